@@ -1,0 +1,1 @@
+//! Facts about AMDGPU metadata keys, kernel descriptor directives and processors.
