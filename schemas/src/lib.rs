@@ -1,1 +1,35 @@
-//! Facts about AMDGPU metadata keys, kernel descriptor directives and processors.
+//! Facts about AMDGPU metadata keys, assembler directives and processors.
+//!
+//! Each table is a YAML file of this crate, embedded in the program and read on first use.
+
+mod descriptor;
+mod kernel_code;
+mod metadata;
+mod processors;
+mod top_level;
+
+pub use descriptor::{BitField, DefaultValue, Directive, directive, directives};
+pub use kernel_code::{KernelCodeField, kernel_code_field, kernel_code_fields};
+pub use metadata::{Format, Key, Map, Type, Value, map_at, root, value_kind, value_kinds};
+pub use processors::{
+    Feature, Hardware, Processor, ProcessorSet, VgprFile, processor, processor_by_machine,
+    processors,
+};
+pub use top_level::{TopLevelDirective, top_level_directive, top_level_directives};
+
+/// The oldest LLVM that the tables describe. What is older still counts as from this version.
+pub const OLDEST_LLVM: u8 = 14;
+/// The newest LLVM that the tables describe.
+pub const NEWEST_LLVM: u8 = 22;
+
+fn read_table<T: serde::de::DeserializeOwned>(yaml: &str) -> T {
+    serde_yaml::from_str(yaml).expect("the tests read every embedded table")
+}
+
+fn oldest_llvm() -> u8 {
+    OLDEST_LLVM
+}
+
+fn newest_llvm() -> u8 {
+    NEWEST_LLVM
+}
