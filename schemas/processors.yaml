@@ -31,7 +31,7 @@ hardware:
       features: [wgp-mode, packed-workitem-id, architected-flat-scratch, architected-sgprs] }
   - &gfx125 { architecture: GFX 12.5, max_waves: 16, addressable_sgprs: 106, max_user_sgprs: 32, lds_bytes: 327680, lds_granule: 2048,
       wave32: { total: 1024, granule: 16, block: 16, addressable: 1024 }, wave64: { total: 512, granule: 8, block: 8, addressable: 512 },
-      features: [xnack, sramecc, kernarg-preload, packed-workitem-id, architected-flat-scratch, architected-sgprs, wave32-only] }
+      features: [xnack, sramecc, kernarg-preload, packed-workitem-id, architected-flat-scratch, architected-sgprs, wave32-only, replay-mode] }
 
 processors:
   - { name: gfx600, version: [6, 0, 0], machine: 0x20, hardware: *gfx6, aliases: [tahiti], products: Radeon HD 7970 }
@@ -75,11 +75,11 @@ processors:
   - { name: gfx1034, version: [10, 3, 4], machine: 0x3e, hardware: *rdna2, products: Radeon RX 6500 }
   - { name: gfx1035, version: [10, 3, 5], machine: 0x3d, hardware: *rdna2, products: Radeon 680M }
   - { name: gfx1036, version: [10, 3, 6], machine: 0x45, hardware: *rdna2, since_llvm: 15, products: Ryzen 7000 graphics }
-  - { name: gfx1100, version: [11, 0, 0], machine: 0x41, hardware: *rdna3-large, since_llvm: 15, products: Radeon RX 7900 }
+  - { name: gfx1100, version: [11, 0, 0], machine: 0x41, hardware: *rdna3-large, features: [user-sgpr-init-bug], since_llvm: 15, products: Radeon RX 7900 }
   - { name: gfx1101, version: [11, 0, 1], machine: 0x46, hardware: *rdna3-large, since_llvm: 15, products: Radeon RX 7700 and 7800 }
-  - { name: gfx1102, version: [11, 0, 2], machine: 0x47, hardware: *rdna3, since_llvm: 15, products: Radeon RX 7600 }
+  - { name: gfx1102, version: [11, 0, 2], machine: 0x47, hardware: *rdna3, features: [user-sgpr-init-bug], since_llvm: 15, products: Radeon RX 7600 }
   - { name: gfx1103, version: [11, 0, 3], machine: 0x44, hardware: *rdna3, since_llvm: 15, products: Radeon 780M }
-  - { name: gfx11-generic, version: [11, 0, 3], machine: 0x54, hardware: *rdna3, features: [generic], since_llvm: 19, products: runs on gfx1100 to gfx1153 }
+  - { name: gfx11-generic, version: [11, 0, 3], machine: 0x54, hardware: *rdna3, features: [generic, user-sgpr-init-bug], since_llvm: 19, products: runs on gfx1100 to gfx1153 }
   - { name: gfx1150, version: [11, 5, 0], machine: 0x43, hardware: *rdna3, since_llvm: 17, products: Radeon 890M }
   - { name: gfx1151, version: [11, 5, 1], machine: 0x4a, hardware: *rdna3-large, since_llvm: 17, products: Radeon 8060S }
   - { name: gfx1152, version: [11, 5, 2], machine: 0x55, hardware: *rdna3, since_llvm: 19, products: Radeon 860M }

@@ -92,6 +92,10 @@ pub enum Feature {
     PackedWorkitemId,
     /// Every wave is given exactly 96 SGPRs, to avoid a hardware fault.
     SgprInitBug,
+    /// A wave of 32 lanes needs 16 user and system SGPRs enabled, to avoid a hardware fault.
+    UserSgprInitBug,
+    /// A kernel starts by turning on the replay mode in the `MODE` register.
+    ReplayMode,
     /// A work-group can span the two compute units of a work-group processor.
     WgpMode,
     /// It runs only waves of 32 lanes.

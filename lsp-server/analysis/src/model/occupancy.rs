@@ -1,0 +1,298 @@
+//! How many waves of a kernel fit on one SIMD, and what keeps out more.
+
+use std::ops::RangeInclusive;
+
+use amdhsa_schemas::{Feature, Processor};
+
+/// The most work-items in a work-group, on every processor.
+pub const MAX_WORKGROUP_SIZE: u64 = 1024;
+const BARRIERS_PER_COMPUTE_UNIT: u64 = 16;
+
+/// What a kernel asks of the hardware.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Usage {
+    pub processor: &'static Processor,
+    pub wavefront_size: u32,
+    /// With the AGPRs, as `.vgpr_count` counts them.
+    pub vgprs: u64,
+    /// With the reserved ones.
+    pub sgprs: u64,
+    pub lds_bytes: u64,
+    /// The work-items that a launch may put in one work-group.
+    pub workgroup_sizes: RangeInclusive<u64>,
+    /// Whether work-groups span a work-group processor, where there is one.
+    pub wgp_mode: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Occupancy {
+    pub waves_per_simd: u32,
+    pub max_waves: u32,
+    pub limited_by: Resource,
+    /// VGPRs, SGPRs, LDS and work-group size, in that order.
+    pub resources: [ResourceUse; 4],
+    /// What would fit more waves, such as `at most 64 VGPRs for 8 waves`.
+    pub next_step: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ResourceUse {
+    pub resource: Resource,
+    pub used: u64,
+    /// The waves that would fit if only this resource counted.
+    pub waves: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Resource {
+    /// Nothing: every wave slot can be filled.
+    Hardware,
+    Vgprs,
+    Sgprs,
+    Lds,
+    WorkgroupSize,
+}
+
+impl Usage {
+    /// The best that any allowed work-group size reaches, as LLVM 22 reports it.
+    pub fn occupancy(&self) -> Occupancy {
+        let max_waves = self.processor.hardware.max_waves;
+        let resources = [
+            (Resource::Vgprs, self.vgprs),
+            (Resource::Sgprs, self.sgprs),
+            (Resource::Lds, self.lds_bytes),
+            (Resource::WorkgroupSize, *self.workgroup_sizes.end()),
+        ]
+        .map(|(resource, used)| ResourceUse {
+            resource,
+            used,
+            waves: self.waves(resource, used),
+        });
+        let waves_per_simd = resources
+            .iter()
+            .map(|it| it.waves)
+            .fold(max_waves, u32::min);
+        // The LDS figure includes the limit on work-groups, so it limits only if it is lower.
+        let is_group_limit = resources[3].waves == waves_per_simd;
+        let limiting: Vec<&ResourceUse> = (resources.iter())
+            .filter(|it| it.waves == waves_per_simd && waves_per_simd < max_waves)
+            .filter(|it| !(it.resource == Resource::Lds && is_group_limit))
+            .collect();
+        Occupancy {
+            waves_per_simd,
+            max_waves,
+            limited_by: limiting
+                .first()
+                .map_or(Resource::Hardware, |it| it.resource),
+            next_step: self.next_step(&resources, &limiting),
+            resources,
+        }
+    }
+
+    fn waves(&self, resource: Resource, used: u64) -> u32 {
+        let hardware = &self.processor.hardware;
+        let waves = match resource {
+            Resource::Hardware => u64::MAX,
+            Resource::Vgprs => {
+                let file = self.processor.vgpr_file(self.wavefront_size);
+                u64::from(file.total / file.granule) / used.div_ceil(file.granule.into()).max(1)
+            }
+            Resource::Sgprs => {
+                let steps = &hardware.sgpr_steps;
+                let fitting = steps.iter().find(|&&(sgprs, _)| used <= sgprs.into());
+                let beyond = steps.last().map_or(u32::MAX, |&(_, waves)| waves - 1);
+                fitting.map_or(beyond, |&(_, waves)| waves).into()
+            }
+            Resource::Lds => self.waves_in_workgroups(used),
+            Resource::WorkgroupSize => self.waves_in_workgroups(0),
+        };
+        u32::try_from(waves)
+            .unwrap_or(u32::MAX)
+            .clamp(1, hardware.max_waves)
+    }
+
+    /// Waves come in whole work-groups, and each of those takes LDS and, unless it is a single
+    /// wave, a barrier. The SIMDs of one compute unit or work-group processor share both.
+    fn waves_in_workgroups(&self, lds_bytes: u64) -> u64 {
+        let hardware = &self.processor.hardware;
+        let (simds, compute_units) = match (self.processor.has(Feature::WgpMode), self.wgp_mode) {
+            (true, true) => (4, 2),
+            (true, false) => (2, 1),
+            (false, _) => (4, 1),
+        };
+        let slots = simds * u64::from(hardware.max_waves);
+        let groups_in_lds = compute_units * u64::from(hardware.lds_bytes) / lds_bytes.max(1);
+        let waves_of = |size: &u64| {
+            (*size)
+                .clamp(1, MAX_WORKGROUP_SIZE)
+                .div_ceil(self.wavefront_size.max(1).into())
+        };
+        (waves_of(self.workgroup_sizes.start())..=waves_of(self.workgroup_sizes.end()))
+            .map(|waves| {
+                let barriers = if waves == 1 {
+                    slots
+                } else {
+                    compute_units * BARRIERS_PER_COMPUTE_UNIT
+                };
+                (waves * (slots / waves).min(barriers).min(groups_in_lds)).div_ceil(simds)
+            })
+            .max()
+            .unwrap_or(1)
+    }
+
+    /// Every limiting resource must shrink before one more wave fits.
+    fn next_step(&self, resources: &[ResourceUse], limiting: &[&ResourceUse]) -> Option<String> {
+        let present = limiting.first()?.waves;
+        let mut reached = (resources.iter().map(|it| it.waves))
+            .filter(|&waves| waves > present)
+            .fold(self.processor.hardware.max_waves, u32::min);
+        let mut steps = Vec::new();
+        for &&ResourceUse { resource, used, .. } in limiting {
+            let is_fixed = resource == Resource::Sgprs && self.processor.has(Feature::SgprInitBug);
+            if is_fixed || resource == Resource::WorkgroupSize {
+                return None;
+            }
+            let most = largest_below(used, |amount| self.waves(resource, amount) > present);
+            reached = reached.min(self.waves(resource, most));
+            let unit = if resource == Resource::Lds {
+                " bytes of"
+            } else {
+                ""
+            };
+            steps.push(format!("{most}{unit} {}", resource.label()));
+        }
+        Some(format!(
+            "at most {} for {reached} waves",
+            steps.join(" and ")
+        ))
+    }
+}
+
+/// The largest amount below `limit` that `fits`, given that all smaller ones do too.
+fn largest_below(limit: u64, fits: impl Fn(u64) -> bool) -> u64 {
+    let (mut fitting, mut too_large) = (0, limit);
+    while too_large - fitting > 1 {
+        let middle = fitting.midpoint(too_large);
+        *(if fits(middle) {
+            &mut fitting
+        } else {
+            &mut too_large
+        }) = middle;
+    }
+    fitting
+}
+
+impl Resource {
+    /// The name in JSON output.
+    pub fn id(self) -> &'static str {
+        match self {
+            Resource::Hardware => "hardware",
+            Resource::Vgprs => "vgprs",
+            Resource::Sgprs => "sgprs",
+            Resource::Lds => "lds",
+            Resource::WorkgroupSize => "workgroup_size",
+        }
+    }
+
+    /// The name in a sentence.
+    pub fn label(self) -> &'static str {
+        match self {
+            Resource::Hardware => "hardware",
+            Resource::Vgprs => "VGPRs",
+            Resource::Sgprs => "SGPRs",
+            Resource::Lds => "LDS",
+            Resource::WorkgroupSize => "work-group size",
+        }
+    }
+
+    /// What `ResourceUse::used` counts.
+    pub fn unit(self) -> &'static str {
+        match self {
+            Resource::Hardware => "waves",
+            Resource::Vgprs | Resource::Sgprs => "registers",
+            Resource::Lds => "bytes",
+            Resource::WorkgroupSize => "work-items",
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn light(mcpu: &str) -> Usage {
+        Usage {
+            processor: amdhsa_schemas::processor(mcpu).unwrap(),
+            wavefront_size: 64,
+            vgprs: 8,
+            sgprs: 16,
+            lds_bytes: 0,
+            workgroup_sizes: 1..=256,
+            wgp_mode: true,
+        }
+    }
+
+    fn summary(usage: Usage) -> String {
+        let Occupancy {
+            waves_per_simd,
+            limited_by,
+            next_step,
+            ..
+        } = usage.occupancy();
+        format!(
+            "{waves_per_simd} {} {}",
+            limited_by.id(),
+            next_step.unwrap_or_default()
+        )
+    }
+
+    #[test]
+    fn names_the_limit_and_the_next_step() {
+        assert_eq!(summary(light("gfx942")), "8 hardware ");
+        assert_eq!(
+            summary(Usage {
+                vgprs: 130,
+                ..light("gfx942")
+            }),
+            "3 vgprs at most 128 VGPRs for 4 waves"
+        );
+        assert_eq!(
+            summary(Usage {
+                lds_bytes: 40_000,
+                ..light("gfx942")
+            }),
+            "1 lds at most 32768 bytes of LDS for 2 waves"
+        );
+        assert_eq!(
+            summary(Usage {
+                workgroup_sizes: 1024..=1024,
+                ..light("gfx900")
+            }),
+            "8 workgroup_size "
+        );
+    }
+
+    #[test]
+    fn a_step_names_every_resource_that_must_shrink() {
+        assert_eq!(
+            summary(Usage {
+                vgprs: 32,
+                sgprs: 96,
+                ..light("gfx900")
+            }),
+            "8 vgprs at most 28 VGPRs and 88 SGPRs for 9 waves"
+        );
+    }
+
+    #[test]
+    fn absurd_figures_give_one_wave() {
+        let most = u64::MAX;
+        let usage = Usage {
+            vgprs: most,
+            lds_bytes: most,
+            workgroup_sizes: most..=0,
+            ..light("gfx900")
+        };
+        assert_eq!(usage.occupancy().waves_per_simd, 1);
+    }
+}
