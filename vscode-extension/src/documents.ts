@@ -1,0 +1,74 @@
+// Which documents the server sees, and places in them.
+import * as vscode from 'vscode';
+import * as lsp from 'vscode-languageclient';
+
+/** The scheme of a code object's metadata, shown as read-only YAML under the binary's path. */
+export const METADATA_SCHEME = 'amdhsa-metadata';
+
+export const ASSEMBLY_PATTERN = '**/*.{s,S,asm,inc,gcn}';
+
+// By pattern, not by language, since any other extension may own `.s`.
+const SOURCES = [
+  { scheme: 'file', pattern: ASSEMBLY_PATTERN },
+  { scheme: 'file', pattern: '**/*.{yaml,yml,json}' },
+  { scheme: 'file', language: 'amdgpu' },
+  { scheme: 'untitled', language: 'amdgpu' },
+];
+
+export const DOCUMENT_SELECTOR = [...SOURCES, { scheme: METADATA_SCHEME }];
+
+export interface Cursor {
+  uri: vscode.Uri;
+  position: vscode.Position;
+}
+
+export function isSource(document: vscode.TextDocument): boolean {
+  return vscode.languages.match(SOURCES, document) > 0;
+}
+
+/** JSON is in every project and is seldom metadata, so its name alone starts no server. */
+export function needsServer(document: vscode.TextDocument): boolean {
+  const isJson = document.uri.path.endsWith('.json');
+  return isSource(document) && (!isJson || /"amdhsa\.(kernels|version)"/.test(document.getText()));
+}
+
+/** Reads the `[uri, position]` that begins the arguments of every server command. */
+export function cursorFromProtocol(uri: unknown, position: unknown): Cursor {
+  if (typeof uri !== 'string' || !lsp.Position.is(position)) {
+    throw new Error('This command takes a document URI and a position.');
+  }
+  return { uri: vscode.Uri.parse(uri), position: positionFromProtocol(position) };
+}
+
+export function cursorToProtocol({ uri, position }: Cursor): [string, lsp.Position] {
+  return [uri.toString(), { line: position.line, character: position.character }];
+}
+
+export function positionFromProtocol({ line, character }: lsp.Position): vscode.Position {
+  return new vscode.Position(line, character);
+}
+
+/** The index of the last item whose lines hold the cursor; exact columns break a tie. */
+export function indexAtCursor(items: { location: lsp.Location }[], cursor: Cursor): number | null {
+  const uri = cursor.uri.toString();
+  const { line, character } = cursor.position;
+  let found: number | null = null;
+  for (const [index, { location }] of items.entries()) {
+    const { start, end } = location.range;
+    if (line < start.line || line > end.line) continue;
+    if (vscode.Uri.parse(location.uri).toString() !== uri) continue;
+    if (found === null || line > start.line || character >= start.character) found = index;
+  }
+  return found;
+}
+
+/** Moves the cursor there, in the editor that already shows the document if there is one. */
+export async function reveal({ uri, position }: Cursor, otherwise: vscode.ViewColumn) {
+  const visible = vscode.window.visibleTextEditors.find(
+    (editor) => editor.document.uri.toString() === uri.toString(),
+  );
+  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument(uri), {
+    viewColumn: visible?.viewColumn ?? otherwise,
+    selection: new vscode.Range(position, position),
+  });
+}

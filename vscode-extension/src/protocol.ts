@@ -1,0 +1,50 @@
+// The data of the server's own requests, which go beyond LSP.
+import type { Location } from 'vscode-languageclient';
+
+/** A value is null when the file leaves it unknown, as a macro parameter does. */
+export interface Argument {
+  name: string | null;
+  kind: string | null;
+  hidden: boolean;
+  offset: number | null;
+  size: number | null;
+  location: Location;
+}
+
+export interface Resource {
+  name: string;
+  used: number;
+  unit: string;
+  /** The waves per SIMD that this resource alone would allow. */
+  waves: number;
+}
+
+export interface Occupancy {
+  wavesPerSimd: number;
+  maxWaves: number;
+  limitedBy: string;
+  nextStep: string | null;
+  resources: Resource[];
+}
+
+/** The answer to `amdhsa/kernelView`. */
+export interface KernelView {
+  name: string;
+  location: Location;
+  processor: string | null;
+  segmentSize: number | null;
+  arguments: Argument[];
+  occupancy: Occupancy | null;
+}
+
+/** The answer to `amdhsa/codeObject`. The kernels' locations lie in `yaml`. */
+export interface CodeObject {
+  yaml: string;
+  kernels: KernelView[];
+}
+
+/** One entry of the answer to `amdhsa/processors`. */
+export interface Processor {
+  name: string;
+  description: string;
+}

@@ -1,0 +1,153 @@
+// Starts, restarts and talks to the language server.
+import * as vscode from 'vscode';
+import * as lsp from 'vscode-languageclient/node';
+import { type Cursor, cursorFromProtocol, cursorToProtocol, DOCUMENT_SELECTOR } from './documents';
+import { type Executable, findServer } from './executable';
+import type { CodeObject, KernelView, Processor } from './protocol';
+import { configuredServer, SECTION, serverSettings } from './settings';
+
+const WATCHED_FILES = '**/{.amdhsa-lsp.yaml,*.s,*.S,*.asm,*.inc,*.gcn,*.h}';
+
+export class Server implements vscode.Disposable {
+  /** Replaces a server command that comes with no more than its `[uri, position]`. */
+  readonly commandOverrides = new Map<string, (cursor: Cursor) => Promise<void>>();
+  /** Undefined until a file needs the server. A failed start stays rejected until a restart. */
+  private client: Promise<lsp.LanguageClient> | undefined;
+  private program = configuredServer();
+  private watcher: vscode.FileSystemWatcher | undefined;
+  private readonly listeners: vscode.Disposable;
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly log: vscode.LogOutputChannel,
+  ) {
+    this.listeners = vscode.Disposable.from(
+      vscode.workspace.onDidChangeConfiguration(async (change) => {
+        if (change.affectsConfiguration(SECTION)) await this.followSettings();
+      }),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.followSettings()),
+    );
+  }
+
+  /** Starts the server unless that has been tried already. */
+  start(): void {
+    void this.connect();
+  }
+
+  async restart(): Promise<void> {
+    this.client = this.launchAfter(this.stop());
+    await Promise.allSettled([this.client]);
+  }
+
+  async stop(): Promise<void> {
+    const stopping = this.client;
+    this.client = undefined;
+    // A server that never started, or that hangs and is killed, counts as stopped too.
+    await Promise.allSettled([stopping?.then((client) => client.dispose())]);
+  }
+
+  async kernelView(cursor: Cursor): Promise<KernelView | null> {
+    const [uri, position] = cursorToProtocol(cursor);
+    const client = await this.connect();
+    return client.sendRequest('amdhsa/kernelView', { textDocument: { uri }, position });
+  }
+
+  async codeObject(binary: vscode.Uri): Promise<CodeObject> {
+    const client = await this.connect();
+    return client.sendRequest('amdhsa/codeObject', { uri: binary.toString() });
+  }
+
+  async processors(): Promise<Processor[]> {
+    const client = await this.connect();
+    return client.sendRequest('amdhsa/processors');
+  }
+
+  async execute(command: string, cursor: Cursor, ...rest: string[]): Promise<void> {
+    const client = await this.connect();
+    await client.sendRequest(lsp.ExecuteCommandRequest.type, {
+      command,
+      arguments: [...cursorToProtocol(cursor), ...rest],
+    });
+  }
+
+  dispose(): void {
+    this.listeners.dispose();
+    this.watcher?.dispose();
+  }
+
+  private async followSettings(): Promise<void> {
+    if (this.client && this.program !== configuredServer()) return this.restart();
+    const client = await this.client?.catch(() => undefined);
+    await client?.sendNotification(lsp.DidChangeConfigurationNotification.type, {
+      settings: { [SECTION]: serverSettings(undefined) },
+    });
+  }
+
+  private connect(): Promise<lsp.LanguageClient> {
+    return (this.client ??= this.launchAfter(Promise.resolve()));
+  }
+
+  private launchAfter(previousStopped: Promise<void>): Promise<lsp.LanguageClient> {
+    this.program = configuredServer();
+    const launched = previousStopped.then(async () => {
+      const executable = await findServer(this.context.extensionPath);
+      this.log.info(`Starting ${executable.version} from ${executable.command}`);
+      const client = this.createClient(executable);
+      await client.start();
+      return client;
+    });
+    launched.catch((error: unknown) => this.reportFailure(messageOf(error)));
+    return launched;
+  }
+
+  private createClient({ command, cwd }: Executable): lsp.LanguageClient {
+    this.watcher ??= vscode.workspace.createFileSystemWatcher(WATCHED_FILES);
+    return new lsp.LanguageClient(
+      SECTION,
+      'AMDHSA',
+      { command, transport: lsp.TransportKind.stdio, options: { cwd } },
+      {
+        documentSelector: DOCUMENT_SELECTOR,
+        outputChannel: this.log,
+        initializationOptions: () => serverSettings(undefined),
+        synchronize: { fileEvents: this.watcher },
+        middleware: {
+          executeCommand: (command, args: unknown[], next): unknown => {
+            const override = args.length === 2 ? this.commandOverrides.get(command) : undefined;
+            return override ? override(cursorFromProtocol(args[0], args[1])) : next(command, args);
+          },
+          workspace: {
+            configuration: ({ items }) =>
+              items.map(({ section, scopeUri }) =>
+                section === SECTION
+                  ? serverSettings(scopeUri ? vscode.Uri.parse(scopeUri) : undefined)
+                  : null,
+              ),
+          },
+        },
+      },
+    );
+  }
+
+  private async reportFailure(message: string): Promise<void> {
+    this.log.error(message);
+    const choice = await vscode.window.showErrorMessage(
+      withoutLinks(message),
+      'Open Settings',
+      'Show Log',
+    );
+    if (choice === 'Show Log') this.log.show();
+    if (choice === 'Open Settings') {
+      await vscode.commands.executeCommand('workbench.action.openSettings', 'amdhsa.server.path');
+    }
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Notifications and input prompts turn `[text](command:…)` into a link that runs a command. */
+export function withoutLinks(text: string): string {
+  return text.replaceAll('](', '] (');
+}

@@ -1,0 +1,67 @@
+// Draws how many waves fit on a SIMD, and how many each resource would allow.
+import type { Occupancy, Resource } from '../protocol';
+import { button, element, section } from './dom';
+import type { KernelState, Send } from './messages';
+
+export function drawOccupancy({ kernel, binary }: KernelState, send: Send): HTMLElement {
+  const { occupancy, processor } = kernel;
+  if (occupancy) {
+    const { wavesPerSimd, maxWaves, limitedBy, nextStep, resources } = occupancy;
+    return section(
+      'Occupancy',
+      wavesPerSimd >= maxWaves ? 'at the hardware limit' : `limited by ${limitedBy}`,
+      element(
+        'p',
+        'waves',
+        element('strong', '', String(wavesPerSimd)),
+        ` of ${maxWaves} waves per SIMD`,
+      ),
+      element(
+        'div',
+        'resources',
+        ...resources.map((resource) => drawResource(resource, occupancy)),
+      ),
+      nextStep && element('p', 'next-step', nextStep),
+    );
+  }
+  if (processor !== null) {
+    return section(
+      'Occupancy',
+      'unknown',
+      element('p', 'dim', 'A register count or the LDS size is not known.'),
+    );
+  }
+  const choose = () => {
+    send({ type: 'setProcessor' });
+  };
+  return section(
+    'Occupancy',
+    'unknown',
+    element('p', 'dim', 'Occupancy depends on the processor, and nothing names one.'),
+    !binary && button('set-processor', 'action', choose, 'Set Processor…'),
+  );
+}
+
+function drawResource({ name, used, unit, waves }: Resource, occupancy: Occupancy): HTMLElement {
+  const { maxWaves, wavesPerSimd } = occupancy;
+  const allowed = Math.min(waves, maxWaves);
+  const cells = Array.from({ length: maxWaves }, (_, wave) =>
+    element('span', wave < allowed ? 'full' : ''),
+  );
+  const meter = element('div', 'meter', ...cells);
+  meter.role = 'meter';
+  meter.ariaLabel = `Waves that ${name} would allow`;
+  meter.ariaValueMax = String(maxWaves);
+  meter.ariaValueNow = String(allowed);
+
+  const limits = allowed < maxWaves && allowed <= wavesPerSimd;
+  return element(
+    'div',
+    limits ? 'resource limiting' : 'resource',
+    element('span', '', name),
+    element('span', 'number', used.toLocaleString('en')),
+    element('span', 'dim', unit),
+    meter,
+    element('span', 'number', String(allowed)),
+  );
+}
