@@ -3,12 +3,14 @@
 //! Each table is a YAML file of this crate, embedded in the program and read on first use.
 
 mod descriptor;
+mod json_schema;
 mod kernel_code;
 mod metadata;
 mod processors;
 mod top_level;
 
 pub use descriptor::{BitField, DefaultValue, Directive, directive, directives};
+pub use json_schema::{JSON_SCHEMA_DIALECT, json_schema};
 pub use kernel_code::{KernelCodeField, kernel_code_field, kernel_code_fields};
 pub use metadata::{Format, Key, Map, Type, Value, map_at, root, value_kind, value_kinds};
 pub use processors::{
