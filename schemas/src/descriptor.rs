@@ -129,6 +129,23 @@ impl PartialEq for Directive {
 
 impl Eq for Directive {}
 
+impl DefaultValue {
+    /// The default in words, for when the target is unknown.
+    pub fn description(self) -> String {
+        match self {
+            Self::Zero => "0".to_owned(),
+            Self::Fixed(value) => value.to_string(),
+            Self::OneSinceLlvm(llvm) => format!("1 from LLVM {llvm}, else 0"),
+            Self::Required => "none".to_owned(),
+            Self::EnabledUserSgprs => "the number enabled".to_owned(),
+            Self::Wave32 => "1, or 0 with `+wavefrontsize64`".to_owned(),
+            Self::WgpMode => "1, or 0 with `+cumode`".to_owned(),
+            Self::TgSplit => "0, or 1 with `+tgsplit`".to_owned(),
+            Self::Xnack => "1 if the target may use XNACK".to_owned(),
+        }
+    }
+}
+
 impl BitField {
     /// The largest value that it holds.
     pub fn max(self) -> u64 {

@@ -54,7 +54,7 @@ pub enum Resource {
 }
 
 impl Usage {
-    /// The best that any allowed work-group size reaches, as LLVM 22 reports it.
+    /// The occupancy as LLVM 22 reports it, for a favourable work-group size.
     pub fn occupancy(&self) -> Occupancy {
         let max_waves = self.processor.hardware.max_waves;
         let resources = [
@@ -127,17 +127,22 @@ impl Usage {
                 .clamp(1, MAX_WORKGROUP_SIZE)
                 .div_ceil(self.wavefront_size.max(1).into())
         };
-        (waves_of(self.workgroup_sizes.start())..=waves_of(self.workgroup_sizes.end()))
-            .map(|waves| {
-                let barriers = if waves == 1 {
-                    slots
-                } else {
-                    compute_units * BARRIERS_PER_COMPUTE_UNIT
-                };
-                (waves * (slots / waves).min(barriers).min(groups_in_lds)).div_ceil(simds)
-            })
-            .max()
-            .unwrap_or(1)
+        let groups_of = |waves: u64| {
+            let barriers = compute_units * BARRIERS_PER_COMPUTE_UNIT;
+            (slots / waves)
+                .min(groups_in_lds)
+                .min(if waves == 1 { slots } else { barriers })
+        };
+        let smallest = waves_of(self.workgroup_sizes.start());
+        let largest = waves_of(self.workgroup_sizes.end());
+        // Like LLVM 22's `getOccupancyWithWorkGroupSizes`, try the largest groups first, and then
+        // the smallest, grown into the slots that they leave.
+        let mut waves = largest * groups_of(largest);
+        let small_groups = groups_of(smallest);
+        if waves < smallest * small_groups {
+            waves = small_groups * largest.min(slots / small_groups);
+        }
+        waves.div_ceil(simds)
     }
 
     /// Every limiting resource must shrink before one more wave fits.
