@@ -1,0 +1,28 @@
+//! The bounds that keep any input from exhausting time, memory or the stack. `docs/limits.md` lists them.
+
+/// Bytes in one text file, or in a file and all that it includes.
+pub const FILE_BYTES: usize = 256 << 20;
+/// Bytes in one metadata block or document.
+pub const BLOCK_BYTES: usize = 64 << 20;
+/// Levels of YAML or MessagePack.
+pub const NESTING: usize = 64;
+/// Parentheses and prefix operators inside one another.
+pub const EXPRESSION_NESTING: usize = 128;
+/// Macro calls inside one another. This one is the assembler's own limit.
+pub const MACRO_DEPTH: usize = 20;
+/// Includes and repetitions inside one another.
+pub const INCLUDE_DEPTH: usize = 64;
+/// Undecidable conditions inside one another.
+pub const CONDITION_DEPTH: usize = 256;
+/// Statements that macros, repetitions and includes may produce for one file.
+pub const EXPANSION_STEPS: usize = 10_000_000;
+/// Bytes that they may produce.
+pub const EXPANSION_BYTES: usize = 256 << 20;
+/// Kernel descriptors, metadata blocks and target directives in one file.
+pub const DEFINITIONS: usize = 200_000;
+/// Symbols and runs of instructions in one file.
+pub const SYMBOLS: usize = 2_000_000;
+/// Syntax errors after which the rest of a metadata block is given up.
+pub const SYNTAX_ERRORS: usize = 50;
+/// Diagnostics shown for one file.
+pub const DIAGNOSTICS: usize = 1_000;
