@@ -7,30 +7,30 @@
 - { name: amd_machine_version_major, alias: machine_version_major, field: [10, 0, 16], doc: The major ISA version. The assembler fills in the processor's. }
 - { name: amd_machine_version_minor, alias: machine_version_minor, field: [12, 0, 16], doc: The minor ISA version. The assembler fills in the processor's. }
 - { name: amd_machine_version_stepping, alias: machine_version_stepping, field: [14, 0, 16], doc: The ISA stepping. The assembler fills in the processor's. }
-- { name: kernel_code_entry_byte_offset, field: [16, 0, 64], default: 256, doc: The bytes from the start of this header to the first instruction. }
-- { name: kernel_code_prefetch_byte_size, field: [32, 0, 64], doc: The bytes of code that may be prefetched. }
-- { name: compute_pgm_resource_registers, field: [48, 0, 64], doc: "COMPUTE_PGM_RSRC1 and, in the upper half, COMPUTE_PGM_RSRC2, as one number." }
+- { name: kernel_code_entry_byte_offset, field: [16, 0, 64], default: 256, lost: the kernel now starts at its label, doc: The bytes from the start of this header to the first instruction. }
+- { name: kernel_code_prefetch_byte_size, field: [32, 0, 64], lost: V5 has no such prefetch, doc: The bytes of code that may be prefetched. }
+- { name: max_scratch_backing_memory_byte_size, field: [40, 0, 64], doc: No longer used. The assembler reads it and drops it. }
 - { name: granulated_workitem_vgpr_count, alias: compute_pgm_rsrc1_vgprs, field: [48, 0, 6], doc: "The blocks of VGPRs that a wave is given, less one. The hardware follows this, not `workitem_vgpr_count`." }
 - { name: granulated_wavefront_sgpr_count, alias: compute_pgm_rsrc1_sgprs, field: [48, 6, 4], doc: "The blocks of eight SGPRs that a wave is given, less one. The hardware follows this, not `wavefront_sgpr_count`." }
-- { name: priority, alias: compute_pgm_rsrc1_priority, field: [48, 10, 2], doc: The priority that a wave starts with. It must be 0. }
+- { name: priority, alias: compute_pgm_rsrc1_priority, field: [48, 10, 2], lost: the command processor now sets it, doc: The priority that a wave starts with. It must be 0. }
 - { name: float_mode, alias: compute_pgm_rsrc1_float_mode, field: [48, 12, 8], doc: "Two bits each, from the lowest: 32-bit rounding, 16-bit and 64-bit rounding, 32-bit denormals, 16-bit and 64-bit denormals." }
-- { name: priv, alias: compute_pgm_rsrc1_priv, field: [48, 20, 1], doc: Starts waves with the trap handler's privileges. It must be 0. }
+- { name: priv, alias: compute_pgm_rsrc1_priv, field: [48, 20, 1], lost: the command processor now sets it, doc: Starts waves with the trap handler's privileges. It must be 0. }
 - { name: enable_dx10_clamp, alias: compute_pgm_rsrc1_dx10_clamp, field: [48, 21, 1] }
-- { name: debug_mode, alias: compute_pgm_rsrc1_debug_mode, field: [48, 22, 1], doc: Starts waves in single-step mode. It must be 0. }
+- { name: debug_mode, alias: compute_pgm_rsrc1_debug_mode, field: [48, 22, 1], lost: the command processor now sets it, doc: Starts waves in single-step mode. It must be 0. }
 - { name: enable_ieee_mode, alias: compute_pgm_rsrc1_ieee_mode, field: [48, 23, 1] }
 - { name: enable_wgp_mode, alias: compute_pgm_rsrc1_wgp_mode, field: [48, 29, 1], default_on: [{ from: [10, 0] }, 1] }
 - { name: enable_mem_ordered, alias: compute_pgm_rsrc1_mem_ordered, field: [48, 30, 1], default_on: [{ from: [10, 0] }, 1] }
 - { name: enable_fwd_progress, alias: compute_pgm_rsrc1_fwd_progress, field: [48, 31, 1] }
 - { name: enable_sgpr_private_segment_wave_byte_offset, alias: compute_pgm_rsrc2_scratch_en, field: [52, 0, 1] }
 - { name: user_sgpr_count, alias: compute_pgm_rsrc2_user_sgpr, field: [52, 1, 5], doc: "The user SGPRs, which start at `s0`. The work-group ids come after them." }
-- { name: enable_trap_handler, alias: compute_pgm_rsrc2_trap_handler, field: [52, 6, 1], doc: Says that a trap handler is installed. The runtime sets this itself. }
+- { name: enable_trap_handler, alias: compute_pgm_rsrc2_trap_handler, field: [52, 6, 1], lost: the command processor now sets it, doc: Says that a trap handler is installed. The runtime sets this itself. }
 - { name: enable_sgpr_workgroup_id_x, alias: compute_pgm_rsrc2_tgid_x_en, field: [52, 7, 1] }
 - { name: enable_sgpr_workgroup_id_y, alias: compute_pgm_rsrc2_tgid_y_en, field: [52, 8, 1] }
 - { name: enable_sgpr_workgroup_id_z, alias: compute_pgm_rsrc2_tgid_z_en, field: [52, 9, 1] }
 - { name: enable_sgpr_workgroup_info, alias: compute_pgm_rsrc2_tg_size_en, field: [52, 10, 1] }
 - { name: enable_vgpr_workitem_id, alias: compute_pgm_rsrc2_tidig_comp_cnt, field: [52, 11, 2] }
-- { name: enable_exception_msb, alias: compute_pgm_rsrc2_excp_en_msb, field: [52, 13, 2], doc: Traps on a watched address (bit 0) or a memory violation (bit 1). The runtime sets this itself. }
-- { name: granulated_lds_size, alias: compute_pgm_rsrc2_lds_size, field: [52, 15, 9], doc: The blocks of LDS for a work-group. The launch sets this itself. }
+- { name: enable_exception_msb, alias: compute_pgm_rsrc2_excp_en_msb, field: [52, 13, 2], lost: the command processor now sets it, doc: Traps on a watched address (bit 0) or a memory violation (bit 1). The runtime sets this itself. }
+- { name: granulated_lds_size, alias: compute_pgm_rsrc2_lds_size, field: [52, 15, 9], lost: the command processor now sets it from the dispatch, doc: The blocks of LDS for a work-group. The launch sets this itself. }
 - { name: enable_exception, alias: compute_pgm_rsrc2_excp_en, field: [52, 24, 7], doc: "One bit for each arithmetic fault that traps, in the order of the `.amdhsa_exception_` directives." }
 - { name: enable_sgpr_private_segment_buffer, field: [56, 0, 1] }
 - { name: enable_sgpr_dispatch_ptr, field: [56, 1, 1] }
@@ -39,29 +39,29 @@
 - { name: enable_sgpr_dispatch_id, field: [56, 4, 1] }
 - { name: enable_sgpr_flat_scratch_init, field: [56, 5, 1] }
 - { name: enable_sgpr_private_segment_size, field: [56, 6, 1] }
-- { name: enable_sgpr_grid_workgroup_count_x, field: [56, 7, 1], doc: Asks for the number of work-groups in X in a user SGPR. Later versions have no such setting. }
-- { name: enable_sgpr_grid_workgroup_count_y, field: [56, 8, 1], doc: Asks for the number of work-groups in Y in a user SGPR. Later versions have no such setting. }
-- { name: enable_sgpr_grid_workgroup_count_z, field: [56, 9, 1], doc: Asks for the number of work-groups in Z in a user SGPR. Later versions have no such setting. }
+- { name: enable_sgpr_grid_workgroup_count_x, field: [56, 7, 1], lost: its SGPR is no longer filled; declare a `hidden_block_count_x` argument, doc: Asks for the number of work-groups in X in a user SGPR. Later versions have no such setting. }
+- { name: enable_sgpr_grid_workgroup_count_y, field: [56, 8, 1], lost: its SGPR is no longer filled; declare a `hidden_block_count_y` argument, doc: Asks for the number of work-groups in Y in a user SGPR. Later versions have no such setting. }
+- { name: enable_sgpr_grid_workgroup_count_z, field: [56, 9, 1], lost: its SGPR is no longer filled; declare a `hidden_block_count_z` argument, doc: Asks for the number of work-groups in Z in a user SGPR. Later versions have no such setting. }
 - { name: enable_wavefront_size32, field: [56, 10, 1], default_on: [{ from: [10, 0] }, 1] }
-- { name: enable_ordered_append_gds, field: [56, 16, 1], doc: Turns on ordered appends to GDS. }
+- { name: enable_ordered_append_gds, field: [56, 16, 1], lost: V5 has no GDS settings, doc: Turns on ordered appends to GDS. }
 - { name: private_element_size, field: [56, 17, 2], doc: "The unit in which the scratch of work-items is interleaved: 0 to 3 for 2, 4, 8 or 16 bytes." }
 - { name: is_ptr64, field: [56, 19, 1], doc: Says that global addresses have 64 bits. }
 - { name: is_dynamic_callstack, field: [56, 20, 1] }
-- { name: is_debug_enabled, field: [56, 21, 1], doc: Says that the code was built for a debugger. }
-- { name: is_xnack_enabled, field: [56, 22, 1], doc: Says that the code can replay a memory access after a page fault. }
+- { name: is_debug_enabled, field: [56, 21, 1], lost: V5 has no debugger settings, doc: Says that the code was built for a debugger. }
+- { name: is_xnack_enabled, field: [56, 22, 1], lost: "XNACK is now part of the target; assemble with `-mattr=+xnack`", doc: Says that the code can replay a memory access after a page fault. }
 - { name: workitem_private_segment_byte_size, field: [60, 0, 32], doc: The bytes of scratch that each work-item needs. }
 - { name: workgroup_group_segment_byte_size, field: [64, 0, 32], doc: "The bytes of LDS that each work-group needs, without what a launch adds." }
-- { name: gds_segment_byte_size, field: [68, 0, 32], doc: The bytes of GDS that the kernel needs. }
+- { name: gds_segment_byte_size, field: [68, 0, 32], lost: V5 has no GDS settings, doc: The bytes of GDS that the kernel needs. }
 - { name: kernarg_segment_byte_size, field: [72, 0, 64], doc: The bytes of the buffer that carries all arguments. }
-- { name: workgroup_fbarrier_count, field: [80, 0, 32], doc: The HSAIL fine-grained barriers that a work-group needs. }
+- { name: workgroup_fbarrier_count, field: [80, 0, 32], lost: V5 has no fbarriers, doc: The HSAIL fine-grained barriers that a work-group needs. }
 - { name: wavefront_sgpr_count, field: [84, 0, 16], doc: "The SGPRs that a wave uses, reserved ones included. It informs tools and allocates nothing." }
 - { name: workitem_vgpr_count, field: [86, 0, 16], doc: The VGPRs that a work-item uses. It informs tools and allocates nothing. }
 - { name: reserved_vgpr_first, field: [88, 0, 16], doc: The first VGPR set aside for a debugger. }
-- { name: reserved_vgpr_count, field: [90, 0, 16], doc: The VGPRs set aside for a debugger. }
+- { name: reserved_vgpr_count, field: [90, 0, 16], lost: V5 has no debugger settings, doc: The VGPRs set aside for a debugger. }
 - { name: reserved_sgpr_first, field: [92, 0, 16], doc: The first SGPR set aside for a debugger. }
-- { name: reserved_sgpr_count, field: [94, 0, 16], doc: The SGPRs set aside for a debugger. }
-- { name: debug_wavefront_private_segment_offset_sgpr, field: [96, 0, 16], doc: The SGPR in which a debugger finds the wave's offset in scratch. }
-- { name: debug_private_segment_buffer_sgpr, field: [98, 0, 16], doc: The first of the four SGPRs in which a debugger finds the scratch buffer. }
+- { name: reserved_sgpr_count, field: [94, 0, 16], lost: V5 has no debugger settings, doc: The SGPRs set aside for a debugger. }
+- { name: debug_wavefront_private_segment_offset_sgpr, field: [96, 0, 16], lost: V5 has no debugger settings, doc: The SGPR in which a debugger finds the wave's offset in scratch. }
+- { name: debug_private_segment_buffer_sgpr, field: [98, 0, 16], lost: V5 has no debugger settings, doc: The first of the four SGPRs in which a debugger finds the scratch buffer. }
 - { name: kernarg_segment_alignment, field: [100, 0, 8], default: 4, doc: The alignment of the kernarg segment as an exponent of two. }
 - { name: group_segment_alignment, field: [101, 0, 8], default: 4, doc: The alignment of LDS as an exponent of two. }
 - { name: private_segment_alignment, field: [102, 0, 8], default: 4, doc: The alignment of scratch as an exponent of two. }

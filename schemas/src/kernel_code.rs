@@ -18,6 +18,8 @@ pub struct KernelCodeField {
     default: i64,
     /// Processors with another default, and the default there.
     default_on: Option<(ProcessorSet, i64)>,
+    /// Why `upgrade` cannot carry over another value than the default, if that matters.
+    pub lost: Option<String>,
     /// What it means, in Markdown. Ask `doc`, which falls back on the directive's.
     doc: Option<String>,
 }

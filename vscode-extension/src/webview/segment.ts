@@ -98,7 +98,7 @@ function drawPiece(piece: Piece, row: Row, state: KernelState, send: Send): HTML
   const kind = runClass(run, state.kernel);
   const name = ownerNames(run, state.kernel).join(' + ');
   const content = [
-    element('span', 'name', name || (piece.width >= 4 ? 'padding' : '')),
+    label(name || (piece.width >= 4 ? 'padding' : '')),
     row.span > 1 && element('span', 'dim', `⋮ ${count(row.span * ROW_BYTES, 'byte')}`),
   ];
   // Of overlapping arguments the later one is the likelier mistake.
@@ -126,6 +126,13 @@ function drawPiece(piece: Piece, row: Row, state: KernelState, send: Send): HTML
   node.style.gridColumn = `${piece.column + 1} / span ${piece.width}`;
   node.style.setProperty('--width', String(piece.width));
   return node;
+}
+
+/** A name that must be shortened keeps its `_x` or its number, which is what tells it apart. */
+function label(name: string): HTMLElement {
+  const suffix = /(_[a-z]|\d{1,3})$/i.exec(name)?.[0] ?? '';
+  const stem = name.slice(0, name.length - suffix.length);
+  return element('span', 'name', element('span', 'stem', stem), suffix);
 }
 
 function ownerNames({ owners }: Run, kernel: KernelView): string[] {

@@ -253,12 +253,11 @@ export class Workbench extends CodeServer {
   }
 
   private async closeEditors(): Promise<void> {
-    await this.call(async ({ window, workspace, commands }) => {
-      for (const document of workspace.textDocuments.filter(({ isDirty }) => isDirty)) {
-        await window.showTextDocument(document);
+    await this.call(async ({ window, commands }) => {
+      while (window.tabGroups.all.some(({ tabs }) => tabs.length > 0)) {
+        await commands.executeCommand('workbench.action.focusFirstEditorGroup');
         await commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
       }
-      await commands.executeCommand('workbench.action.closeAllEditors');
       await commands.executeCommand('notifications.clearAll');
     });
   }

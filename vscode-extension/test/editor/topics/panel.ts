@@ -16,7 +16,7 @@ export function testPanel(workbench: Workbench): void {
     await workbench.lens(/88 VGPRs.*5.*waves/).click();
     await part('.waves', '5 of 8 waves per SIMD').waitFor();
     assert.match(await part('.resource.limiting').innerText(), /VGPR/);
-    const names = await part('button.piece').allInnerTexts();
+    const names = await part('button.piece').allTextContents();
     assert.deepEqual(names.slice(0, 4), ['src', 'dst', 'gain', 'tint']);
     assert.equal(
       await part('.piece.padding').first().getAttribute('title'),
@@ -88,7 +88,7 @@ export function testPanel(workbench: Workbench): void {
       ['.offset: 48', '.offset: 18446744073709551600'],
     );
     await openWithPanel('one/odd.s', source);
-    assert.equal(await part('#bytes-0').innerText(), markup);
+    assert.equal(await part('#bytes-0').textContent(), markup);
     assert.equal(await part('img, b').count(), 0);
     assert.match(
       String(await part('meta[http-equiv]').getAttribute('content')),

@@ -1,0 +1,127 @@
+//! Writes a kernel's metadata entry, and a block to hold it.
+
+use crate::model::target::Target;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct ArgumentEntry {
+    pub name: Option<String>,
+    pub type_name: Option<String>,
+    pub offset: u64,
+    pub size: u64,
+    pub value_kind: &'static str,
+    pub address_space: Option<&'static str>,
+    pub pointee_align: Option<u64>,
+    pub access: Option<&'static str>,
+    pub is_const: bool,
+    pub is_restrict: bool,
+    pub is_volatile: bool,
+    pub is_pipe: bool,
+}
+
+#[derive(Debug)]
+pub(super) struct KernelEntry {
+    pub name: String,
+    /// The integer keys, in the order to write them.
+    pub figures: Vec<(&'static str, u64)>,
+    pub required_workgroup_size: Option<[u64; 3]>,
+    pub uses_dynamic_stack: bool,
+    pub arguments: Vec<ArgumentEntry>,
+}
+
+/// A whole `.amdgpu_metadata` block with one kernel.
+pub(super) fn block(entry: &KernelEntry, target: &Target, code_object_version: u8) -> String {
+    let target = target.id();
+    // Version 1.0 is the one that needs no target.
+    let minor = target
+        .as_ref()
+        .map_or(0, |_| code_object_version.clamp(3, 5) - 3);
+    let target = target
+        .map(|id| format!("amdhsa.target: {id}\n"))
+        .unwrap_or_default();
+    format!(
+        ".amdgpu_metadata\n---\namdhsa.version: [1, {minor}]\n{target}amdhsa.kernels:\n{}...\n.end_amdgpu_metadata\n",
+        entry.block_item("  ")
+    )
+}
+
+impl KernelEntry {
+    /// An item of a block list whose dashes stand after `indent`. It ends with a line break.
+    pub fn block_item(&self, indent: &str) -> String {
+        let mut lines = self.pairs();
+        if !self.arguments.is_empty() {
+            lines.push(".args:".to_owned());
+            lines.extend(
+                self.arguments
+                    .iter()
+                    .map(|it| format!("  - {}", it.flow_map())),
+            );
+        }
+        format!("{indent}- {}\n", lines.join(&format!("\n{indent}  ")))
+    }
+
+    /// An item of a flow list, whose later lines start with `indent`.
+    pub fn flow_item(&self, indent: &str) -> String {
+        let mut pairs = self.pairs();
+        if !self.arguments.is_empty() {
+            let arguments: Vec<String> = (self.arguments.iter())
+                .map(|argument| format!("\n{indent}    {}", argument.flow_map()))
+                .collect();
+            pairs.push(format!(".args: [{} ]", arguments.join(",")));
+        }
+        format!("{{ {} }}", pairs.join(&format!(",\n{indent}  ")))
+    }
+
+    fn pairs(&self) -> Vec<String> {
+        let mut pairs = vec![
+            format!(".name: {}", string(&self.name)),
+            format!(".symbol: {}", string(&format!("{}.kd", self.name))),
+        ];
+        pairs.extend(
+            self.figures
+                .iter()
+                .map(|(key, value)| format!("{key}: {value}")),
+        );
+        if let Some(size) = self.required_workgroup_size {
+            pairs.push(format!(".reqd_workgroup_size: {size:?}"));
+        }
+        if self.uses_dynamic_stack {
+            pairs.push(".uses_dynamic_stack: true".to_owned());
+        }
+        pairs
+    }
+}
+
+impl ArgumentEntry {
+    pub fn end(&self) -> u64 {
+        self.offset + self.size
+    }
+
+    fn flow_map(&self) -> String {
+        let flag = |is_set: bool| is_set.then(|| "true".to_owned());
+        let pairs: Vec<String> = [
+            (".name", self.name.as_deref().map(string)),
+            (".offset", Some(self.offset.to_string())),
+            (".size", Some(self.size.to_string())),
+            (".value_kind", Some(self.value_kind.to_owned())),
+            (".address_space", self.address_space.map(str::to_owned)),
+            (
+                ".pointee_align",
+                self.pointee_align.map(|align| align.to_string()),
+            ),
+            (".access", self.access.map(str::to_owned)),
+            (".type_name", self.type_name.as_deref().map(string)),
+            (".is_const", flag(self.is_const)),
+            (".is_restrict", flag(self.is_restrict)),
+            (".is_volatile", flag(self.is_volatile)),
+            (".is_pipe", flag(self.is_pipe)),
+        ]
+        .into_iter()
+        .filter_map(|(key, value)| Some(format!("{key}: {}", value?)))
+        .collect();
+        format!("{{ {} }}", pairs.join(", "))
+    }
+}
+
+fn string(s: &str) -> String {
+    format!("!str \"{s}\"")
+}
