@@ -77,8 +77,7 @@ pub struct BitField {
 
 /// Every directive, in the order that the compiler writes them.
 pub fn directives() -> &'static [Directive] {
-    static TABLE: LazyLock<Vec<Directive>> =
-        LazyLock::new(|| read_table(include_str!("../descriptor.yaml")));
+    static TABLE: LazyLock<Vec<Directive>> = LazyLock::new(|| read_table(include_str!("../descriptor.yaml")));
     &TABLE
 }
 

@@ -14,19 +14,12 @@ pub fn json_schema(format: Format) -> Json {
         Format::V2 => "AMDGPU code object metadata, V2",
         Format::V3 => "AMDGPU code object metadata, V3 to V6",
     };
-    merged(
-        json!({ "$schema": JSON_SCHEMA_DIALECT, "title": title }),
-        map_schema(root(format), format),
-    )
+    merged(json!({ "$schema": JSON_SCHEMA_DIALECT, "title": title }), map_schema(root(format), format))
 }
 
 fn map_schema(map: &Map, format: Format) -> Json {
-    let properties: Json = (map.keys.iter())
-        .map(|key| (key.name.as_str(), key_schema(key, format)))
-        .collect();
-    let required: Vec<&str> = (map.keys.iter())
-        .filter_map(|key| key.required.then_some(key.name.as_str()))
-        .collect();
+    let properties: Json = (map.keys.iter()).map(|key| (key.name.as_str(), key_schema(key, format))).collect();
+    let required: Vec<&str> = (map.keys.iter()).filter_map(|key| key.required.then_some(key.name.as_str())).collect();
     json!({
         "type": "object",
         "required": required,

@@ -26,16 +26,13 @@ pub struct KernelCodeField {
 
 /// Every field, in the order of the structure.
 pub fn kernel_code_fields() -> &'static [KernelCodeField] {
-    static TABLE: LazyLock<Vec<KernelCodeField>> =
-        LazyLock::new(|| read_table(include_str!("../kernel-code.yaml")));
+    static TABLE: LazyLock<Vec<KernelCodeField>> = LazyLock::new(|| read_table(include_str!("../kernel-code.yaml")));
     &TABLE
 }
 
 /// The field with this name or alias.
 pub fn kernel_code_field(name: &str) -> Option<&'static KernelCodeField> {
-    kernel_code_fields()
-        .iter()
-        .find(|field| field.name == name || field.alias.as_deref() == Some(name))
+    kernel_code_fields().iter().find(|field| field.name == name || field.alias.as_deref() == Some(name))
 }
 
 impl KernelCodeField {

@@ -14,8 +14,7 @@ pub use json_schema::{JSON_SCHEMA_DIALECT, json_schema};
 pub use kernel_code::{KernelCodeField, kernel_code_field, kernel_code_fields};
 pub use metadata::{Format, Key, Map, Type, Value, map_at, root, value_kind, value_kinds};
 pub use processors::{
-    Feature, Hardware, Processor, ProcessorSet, VgprFile, processor, processor_by_machine,
-    processors,
+    Feature, Hardware, Processor, ProcessorSet, VgprFile, processor, processor_by_machine, processors,
 };
 pub use top_level::{TopLevelDirective, top_level_directive, top_level_directives};
 

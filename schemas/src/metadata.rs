@@ -113,8 +113,7 @@ struct Table {
     root: Map,
 }
 
-static V3: LazyLock<Map> =
-    LazyLock::new(|| read_table::<Table>(include_str!("../metadata.yaml")).root);
+static V3: LazyLock<Map> = LazyLock::new(|| read_table::<Table>(include_str!("../metadata.yaml")).root);
 
 static V2: LazyLock<Map> = LazyLock::new(|| {
     let mut root = read_table::<Table>(include_str!("../metadata-v2.yaml")).root;
@@ -133,8 +132,7 @@ pub fn root(format: Format) -> &'static Map {
 /// The table for the map under these keys, outermost first. List items add nothing to a path,
 /// so `["amdhsa.kernels", ".args"]` gives the keys of an argument.
 pub fn map_at<'a>(format: Format, path: impl IntoIterator<Item = &'a str>) -> Option<&'static Map> {
-    path.into_iter()
-        .try_fold(root(format), |map, name| map.key(name)?.map.as_ref())
+    path.into_iter().try_fold(root(format), |map, name| map.key(name)?.map.as_ref())
 }
 
 /// Every V3+ `.value_kind`, with the sizes and slots of the hidden ones.
@@ -210,9 +208,6 @@ impl Key {
 impl Value {
     /// Whether this is a kind of argument that the runtime fills in.
     pub fn is_hidden(&self) -> bool {
-        self.v3
-            .as_ref()
-            .unwrap_or(&self.name)
-            .starts_with("hidden_")
+        self.v3.as_ref().unwrap_or(&self.name).starts_with("hidden_")
     }
 }

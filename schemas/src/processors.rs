@@ -123,23 +123,18 @@ struct Table {
 
 /// Every processor, oldest first.
 pub fn processors() -> &'static [Processor] {
-    static TABLE: LazyLock<Table> =
-        LazyLock::new(|| read_table(include_str!("../processors.yaml")));
+    static TABLE: LazyLock<Table> = LazyLock::new(|| read_table(include_str!("../processors.yaml")));
     &TABLE.processors
 }
 
 /// The processor with this name or alias.
 pub fn processor(name: &str) -> Option<&'static Processor> {
-    processors().iter().find(|processor| {
-        processor.name == name || processor.aliases.iter().any(|alias| alias == name)
-    })
+    processors().iter().find(|processor| processor.name == name || processor.aliases.iter().any(|alias| alias == name))
 }
 
 /// The processor that the low byte of an ELF header's `e_flags` stands for.
 pub fn processor_by_machine(machine: u8) -> Option<&'static Processor> {
-    processors()
-        .iter()
-        .find(|processor| processor.machine == machine)
+    processors().iter().find(|processor| processor.machine == machine)
 }
 
 impl Processor {
@@ -190,23 +185,19 @@ impl ProcessorSet {
 
     /// The set in words, such as `gfx10 to gfx11` or `gfx90a, gfx942, gfx950`.
     pub fn description(&self) -> String {
-        let all: Vec<&Processor> = processors()
-            .iter()
-            .filter(|processor| processor.is_known_to(crate::NEWEST_LLVM))
-            .collect();
+        let all: Vec<&Processor> =
+            processors().iter().filter(|processor| processor.is_known_to(crate::NEWEST_LLVM)).collect();
         let runs: Vec<String> = all
             .split(|processor| !self.contains(processor))
             .filter_map(|run| {
                 let (first, last) = (run.first()?, run.last()?);
                 let names = || run.iter().map(|processor| processor.name.as_str());
-                Some(
-                    match (all.first() == Some(first), all.last() == Some(last)) {
-                        (true, true) => "all processors".to_owned(),
-                        (false, true) => format!("{} and later", first.name),
-                        _ if run.len() <= 4 => names().collect::<Vec<_>>().join(", "),
-                        _ => format!("{} to {}", first.name, last.name),
-                    },
-                )
+                Some(match (all.first() == Some(first), all.last() == Some(last)) {
+                    (true, true) => "all processors".to_owned(),
+                    (false, true) => format!("{} and later", first.name),
+                    _ if run.len() <= 4 => names().collect::<Vec<_>>().join(", "),
+                    _ => format!("{} to {}", first.name, last.name),
+                })
             })
             .collect();
         runs.join(", ")

@@ -28,14 +28,11 @@ pub struct TopLevelDirective {
 }
 
 pub fn top_level_directives() -> &'static [TopLevelDirective] {
-    static TABLE: LazyLock<Vec<TopLevelDirective>> =
-        LazyLock::new(|| read_table(include_str!("../top-level.yaml")));
+    static TABLE: LazyLock<Vec<TopLevelDirective>> = LazyLock::new(|| read_table(include_str!("../top-level.yaml")));
     &TABLE
 }
 
 /// The directive with this name, or the one whose block this name closes.
 pub fn top_level_directive(name: &str) -> Option<&'static TopLevelDirective> {
-    top_level_directives()
-        .iter()
-        .find(|directive| directive.name == name || directive.end.as_deref() == Some(name))
+    top_level_directives().iter().find(|directive| directive.name == name || directive.end.as_deref() == Some(name))
 }

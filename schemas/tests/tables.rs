@@ -60,14 +60,8 @@ fn every_v3_spelling_exists() {
 fn a_path_finds_its_map() {
     let name = |format, path: &[&str]| Some(map_at(format, path.iter().copied())?.name.as_str());
     assert_eq!(name(Format::V3, &[]), Some("root"));
-    assert_eq!(
-        name(Format::V3, &["amdhsa.kernels", ".args"]),
-        Some("argument")
-    );
-    assert_eq!(
-        name(Format::V2, &["Kernels", "CodeProps"]),
-        Some("code properties")
-    );
+    assert_eq!(name(Format::V3, &["amdhsa.kernels", ".args"]), Some("argument"));
+    assert_eq!(name(Format::V2, &["Kernels", "CodeProps"]), Some("code properties"));
     assert_eq!(name(Format::V3, &["amdhsa.kernels", ".name"]), None);
 }
 
@@ -87,21 +81,13 @@ fn hidden_slots_of_v5_do_not_overlap() {
 fn directives_of_one_processor_share_no_bit() {
     for processor in processors() {
         let mut taken = HashSet::new();
-        for directive in directives()
-            .iter()
-            .filter(|it| it.is_available_on(processor))
-        {
+        for directive in directives().iter().filter(|it| it.is_available_on(processor)) {
             let Some(field) = directive.field_on(Some(processor)) else {
                 continue;
             };
             let first = field.byte * 8 + usize::from(field.shift);
             for bit in first..first + usize::from(field.width) {
-                assert!(
-                    taken.insert(bit),
-                    "{} on {}",
-                    directive.name,
-                    processor.name
-                );
+                assert!(taken.insert(bit), "{} on {}", directive.name, processor.name);
             }
         }
     }
@@ -130,10 +116,7 @@ fn names_and_machine_numbers_find_one_processor() {
         for name in expected.aliases.iter().chain([&expected.name]) {
             assert_eq!(processor(name).unwrap().name, expected.name);
         }
-        assert_eq!(
-            processor_by_machine(expected.machine).unwrap().name,
-            expected.name
-        );
+        assert_eq!(processor_by_machine(expected.machine).unwrap().name, expected.name);
     }
 }
 
@@ -143,8 +126,5 @@ fn sets_of_processors_read_well() {
     assert_eq!(described(".amdhsa_kernarg_size"), "all processors");
     assert_eq!(described(".amdhsa_wavefront_size32"), "gfx1010 and later");
     assert_eq!(described(".amdhsa_shared_vgpr_count"), "gfx1010 to gfx1153");
-    assert_eq!(
-        described(".amdhsa_tg_split"),
-        "gfx90a, gfx9-4-generic, gfx942, gfx950"
-    );
+    assert_eq!(described(".amdhsa_tg_split"), "gfx90a, gfx9-4-generic, gfx942, gfx950");
 }

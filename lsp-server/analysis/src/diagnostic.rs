@@ -83,7 +83,11 @@ impl Finding {
     }
 
     /// Offers a repair that cannot change a layout or a size.
-    pub fn safe_fix(&mut self, title: impl Into<String>, edits: impl IntoIterator<Item = TextEdit<Span>>) -> &mut Finding {
+    pub fn safe_fix(
+        &mut self,
+        title: impl Into<String>,
+        edits: impl IntoIterator<Item = TextEdit<Span>>,
+    ) -> &mut Finding {
         self.offer(title.into(), true, edits.into_iter().collect())
     }
 

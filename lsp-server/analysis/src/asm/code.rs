@@ -39,14 +39,28 @@ pub(crate) type HighestRegisters = [Option<RegisterUse>; 3];
 pub(crate) enum Op {
     /// A run of instructions that matter only for the registers that they touch.
     /// `reads` leaves out those that the run has already written.
-    Use { reads: RegisterSet, writes: RegisterSet },
+    Use {
+        reads: RegisterSet,
+        writes: RegisterSet,
+    },
     Registers(Box<HighestRegisters>),
     Load(Box<Load>),
     /// `to = from + add`, over `count` SGPRs.
-    Copy { to: u32, from: u32, count: u32, add: i64 },
+    Copy {
+        to: u32,
+        from: u32,
+        count: u32,
+        add: i64,
+    },
     /// Takes the Y (1) or Z (2) field out of `v0`.
-    WorkItemId { axis: u8, span: Span },
-    Branch { label: Box<str>, conditional: bool },
+    WorkItemId {
+        axis: u8,
+        span: Span,
+    },
+    Branch {
+        label: Box<str>,
+        conditional: bool,
+    },
     End,
 }
 
@@ -82,7 +96,8 @@ pub(crate) struct Code {
 impl Code {
     /// The chunk to which a branch in chunk `from` goes.
     pub fn branch_target(&self, label: &str, from: u32) -> Option<u32> {
-        let numbered = label.strip_suffix(['f', 'b']).filter(|_| label.starts_with(|first: char| first.is_ascii_digit()));
+        let numbered =
+            label.strip_suffix(['f', 'b']).filter(|_| label.starts_with(|first: char| first.is_ascii_digit()));
         let chunks = self.labels.get(numbered.unwrap_or(label))?;
         let after = chunks.partition_point(|chunk| *chunk <= from);
         match (numbered, chunks.as_slice()) {

@@ -50,7 +50,9 @@ impl Parser<'_, '_> {
         loop {
             let end = self.cursor.at;
             self.cursor.skip_blanks();
-            let Some((operator, length, precedence)) = self.operator().filter(|(.., precedence)| *precedence >= least_precedence) else {
+            let Some((operator, length, precedence)) =
+                self.operator().filter(|(.., precedence)| *precedence >= least_precedence)
+            else {
                 self.cursor.at = end;
                 return Ok(left);
             };
@@ -115,7 +117,10 @@ impl Parser<'_, '_> {
         }
     }
 
-    fn nested(&mut self, inner: impl FnOnce(&mut Self) -> Result<Term, ExpressionError>) -> Result<Term, ExpressionError> {
+    fn nested(
+        &mut self,
+        inner: impl FnOnce(&mut Self) -> Result<Term, ExpressionError>,
+    ) -> Result<Term, ExpressionError> {
         if self.depth >= limits::EXPRESSION_NESTING {
             return Err(ExpressionError::TooDeep(self.cursor.at));
         }

@@ -27,8 +27,10 @@ pub(super) struct RegisterCounts {
 /// Whether `word` looks like a mnemonic, and not like a macro from a file that we could not read.
 #[inline]
 pub(super) fn is_mnemonic(word: &str) -> bool {
-    const PREFIXES: [&str; 11] = ["ds_", "buffer_", "global_", "flat_", "scratch_", "image_", "tbuffer_", "lds_", "tensor_", "cluster_", "exp"];
-    matches!(word.as_bytes(), [b'v' | b's' | b'V' | b'S', b'_', ..]) || PREFIXES.iter().any(|prefix| word.starts_with(prefix))
+    const PREFIXES: [&str; 11] =
+        ["ds_", "buffer_", "global_", "flat_", "scratch_", "image_", "tbuffer_", "lds_", "tensor_", "cluster_", "exp"];
+    matches!(word.as_bytes(), [b'v' | b's' | b'V' | b'S', b'_', ..])
+        || PREFIXES.iter().any(|prefix| word.starts_with(prefix))
 }
 
 #[derive(Clone, Copy)]
@@ -193,7 +195,13 @@ struct Touched {
 
 impl Summary {
     /// Reads the instruction whose mnemonic the cursor has just passed, up to the end of the statement.
-    pub fn instruction(&mut self, mnemonic: &str, cursor: &mut Cursor<'_>, source: &MappedText, scope: &dyn Scope) -> RegisterCounts {
+    pub fn instruction(
+        &mut self,
+        mnemonic: &str,
+        cursor: &mut Cursor<'_>,
+        source: &MappedText,
+        scope: &dyn Scope,
+    ) -> RegisterCounts {
         let start = cursor.at - mnemonic.len();
         let mut operands = Operands { cursor: *cursor, scope };
         let scalar = mnemonic.strip_prefix("s_");
@@ -204,9 +212,10 @@ impl Summary {
         }
         let touched = self.registers(cursor, source, scope);
         let understood = match scalar {
-            Some("mov_b32" | "mov_b64" | "and_b32" | "add_u32" | "addc_u32" | "add_co_u32" | "add_co_ci_u32" | "add_nc_u64") if touched.second != 0 => {
-                operands.copy(mnemonic)
-            }
+            Some(
+                "mov_b32" | "mov_b64" | "and_b32" | "add_u32" | "addc_u32" | "add_co_u32" | "add_co_ci_u32"
+                | "add_nc_u64",
+            ) if touched.second != 0 => operands.copy(mnemonic),
             Some(name) if name.starts_with("load_") => operands.load(mnemonic, start, source),
             _ => None,
         };
@@ -233,7 +242,11 @@ impl Summary {
         if scalar.is_none() {
             // Taking the first operand for a result errs on the side of silence for stores too.
             let second_is_result = second != 0 && has_second_result(mnemonic, second, touched.operand_count);
-            return if second_is_result { self.touch(later, first | second) } else { self.touch(second | later, first) };
+            return if second_is_result {
+                self.touch(later, first | second)
+            } else {
+                self.touch(second | later, first)
+            };
         }
         if is(&["cmp", "bitcmp"]) && first != ALL_REGISTERS {
             self.touch(first | second | later, 0);

@@ -95,7 +95,8 @@ impl Symbols {
     pub(crate) fn new(target: Target, llvm: u8) -> Symbols {
         let (register_counts_read, processor_read) = Default::default();
         let (symbols, by_name) = Default::default();
-        let mut table = Symbols { symbols, by_name, time: 0, journal: None, target, llvm, register_counts_read, processor_read };
+        let mut table =
+            Symbols { symbols, by_name, time: 0, journal: None, target, llvm, register_counts_read, processor_read };
         for name in [".amdgcn.next_free_vgpr", ".amdgcn.next_free_sgpr"] {
             table.assign(name, None, Term::Known(0));
         }
@@ -213,7 +214,8 @@ impl Symbols {
             },
             Term::Pending(pending) => {
                 let operands = pending.operands.iter().take(MOST_STEPS + 1);
-                let operands: Vec<Term> = operands.map(|operand| self.resolve_within(operand, depth + 1, steps)).collect();
+                let operands: Vec<Term> =
+                    operands.map(|operand| self.resolve_within(operand, depth + 1, steps)).collect();
                 match operands.iter().find(|operand| operand.is_deferred()) {
                     Some(missing) => missing.clone(),
                     None => Term::apply(pending.operator, &operands, || self.target()),
@@ -228,7 +230,10 @@ impl Symbols {
             if name.starts_with(REGISTER_COUNT_PREFIX) {
                 self.register_counts_read.store(true, Ordering::Relaxed);
             } else if let (None, Some(part)) = (value, version_part(name)) {
-                return self.target().processor.map_or(Term::Unknown, |processor| Term::Known(processor.version[part].into()));
+                return self
+                    .target()
+                    .processor
+                    .map_or(Term::Unknown, |processor| Term::Known(processor.version[part].into()));
             }
         }
         value.cloned().unwrap_or_else(|| Term::Missing(name.into()))
@@ -251,7 +256,9 @@ impl Scope for Symbols {
         // A symbol that was set from later ones has a value as soon as they do.
         match &value {
             Term::Missing(other) if **other == *name => value,
-            deferred if deferred.is_deferred() => Some(self.resolve(deferred)).filter(|term| !term.is_deferred()).unwrap_or(value),
+            deferred if deferred.is_deferred() => {
+                Some(self.resolve(deferred)).filter(|term| !term.is_deferred()).unwrap_or(value)
+            }
             _ => value,
         }
     }

@@ -52,8 +52,7 @@ pub(super) fn read_plain(bytes: &[u8]) -> Result<Bundle<'_>, Fault> {
 /// Tells a bundle from the mere magic string, which every program that reads bundles holds.
 pub(super) fn starts_plain(bytes: &[u8]) -> bool {
     let mut cursor = Cursor::at(bytes, PLAIN_MAGIC.len());
-    cursor.u64().is_some_and(|count| (1..=0xffff).contains(&count))
-        && table_row(&mut cursor).is_some()
+    cursor.u64().is_some_and(|count| (1..=0xffff).contains(&count)) && table_row(&mut cursor).is_some()
 }
 
 fn table_row<'a>(cursor: &mut Cursor<'a>) -> Option<(u64, u64, &'a str)> {
@@ -134,9 +133,9 @@ impl Compressed {
             )));
         }
         let mut rest = packed;
-        let unpacked = self.decode(&mut rest).map_err(|error| {
-            Fault::Malformed(format!("the compressed bundle is damaged ({error})"))
-        })?;
+        let unpacked = self
+            .decode(&mut rest)
+            .map_err(|error| Fault::Malformed(format!("the compressed bundle is damaged ({error})")))?;
         if unpacked.len() as u64 != self.unpacked_size {
             return Err(Fault::Malformed(format!(
                 "the compressed bundle is damaged: it does not unpack to the {} bytes that its \
@@ -152,9 +151,7 @@ impl Compressed {
     fn decode(&self, packed: &mut &[u8]) -> std::io::Result<Vec<u8>> {
         let decoder: Box<dyn Read> = match self.method {
             Method::Zlib => Box::new(flate2::bufread::ZlibDecoder::new(packed)),
-            Method::Zstd => Box::new(
-                ruzstd::decoding::StreamingDecoder::new(packed).map_err(std::io::Error::other)?,
-            ),
+            Method::Zstd => Box::new(ruzstd::decoding::StreamingDecoder::new(packed).map_err(std::io::Error::other)?),
         };
         let mut unpacked = Vec::new();
         decoder.take(self.unpacked_size + 1).read_to_end(&mut unpacked)?;
@@ -169,9 +166,8 @@ pub(super) fn starts_offload_binary(bytes: &[u8]) -> bool {
 
 /// Reads the packaging of clang's new offload driver, which holds one image.
 pub(super) fn read_offload_binary(bytes: &[u8]) -> Result<Bundle<'_>, Fault> {
-    offload_binary(bytes).ok_or_else(|| {
-        Fault::malformed("the offload binary is cut short, damaged or not of format version 1")
-    })
+    offload_binary(bytes)
+        .ok_or_else(|| Fault::malformed("the offload binary is cut short, damaged or not of format version 1"))
 }
 
 fn offload_binary(bytes: &[u8]) -> Option<Bundle<'_>> {

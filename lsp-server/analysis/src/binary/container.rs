@@ -45,9 +45,7 @@ impl Format {
             _ if bytes.starts_with(bundle::COMPRESSED_MAGIC) && has_nul => Self::CompressedBundle,
             _ if bytes.starts_with(bundle::OFFLOAD_BINARY_MAGIC) => Self::OffloadBinary,
             _ if bytes.starts_with(&object::archive::MAGIC) => Self::Archive,
-            [b'M', b'Z', ..] | [0x64, 0x86, ..] | [0xcf, 0xfa, 0xed, 0xfe, ..] if has_nul => {
-                Self::OtherHost
-            }
+            [b'M', b'Z', ..] | [0x64, 0x86, ..] | [0xcf, 0xfa, 0xed, 0xfe, ..] if has_nul => Self::OtherHost,
             // A map. No UTF-8 text starts like this, and none that has metadata in Latin-1.
             [0x80..=0x8f, ..] | [0xde, 0, ..] | [0xdf, 0, 0, ..] => Self::MessagePack,
             _ => return None,
@@ -177,9 +175,7 @@ impl Walk {
             }
             if bytes.starts_with(b"BC\xc0\xde") {
                 walk.contents.has_bitcode = true;
-            } else if Format::of(bytes) == Some(Format::HostElf)
-                || (!walk.file(bytes)? && bytes.contains(&0))
-            {
+            } else if Format::of(bytes) == Some(Format::HostElf) || (!walk.file(bytes)? && bytes.contains(&0)) {
                 return Err(Fault::malformed("this entry is not an AMDGPU code object"));
             }
             Ok(())
@@ -199,9 +195,7 @@ impl Walk {
         })?;
         let (unpacked, size) = header.unpack(bytes)?;
         self.enter("", |walk| match walk.file(&unpacked)? {
-            false if unpacked.contains(&0) => {
-                Err(Fault::malformed("the compressed data is not an offload bundle"))
-            }
+            false if unpacked.contains(&0) => Err(Fault::malformed("the compressed data is not an offload bundle")),
             _ => Ok(()),
         });
         Ok(size)

@@ -171,12 +171,7 @@ impl<'a> File<'a> {
         Ok(symbols.into_iter().map(|(_, symbol)| symbol).collect())
     }
 
-    fn symbol(
-        &self,
-        name: &[u8],
-        symbol: &Sym64<LE>,
-        section: Option<SectionIndex>,
-    ) -> Result<StoredSymbol, Fault> {
+    fn symbol(&self, name: &[u8], symbol: &Sym64<LE>, section: Option<SectionIndex>) -> Result<StoredSymbol, Fault> {
         let name = String::from_utf8_lossy(name).into_owned();
         let address = symbol.st_value(LE);
         let mut alignment = alignment_of(address);
@@ -190,9 +185,7 @@ impl<'a> File<'a> {
             let data = section.data(LE, self.bytes)?;
             let start = address.checked_sub(base).and_then(|start| usize::try_from(start).ok());
             let data = start.and_then(|start| data.get(start..)).unwrap_or_default();
-            let outside = || {
-                Fault::Malformed(format!("the kernel descriptor `{name}` lies outside its section"))
-            };
+            let outside = || Fault::Malformed(format!("the kernel descriptor `{name}` lies outside its section"));
             // A file of debug information keeps the symbols but not their bytes.
             if section.sh_type(LE) == elf::SHT_NOBITS {
             } else if symbol.st_type().0 == STT_AMDGPU_HSA_KERNEL {
@@ -202,8 +195,7 @@ impl<'a> File<'a> {
             } else if name.ends_with(".kd") && symbol.st_type() != elf::STT_FUNC {
                 let bytes = *data.first_chunk().ok_or_else(outside)?;
                 let entry_offset = Cursor::at(data, 16).u64().filter(|_| self.is_linked);
-                let entry_alignment =
-                    entry_offset.map(|offset| alignment_of(address.wrapping_add(offset)));
+                let entry_alignment = entry_offset.map(|offset| alignment_of(address.wrapping_add(offset)));
                 contents = SymbolContents::Descriptor { bytes, entry_alignment };
             }
         }

@@ -23,9 +23,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Value, Fault> {
             "the note is nested beyond the limit of {} levels, at byte {position}",
             limits::NOTE_DEPTH
         )),
-        _ => Fault::Malformed(format!(
-            "the MessagePack note is cut short: it ends at byte {position}, inside a value"
-        )),
+        _ => Fault::Malformed(format!("the MessagePack note is cut short: it ends at byte {position}, inside a value")),
     })?;
     if !document.is_map() {
         return Err(Fault::malformed("the MessagePack note is not a map"));
@@ -49,9 +47,9 @@ fn check_values(value: &Value, allowance: &mut usize) -> Result<(), Fault> {
             check_values(key, allowance)?;
             check_values(value, allowance)
         }),
-        Value::Binary(_) | Value::Ext(..) => Err(Fault::malformed(
-            "the note holds a MessagePack binary or extension value, which metadata cannot have",
-        )),
+        Value::Binary(_) | Value::Ext(..) => {
+            Err(Fault::malformed("the note holds a MessagePack binary or extension value, which metadata cannot have"))
+        }
         _ => Ok(()),
     }
 }

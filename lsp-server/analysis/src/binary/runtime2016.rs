@@ -14,8 +14,7 @@ use crate::limits;
 const LANGUAGES: &[&str] = &["OpenCL C", "HCC", "OpenMP", "OpenCL C++"];
 const ADDRESS_SPACES: &[&str] = &["Private", "Global", "Constant", "Local", "Generic", "Region"];
 const ACCESSES: &[&str] = &["Default", "ReadOnly", "WriteOnly", "ReadWrite"];
-const VALUE_TYPES: &[&str] =
-    &["Struct", "I8", "U8", "I16", "U16", "F16", "I32", "U32", "F32", "I64", "U64", "F64"];
+const VALUE_TYPES: &[&str] = &["Struct", "I8", "U8", "I16", "U16", "F16", "I32", "U32", "F32", "I64", "U64", "F64"];
 const EARLY_KINDS: &[&str] = &["ByValue", "GlobalBuffer", "Image", "Sampler", "Queue"];
 const KINDS: &[&str] = &[
     "ByValue",
@@ -84,9 +83,7 @@ fn property(key: u8) -> Option<(Owner, &'static str, Encoding)> {
 pub(super) fn decode(bytes: &[u8], offset: usize, in_section: bool) -> Result<Value, Fault> {
     if bytes.len() > limits::NOTE_VALUES {
         let limit = limits::NOTE_VALUES;
-        return Err(Fault::OverLimit(format!(
-            "the 2016 runtime metadata is longer than the limit of {limit} bytes"
-        )));
+        return Err(Fault::OverLimit(format!("the 2016 runtime metadata is longer than the limit of {limit} bytes")));
     }
     let fault_at = |position: usize, problem: String| {
         Fault::Malformed(format!(
@@ -241,9 +238,7 @@ fn read_value(key: u8, encoding: Encoding, cursor: &mut Cursor<'_>) -> Result<Va
         Encoding::Text => (cursor.u32())
             .and_then(|length| cursor.take(length.into()))
             .map(|text| Value::from(String::from_utf8_lossy(text))),
-        Encoding::LanguageVersion => {
-            cursor.u16().map(|version| Value::from_iter([version / 100, version % 100 / 10]))
-        }
+        Encoding::LanguageVersion => cursor.u16().map(|version| Value::from_iter([version / 100, version % 100 / 10])),
     };
     value.ok_or_else(|| cut(key))
 }

@@ -40,9 +40,7 @@ pub fn as_stored(value: &Value) -> Value {
         Value::Map(entries) => {
             let mut sorted: Vec<_> = entries.iter().collect();
             sorted.sort_by(|(left, _), (right, _)| key_order(left, right));
-            Value::Map(
-                sorted.iter().map(|(key, value)| (as_stored(key), as_stored(value))).collect(),
-            )
+            Value::Map(sorted.iter().map(|(key, value)| (as_stored(key), as_stored(value))).collect())
         }
         Value::F32(_) | Value::F64(_) => match value.as_f64().unwrap_or_default() {
             float if NARROW.contains(&float.abs()) => Value::F32(float as f32),

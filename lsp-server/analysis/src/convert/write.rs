@@ -65,9 +65,7 @@ fn join(documents: &[Value]) -> Result<Value, String> {
     for (key, value) in later.iter().filter_map(Value::as_map).flatten() {
         let name = key.as_str().unwrap_or_default();
         match (get_mut(&mut joined, name), value) {
-            (Some(Value::Array(all)), Value::Array(more))
-                if ["amdhsa.kernels", "amdhsa.globals"].contains(&name) =>
-            {
+            (Some(Value::Array(all)), Value::Array(more)) if ["amdhsa.kernels", "amdhsa.globals"].contains(&name) => {
                 all.extend_from_slice(more);
             }
             (Some(earlier), _) if earlier == value => {}
@@ -85,7 +83,8 @@ fn check_writable(value: &Value, form: Form) -> Result<(), String> {
     match value {
         Value::Array(items) => items.iter().try_for_each(|item| check_writable(item, form)),
         Value::Map(entries) => entries.iter().try_for_each(|(key, value)| {
-            let is_misread = |key: &str| infer(key, amdhsa_schemas::NEWEST_LLVM) != Scalar::String(key) || key.contains('\0');
+            let is_misread =
+                |key: &str| infer(key, amdhsa_schemas::NEWEST_LLVM) != Scalar::String(key) || key.contains('\0');
             if form != Form::MessagePack && (key.is_nil() || key.as_str().is_some_and(is_misread)) {
                 let key = quoted(key.as_str().unwrap_or("nil"));
                 return Err(format!("the key {key} has no spelling that LLVM reads back unchanged"));

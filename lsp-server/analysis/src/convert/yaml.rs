@@ -24,11 +24,7 @@ pub fn write_document(out: &mut String, document: &Value, typing: Typing) {
 
 /// A string as a V3+ value. Quotes do not make a string for LLVM; only a tag does.
 pub fn string(text: &str) -> Cow<'_, str> {
-    if crate::yaml::is_string_in_every_llvm(text) {
-        untagged(text)
-    } else {
-        format!("!str {}", untagged(text)).into()
-    }
+    if crate::yaml::is_string_in_every_llvm(text) { untagged(text) } else { format!("!str {}", untagged(text)).into() }
 }
 
 struct Writer<'a> {
@@ -159,8 +155,7 @@ pub(crate) fn is_invisible(character: char) -> bool {
 
 /// Names and type names: safe unquoted in block and flow style, for other YAML readers too.
 fn is_plain(text: &str) -> bool {
-    const SPECIAL: [&str; 11] =
-        ["null", "true", "false", "y", "n", "yes", "no", "on", "off", ".inf", ".nan"];
+    const SPECIAL: [&str; 11] = ["null", "true", "false", "y", "n", "yes", "no", "on", "off", ".inf", ".nan"];
     let word = text.strip_prefix('.').unwrap_or(text);
     word.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-+*@$ ".contains(&byte))

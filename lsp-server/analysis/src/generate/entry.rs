@@ -32,12 +32,8 @@ pub(super) struct KernelEntry {
 pub(super) fn block(entry: &KernelEntry, target: &Target, code_object_version: u8) -> String {
     let target = target.id();
     // Version 1.0 is the one that needs no target.
-    let minor = target
-        .as_ref()
-        .map_or(0, |_| code_object_version.clamp(3, 5) - 3);
-    let target = target
-        .map(|id| format!("amdhsa.target: {id}\n"))
-        .unwrap_or_default();
+    let minor = target.as_ref().map_or(0, |_| code_object_version.clamp(3, 5) - 3);
+    let target = target.map(|id| format!("amdhsa.target: {id}\n")).unwrap_or_default();
     format!(
         ".amdgpu_metadata\n---\namdhsa.version: [1, {minor}]\n{target}amdhsa.kernels:\n{}...\n.end_amdgpu_metadata\n",
         entry.block_item("  ")
@@ -50,11 +46,7 @@ impl KernelEntry {
         let mut lines = self.pairs();
         if !self.arguments.is_empty() {
             lines.push(".args:".to_owned());
-            lines.extend(
-                self.arguments
-                    .iter()
-                    .map(|it| format!("  - {}", it.flow_map())),
-            );
+            lines.extend(self.arguments.iter().map(|it| format!("  - {}", it.flow_map())));
         }
         format!("{indent}- {}\n", lines.join(&format!("\n{indent}  ")))
     }
@@ -63,9 +55,8 @@ impl KernelEntry {
     pub fn flow_item(&self, indent: &str) -> String {
         let mut pairs = self.pairs();
         if !self.arguments.is_empty() {
-            let arguments: Vec<String> = (self.arguments.iter())
-                .map(|argument| format!("\n{indent}    {}", argument.flow_map()))
-                .collect();
+            let arguments: Vec<String> =
+                (self.arguments.iter()).map(|argument| format!("\n{indent}    {}", argument.flow_map())).collect();
             pairs.push(format!(".args: [{} ]", arguments.join(",")));
         }
         format!("{{ {} }}", pairs.join(&format!(",\n{indent}  ")))
@@ -76,11 +67,7 @@ impl KernelEntry {
             format!(".name: {}", string(&self.name)),
             format!(".symbol: {}", string(&format!("{}.kd", self.name))),
         ];
-        pairs.extend(
-            self.figures
-                .iter()
-                .map(|(key, value)| format!("{key}: {value}")),
-        );
+        pairs.extend(self.figures.iter().map(|(key, value)| format!("{key}: {value}")));
         if let Some(size) = self.required_workgroup_size {
             pairs.push(format!(".reqd_workgroup_size: {size:?}"));
         }
@@ -104,10 +91,7 @@ impl ArgumentEntry {
             (".size", Some(self.size.to_string())),
             (".value_kind", Some(self.value_kind.to_owned())),
             (".address_space", self.address_space.map(str::to_owned)),
-            (
-                ".pointee_align",
-                self.pointee_align.map(|align| align.to_string()),
-            ),
+            (".pointee_align", self.pointee_align.map(|align| align.to_string())),
             (".access", self.access.map(str::to_owned)),
             (".type_name", self.type_name.as_deref().map(string)),
             (".is_const", flag(self.is_const)),

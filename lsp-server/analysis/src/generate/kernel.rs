@@ -64,8 +64,7 @@ impl NewKernel<'_> {
             written.push(("accum_offset", FIRST_VGPRS));
         }
 
-        let mut code =
-            format!(".text\n.globl {name}\n.p2align 8\n.type {name},@function\n{name}:\n");
+        let mut code = format!(".text\n.globl {name}\n.p2align 8\n.type {name},@function\n{name}:\n");
         for entry in at_entry.entry_registers() {
             _ = writeln!(code, "  ; {:<7} {}", entry.register, entry.holds);
         }
@@ -110,13 +109,8 @@ impl NewKernel<'_> {
         }
         written.push(("system_sgpr_workgroup_id_x", 1));
         let [_, y, z] = self.signature.required_workgroup_size.unwrap_or([1; 3]);
-        written.push((
-            "system_vgpr_workitem_id",
-            if z > 1 { 2 } else { u64::from(y > 1) },
-        ));
-        if directive(".amdhsa_wavefront_size32")
-            .is_some_and(|it| it.is_available_on(self.processor))
-        {
+        written.push(("system_vgpr_workitem_id", if z > 1 { 2 } else { u64::from(y > 1) }));
+        if directive(".amdhsa_wavefront_size32").is_some_and(|it| it.is_available_on(self.processor)) {
             written.push(("wavefront_size32", is_wave32.into()));
         }
         // The assembler's default flushes 32-bit denormals, which compiled kernels keep.
@@ -145,22 +139,11 @@ impl NewKernel<'_> {
             .collect();
         hidden.sort_by_key(|argument| argument.offset);
         arguments.extend(hidden);
-        (
-            arguments,
-            start
-                + if is_v5 {
-                    HIDDEN_BLOCK_V5
-                } else {
-                    HIDDEN_BLOCK_V3
-                },
-        )
+        (arguments, start + if is_v5 { HIDDEN_BLOCK_V5 } else { HIDDEN_BLOCK_V3 })
     }
 
     fn target(&self) -> Target {
-        Target {
-            processor: Some(self.processor),
-            ..self.target
-        }
+        Target { processor: Some(self.processor), ..self.target }
     }
 
     fn can_set_version(&self) -> bool {

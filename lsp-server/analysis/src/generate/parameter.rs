@@ -32,10 +32,7 @@ struct BaseType<'a> {
     numeric: Option<Numeric>,
 }
 
-pub(super) fn read<'a>(
-    tokens: &mut Tokens<'a>,
-    is_hip: bool,
-) -> Result<Parameter<'a>, SignatureError> {
+pub(super) fn read<'a>(tokens: &mut Tokens<'a>, is_hip: bool) -> Result<Parameter<'a>, SignatureError> {
     // `pointee` qualifies what the last `*` points to, and `own` the argument itself.
     let mut own = Qualifiers::default();
     let mut base = read_base_type(tokens, &mut own)?;
@@ -67,11 +64,7 @@ pub(super) fn read<'a>(
         None => value(&base, &own, is_hip)?,
     };
     entry.name = name.map(|name| name.text.to_owned());
-    Ok(Parameter {
-        name,
-        alignment,
-        entry,
-    })
+    Ok(Parameter { name, alignment, entry })
 }
 
 fn read_base_type<'a>(
@@ -89,15 +82,8 @@ fn read_base_type<'a>(
     if !words.is_empty() {
         let message = format!("`{}` is not a type", words.join(" "));
         let numeric = Numeric::from_integer_words(words);
-        let numeric = numeric.ok_or(SignatureError {
-            span: first.start..end,
-            message,
-        })?;
-        return Ok(BaseType {
-            token: first,
-            name: numeric.name(),
-            numeric: Some(numeric),
-        });
+        let numeric = numeric.ok_or(SignatureError { span: first.start..end, message })?;
+        return Ok(BaseType { token: first, name: numeric.name(), numeric: Some(numeric) });
     }
 
     let tag = tokens.take_any(&["struct", "class", "union", "enum"]);
@@ -107,11 +93,7 @@ fn read_base_type<'a>(
         None => Numeric::named(token.text),
         Some(tag) => Numeric::named("int").filter(|_| tag.text == "enum"),
     };
-    Ok(BaseType {
-        token,
-        name: token.text.to_owned(),
-        numeric,
-    })
+    Ok(BaseType { token, name: token.text.to_owned(), numeric })
 }
 
 /// The last word of a name such as `std::size_t`.
@@ -161,24 +143,16 @@ fn pointer(
         entry.size = LDS_POINTER_SIZE;
         entry.value_kind = "dynamic_shared_pointer";
         // Left out for a type that we do not know, so that the runtime aligns it generously.
-        entry.pointee_align = (base.numeric.map(|numeric| numeric.layout(is_hip).1))
-            .or((base.name == "void").then_some(1));
+        entry.pointee_align =
+            (base.numeric.map(|numeric| numeric.layout(is_hip).1)).or((base.name == "void").then_some(1));
     }
     let alignment = entry.size;
     Ok((entry, alignment))
 }
 
-fn value(
-    base: &BaseType,
-    own: &Qualifiers,
-    is_hip: bool,
-) -> Result<(ArgumentEntry, u64), SignatureError> {
+fn value(base: &BaseType, own: &Qualifiers, is_hip: bool) -> Result<(ArgumentEntry, u64), SignatureError> {
     own.refuse_address_space()?;
-    let handle = if own.is_pipe {
-        Some("pipe")
-    } else {
-        handle_kind(&base.name)
-    };
+    let handle = if own.is_pipe { Some("pipe") } else { handle_kind(&base.name) };
     let access = match (handle, own.access.map(|token| bare(token.text))) {
         (Some("image" | "pipe"), Some("write_only")) => Some("write_only"),
         (Some("image" | "pipe"), Some("read_write")) => Some("read_write"),
@@ -203,27 +177,16 @@ fn value(
 
 fn unknown_type(token: Token) -> SignatureError {
     let name = token.text;
-    let spellings = SCALARS
-        .iter()
-        .flat_map(|scalar| scalar.spellings.iter().copied());
-    token.error(
-        match nearest(
-            name,
-            spellings.chain(["const"]).filter(|it| !it.contains(' ')),
-        ) {
-            _ if name == "void" => "an argument cannot be `void`; did you mean `void*`?".to_owned(),
-            Some(near) => format!("unknown type `{name}`; did you mean `{near}`?"),
-            None => format!(
-                "the size of `{name}` is unknown; pass a pointer to it, or its members one by one"
-            ),
-        },
-    )
+    let spellings = SCALARS.iter().flat_map(|scalar| scalar.spellings.iter().copied());
+    token.error(match nearest(name, spellings.chain(["const"]).filter(|it| !it.contains(' '))) {
+        _ if name == "void" => "an argument cannot be `void`; did you mean `void*`?".to_owned(),
+        Some(near) => format!("unknown type `{name}`; did you mean `{near}`?"),
+        None => format!("the size of `{name}` is unknown; pass a pointer to it, or its members one by one"),
+    })
 }
 
 fn nearest<'a>(name: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    names
-        .filter(|it| name.len() < 30 && strsim::damerau_levenshtein(name, it) <= 1)
-        .next()
+    names.filter(|it| name.len() < 30 && strsim::damerau_levenshtein(name, it) <= 1).next()
 }
 
 impl<'a> Qualifiers<'a> {
@@ -251,27 +214,20 @@ impl<'a> Qualifiers<'a> {
     }
 
     fn refuse_address_space(&self) -> Result<(), SignatureError> {
-        match self
-            .address_space
-            .filter(|token| bare(token.text) != "private")
-        {
-            Some(token) => Err(token.error(format!(
-                "only a pointer's target can be `{0}`, as in `{0} float* p`",
-                token.text
-            ))),
+        match self.address_space.filter(|token| bare(token.text) != "private") {
+            Some(token) => {
+                Err(token.error(format!("only a pointer's target can be `{0}`, as in `{0} float* p`", token.text)))
+            }
             None => Ok(()),
         }
     }
 
     fn refuse_access(&self) -> Result<(), SignatureError> {
-        self.access.map_or(Ok(()), |token| {
-            Err(token.error(format!("only an image or a pipe can be `{}`", token.text)))
-        })
+        self.access.map_or(Ok(()), |token| Err(token.error(format!("only an image or a pipe can be `{}`", token.text))))
     }
 }
 
 /// A keyword without the underscores of its reserved spellings.
 fn bare(word: &str) -> &str {
-    word.strip_prefix("__")
-        .map_or(word, |rest| rest.strip_suffix("__").unwrap_or(rest))
+    word.strip_prefix("__").map_or(word, |rest| rest.strip_suffix("__").unwrap_or(rest))
 }

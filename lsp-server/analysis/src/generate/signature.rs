@@ -30,10 +30,7 @@ pub struct SignatureError {
 impl Signature {
     pub fn parse(text: &str) -> Result<Signature, SignatureError> {
         let mut tokens = Tokens::new(text);
-        let mut signature = Signature {
-            alignment: 4,
-            ..Signature::default()
-        };
+        let mut signature = Signature { alignment: 4, ..Signature::default() };
         signature.read_prefixes(&mut tokens)?;
         let name = tokens.take();
         if !name.is_name() {
@@ -60,16 +57,8 @@ impl Signature {
     }
 
     fn read_prefixes(&mut self, tokens: &mut Tokens) -> Result<(), SignatureError> {
-        const PREFIXES: [&str; 8] = [
-            "void",
-            "kernel",
-            "__kernel",
-            "static",
-            "extern",
-            "__global__",
-            "__launch_bounds__",
-            "__attribute__",
-        ];
+        const PREFIXES: [&str; 8] =
+            ["void", "kernel", "__kernel", "static", "extern", "__global__", "__launch_bounds__", "__attribute__"];
         loop {
             // `kernel` is a keyword in OpenCL, and a common name for a kernel elsewhere.
             if tokens.peek().text == "kernel" && tokens.peek_second().text == "(" {
@@ -102,16 +91,13 @@ impl Signature {
             "reqd_work_group_size" => {
                 let sizes = read_sizes(tokens, 3..4)?;
                 if sizes.iter().product::<u64>() > MAX_WORKGROUP_SIZE {
-                    let message =
-                        format!("a work-group has at most {MAX_WORKGROUP_SIZE} work-items");
+                    let message = format!("a work-group has at most {MAX_WORKGROUP_SIZE} work-items");
                     return Err(name.error(message));
                 }
                 self.required_workgroup_size = sizes.try_into().ok();
             }
             _ => {
-                return Err(
-                    name.unexpected("`reqd_work_group_size` or `amdgpu_flat_work_group_size`")
-                );
+                return Err(name.unexpected("`reqd_work_group_size` or `amdgpu_flat_work_group_size`"));
             }
         }
         tokens.expect(")")?;
@@ -133,10 +119,7 @@ impl Signature {
             }
             self.alignment = self.alignment.max(parameter.alignment);
             let offset = self.end().next_multiple_of(parameter.alignment);
-            self.arguments.push(ArgumentEntry {
-                offset,
-                ..parameter.entry
-            });
+            self.arguments.push(ArgumentEntry { offset, ..parameter.entry });
         }
         Ok(())
     }
@@ -148,11 +131,7 @@ fn read_sizes(tokens: &mut Tokens, count: Range<usize>) -> Result<Vec<u64>, Sign
     tokens.expect("(")?;
     loop {
         let token = tokens.take();
-        let size = token
-            .text
-            .parse()
-            .ok()
-            .filter(|size| (1..=MAX_WORKGROUP_SIZE).contains(size));
+        let size = token.text.parse().ok().filter(|size| (1..=MAX_WORKGROUP_SIZE).contains(size));
         let expected = || token.unexpected(&format!("a number from 1 to {MAX_WORKGROUP_SIZE}"));
         sizes.push(size.ok_or_else(expected)?);
         let may_end = count.contains(&sizes.len());
@@ -169,10 +148,7 @@ mod tests {
 
     fn layout(signature: &str) -> Vec<(u64, u64)> {
         let arguments = Signature::parse(signature).unwrap().arguments;
-        arguments
-            .iter()
-            .map(|argument| (argument.offset, argument.size))
-            .collect()
+        arguments.iter().map(|argument| (argument.offset, argument.size)).collect()
     }
 
     /// The fault is marked by `«` and `»`.
@@ -180,12 +156,7 @@ mod tests {
     fn check_error(marked: &str, expected: &str) {
         let text = marked.replace(['«', '»'], "");
         let SignatureError { span, message } = Signature::parse(&text).unwrap_err();
-        let found = format!(
-            "{}«{}»{}",
-            &text[..span.start],
-            &text[span.clone()],
-            &text[span.end..]
-        );
+        let found = format!("{}«{}»{}", &text[..span.start], &text[span.clone()], &text[span.end..]);
         assert_eq!(found, marked);
         assert!(message.contains(expected), "{message}");
     }
@@ -205,10 +176,7 @@ mod tests {
         let text = "extern \"C\" __global__ void __launch_bounds__(512, 2) k(\n\
             float3 v, // colour\n const ns::Item* __restrict__ items, /* count */ std::size_t n, int m[4]) {";
         assert_eq!(layout(text), [(0, 12), (16, 8), (24, 8), (32, 8)]);
-        assert_eq!(
-            Signature::parse(text).unwrap().max_workgroup_size,
-            Some(512)
-        );
+        assert_eq!(Signature::parse(text).unwrap().max_workgroup_size, Some(512));
     }
 
     #[test]
@@ -228,10 +196,7 @@ mod tests {
         check_error("k(int «größe»)", "ASCII");
         check_error("«2k»()", "the kernel's name");
         check_error("k() «x»", "the end");
-        check_error(
-            "__attribute__((reqd_work_group_size(1, 1«)»)) k()",
-            "expected `,`",
-        );
+        check_error("__attribute__((reqd_work_group_size(1, 1«)»)) k()", "expected `,`");
     }
 
     #[test]

@@ -30,10 +30,7 @@ impl<'a> Tokens<'a> {
             Some(first) if is_word_char(first) => rest.find(|c| !is_word_char(c)),
             first => first.map(char::len_utf8),
         };
-        Token {
-            text: &rest[..length.unwrap_or(rest.len())],
-            start: self.position,
-        }
+        Token { text: &rest[..length.unwrap_or(rest.len())], start: self.position }
     }
 
     pub fn peek_second(&self) -> Token<'a> {
@@ -78,17 +75,11 @@ impl Token<'_> {
     }
 
     pub fn is_name(self) -> bool {
-        self.text.is_ascii()
-            && self
-                .text
-                .starts_with(|c: char| c.is_alphabetic() || c == '_')
+        self.text.is_ascii() && self.text.starts_with(|c: char| c.is_alphabetic() || c == '_')
     }
 
     pub fn error(self, message: impl Into<String>) -> SignatureError {
-        SignatureError {
-            span: self.span(),
-            message: message.into(),
-        }
+        SignatureError { span: self.span(), message: message.into() }
     }
 
     pub fn unexpected(self, expected: &str) -> SignatureError {

@@ -10,11 +10,7 @@ pub(super) struct Scalar {
 }
 
 const fn scalar(size: u64, host: &'static str, spellings: &'static [&'static str]) -> Scalar {
-    Scalar {
-        spellings,
-        size,
-        host,
-    }
+    Scalar { spellings, size, host }
 }
 
 #[rustfmt::skip]
@@ -50,31 +46,21 @@ pub(super) struct Numeric {
 
 impl Numeric {
     pub fn named(name: &str) -> Option<Numeric> {
-        let find = |name| {
-            SCALARS
-                .iter()
-                .find(|scalar| scalar.spellings.contains(&name))
-        };
+        let find = |name| SCALARS.iter().find(|scalar| scalar.spellings.contains(&name));
         if let Some(scalar) = find(name) {
             return Some(Numeric { scalar, lanes: 1 });
         }
-        [("16", 16), ("8", 8), ("4", 4), ("3", 3), ("2", 2)]
-            .into_iter()
-            .find_map(|(suffix, lanes)| {
-                let scalar = find(name.strip_suffix(suffix)?)?;
-                Some(Numeric { scalar, lanes })
-            })
+        [("16", 16), ("8", 8), ("4", 4), ("3", 3), ("2", 2)].into_iter().find_map(|(suffix, lanes)| {
+            let scalar = find(name.strip_suffix(suffix)?)?;
+            Some(Numeric { scalar, lanes })
+        })
     }
 
     /// The type that words such as `unsigned long int` make.
     pub fn from_integer_words(mut words: Vec<&str>) -> Option<Numeric> {
         words.sort_unstable();
         let has_other_words = words.len() > 1 && !words.contains(&"char");
-        if let Some(at) = words
-            .iter()
-            .position(|&word| word == "int")
-            .filter(|_| has_other_words)
-        {
+        if let Some(at) = words.iter().position(|&word| word == "int").filter(|_| has_other_words) {
             words.remove(at);
         }
         Numeric::named(&words.join(" ")).filter(|_| !has_other_words || words != ["int"])
@@ -99,9 +85,7 @@ impl Numeric {
 
 /// The `.value_kind` of an OpenCL handle type.
 pub(super) fn handle_kind(name: &str) -> Option<&'static str> {
-    let shape = name
-        .strip_prefix("image")
-        .and_then(|rest| rest.strip_suffix("_t"));
+    let shape = name.strip_prefix("image").and_then(|rest| rest.strip_suffix("_t"));
     match (name, shape) {
         ("sampler_t", _) => Some("sampler"),
         ("queue_t", _) => Some("queue"),

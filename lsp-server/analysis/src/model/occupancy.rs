@@ -63,15 +63,8 @@ impl Usage {
             (Resource::Lds, self.lds_bytes),
             (Resource::WorkgroupSize, *self.workgroup_sizes.end()),
         ]
-        .map(|(resource, used)| ResourceUse {
-            resource,
-            used,
-            waves: self.waves(resource, used),
-        });
-        let waves_per_simd = resources
-            .iter()
-            .map(|it| it.waves)
-            .fold(max_waves, u32::min);
+        .map(|(resource, used)| ResourceUse { resource, used, waves: self.waves(resource, used) });
+        let waves_per_simd = resources.iter().map(|it| it.waves).fold(max_waves, u32::min);
         // The LDS figure includes the limit on work-groups, so it limits only if it is lower.
         let is_group_limit = resources[3].waves == waves_per_simd;
         let limiting: Vec<&ResourceUse> = (resources.iter())
@@ -81,9 +74,7 @@ impl Usage {
         Occupancy {
             waves_per_simd,
             max_waves,
-            limited_by: limiting
-                .first()
-                .map_or(Resource::Hardware, |it| it.resource),
+            limited_by: limiting.first().map_or(Resource::Hardware, |it| it.resource),
             next_step: self.next_step(&resources, &limiting),
             resources,
         }
@@ -106,9 +97,7 @@ impl Usage {
             Resource::Lds => self.waves_in_workgroups(used),
             Resource::WorkgroupSize => self.waves_in_workgroups(0),
         };
-        u32::try_from(waves)
-            .unwrap_or(u32::MAX)
-            .clamp(1, hardware.max_waves)
+        u32::try_from(waves).unwrap_or(u32::MAX).clamp(1, hardware.max_waves)
     }
 
     /// Waves come in whole work-groups, and each of those takes LDS and, unless it is a single
@@ -122,16 +111,10 @@ impl Usage {
         };
         let slots = simds * u64::from(hardware.max_waves);
         let groups_in_lds = compute_units * u64::from(hardware.lds_bytes) / lds_bytes.max(1);
-        let waves_of = |size: &u64| {
-            (*size)
-                .clamp(1, MAX_WORKGROUP_SIZE)
-                .div_ceil(self.wavefront_size.max(1).into())
-        };
+        let waves_of = |size: &u64| (*size).clamp(1, MAX_WORKGROUP_SIZE).div_ceil(self.wavefront_size.max(1).into());
         let groups_of = |waves: u64| {
             let barriers = compute_units * BARRIERS_PER_COMPUTE_UNIT;
-            (slots / waves)
-                .min(groups_in_lds)
-                .min(if waves == 1 { slots } else { barriers })
+            (slots / waves).min(groups_in_lds).min(if waves == 1 { slots } else { barriers })
         };
         let smallest = waves_of(self.workgroup_sizes.start());
         let largest = waves_of(self.workgroup_sizes.end());
@@ -159,17 +142,10 @@ impl Usage {
             }
             let most = largest_below(used, |amount| self.waves(resource, amount) > present);
             reached = reached.min(self.waves(resource, most));
-            let unit = if resource == Resource::Lds {
-                " bytes of"
-            } else {
-                ""
-            };
+            let unit = if resource == Resource::Lds { " bytes of" } else { "" };
             steps.push(format!("{most}{unit} {}", resource.label()));
         }
-        Some(format!(
-            "at most {} for {reached} waves",
-            steps.join(" and ")
-        ))
+        Some(format!("at most {} for {reached} waves", steps.join(" and ")))
     }
 }
 
@@ -178,11 +154,7 @@ fn largest_below(limit: u64, fits: impl Fn(u64) -> bool) -> u64 {
     let (mut fitting, mut too_large) = (0, limit);
     while too_large - fitting > 1 {
         let middle = fitting.midpoint(too_large);
-        *(if fits(middle) {
-            &mut fitting
-        } else {
-            &mut too_large
-        }) = middle;
+        *(if fits(middle) { &mut fitting } else { &mut too_large }) = middle;
     }
     fitting
 }
@@ -238,53 +210,25 @@ mod tests {
     }
 
     fn summary(usage: Usage) -> String {
-        let Occupancy {
-            waves_per_simd,
-            limited_by,
-            next_step,
-            ..
-        } = usage.occupancy();
-        format!(
-            "{waves_per_simd} {} {}",
-            limited_by.id(),
-            next_step.unwrap_or_default()
-        )
+        let Occupancy { waves_per_simd, limited_by, next_step, .. } = usage.occupancy();
+        format!("{waves_per_simd} {} {}", limited_by.id(), next_step.unwrap_or_default())
     }
 
     #[test]
     fn names_the_limit_and_the_next_step() {
         assert_eq!(summary(light("gfx942")), "8 hardware ");
+        assert_eq!(summary(Usage { vgprs: 130, ..light("gfx942") }), "3 vgprs at most 128 VGPRs for 4 waves");
         assert_eq!(
-            summary(Usage {
-                vgprs: 130,
-                ..light("gfx942")
-            }),
-            "3 vgprs at most 128 VGPRs for 4 waves"
-        );
-        assert_eq!(
-            summary(Usage {
-                lds_bytes: 40_000,
-                ..light("gfx942")
-            }),
+            summary(Usage { lds_bytes: 40_000, ..light("gfx942") }),
             "1 lds at most 32768 bytes of LDS for 2 waves"
         );
-        assert_eq!(
-            summary(Usage {
-                workgroup_sizes: 1024..=1024,
-                ..light("gfx900")
-            }),
-            "8 workgroup_size "
-        );
+        assert_eq!(summary(Usage { workgroup_sizes: 1024..=1024, ..light("gfx900") }), "8 workgroup_size ");
     }
 
     #[test]
     fn a_step_names_every_resource_that_must_shrink() {
         assert_eq!(
-            summary(Usage {
-                vgprs: 32,
-                sgprs: 96,
-                ..light("gfx900")
-            }),
+            summary(Usage { vgprs: 32, sgprs: 96, ..light("gfx900") }),
             "8 vgprs at most 28 VGPRs and 88 SGPRs for 9 waves"
         );
     }
@@ -292,12 +236,7 @@ mod tests {
     #[test]
     fn absurd_figures_give_one_wave() {
         let most = u64::MAX;
-        let usage = Usage {
-            vgprs: most,
-            lds_bytes: most,
-            workgroup_sizes: most..=0,
-            ..light("gfx900")
-        };
+        let usage = Usage { vgprs: most, lds_bytes: most, workgroup_sizes: most..=0, ..light("gfx900") };
         assert_eq!(usage.occupancy().waves_per_simd, 1);
     }
 }

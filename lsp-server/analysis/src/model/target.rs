@@ -30,9 +30,7 @@ impl Target {
     /// Joins `--mcpu`, `--mattr` and the file's own target ID. The flags win. `mcpu` may carry
     /// features as clang's does (`gfx90a:xnack+`), and an item of `mattr` may list several.
     pub fn resolve(mcpu: Option<&str>, mattr: &[String], target_id: Option<&str>) -> Target {
-        let mut target = (target_id.and_then(TargetId::parse))
-            .map(|id| id.target())
-            .unwrap_or_default();
+        let mut target = (target_id.and_then(TargetId::parse)).map(|id| id.target()).unwrap_or_default();
         if let Some(mcpu) = mcpu {
             let (name, features) = split_features(mcpu);
             target.processor = amdhsa_schemas::processor(name);
@@ -46,22 +44,17 @@ impl Target {
 
     /// The target of `-mcpu` alone.
     pub fn of(processor: &'static Processor) -> Target {
-        Target {
-            processor: Some(processor),
-            ..Target::default()
-        }
+        Target { processor: Some(processor), ..Target::default() }
     }
 
     /// Whether the processor is known and has this feature.
     pub fn has(&self, feature: Feature) -> bool {
-        self.processor
-            .is_some_and(|processor| processor.has(feature))
+        self.processor.is_some_and(|processor| processor.has(feature))
     }
 
     /// The lanes of a wave as the assembler assumes them, and so when the descriptor does not say.
     pub fn default_wavefront_size(&self) -> Option<u32> {
-        let wave64 =
-            self.processor?.hardware.wave32.is_none() || self.wavefrontsize64 == Some(true);
+        let wave64 = self.processor?.hardware.wave32.is_none() || self.wavefrontsize64 == Some(true);
         Some(if wave64 { 64 } else { 32 })
     }
 
@@ -73,10 +66,7 @@ impl Target {
     /// The target ID as LLVM spells it for code objects V4 and later.
     pub fn id(&self) -> Option<String> {
         let mut id = format!("amdgcn-amd-amdhsa--{}", self.processor?.name);
-        let features = [
-            ("sramecc", Feature::Sramecc, self.sramecc),
-            ("xnack", Feature::Xnack, self.xnack),
-        ];
+        let features = [("sramecc", Feature::Sramecc, self.sramecc), ("xnack", Feature::Xnack, self.xnack)];
         for (name, feature, setting) in features {
             if let Some(on) = setting.filter(|_| self.has(feature)) {
                 id.extend([":", name, if on { "+" } else { "-" }]);
@@ -116,31 +106,20 @@ impl<'a> TargetId<'a> {
         let (architecture, vendor) = (parts.next()?, parts.next()?);
         let (os, environment) = (parts.next()?, parts.next()?);
         let (processor, features) = split_features(parts.next()?);
-        let id = TargetId {
-            architecture,
-            vendor,
-            os,
-            environment,
-            processor,
-            features,
-        };
+        let id = TargetId { architecture, vendor, os, environment, processor, features };
         (!processor.is_empty()).then_some(id)
     }
 
     pub fn target(&self) -> Target {
         let processor = amdhsa_schemas::processor(self.processor);
-        let mut target = Target {
-            processor,
-            ..Target::default()
-        };
+        let mut target = Target { processor, ..Target::default() };
         target.set_id_features(self.features);
         target
     }
 
     /// Whether it names an AMD GPU under the HSA runtime, in any LLVM's spelling.
     pub fn is_amdhsa(&self) -> bool {
-        (self.architecture == "amdgcn" || self.architecture.starts_with("amdgpu"))
-            && self.os == "amdhsa"
+        (self.architecture == "amdgcn" || self.architecture.starts_with("amdgpu")) && self.os == "amdhsa"
     }
 }
 
@@ -160,23 +139,11 @@ mod tests {
     #[test]
     fn reads_every_generation_of_target_id() {
         for (id, expected) in [
-            (
-                "amdgcn-amd-amdhsa--gfx942:sramecc+:xnack-",
-                "gfx942:sramecc+:xnack-",
-            ),
-            (
-                "amdgcn-amd-amdhsa--gfx906+xnack+sram-ecc",
-                "gfx906:sramecc+:xnack+",
-            ),
-            (
-                "amdgcn-amd-amdhsa--gfx9-4-generic:xnack-",
-                "gfx9-4-generic:xnack-",
-            ),
+            ("amdgcn-amd-amdhsa--gfx942:sramecc+:xnack-", "gfx942:sramecc+:xnack-"),
+            ("amdgcn-amd-amdhsa--gfx906+xnack+sram-ecc", "gfx906:sramecc+:xnack+"),
+            ("amdgcn-amd-amdhsa--gfx9-4-generic:xnack-", "gfx9-4-generic:xnack-"),
             ("amdgcn-amd-amdhsa-unknown-gfx942", "gfx942"),
-            (
-                "amdgpu9.0a-amd-amdhsa-unknown-gfx90a:sramecc-:xnack+",
-                "gfx90a:sramecc-:xnack+",
-            ),
+            ("amdgpu9.0a-amd-amdhsa-unknown-gfx90a:sramecc-:xnack+", "gfx90a:sramecc-:xnack+"),
         ] {
             assert_eq!(id_of(None, "", id).as_deref(), Some(expected));
         }
@@ -185,25 +152,14 @@ mod tests {
     #[test]
     fn flags_win_over_the_file() {
         let id = "amdgcn-amd-amdhsa--gfx942:xnack-";
-        assert_eq!(
-            id_of(Some("gfx90a"), "+cumode,+xnack", id).unwrap(),
-            "gfx90a:xnack+"
-        );
-        assert_eq!(
-            id_of(Some("gfx90a:xnack+"), "", id).unwrap(),
-            "gfx90a:xnack+"
-        );
+        assert_eq!(id_of(Some("gfx90a"), "+cumode,+xnack", id).unwrap(), "gfx90a:xnack+");
+        assert_eq!(id_of(Some("gfx90a:xnack+"), "", id).unwrap(), "gfx90a:xnack+");
         assert_eq!(id_of(Some("fiji"), "", id).unwrap(), "gfx803");
     }
 
     #[test]
     fn a_malformed_id_leaves_the_processor_unknown() {
-        for id in [
-            "",
-            "gfx942",
-            "amdgcn-amd-amdhsa-gfx942",
-            "amdgcn-amd-amdhsa--gfx999",
-        ] {
+        for id in ["", "gfx942", "amdgcn-amd-amdhsa-gfx942", "amdgcn-amd-amdhsa--gfx999"] {
             assert_eq!(id_of(None, "", id), None);
         }
     }

@@ -44,9 +44,9 @@ impl Sources {
     /// The text now at `location`.
     pub fn slice(&self, location: Location) -> Cow<'_, str> {
         let pieces = self.pieces(location.file, location.start);
-        let mut parts = pieces.take_while(|(at, _)| *at < location.end).filter_map(|(at, text)| {
-            text.get(location.start.saturating_sub(at)..(location.end - at).min(text.len()))
-        });
+        let mut parts = pieces
+            .take_while(|(at, _)| *at < location.end)
+            .filter_map(|(at, text)| text.get(location.start.saturating_sub(at)..(location.end - at).min(text.len())));
         let first = Cow::Borrowed(parts.next().unwrap_or_default());
         parts.fold(first, |whole, part| Cow::Owned(whole.into_owned() + part))
     }

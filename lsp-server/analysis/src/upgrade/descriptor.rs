@@ -3,10 +3,10 @@
 use amdhsa_schemas::{DefaultValue, Directive, Feature, KernelCodeField, Processor};
 use amdhsa_schemas::{directives, kernel_code_fields};
 
-use super::comments::Line;
-use super::kernel_code::KernelCode;
 use super::Remark;
+use super::comments::Line;
 use super::header::Header;
+use super::kernel_code::KernelCode;
 
 const VGPR_BLOCKS: &str = "granulated_workitem_vgpr_count";
 const SGPR_BLOCKS: &str = "granulated_wavefront_sgpr_count";
@@ -115,14 +115,18 @@ impl Writer<'_> {
             let excess = format!("({total} - {})", most + reserved);
             return (format!("{total} - {reserved} - ({excess} & ({excess} > 0))"), source);
         };
-        let count = self.code.get("wavefront_sgpr_count").filter(|count| {
-            count.div_ceil(8) == blocks + 1 && (reserved..=most + reserved).contains(count)
-        });
+        let count = self
+            .code
+            .get("wavefront_sgpr_count")
+            .filter(|count| count.div_ceil(8) == blocks + 1 && (reserved..=most + reserved).contains(count));
         let next_free = (count.unwrap_or((blocks + 1) * 8) - reserved).min(most);
         let encoded = if has_init_bug { 11 } else { (next_free + reserved).div_ceil(8) - 1 };
         if encoded != blocks {
             let name = &self.processor.name;
-            self.remark(SGPR_BLOCKS, format!("`{SGPR_BLOCKS} = {blocks}` becomes {encoded}, the nearest that V5 allows on {name}"));
+            self.remark(
+                SGPR_BLOCKS,
+                format!("`{SGPR_BLOCKS} = {blocks}` becomes {encoded}, the nearest that V5 allows on {name}"),
+            );
         }
         match stated.filter(|stated| count.is_some() && !stated.is_literal()) {
             Some(stated) => (format!("({}) - {reserved}", stated.text), source),
@@ -164,8 +168,7 @@ impl Writer<'_> {
             if written.value == Some(field.default_on(Some(self.processor))) {
                 continue;
             }
-            let is_unavailable =
-                field.directive(None).is_some() && field.directive(Some(self.processor)).is_none();
+            let is_unavailable = field.directive(None).is_some() && field.directive(Some(self.processor)).is_none();
             let unavailable = format!("{} has no such setting", self.processor.name);
             if let Some(why) = field.lost.as_ref().or(is_unavailable.then_some(&unavailable)) {
                 let setting = crate::diagnostic::quoted(&format!("{} = {}", field.name, written.text));

@@ -13,9 +13,7 @@ pub struct KernelCode {
 impl KernelCode {
     /// What the assembler starts from (`initDefaultAMDKernelCodeT`, LLVM 16).
     pub fn defaults(target: &Target) -> Self {
-        let default = |field: &KernelCodeField| {
-            Some(field.default_on(target.processor) as u64 & field.field.max())
-        };
+        let default = |field: &KernelCodeField| Some(field.default_on(target.processor) as u64 & field.field.max());
         let mut code = Self { values: kernel_code_fields().iter().map(default).collect() };
         if target.wavefrontsize64 == Some(true) {
             code.set("wavefront_size", Some(6));

@@ -61,8 +61,7 @@ impl Converter<'_> {
         let named_symbol = text("SymbolName").strip_suffix(b"@kd").unwrap_or(text("SymbolName"));
         let label = [text("Name"), named_symbol].into_iter().find(|name| (self.headers)(name).is_some());
         let label = label.unwrap_or(text("Name"));
-        let mut kernel =
-            KernelEntry { entries: Map::new(), header: (self.headers)(label), remarks: Vec::new() };
+        let mut kernel = KernelEntry { entries: Map::new(), header: (self.headers)(label), remarks: Vec::new() };
         kernel.rename(v2, &["Kernels"], &["amdhsa.kernels"]);
         let is_template = matches!(field(v2, "Name"), Some(Value::Binary(_)));
         set(&mut kernel.entries, ".symbol", descriptor_symbol(label, is_template));
@@ -168,9 +167,8 @@ impl KernelEntry<'_> {
             return;
         }
         let required = get(&self.entries, ".reqd_workgroup_size").and_then(Value::as_array);
-        let product = required.and_then(|sizes| {
-            sizes.iter().try_fold(1_u64, |product, size| product.checked_mul(size.as_u64()?))
-        });
+        let product = required
+            .and_then(|sizes| sizes.iter().try_fold(1_u64, |product, size| product.checked_mul(size.as_u64()?)));
         let limit = product.filter(|&product| product > 0).unwrap_or_else(|| {
             let file = target.processor.map(|processor| processor.vgpr_file(64));
             let (total, granule) = file.map_or((256, 4), |file| (file.total, file.granule));

@@ -146,12 +146,19 @@ impl<'a> Rewriter<'a> {
         self.replace(header.range.clone(), format!("{}\n{indent}.popsection", woven.trim_start()));
     }
 
-    fn replace_metadata(&mut self, span: &Range<usize>, target: &Target, headers: &FxHashMap<&[u8], &Header<'_>>) -> Result<(), Remark> {
+    fn replace_metadata(
+        &mut self,
+        span: &Range<usize>,
+        target: &Target,
+        headers: &FxHashMap<&[u8], &Header<'_>>,
+    ) -> Result<(), Remark> {
         let (begin, end) = (&self.statements[span.start], &self.statements[span.end - 1]);
         let yaml = begin.range.start + METADATA_BEGIN.len()..end.range.start;
         let block = WrittenBlock::parse(&self.source.code, yaml, begin.is_template);
         let refuse = |message: String| Remark { offset: begin.range.start, message };
-        let v2 = block.document().ok_or_else(|| refuse("this block is not valid YAML until its macro is expanded".into()))?;
+        let v2 = block
+            .document()
+            .ok_or_else(|| refuse("this block is not valid YAML until its macro is expanded".into()))?;
         let find = |name: &[u8]| headers.get(name).map(|header| &header.code);
         let mut converter = Converter { target, headers: &find, fills_gaps: true, remarks: Vec::new() };
         let v5 = converter.document(&v2).map_err(refuse)?;

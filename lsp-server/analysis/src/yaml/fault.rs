@@ -84,9 +84,8 @@ impl Fault {
             problem => {
                 let finding = report.by(&yaml_syntax::RULE, source.blame(self.at.clone()), message);
                 match problem {
-                    Problem::MissingComma { after } => {
-                        finding.fix("Add the comma", [TextEdit::replace(source.span(after - 1..*after).end_point(), ",")])
-                    }
+                    Problem::MissingComma { after } => finding
+                        .fix("Add the comma", [TextEdit::replace(source.span(after - 1..*after).end_point(), ",")]),
                     Problem::CommaBetweenDashes => finding.safe_fix("Remove the comma", replace("")),
                     Problem::Unexpected(TokenKind::Comma) => finding.fix("Remove the comma", replace("")),
                     Problem::TabIndentation => finding.fix("Indent with spaces", replace(&" ".repeat(found.len()))),
@@ -127,8 +126,12 @@ impl Fault {
             }
             Problem::CommaBetweenDashes => "items that start with `-` take no comma between them".into(),
             Problem::MissingComma { .. } => format!("a comma is missing before {shown}"),
-            Problem::ColonInValue => "a plain value cannot hold `: `; put it in double quotes, or start a new line".into(),
-            Problem::OverIndented => format!("{shown} is indented more than the key above it, so it joins that key's value"),
+            Problem::ColonInValue => {
+                "a plain value cannot hold `: `; put it in double quotes, or start a new line".into()
+            }
+            Problem::OverIndented => {
+                format!("{shown} is indented more than the key above it, so it joins that key's value")
+            }
             Problem::Alias => format!("LLVM does not read aliases such as {shown}; write the value out"),
             Problem::UnknownEscape => format!("unknown escape {shown}; write `\\\\` for a backslash"),
             Problem::UndeclaredTagHandle => format!("the handle of the tag {shown} is not declared"),
@@ -168,7 +171,8 @@ fn unexpected(kind: TokenKind, found: &str, text: &str, at: usize) -> String {
 /// Names the likely cause of text that stands where a key should.
 pub fn stray_text(found: &str) -> String {
     let word = found.split_whitespace().next().unwrap_or_default();
-    let is_directive = word.starts_with(".if") || matches!(word, ".else" | ".elseif" | ".endif" | ".include" | ".set" | ".rept" | ".endr");
+    let is_directive = word.starts_with(".if")
+        || matches!(word, ".else" | ".elseif" | ".endif" | ".include" | ".set" | ".rept" | ".endr");
     if is_directive {
         format!("the assembler does not act on {} inside a metadata block", quoted(word))
     } else if word.starts_with("/*") {

@@ -80,11 +80,14 @@ pub(crate) fn parse(input: &Input, llvm: u8, report: &mut Report) -> Parsed {
         };
         let (cause, repair) = recovery::diagnose(&fault, &context, &source.text);
         let cause = if fault.problem == Problem::TooDeep { &fault } else { &cause };
-        if repairs.last().is_none_or(|last| !follows_from(last, cause, &source.text)) || cause.problem == Problem::TooDeep {
+        if repairs.last().is_none_or(|last| !follows_from(last, cause, &source.text))
+            || cause.problem == Problem::TooDeep
+        {
             cause.report(&source, llvm, input.cut_after(cause.at.start), report);
         }
         if repairs.len() == attempts {
-            let message = format!("the limit of {attempts} syntax errors is reached, so this metadata is not checked further");
+            let message =
+                format!("the limit of {attempts} syntax errors is reached, so this metadata is not checked further");
             report.by(&limit_exceeded::RULE, source.span(cause.at.clone()), message);
             return give_up(source);
         }
@@ -96,7 +99,8 @@ pub(crate) fn parse(input: &Input, llvm: u8, report: &mut Report) -> Parsed {
     };
 
     let parser::Document { mut nodes, decoded, faults, end } = document;
-    let gaps = input.gaps.iter().take(limits::DIAGNOSTICS).map(|at| Repair { range: *at..*at, kind: RepairKind::Lines });
+    let gaps =
+        input.gaps.iter().take(limits::DIAGNOSTICS).map(|at| Repair { range: *at..*at, kind: RepairKind::Lines });
     for repair in repairs.iter().cloned().chain(gaps) {
         repair.mark(&mut nodes, &source.text);
     }

@@ -86,7 +86,9 @@ impl Parser<'_> {
             last = Some(self.previous);
         }
         match last {
-            Some(directive) if !self.take_if(TokenKind::DocumentStart)? => Err(Fault::new(Problem::DirectiveWithoutStart, directive.range())),
+            Some(directive) if !self.take_if(TokenKind::DocumentStart)? => {
+                Err(Fault::new(Problem::DirectiveWithoutStart, directive.range()))
+            }
             _ => Ok(()),
         }
     }
@@ -138,7 +140,9 @@ impl Parser<'_> {
                 self.collection(token, Kind::Map, Self::entry)?;
             }
             TokenKind::Abandoned => {}
-            TokenKind::Comma | TokenKind::FlowListEnd | TokenKind::FlowMapEnd if self.depth == 0 => return Err(unexpected(token)),
+            TokenKind::Comma | TokenKind::FlowListEnd | TokenKind::FlowMapEnd if self.depth == 0 => {
+                return Err(unexpected(token));
+            }
             _ => self.empty(),
         }
         Ok(())
@@ -203,7 +207,12 @@ impl Parser<'_> {
         None
     }
 
-    fn collection(&mut self, first: Token, kind: Kind, content: fn(&mut Self) -> Result<(), Fault>) -> Result<(), Fault> {
+    fn collection(
+        &mut self,
+        first: Token,
+        kind: Kind,
+        content: fn(&mut Self) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
         if self.depth >= limits::NESTING {
             return Err(Fault::new(Problem::TooDeep, first.range()));
         }
@@ -291,7 +300,8 @@ impl Parser<'_> {
         self.take_if(TokenKind::Key)?;
         let (first, key) = (self.scanner.peek()?, self.document.nodes.len());
         self.node()?;
-        let is_scalar = |node: &&mut RawNode| matches!(node.kind, Kind::Scalar | Kind::Unknown) && node.style != Style::Block;
+        let is_scalar =
+            |node: &&mut RawNode| matches!(node.kind, Kind::Scalar | Kind::Unknown) && node.style != Style::Block;
         let next = self.scanner.peek()?;
         let Some(key_node) = self.document.nodes.get_mut(key).filter(is_scalar) else {
             return Err(Fault::new(Problem::KeyNotScalar, first.start..self.previous.end.max(first.start)));
@@ -353,7 +363,9 @@ impl Parser<'_> {
     }
 
     fn report_repeats(&mut self, repeats: &[[u32; 2]]) {
-        let range = |nodes: &[RawNode], index: u32| nodes.get(index as usize).map_or(0..0, |node| node.start as usize..node.end as usize);
+        let range = |nodes: &[RawNode], index: u32| {
+            nodes.get(index as usize).map_or(0..0, |node| node.start as usize..node.end as usize)
+        };
         // Several repeats come from one mistake: a missing dash has merged two maps.
         let merged = repeats.len() >= 3;
         for [earlier, later] in repeats.iter().take(if merged { 1 } else { repeats.len() }) {

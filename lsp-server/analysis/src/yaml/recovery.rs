@@ -82,7 +82,10 @@ fn visible(text: &str, range: &Range<usize>) -> Range<usize> {
 
 fn in_brackets(fault: &Fault, context: &Context, flow: FlowContext, text: &str) -> (Fault, Repair) {
     let previous = context.previous;
-    if fault.problem == Problem::Unexpected(TokenKind::Dash) && previous.kind == TokenKind::Comma && is_closed(text, flow.opener).is_ok() {
+    if fault.problem == Problem::Unexpected(TokenKind::Dash)
+        && previous.kind == TokenKind::Comma
+        && is_closed(text, flow.opener).is_ok()
+    {
         let repair = Repair { range: previous.range(), kind: RepairKind::Spaces };
         return (Fault::new(Problem::CommaBetweenDashes, previous.range()), repair);
     }
@@ -93,7 +96,9 @@ fn in_brackets(fault: &Fault, context: &Context, flow: FlowContext, text: &str) 
     let previous_text = text.get(previous.range()).unwrap_or_default();
     let at = visible(text, &fault.at);
     let fault = match (&fault.problem, previous_text.rsplit_once(char::is_whitespace)) {
-        (Problem::Unexpected(TokenKind::Colon), Some((value, key))) if previous.kind == TokenKind::Scalar(Style::Plain) => {
+        (Problem::Unexpected(TokenKind::Colon), Some((value, key)))
+            if previous.kind == TokenKind::Scalar(Style::Plain) =>
+        {
             let after = previous.start + value.trim_end().len();
             Fault::new(Problem::MissingComma { after }, previous.end - key.len()..previous.end)
         }
@@ -107,7 +112,8 @@ fn in_brackets(fault: &Fault, context: &Context, flow: FlowContext, text: &str) 
         }
         (problem, _) => Fault::new(problem.clone(), at),
     };
-    let end = punctuation(text, flow.entry).find(|(at, byte, depth)| *depth == 0 && *at > flow.entry && *at >= fault.at.start && b",]}".contains(byte));
+    let end = punctuation(text, flow.entry)
+        .find(|(at, byte, depth)| *depth == 0 && *at > flow.entry && *at >= fault.at.start && b",]}".contains(byte));
     let entry = text.get(flow.entry..).unwrap_or_default();
     let start = flow.entry + entry.len() - entry.trim_start().len();
     let range = start..end.map_or(text.len(), |(at, ..)| at).max(start);
@@ -120,7 +126,10 @@ fn punctuation(text: &str, from: usize) -> impl Iterator<Item = (usize, u8, usiz
     std::iter::from_fn(move || {
         loop {
             let (here, byte) = (at, *bytes.get(at)?);
-            let follows_blank = here.checked_sub(1).and_then(|before| bytes.get(before)).is_none_or(|byte| b" \t\r\n[{,:".contains(byte));
+            let follows_blank = here
+                .checked_sub(1)
+                .and_then(|before| bytes.get(before))
+                .is_none_or(|byte| b" \t\r\n[{,:".contains(byte));
             at += 1;
             match byte {
                 b'"' | b'\'' if follows_blank => {
@@ -151,7 +160,9 @@ fn is_closed(text: &str, opener: usize) -> Result<(), usize> {
             b']' | b'}' => return Err(at + 1),
             b'\n' | b'\r' => {
                 let next = line_around(text, at + 1);
-                let ends_content = has_content(next) && next.indent() <= outer_column && !next.text.trim_start().starts_with([']', '}']);
+                let ends_content = has_content(next)
+                    && next.indent() <= outer_column
+                    && !next.text.trim_start().starts_with([']', '}']);
                 if next.start > at && ((ends_content && !is_root) || next.text.starts_with("...")) {
                     return Err(at);
                 }
@@ -198,7 +209,10 @@ fn repair_line(text: &str, at: usize) -> Repair {
         && at > item + key.len()
         && !value.trim_start().starts_with(PLACEHOLDER)
     {
-        return Repair { range: item + content.len() - value.trim_start().len()..line.end(), kind: RepairKind::Placeholder };
+        return Repair {
+            range: item + content.len() - value.trim_start().len()..line.end(),
+            kind: RepairKind::Placeholder,
+        };
     }
     let item_end = || end_of_children(text, line, |child| child.indent() > line.indent());
     if start < item && item <= at && !content.is_empty() && !content.starts_with(PLACEHOLDER) {
@@ -209,7 +223,9 @@ fn repair_line(text: &str, at: usize) -> Repair {
         item_end()
     } else if content.ends_with(':') {
         let is_item = |child: Line<'_>| item_start(child) > child.start + child.indent();
-        end_of_children(text, line, |child| child.indent() > line.indent() || (child.indent() == line.indent() && is_item(child)))
+        end_of_children(text, line, |child| {
+            child.indent() > line.indent() || (child.indent() == line.indent() && is_item(child))
+        })
     } else {
         line.end()
     };
@@ -222,7 +238,8 @@ impl Repair {
         let Some(old) = text.get(self.range.clone()) else {
             return false;
         };
-        let mut new: String = old.bytes().map(|byte| if matches!(byte, b'\n' | b'\r') { char::from(byte) } else { ' ' }).collect();
+        let mut new: String =
+            old.bytes().map(|byte| if matches!(byte, b'\n' | b'\r') { char::from(byte) } else { ' ' }).collect();
         if self.leaves_placeholder() && new.starts_with(' ') {
             new.replace_range(..1, PLACEHOLDER.encode_utf8(&mut [0]));
         }
@@ -243,8 +260,12 @@ impl Repair {
         match self.kind {
             RepairKind::Spaces => {}
             RepairKind::Placeholder | RepairKind::FlowEntry => {
-                let placeholder = nodes.partition_point(|node| node.start as usize <= self.range.start).saturating_sub(1);
-                let placeholder = (0..=placeholder).rev().take(2).find(|index| nodes.get(*index).is_some_and(|node| node.kind == Kind::Scalar));
+                let placeholder =
+                    nodes.partition_point(|node| node.start as usize <= self.range.start).saturating_sub(1);
+                let placeholder = (0..=placeholder)
+                    .rev()
+                    .take(2)
+                    .find(|index| nodes.get(*index).is_some_and(|node| node.kind == Kind::Scalar));
                 let Some(placeholder) = placeholder else { return };
                 let mut is_key = false;
                 if let Some(node) = nodes.get_mut(placeholder) {
@@ -260,7 +281,9 @@ impl Repair {
                 // The lines may have been meant for any collection that is indented about as far or further.
                 let is_near = |node: &RawNode| column(node.start as usize) + 3 >= column(self.range.start);
                 damage(nodes, previous, is_near);
-                let was_first_child = text.get(nodes.get(previous).map_or(0, |node| node.end as usize)..).is_some_and(|rest| rest.starts_with(':'));
+                let was_first_child = text
+                    .get(nodes.get(previous).map_or(0, |node| node.end as usize)..)
+                    .is_some_and(|rest| rest.starts_with(':'));
                 if was_first_child {
                     damage(nodes, next, |_| false);
                 }

@@ -138,7 +138,9 @@ mod tests {
 
     #[test]
     fn whatever_strtod_reads_is_a_float() {
-        for text in ["", "1.", ".5", "+1", "08", " 8", "1e3", "Inf", "infinity", "nAn", "nan(1)", "18446744073709551616"] {
+        for text in
+            ["", "1.", ".5", "+1", "08", " 8", "1e3", "Inf", "infinity", "nAn", "nan(1)", "18446744073709551616"]
+        {
             assert!(matches!(infer(text, 22), Scalar::Float(_)), "{text:?}");
         }
         assert_eq!(infer("0x1.8p3", 22), Scalar::Float(12.0));

@@ -223,7 +223,9 @@ impl<'a> Scanner<'a> {
                 self.open_block(TokenKind::BlockMapStart, self.column, self.queue.len(), self.position);
                 self.push_indicator(TokenKind::Key, self.flow_level == 0);
             }
-            b':' if old_flow || !self.is_plain_safe(next) || (adjacent_colon_allowed && self.llvm >= 18) => self.colon(),
+            b':' if old_flow || !self.is_plain_safe(next) || (adjacent_colon_allowed && self.llvm >= 18) => {
+                self.colon()
+            }
             b'*' => self.push_word(TokenKind::Alias, Self::scan_anchor)?,
             b'&' => self.push_word(TokenKind::Anchor, Self::scan_anchor)?,
             b'!' => self.push_word(TokenKind::Tag, Self::scan_tag)?,
@@ -279,7 +281,11 @@ impl<'a> Scanner<'a> {
 
     /// Queues a token that may turn out to begin a key. `scan` moves over it and returns its end.
     #[inline]
-    fn push_word(&mut self, kind: TokenKind, scan: impl FnOnce(&mut Self) -> Result<usize, Fault>) -> Result<(), Fault> {
+    fn push_word(
+        &mut self,
+        kind: TokenKind,
+        scan: impl FnOnce(&mut Self) -> Result<usize, Fault>,
+    ) -> Result<(), Fault> {
         let (start, column) = (self.position, self.column);
         let end = scan(self)?;
         self.save_candidate(column);
@@ -301,7 +307,8 @@ impl<'a> Scanner<'a> {
     }
 
     fn drop_stale_candidates(&mut self) {
-        let is_fresh = |candidate: &Candidate| candidate.line == self.line && candidate.column + LONGEST_KEY >= self.column;
+        let is_fresh =
+            |candidate: &Candidate| candidate.line == self.line && candidate.column + LONGEST_KEY >= self.column;
         if self.candidates.first().is_some_and(|oldest| !is_fresh(oldest)) {
             self.candidates.retain(is_fresh);
         }

@@ -9,7 +9,9 @@ use super::tree::{Kind, Style, Tree};
 use crate::source::{Line, line_around};
 
 fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
-    std::iter::successors(Some(line_around(text, 0)), |line| (!line.ending.is_empty()).then(|| line_around(text, line.next_start())))
+    std::iter::successors(Some(line_around(text, 0)), |line| {
+        (!line.ending.is_empty()).then(|| line_around(text, line.next_start()))
+    })
 }
 
 /// A test that spares other files the parser.
@@ -23,17 +25,25 @@ pub(crate) fn documents(text: &str) -> Vec<Range<usize>> {
     let mut previous = "";
     for line in lines(text) {
         let content = line.text.trim_start_matches('\u{feff}').trim();
-        let is_heading = |text: &str| ["AMDGPU Metadata:", "HSA Metadata:"].iter().any(|heading| text.trim_end().ends_with(heading));
-        if content.strip_suffix("---").is_some_and(|before| is_heading(before) || (before.is_empty() && is_heading(previous))) {
+        let is_heading =
+            |text: &str| ["AMDGPU Metadata:", "HSA Metadata:"].iter().any(|heading| text.trim_end().ends_with(heading));
+        if content
+            .strip_suffix("---")
+            .is_some_and(|before| is_heading(before) || (before.is_empty() && is_heading(previous)))
+        {
             starts.push(line.next_start());
         } else if starts.is_empty() && starts_metadata(content) {
             // A marker, or any header, may stand above metadata that is not itself nested in other YAML.
-            let is_nested = line.indent() > 0 && lines(text).take_while(|above| above.start < line.start).any(opens_block_scalar);
+            let is_nested =
+                line.indent() > 0 && lines(text).take_while(|above| above.start < line.start).any(opens_block_scalar);
             if !(is_heading(previous) || (previous == "---" && !is_nested)) {
                 break;
             }
             starts.push(line.start);
-            if previous == "---" && line.indent() == 0 && lines(text).take_while(|above| above.start < line.start).all(is_preamble) {
+            if previous == "---"
+                && line.indent() == 0
+                && lines(text).take_while(|above| above.start < line.start).all(is_preamble)
+            {
                 starts.clear();
                 break;
             }
@@ -48,7 +58,11 @@ pub(crate) fn documents(text: &str) -> Vec<Range<usize>> {
         return std::iter::once(0..text.len()).collect();
     }
     let limits = starts.iter().skip(1).copied().chain([text.len()]);
-    starts.iter().zip(limits).map(|(start, limit)| *start..start + dump_length(text.get(*start..limit).unwrap_or_default())).collect()
+    starts
+        .iter()
+        .zip(limits)
+        .map(|(start, limit)| *start..start + dump_length(text.get(*start..limit).unwrap_or_default()))
+        .collect()
 }
 
 fn starts_metadata(content: &str) -> bool {
@@ -73,11 +87,13 @@ fn dump_length(text: &str) -> usize {
 pub(crate) fn format_of(tree: &Tree) -> Option<Format> {
     let Some(root) = tree.root().filter(|root| root.kind() == Kind::Map && !root.is_damaged()) else {
         let starts_line = |key: &str| lines(&tree.source.text).any(|line| line.text.starts_with(key));
-        let has_root_key = tree.root().is_some_and(|root| root.entries().any(|entry| entry.name().starts_with("amdhsa.")));
+        let has_root_key =
+            tree.root().is_some_and(|root| root.entries().any(|entry| entry.name().starts_with("amdhsa.")));
         return (has_root_key || starts_line("amdhsa.")).then_some(Format::V3).or_else(|| v2_format(tree));
     };
     // A stray line above the first key becomes part of it.
-    let is_metadata = |name: &str| name.rsplit(char::is_whitespace).next().is_some_and(|word| word.starts_with("amdhsa."));
+    let is_metadata =
+        |name: &str| name.rsplit(char::is_whitespace).next().is_some_and(|word| word.starts_with("amdhsa."));
     root.entries().any(|entry| is_metadata(entry.name())).then_some(Format::V3).or_else(|| v2_format(tree))
 }
 

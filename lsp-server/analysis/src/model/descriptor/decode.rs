@@ -11,11 +11,7 @@ const SGPR_BLOCK: u64 = 8;
 ///
 /// The bytes keep register counts only as blocks, so a count is the top of its block. SGPR limits
 /// are finer than that, so the metadata's `sgpr_count` is used where it lies in the block.
-pub fn decode(
-    bytes: &[u8],
-    target: Target,
-    sgpr_count: Option<u64>,
-) -> Vec<(&'static Directive, Option<u64>)> {
+pub fn decode(bytes: &[u8], target: Target, sgpr_count: Option<u64>) -> Vec<(&'static Directive, Option<u64>)> {
     let processor = target.processor;
     let mut values: Vec<_> = (directives().iter())
         .filter(|directive| match processor {
@@ -24,9 +20,7 @@ pub fn decode(
         })
         .filter_map(|directive| match directive.field_on(processor) {
             Some(field) => Some((directive, field.read(bytes))),
-            None => {
-                (directive.short_name() != "reserve_xnack_mask").then_some((directive, Some(0)))
-            }
+            None => (directive.short_name() != "reserve_xnack_mask").then_some((directive, Some(0))),
         })
         .collect();
 

@@ -62,9 +62,7 @@ impl Settings {
     /// Returns the SGPR after the last one filled.
     fn add_system_sgprs(&self, registers: &mut Vec<EntryRegister>) -> Option<u64> {
         let mut next = self.value("user_sgpr_count")?;
-        let system = directives()
-            .iter()
-            .filter(|it| it.user_sgprs == 0 && it.holds.is_some());
+        let system = directives().iter().filter(|it| it.user_sgprs == 0 && it.holds.is_some());
         for directive in system {
             if self.value_of(directive)? == 0 {
                 continue;
@@ -88,9 +86,7 @@ impl Settings {
         let packs = || (self.possible_processors()).map(|it| it.has(Feature::PackedWorkitemId));
         let packed = match self.target.processor {
             Some(processor) => Some(processor.has(Feature::PackedWorkitemId)),
-            None => packs()
-                .next()
-                .filter(|&first| packs().all(|packs| packs == first)),
+            None => packs().next().filter(|&first| packs().all(|packs| packs == first)),
         };
         for (index, axis) in (0..=last).zip(["X", "Y", "Z"]) {
             let bits = format!("bits {} to {}", 10 * index, 10 * index + 9);
@@ -120,12 +116,7 @@ fn trap_register(directive: &Directive) -> Option<(u64, &'static str)> {
 impl EntryRegister {
     fn new(register: Register, directive: &'static Directive) -> Self {
         let holds = directive.holds.clone().unwrap_or_default();
-        EntryRegister {
-            register,
-            holds,
-            directive,
-            preloaded: None,
-        }
+        EntryRegister { register, holds, directive, preloaded: None }
     }
 }
 
@@ -147,10 +138,7 @@ mod tests {
 
     fn entry(mcpu: &str, written: &[(&str, u64)]) -> Vec<String> {
         let registers = settings_for_test(mcpu, written).entry_registers();
-        registers
-            .iter()
-            .map(|it| format!("{} {}", it.register, it.holds))
-            .collect()
+        registers.iter().map(|it| format!("{} {}", it.register, it.holds)).collect()
     }
 
     #[test]
@@ -174,17 +162,7 @@ mod tests {
     #[test]
     fn ids_move_between_generations() {
         let written = [("system_vgpr_workitem_id", 1)];
-        assert_eq!(
-            entry("gfx900", &written),
-            [
-                "s0 work-group id X",
-                "v0 work-item id X",
-                "v1 work-item id Y"
-            ]
-        );
-        assert_eq!(
-            entry("gfx1200", &[]),
-            ["ttmp9 work-group id X", "v0 work-item id X"]
-        );
+        assert_eq!(entry("gfx900", &written), ["s0 work-group id X", "v0 work-item id X", "v1 work-item id Y"]);
+        assert_eq!(entry("gfx1200", &[]), ["ttmp9 work-group id X", "v0 work-item id X"]);
     }
 }

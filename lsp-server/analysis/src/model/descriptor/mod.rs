@@ -25,25 +25,14 @@ pub struct Settings {
 
 impl Settings {
     /// `written` holds each directive of the descriptor, with `None` for an unknown value.
-    pub fn new(
-        target: Target,
-        llvm: u8,
-        written: impl IntoIterator<Item = (&'static Directive, Option<u64>)>,
-    ) -> Self {
+    pub fn new(target: Target, llvm: u8, written: impl IntoIterator<Item = (&'static Directive, Option<u64>)>) -> Self {
         let written = written.into_iter().collect();
-        Settings {
-            target,
-            llvm,
-            written,
-        }
+        Settings { target, llvm, written }
     }
 
     /// The same directives for another target.
     pub fn on(&self, target: Target) -> Self {
-        Settings {
-            target,
-            ..self.clone()
-        }
+        Settings { target, ..self.clone() }
     }
 
     /// The value as written or, if it is left out, the default.
@@ -58,17 +47,12 @@ impl Settings {
     }
 
     pub fn is_written(&self, name: &str) -> bool {
-        self.written
-            .iter()
-            .any(|(directive, _)| directive.short_name() == name)
+        self.written.iter().any(|(directive, _)| directive.short_name() == name)
     }
 
     /// As `value`, for a directive from the table.
     pub fn value_of(&self, directive: &Directive) -> Option<u64> {
-        let written = self
-            .written
-            .iter()
-            .find(|(it, _)| std::ptr::eq(*it, directive));
+        let written = self.written.iter().find(|(it, _)| std::ptr::eq(*it, directive));
         let Some(&(_, value)) = written else {
             return self.default_of(directive);
         };
@@ -98,26 +82,17 @@ impl Settings {
 
     /// The lanes of a wave as the hardware will run it.
     pub fn wavefront_size(&self) -> Option<u32> {
-        Some(if self.is_on("wavefront_size32")? {
-            32
-        } else {
-            64
-        })
+        Some(if self.is_on("wavefront_size32")? { 32 } else { 64 })
     }
 
     /// Whether scratch memory is turned on, by whichever directive the processor has for it.
     pub fn has_scratch(&self) -> Option<bool> {
-        Some(
-            self.is_on("enable_private_segment")?
-                || self.is_on("system_sgpr_private_segment_wavefront_offset")?,
-        )
+        Some(self.is_on("enable_private_segment")? || self.is_on("system_sgpr_private_segment_wavefront_offset")?)
     }
 
     /// The user SGPRs that the `user_sgpr_` directives fill, preloaded arguments included.
     pub fn enabled_user_sgprs(&self) -> Option<u64> {
-        user_sgpr_directives()
-            .map(|directive| self.user_sgprs_of(directive))
-            .sum()
+        user_sgpr_directives().map(|directive| self.user_sgprs_of(directive)).sum()
     }
 
     /// The first of the SGPRs that a `user_sgpr_` directive fills, if it is on.
@@ -140,9 +115,7 @@ impl Settings {
         let used = self.value("next_free_vgpr")?.max(1);
         let block = match self.target.processor {
             Some(processor) => processor.vgpr_file(self.wavefront_size()?).block,
-            None => (self.possible_processors())
-                .map(|processor| processor.vgpr_file(32).block)
-                .max()?,
+            None => (self.possible_processors()).map(|processor| processor.vgpr_file(32).block).max()?,
         };
         Some(used.next_multiple_of(block.into()))
     }
@@ -151,8 +124,7 @@ impl Settings {
     /// They lie in that order, so each takes the room of those before it (`getNumExtraSGPRs`).
     pub fn reserved_sgprs(&self) -> Option<u64> {
         let processor = self.target.processor?;
-        let flat_scratch =
-            self.is_on("reserve_flat_scratch")? || processor.has(Feature::ArchitectedFlatScratch);
+        let flat_scratch = self.is_on("reserve_flat_scratch")? || processor.has(Feature::ArchitectedFlatScratch);
         Some(match processor.major() {
             // gfx6 has no directive to turn the reservation off.
             6 => 4,
@@ -175,10 +147,7 @@ impl Settings {
     pub fn possible_processors(&self) -> impl Iterator<Item = &'static Processor> {
         amdhsa_schemas::processors().iter().filter(|&processor| {
             self.target.processor.is_none_or(|known| known == processor)
-                && self
-                    .written
-                    .iter()
-                    .all(|(it, _)| it.is_available_on(processor))
+                && self.written.iter().all(|(it, _)| it.is_available_on(processor))
         })
     }
 
@@ -192,9 +161,7 @@ impl Settings {
 }
 
 fn user_sgpr_directives() -> impl Iterator<Item = &'static Directive> {
-    directives()
-        .iter()
-        .filter(|directive| directive.user_sgprs > 0)
+    directives().iter().filter(|directive| directive.user_sgprs > 0)
 }
 
 #[cfg(test)]
@@ -217,22 +184,13 @@ mod tests {
         assert_eq!(settings("unknown", &[]).wavefront_size(), None);
         assert_eq!(settings("gfx942", &[]).value("ieee_mode"), Some(1));
         assert_eq!(settings("gfx1200", &[]).value("ieee_mode"), Some(0));
-        assert_eq!(
-            settings("gfx942:xnack-", &[]).value("reserve_xnack_mask"),
-            Some(0)
-        );
+        assert_eq!(settings("gfx942:xnack-", &[]).value("reserve_xnack_mask"), Some(0));
     }
 
     #[test]
     fn a_rejected_value_is_unknown() {
-        assert_eq!(
-            settings("gfx942", &[("wavefront_size32", 1)]).wavefront_size(),
-            None
-        );
-        assert_eq!(
-            settings("gfx942", &[("reserve_vcc", 2)]).value("reserve_vcc"),
-            None
-        );
+        assert_eq!(settings("gfx942", &[("wavefront_size32", 1)]).wavefront_size(), None);
+        assert_eq!(settings("gfx942", &[("reserve_vcc", 2)]).value("reserve_vcc"), None);
     }
 
     #[test]
@@ -243,10 +201,7 @@ mod tests {
             ("user_sgpr_dispatch_id", 1),
         ];
         assert_eq!(settings("unknown", &written).kernarg_pointer(), Some(4));
-        assert_eq!(
-            settings("gfx900", &written).value("user_sgpr_count"),
-            Some(8)
-        );
+        assert_eq!(settings("gfx900", &written).value("user_sgpr_count"), Some(8));
         assert_eq!(settings("gfx900", &[]).kernarg_pointer(), None);
     }
 
