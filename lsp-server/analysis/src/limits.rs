@@ -26,3 +26,16 @@ pub const SYMBOLS: usize = 2_000_000;
 pub const SYNTAX_ERRORS: usize = 50;
 /// Diagnostics shown for one file.
 pub const DIAGNOSTICS: usize = 1_000;
+/// Bytes in one binary file.
+pub const BINARY_BYTES: u64 = 4 << 30;
+/// Code objects in one binary file.
+pub const CODE_OBJECTS: usize = 100_000;
+/// Archives and bundles inside one another.
+pub const CONTAINER_DEPTH: usize = 8;
+/// Bytes that one compressed bundle may unpack to.
+pub const DECOMPRESSED_BYTES: u64 = 1 << 30;
+/// How many times its own size a file may unpack to in all. A small one counts as `SMALLEST_PACKED_BYTES`.
+pub const COMPRESSION_RATIO: u64 = 256;
+pub const SMALLEST_PACKED_BYTES: u64 = 256 << 10;
+/// Keys and values in the notes of one code object.
+pub const NOTE_VALUES: usize = 4_000_000;

@@ -4,7 +4,6 @@ use std::io::Read;
 
 use super::cursor::{Cursor, slice};
 use super::fault::Fault;
-use crate::limits;
 
 pub(super) const PLAIN_MAGIC: &[u8] = b"__CLANG_OFFLOAD_BUNDLE__";
 pub(super) const COMPRESSED_MAGIC: &[u8] = b"CCOB";
@@ -124,14 +123,6 @@ impl Compressed {
                 bytes.len()
             )));
         };
-        if self.unpacked_size > limits::DECOMPRESSED_BYTES {
-            return Err(Fault::OverLimit(format!(
-                "the compressed bundle unpacks to {} bytes, above the limit of {} MiB on \
-                 decompressed size",
-                self.unpacked_size,
-                limits::DECOMPRESSED_BYTES >> 20
-            )));
-        }
         let mut rest = packed;
         let unpacked = self
             .decode(&mut rest)
@@ -154,7 +145,7 @@ impl Compressed {
             Method::Zstd => Box::new(ruzstd::decoding::StreamingDecoder::new(packed).map_err(std::io::Error::other)?),
         };
         let mut unpacked = Vec::new();
-        decoder.take(self.unpacked_size + 1).read_to_end(&mut unpacked)?;
+        decoder.take(self.unpacked_size.saturating_add(1)).read_to_end(&mut unpacked)?;
         Ok(unpacked)
     }
 }

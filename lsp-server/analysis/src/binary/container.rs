@@ -54,12 +54,12 @@ impl Format {
 }
 
 pub(super) fn read(bytes: &[u8]) -> Contents {
-    let proportional = (bytes.len() as u64).saturating_mul(limits::COMPRESSION_RATIO);
+    let size = (bytes.len() as u64).max(limits::SMALLEST_PACKED_BYTES);
     let mut walk = Walk {
         contents: Contents::default(),
         path: Vec::new(),
         depth: 0,
-        unpack_allowance: proportional.max(limits::DECOMPRESSED_BYTES),
+        unpack_allowance: size.saturating_mul(limits::COMPRESSION_RATIO),
     };
     if Format::of(bytes) != Some(Format::MessagePack) {
         walk.enter("", |walk| walk.file(bytes).map(drop));
@@ -100,7 +100,7 @@ impl Walk {
             read(self)
         };
         if let Err(fault) = result
-            && self.contents.faults.len() < limits::BINARY_FAULTS
+            && self.contents.faults.len() < limits::DIAGNOSTICS
         {
             self.contents.faults.push((self.path.join(", "), fault));
         }
@@ -184,15 +184,15 @@ impl Walk {
 
     fn compressed_bundle(&mut self, bytes: &[u8]) -> Result<usize, Fault> {
         let header = Compressed::read(bytes)?;
-        let cost = header.unpacked_size.min(limits::DECOMPRESSED_BYTES);
-        self.unpack_allowance = self.unpack_allowance.checked_sub(cost).ok_or_else(|| {
-            Fault::OverLimit(format!(
-                "the file's bundles unpack to more than the limit on decompressed size: {} MiB, \
-                 or {} times the file",
-                limits::DECOMPRESSED_BYTES >> 20,
-                limits::COMPRESSION_RATIO
-            ))
-        })?;
+        let limit = self.unpack_allowance.min(limits::DECOMPRESSED_BYTES);
+        if header.unpacked_size > limit {
+            return Err(Fault::OverLimit(format!(
+                "a compressed bundle claims to unpack to {} bytes, above the limit of {} MiB for this file",
+                header.unpacked_size,
+                limit >> 20
+            )));
+        }
+        self.unpack_allowance -= header.unpacked_size;
         let (unpacked, size) = header.unpack(bytes)?;
         self.enter("", |walk| match walk.file(&unpacked)? {
             false if unpacked.contains(&0) => Err(Fault::malformed("the compressed data is not an offload bundle")),

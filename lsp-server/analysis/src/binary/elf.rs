@@ -15,11 +15,12 @@ const STT_AMDGPU_HSA_KERNEL: u8 = 10;
 
 type Elf = FileHeader64<LE>;
 
-/// R600 has the same machine number, but 32-bit files and no HSA metadata.
+/// R600 has the same machine number, but 32-bit files and no HSA metadata. A file that ends before
+/// that number counts, so that it is reported as cut short.
 pub(super) fn is_amdgpu(bytes: &[u8]) -> bool {
     bytes.starts_with(MAGIC)
         && bytes.get(4) != Some(&elf::ELFCLASS32.0)
-        && Cursor::at(bytes, 18).u16() == Some(elf::EM_AMDGPU.0)
+        && Cursor::at(bytes, 18).u16().is_none_or(|machine| machine == elf::EM_AMDGPU.0)
 }
 
 /// Tells a whole code object from a header that a host program keeps as a template.
@@ -33,6 +34,9 @@ pub(super) fn starts_code_object(bytes: &[u8]) -> bool {
 
 /// The code object that `bytes` start with, and its size.
 pub(super) fn read(bytes: &[u8]) -> Result<(StoredObject, usize), Fault> {
+    if bytes.len() < size_of::<Elf>() {
+        return Err(Fault::malformed("the file is cut short inside its ELF header"));
+    }
     let header = Elf::parse(bytes)?;
     header.endian()?;
     let sections = header.sections(LE, bytes)?;
@@ -199,8 +203,8 @@ impl<'a> File<'a> {
                 contents = SymbolContents::Descriptor { bytes, entry_alignment };
             }
         }
-        let (is_local, size) = (symbol.is_local(), symbol.st_size(LE));
-        Ok(StoredSymbol { name, is_local, size, alignment, contents })
+        let (is_local, is_function) = (symbol.is_local(), symbol.st_type() == elf::STT_FUNC);
+        Ok(StoredSymbol { name, is_local, is_function, size: symbol.st_size(LE), address, alignment, contents })
     }
 }
 

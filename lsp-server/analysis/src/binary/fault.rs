@@ -2,8 +2,13 @@
 
 use std::fmt;
 
+use crate::inspect::printable;
+use crate::limits;
+use crate::rules::binary::malformed_binary;
+use crate::rules::{Rule, limit_exceeded};
+
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Fault {
+pub(super) enum Fault {
     /// The bytes break their format.
     Malformed(String),
     /// The bytes may be sound, but reading them would pass a stated limit.
@@ -13,6 +18,29 @@ pub enum Fault {
 impl Fault {
     pub(super) fn malformed(message: impl Into<String>) -> Self {
         Self::Malformed(message.into())
+    }
+
+    pub(super) fn too_many_values() -> Self {
+        Self::OverLimit(format!("the notes hold more than the limit of {} values", limits::NOTE_VALUES))
+    }
+
+    pub(super) fn too_many(things: &str) -> Self {
+        Self::OverLimit(format!("the code object has more than the limit of {} {things}", limits::DEFINITIONS))
+    }
+
+    /// The same fault, with the archive members and bundle entries around it named first.
+    pub(super) fn within(&self, place: &str) -> Self {
+        let mut fault = self.clone();
+        let (Self::Malformed(message) | Self::OverLimit(message)) = &mut fault;
+        *message = printable(&if place.is_empty() { self.to_string() } else { format!("{place}: {self}") });
+        fault
+    }
+
+    pub(super) fn rule(&self) -> &'static Rule {
+        match self {
+            Self::Malformed(_) => &malformed_binary::RULE,
+            Self::OverLimit(_) => &limit_exceeded::RULE,
+        }
     }
 }
 

@@ -1,55 +1,109 @@
 //! Decodes a MessagePack note, and refuses what LLVM's own reader cannot take.
 
 use rmpv::Value;
-use rmpv::decode::{Error, read_value_with_max_depth};
+use rmpv::decode::read_value_with_max_depth;
 
+use super::cursor::Cursor;
 use super::fault::Fault;
 use crate::limits;
 
-pub(super) fn decode(bytes: &[u8]) -> Result<Value, Fault> {
-    if bytes.len() > limits::NOTE_BYTES {
-        return Err(Fault::OverLimit(format!(
-            "a note of {} bytes is above the limit of {} MiB",
-            bytes.len(),
-            limits::NOTE_BYTES >> 20
-        )));
-    }
-    let mut rest = bytes;
+/// `allowance` is the number of values that the code object's notes may still hold.
+pub(super) fn decode(mut bytes: &[u8], allowance: &mut usize) -> Result<Value, Fault> {
+    // A byte can become a value of 40, so the values are counted before any is built.
+    count_values(bytes, allowance)?;
     // rmpv counts two steps for each collection and three for a string.
-    let result = read_value_with_max_depth(&mut rest, 2 * limits::NOTE_DEPTH + 3);
-    let position = bytes.len() - rest.len();
-    let document = result.map_err(|error| match error {
-        Error::DepthLimitExceeded => Fault::OverLimit(format!(
-            "the note is nested beyond the limit of {} levels, at byte {position}",
-            limits::NOTE_DEPTH
-        )),
-        _ => Fault::Malformed(format!("the MessagePack note is cut short: it ends at byte {position}, inside a value")),
-    })?;
+    let document = read_value_with_max_depth(&mut bytes, 2 * limits::NESTING + 3)
+        .map_err(|_| Fault::OverLimit(format!("the note is nested beyond the limit of {} levels", limits::NESTING)))?;
     if !document.is_map() {
         return Err(Fault::malformed("the MessagePack note is not a map"));
     }
-    let mut allowance = limits::NOTE_VALUES;
-    check_values(&document, &mut allowance)?;
+    if has_collection_as_key(&document) {
+        return Err(Fault::malformed("the MessagePack note has a list or a map as a key"));
+    }
     Ok(document)
 }
 
-fn check_values(value: &Value, allowance: &mut usize) -> Result<(), Fault> {
-    *allowance = allowance.checked_sub(1).ok_or_else(|| {
-        let limit = limits::NOTE_VALUES;
-        Fault::OverLimit(format!("the note holds more than the limit of {limit} values"))
-    })?;
-    match value {
-        Value::Array(items) => items.iter().try_for_each(|item| check_values(item, allowance)),
-        Value::Map(entries) => entries.iter().try_for_each(|(key, value)| {
-            if key.is_array() || key.is_map() {
-                return Err(Fault::malformed("the note has a list or a map as a key"));
-            }
-            check_values(key, allowance)?;
-            check_values(value, allowance)
-        }),
-        Value::Binary(_) | Value::Ext(..) => {
-            Err(Fault::malformed("the note holds a MessagePack binary or extension value, which metadata cannot have"))
+fn count_values(bytes: &[u8], allowance: &mut usize) -> Result<(), Fault> {
+    let mut cursor = Cursor::at(bytes, 0);
+    let mut expected = 1_u64;
+    while expected > 0 {
+        let start = cursor.position();
+        if matches!(bytes.get(start), Some(0xc1 | 0xc4..=0xc9 | 0xd4..=0xd8)) {
+            return Err(Fault::Malformed(format!(
+                "the MessagePack note has a binary, extension or invalid value at byte offset {start}"
+            )));
         }
-        _ => Ok(()),
+        let children = skip_value(&mut cursor).ok_or_else(|| {
+            Fault::Malformed(format!("the MessagePack note is cut short: a value is missing at byte offset {start}"))
+        })?;
+        expected = (expected - 1).saturating_add(children);
+        *allowance = allowance.checked_sub(1).ok_or_else(Fault::too_many_values)?;
+    }
+    Ok(())
+}
+
+/// Steps over a scalar, or over the head of a collection, and returns the number of values inside.
+fn skip_value(cursor: &mut Cursor<'_>) -> Option<u64> {
+    let marker = cursor.u8()?;
+    let mut length = |width: u64| Some(cursor.take(width)?.iter().fold(0, |sum, &byte| sum << 8 | u64::from(byte)));
+    let (payload, children) = match marker {
+        0x80..=0x8f => (0, 2 * u64::from(marker & 0xf)),
+        0x90..=0x9f => (0, u64::from(marker & 0xf)),
+        0xa0..=0xbf => (u64::from(marker & 0x1f), 0),
+        0xca..=0xd3 => (1 << (marker & 3), 0),
+        0xd9..=0xdb => (length(1 << (marker - 0xd9))?, 0),
+        0xdc | 0xdd => (0, length(2 << (marker & 1))?),
+        0xde | 0xdf => (0, 2 * length(2 << (marker & 1))?),
+        _ => (0, 0),
+    };
+    cursor.take(payload).map(|_| children)
+}
+
+fn has_collection_as_key(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(has_collection_as_key),
+        Value::Map(entries) => {
+            entries.iter().any(|(key, value)| key.is_array() || key.is_map() || has_collection_as_key(value))
+        }
+        _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn fault(bytes: &[u8]) -> String {
+        decode(bytes, &mut 1000).unwrap_err().to_string()
+    }
+
+    #[test]
+    fn every_width_of_every_type_is_counted_exactly() {
+        let mut values = vec![Value::Nil, true.into(), 1.5_f32.into(), 1.5_f64.into()];
+        values.extend([3, 7, 15, 31, 62].into_iter().flat_map(|bits| [1_i64 << bits, -1 << bits].map(Value::from)));
+        for length in [0, 20, 200, 70_000] {
+            values.push("x".repeat(length).into());
+            values.push(vec![Value::Nil; length].into());
+            values.push(Value::Map(vec![(1.into(), 2.into()); length]));
+        }
+        let document = Value::Map(vec![("k".into(), values.into())]);
+        let mut allowance = 3 + 4 + 10 + 12 + 3 * 70_220;
+        assert_eq!(decode(&rmp_serde::to_vec(&document).unwrap(), &mut allowance), Ok(document));
+        assert_eq!(allowance, 0);
+    }
+
+    #[test]
+    fn a_false_length_allocates_nothing() {
+        assert!(fault(b"\x81\xa1k\xdd\xff\xff\xff\xff").ends_with("missing at byte offset 8"));
+        assert!(fault(b"\x81\xa1k\xdb\xff\xff\xff\xff").ends_with("missing at byte offset 3"));
+    }
+
+    #[test]
+    fn what_llvm_cannot_read_is_refused() {
+        assert!(fault(b"\x81\xa1k\xc4\x01x").contains("binary"));
+        assert!(fault(b"\x81\x90\x01").contains("as a key"));
+        assert!(fault(b"\x90").contains("not a map"));
+        assert!(fault(&[[0x91; 900].as_slice(), b"\x01"].concat()).contains("nested beyond"));
+        assert!(fault(&[b"\xdc\x07\xd0".as_slice(), &[0; 2000]].concat()).contains("limit"));
     }
 }

@@ -8,7 +8,6 @@ use rmpv::Value;
 use super::cursor::Cursor;
 use super::fault::Fault;
 use crate::convert::document::{Map, get, set};
-use crate::limits;
 
 // What the numbers in the stream stand for.
 const LANGUAGES: &[&str] = &["OpenCL C", "HCC", "OpenMP", "OpenCL C++"];
@@ -80,10 +79,9 @@ fn property(key: u8) -> Option<(Owner, &'static str, Encoding)> {
 }
 
 /// `offset` is where the stream lies in its code object.
-pub(super) fn decode(bytes: &[u8], offset: usize, in_section: bool) -> Result<Value, Fault> {
-    if bytes.len() > limits::NOTE_VALUES {
-        let limit = limits::NOTE_VALUES;
-        return Err(Fault::OverLimit(format!("the 2016 runtime metadata is longer than the limit of {limit} bytes")));
+pub(super) fn decode(bytes: &[u8], offset: usize, in_section: bool, allowance: &mut usize) -> Result<Value, Fault> {
+    if bytes.starts_with(b"---") {
+        return Err(Fault::malformed("this is the YAML runtime metadata of early 2017, which cannot be read"));
     }
     let fault_at = |position: usize, problem: String| {
         Fault::Malformed(format!(
@@ -97,6 +95,8 @@ pub(super) fn decode(bytes: &[u8], offset: usize, in_section: bool) -> Result<Va
     let mut cursor = Cursor::at(bytes, 0);
     while let Some(key) = cursor.u8() {
         let position = cursor.position() - 1;
+        // A key gives a name and a value, and at most as many again by default.
+        *allowance = allowance.checked_sub(if key == 0 { 0 } else { 4 }).ok_or_else(Fault::too_many_values)?;
         decoder.read(key, &mut cursor).map_err(|problem| fault_at(position, problem))?;
     }
     if decoder.kernel.is_some() {

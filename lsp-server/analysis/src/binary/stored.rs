@@ -1,5 +1,12 @@
 //! A code object as its file stores it, before any note is decoded.
 
+use crate::model::target::Target;
+use crate::upgrade::kernel_code::processor_by_isa;
+
+const OS_HSA: u8 = 64;
+const OS_PAL: u8 = 65;
+const OS_MESA: u8 = 66;
+
 #[derive(Debug, Default)]
 pub(super) struct StoredObject {
     /// The archive member and bundle entry that hold it. Empty if it is the file itself.
@@ -11,6 +18,13 @@ pub(super) struct StoredObject {
     pub symbols: Option<Vec<StoredSymbol>>,
 }
 
+impl StoredObject {
+    pub fn has_kernels_or_notes(&self) -> bool {
+        let is_kernel = |symbol: &StoredSymbol| !matches!(symbol.contents, SymbolContents::Other);
+        !self.notes.is_empty() || self.symbols.iter().flatten().any(is_kernel)
+    }
+}
+
 /// What the ELF header, and the notes that stood in for it up to V2, say about the target.
 #[derive(Debug, Default)]
 pub(super) struct Header {
@@ -19,6 +33,38 @@ pub(super) struct Header {
     pub flags: u32,
     /// Major, minor and stepping.
     pub isa_version: Option<[u32; 3]>,
+}
+
+impl Header {
+    /// V2 to V6, for the HSA runtime.
+    pub fn code_object_version(&self) -> Option<u8> {
+        (self.os_abi == OS_HSA).then(|| self.abi_version.saturating_add(2))
+    }
+
+    pub fn target(&self) -> Target {
+        let by_machine = amdhsa_schemas::processor_by_machine(self.flags.to_le_bytes()[0]);
+        let processor = by_machine.or_else(|| processor_by_isa(self.isa_version?));
+        let bits = |shift: u32, mask: u32| self.flags >> shift & mask;
+        let (xnack, sramecc) = if self.code_object_version() >= Some(4) {
+            // 0 is "unsupported", 1 "any", 2 "off" and 3 "on".
+            let setting = |shift| (bits(shift, 3) >= 2).then(|| bits(shift, 3) == 3);
+            (setting(8), setting(10))
+        } else {
+            // One bit stood for both "on" and "any".
+            let setting = |shift| (bits(shift, 1) == 0 && by_machine.is_some()).then_some(false);
+            (setting(8), setting(9))
+        };
+        Target { processor, xnack, sramecc, ..Target::default() }
+    }
+
+    pub fn target_id(&self) -> Option<String> {
+        let id = self.target().id()?;
+        Some(match self.os_abi {
+            OS_PAL => id.replace("amdhsa", "amdpal"),
+            OS_MESA => id.replace("amdhsa", "mesa3d"),
+            _ => id,
+        })
+    }
 }
 
 #[derive(Debug)]
@@ -40,7 +86,9 @@ pub(super) enum StoredNote {
 pub(super) struct StoredSymbol {
     pub name: String,
     pub is_local: bool,
+    pub is_function: bool,
     pub size: u64,
+    pub address: u64,
     /// The largest power of two that is sure to divide the symbol's address once it is loaded.
     pub alignment: u64,
     pub contents: SymbolContents,

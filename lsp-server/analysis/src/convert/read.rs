@@ -3,7 +3,8 @@
 use amdhsa_schemas::{Format, Key, Map, Type};
 use rmpv::Value;
 
-use crate::yaml::{self, Kind, Node, Scalar};
+use crate::yaml::scalar::{LAST_LLVM_WITH_WORD_BOOLEANS, Scalar, infer};
+use crate::yaml::{Kind, Node};
 
 /// A node whose value cannot be known: it depends on a macro argument, or is broken.
 pub struct Unknown<'a>(pub Node<'a>);
@@ -38,7 +39,7 @@ impl Reader<'_> {
                         _ => self.value(entry.value, key, key.and_then(|key| key.map.as_ref()))?,
                     };
                     // LLVM infers the type of a key whatever its tag.
-                    Ok((plain(yaml::infer(name, self.llvm)), value))
+                    Ok((plain(infer(name, self.llvm)), value))
                 });
                 entries.collect::<Result<_, _>>().map(Value::Map)
             }
@@ -50,13 +51,13 @@ impl Reader<'_> {
         let text = node.text()?;
         let scalar = match (self.format, key.map(|key| key.ty)) {
             (Format::V2, Some(Type::String)) => Scalar::String(text),
-            (Format::V2, _) => yaml::infer(text, yaml::LAST_LLVM_WITH_WORD_BOOLEANS),
+            (Format::V2, _) => infer(text, LAST_LLVM_WITH_WORD_BOOLEANS),
             // Where the verifier wants a number or a boolean, it converts a string in place.
             (Format::V3, Some(Type::Integer | Type::Boolean))
                 if key.is_some_and(|key| key.is_checked_by(self.llvm) && !key.proposed)
                     && matches!(node.scalar()?, Scalar::String(_)) =>
             {
-                yaml::infer(text, self.llvm)
+                infer(text, self.llvm)
             }
             (Format::V3, _) => node.scalar()?,
         };

@@ -5,7 +5,10 @@ use rmpv::Value;
 use super::document::{as_stored, get_mut};
 use super::yaml::{Typing, write_document};
 use crate::diagnostic::quoted;
-use crate::yaml::{Scalar, infer};
+use crate::yaml::scalar::{Scalar, infer};
+
+/// Keeps the search for a key short while notes are joined.
+const MOST_ROOT_KEYS: usize = 256;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Form {
@@ -69,7 +72,7 @@ fn join(documents: &[Value]) -> Result<Value, String> {
                 all.extend_from_slice(more);
             }
             (Some(earlier), _) if earlier == value => {}
-            (None, _) if key.is_str() && joined.len() < crate::limits::JOINED_KEYS => {
+            (None, _) if key.is_str() && joined.len() < MOST_ROOT_KEYS => {
                 joined.push((key.clone(), value.clone()));
             }
             _ => return Err(conflict(name)),

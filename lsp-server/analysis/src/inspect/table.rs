@@ -29,7 +29,7 @@ pub(super) fn write<const N: usize>(out: &mut String, columns: [(&str, Align); N
 }
 
 /// Text from a file, with control characters spelt out so that they cannot drive the terminal.
-pub(super) fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
         if crate::convert::yaml::is_invisible(character) {

@@ -7,7 +7,7 @@ use rmpv::Value;
 
 use super::comments::Line;
 use crate::convert::read::Reader;
-use crate::convert::yaml::string;
+use crate::convert::yaml::flow;
 use crate::yaml::{Entry, Node, Tree};
 
 /// The YAML of one block, with its comments blanked.
@@ -24,7 +24,7 @@ impl<'a> WrittenBlock<'a> {
         let yaml = code[range.clone()].trim_end();
         // In a macro, `"\name"` is a parameter and not a bad escape.
         let readable = if is_template { yaml.replace('\\', "$") } else { yaml.to_owned() };
-        Self { tree: super::parse_v2_yaml(readable), yaml, start: range.start, is_template }
+        Self { tree: Tree::parse(&readable, super::V2_LLVM), yaml, start: range.start, is_template }
     }
 
     pub fn document(&self) -> Option<Value> {
@@ -129,18 +129,4 @@ fn kernel_lines(kernel: &Value, origin: Origin<'_>, lines: &mut Vec<Line>) {
 fn entries(map: &Value) -> impl Iterator<Item = (&str, &Value)> {
     let entries = map.as_map().into_iter().flatten();
     entries.map(|(key, value)| (key.as_str().unwrap_or_default(), value))
-}
-
-fn flow(value: &Value) -> String {
-    match value {
-        Value::Array(items) if items.is_empty() => "[]".into(),
-        Value::Array(items) => format!("[ {} ]", items.iter().map(flow).collect::<Vec<_>>().join(", ")),
-        Value::Map(_) => {
-            let entries = entries(value).map(|(key, value)| format!("{key}: {}", flow(value)));
-            format!("{{ {} }}", entries.collect::<Vec<_>>().join(", "))
-        }
-        Value::String(text) => string(text.as_str().unwrap_or_default()).into(),
-        Value::Binary(template) => String::from_utf8_lossy(template).into(),
-        number_or_boolean => number_or_boolean.to_string(),
-    }
 }

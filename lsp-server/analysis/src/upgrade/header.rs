@@ -36,7 +36,7 @@ pub(super) struct Assignment<'a> {
 
 impl Assignment<'_> {
     pub fn is_literal(&self) -> bool {
-        crate::yaml::integer(self.text).is_some()
+        crate::yaml::scalar::integer(self.text).is_some()
     }
 }
 

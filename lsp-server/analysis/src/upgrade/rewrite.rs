@@ -278,7 +278,7 @@ impl<'a> Rewriter<'a> {
         let before = self.statements[..label].iter().rev();
         let mut directives = before.take_while(|it| !it.is_label && it.word.starts_with('.'));
         directives.any(|statement| {
-            let amount = statement.operands.split(',').next().and_then(|text| crate::yaml::integer(text.trim()));
+            let amount = statement.operands.split(',').next().and_then(|text| crate::yaml::scalar::integer(text.trim()));
             match statement.word {
                 ".p2align" | ".p2alignl" | ".p2alignw" => amount >= Some(8),
                 ".align" | ".balign" => amount >= Some(256),

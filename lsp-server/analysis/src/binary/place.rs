@@ -1,0 +1,85 @@
+//! Names a place in a rendered code object by its kernel and key, since a binary has no lines.
+
+use std::ops::Range;
+
+use crate::Analysis;
+use crate::diagnostic::quoted;
+use crate::source::Span;
+use crate::yaml::{Kind, Node, Tree};
+
+/// The parts of the rendered text.
+#[derive(Default)]
+pub(super) struct Places {
+    pub notes: Vec<Range<usize>>,
+    /// Each descriptor's text, in order, with its kernel's name.
+    pub descriptors: Vec<(Range<usize>, String)>,
+}
+
+/// An offset, and the words for it once they are found.
+type Query<'a> = (usize, &'a mut String);
+
+impl Places {
+    /// Words such as ``kernel `scale`, `.args[1].offset` `` for each offset.
+    pub fn describe(&self, analysis: &Analysis, offsets: &[usize]) -> Vec<String> {
+        let text = analysis.sources().text_around(Span::in_main(0..0));
+        let mut answers = vec![String::new(); offsets.len()];
+        let mut queries: Vec<Query<'_>> = offsets.iter().copied().zip(&mut answers).collect();
+        queries.sort_by_key(|&(offset, _)| offset);
+        for (range, kernel) in &self.descriptors {
+            answer(within(&mut queries, range), &format!("descriptor of kernel {}", quoted(kernel)));
+        }
+        for (number, range) in (1..).zip(&self.notes) {
+            let queries = within(&mut queries, range);
+            let Some(yaml) = text.get(range.clone()).filter(|_| !queries.is_empty()) else { continue };
+            let owner = if self.notes.len() > 1 { format!("note {number}") } else { String::new() };
+            answer(queries, &owner);
+            if let Some(root) = Tree::parse(yaml, amdhsa_schemas::NEWEST_LLVM).root() {
+                Walk { start: range.start }.node(root, &owner, "", queries);
+            }
+        }
+        answers
+    }
+}
+
+struct Walk {
+    /// Where the note starts in the text.
+    start: usize,
+}
+
+impl Walk {
+    /// `path` leads to `node` from its `owner`, which is a kernel or the note.
+    fn node(&self, node: Node<'_>, owner: &str, path: &str, queries: &mut [Query<'_>]) {
+        let name = node.get(".name").or(node.get("Name")).and_then(Node::text).map(quoted);
+        let is_kernel = path.starts_with("amdhsa.kernels[") || path.starts_with("Kernels[");
+        let (owner, path) = match name {
+            Some(name) if is_kernel && path.find(']') == Some(path.len() - 1) => (format!("kernel {name}"), ""),
+            _ => (owner.to_owned(), path),
+        };
+        let key = if path.is_empty() { String::new() } else { quoted(path) };
+        answer(queries, &[owner.as_str(), &key].join(if owner.is_empty() || key.is_empty() { "" } else { ", " }));
+        let mut descend = |first: Node<'_>, value: Node<'_>, path: &dyn Fn() -> String| {
+            let range = self.start + first.range().start..self.start + value.range().end.max(first.range().end);
+            let queries = within(queries, &range);
+            if !queries.is_empty() {
+                self.node(value, &owner, &path(), queries);
+            }
+        };
+        if node.kind() == Kind::List {
+            node.items().enumerate().for_each(|(index, item)| descend(item, item, &|| format!("{path}[{index}]")));
+        }
+        for entry in node.entries() {
+            let dot = if path.is_empty() || entry.name().starts_with('.') { "" } else { "." };
+            descend(entry.key, entry.value, &|| format!("{path}{dot}{}", entry.name()));
+        }
+    }
+}
+
+fn within<'a, 'b>(queries: &'a mut [Query<'b>], range: &Range<usize>) -> &'a mut [Query<'b>] {
+    let from = |start: usize| queries.partition_point(|&(offset, _)| offset < start);
+    let found = from(range.start)..from(range.end);
+    queries.get_mut(found).unwrap_or_default()
+}
+
+fn answer(queries: &mut [Query<'_>], words: &str) {
+    queries.iter_mut().for_each(|(_, answer)| words.clone_into(answer));
+}
