@@ -112,7 +112,7 @@
   doc: Has the hardware set up scratch memory for each wave. A kernel that uses scratch needs it.
 - name: .amdhsa_system_sgpr_workgroup_id_x
   field: [52, 7, 1]
-  default: !fixed 1
+  default: { fixed: 1 }
   holds: work-group id X
   v2_field: enable_sgpr_workgroup_id_x
   doc: Puts the work-group's index in X in an SGPR after the user SGPRs.
@@ -171,12 +171,12 @@
   doc: The named barriers that a work-group needs, in blocks of four.
 - name: .amdhsa_reserve_vcc
   max: 1
-  default: !fixed 1
+  default: { fixed: 1 }
   doc: Counts the two SGPRs of `vcc` in the allocation.
 - name: .amdhsa_reserve_flat_scratch
   max: 1
   processors: { from: [7, 0], without: architected-flat-scratch }
-  default: !fixed 1
+  default: { fixed: 1 }
   doc: Counts the two SGPRs of `flat_scratch` in the allocation. Flat instructions that reach scratch need them.
 - name: .amdhsa_reserve_xnack_mask
   max: 1
@@ -194,18 +194,18 @@
   doc: "Which 32-bit denormals are flushed to zero at entry: 0 inputs and results, 1 results, 2 inputs, 3 none."
 - name: .amdhsa_float_denorm_mode_16_64
   field: [48, 18, 2]
-  default: !fixed 3
+  default: { fixed: 3 }
   doc: "Which 16-bit and 64-bit denormals are flushed to zero at entry: 0 inputs and results, 1 results, 2 inputs, 3 none."
 - name: .amdhsa_dx10_clamp
   field: [48, 21, 1]
   processors: { before: [12, 0] }
-  default: !fixed 1
+  default: { fixed: 1 }
   v2_field: enable_dx10_clamp
   doc: Makes the `clamp` modifier turn a NaN into 0.
 - name: .amdhsa_ieee_mode
   field: [48, 23, 1]
   processors: { before: [12, 0] }
-  default: !fixed 1
+  default: { fixed: 1 }
   v2_field: enable_ieee_mode
   doc: Treats signalling NaNs as IEEE 754-2008 asks. While it is on, output modifiers such as `mul:2` do nothing.
 - name: .amdhsa_fp16_overflow
@@ -226,13 +226,13 @@
 - name: .amdhsa_memory_ordered
   field: [48, 30, 1]
   processors: { from: [10, 0] }
-  default: !fixed 1
+  default: { fixed: 1 }
   v2_field: enable_mem_ordered
   doc: Makes vector loads, samples and atomics that return a value report completion in the order they were issued.
 - name: .amdhsa_forward_progress
   field: [48, 31, 1]
   processors: { from: [10, 0] }
-  default: !one-since-llvm 21
+  default: { one-since-llvm: 21 }
   v2_field: enable_fwd_progress
   doc: 1 schedules waves so that each of them advances, and 0 favours the oldest.
 - name: .amdhsa_shared_vgpr_count

@@ -2,15 +2,21 @@
 
 use std::sync::LazyLock;
 
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use crate::{Processor, ProcessorSet, oldest_llvm, read_table};
+use crate::{Processor, ProcessorSet, oldest_llvm};
+
+const PREFIX: &str = ".amdhsa_";
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Directive {
     /// The full name, with `.amdhsa_`.
     pub name: String,
+    /// Its place in [`directives`], below 64.
+    #[serde(skip)]
+    pub index: usize,
     /// The processors on which it may be written.
     #[serde(default)]
     pub processors: ProcessorSet,
@@ -77,19 +83,29 @@ pub struct BitField {
 
 /// Every directive, in the order that the compiler writes them.
 pub fn directives() -> &'static [Directive] {
-    static TABLE: LazyLock<Vec<Directive>> = LazyLock::new(|| read_table(include_str!("../descriptor.yaml")));
+    static TABLE: LazyLock<Vec<Directive>> = LazyLock::new(|| {
+        let table: Vec<Directive> = table!("descriptor");
+        table.into_iter().enumerate().map(|(index, directive)| Directive { index, ..directive }).collect()
+    });
     &TABLE
 }
 
 /// The descriptor directive with this full name.
 pub fn directive(name: &str) -> Option<&'static Directive> {
-    directives().iter().find(|directive| directive.name == name)
+    directive_by_short_name(name.strip_prefix(PREFIX)?)
+}
+
+/// The descriptor directive with this name after `.amdhsa_`.
+pub fn directive_by_short_name(name: &str) -> Option<&'static Directive> {
+    static BY_NAME: LazyLock<FxHashMap<&str, &Directive>> =
+        LazyLock::new(|| directives().iter().map(|directive| (directive.short_name(), directive)).collect());
+    BY_NAME.get(name).copied()
 }
 
 impl Directive {
     /// The name without `.amdhsa_`.
     pub fn short_name(&self) -> &str {
-        self.name.strip_prefix(".amdhsa_").unwrap_or(&self.name)
+        self.name.strip_prefix(PREFIX).unwrap_or(&self.name)
     }
 
     pub fn is_available_on(&self, processor: &Processor) -> bool {
@@ -122,7 +138,7 @@ impl Directive {
 
 impl PartialEq for Directive {
     fn eq(&self, other: &Self) -> bool {
-        self.name == other.name
+        self.index == other.index
     }
 }
 

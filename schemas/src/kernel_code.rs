@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use crate::{BitField, Directive, Processor, ProcessorSet, directives, read_table};
+use crate::{BitField, Directive, Processor, ProcessorSet, directives};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -26,7 +26,7 @@ pub struct KernelCodeField {
 
 /// Every field, in the order of the structure.
 pub fn kernel_code_fields() -> &'static [KernelCodeField] {
-    static TABLE: LazyLock<Vec<KernelCodeField>> = LazyLock::new(|| read_table(include_str!("../kernel-code.yaml")));
+    static TABLE: LazyLock<Vec<KernelCodeField>> = LazyLock::new(|| table!("kernel-code"));
     &TABLE
 }
 

@@ -2,6 +2,14 @@
 //!
 //! Each table is a YAML file of this crate, embedded in the program and read on first use.
 
+/// Reads the table of this name, as `build.rs` left it.
+macro_rules! table {
+    ($name:literal) => {
+        serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/", $name, ".json")))
+            .expect("the tests read every embedded table")
+    };
+}
+
 mod descriptor;
 mod json_schema;
 mod kernel_code;
@@ -9,7 +17,7 @@ mod metadata;
 mod processors;
 mod top_level;
 
-pub use descriptor::{BitField, DefaultValue, Directive, directive, directives};
+pub use descriptor::{BitField, DefaultValue, Directive, directive, directive_by_short_name, directives};
 pub use json_schema::{JSON_SCHEMA_DIALECT, json_schema};
 pub use kernel_code::{KernelCodeField, kernel_code_field, kernel_code_fields};
 pub use metadata::{Format, Key, Map, Type, Value, map_at, root, value_kind, value_kinds};
@@ -22,10 +30,6 @@ pub use top_level::{TopLevelDirective, top_level_directive, top_level_directives
 pub const OLDEST_LLVM: u8 = 14;
 /// The newest LLVM that the tables describe.
 pub const NEWEST_LLVM: u8 = 22;
-
-fn read_table<T: serde::de::DeserializeOwned>(yaml: &str) -> T {
-    serde_yaml::from_str(yaml).expect("the tests read every embedded table")
-}
 
 fn oldest_llvm() -> u8 {
     OLDEST_LLVM

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use crate::{oldest_llvm, read_table};
+use crate::oldest_llvm;
 
 /// A family of code object versions that share their keys.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -113,10 +113,16 @@ struct Table {
     root: Map,
 }
 
-static V3: LazyLock<Map> = LazyLock::new(|| read_table::<Table>(include_str!("../metadata.yaml")).root);
+impl Table {
+    fn root(self) -> Map {
+        self.root
+    }
+}
+
+static V3: LazyLock<Map> = LazyLock::new(|| Table::root(table!("metadata")));
 
 static V2: LazyLock<Map> = LazyLock::new(|| {
-    let mut root = read_table::<Table>(include_str!("../metadata-v2.yaml")).root;
+    let mut root = Table::root(table!("metadata-v2"));
     root.inherit_value_facts(&V3);
     root
 });

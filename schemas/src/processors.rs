@@ -2,9 +2,10 @@
 
 use std::sync::LazyLock;
 
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use crate::{newest_llvm, oldest_llvm, read_table};
+use crate::{newest_llvm, oldest_llvm};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -123,13 +124,17 @@ struct Table {
 
 /// Every processor, oldest first.
 pub fn processors() -> &'static [Processor] {
-    static TABLE: LazyLock<Table> = LazyLock::new(|| read_table(include_str!("../processors.yaml")));
+    static TABLE: LazyLock<Table> = LazyLock::new(|| table!("processors"));
     &TABLE.processors
 }
 
 /// The processor with this name or alias.
 pub fn processor(name: &str) -> Option<&'static Processor> {
-    processors().iter().find(|processor| processor.name == name || processor.aliases.iter().any(|alias| alias == name))
+    static BY_NAME: LazyLock<FxHashMap<&str, &Processor>> = LazyLock::new(|| {
+        let names = |it: &'static Processor| it.aliases.iter().chain([&it.name]).map(move |name| (name.as_str(), it));
+        processors().iter().flat_map(names).collect()
+    });
+    BY_NAME.get(name).copied()
 }
 
 /// The processor that the low byte of an ELF header's `e_flags` stands for.

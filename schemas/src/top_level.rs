@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use crate::{newest_llvm, oldest_llvm, read_table};
+use crate::{newest_llvm, oldest_llvm};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -28,7 +28,7 @@ pub struct TopLevelDirective {
 }
 
 pub fn top_level_directives() -> &'static [TopLevelDirective] {
-    static TABLE: LazyLock<Vec<TopLevelDirective>> = LazyLock::new(|| read_table(include_str!("../top-level.yaml")));
+    static TABLE: LazyLock<Vec<TopLevelDirective>> = LazyLock::new(|| table!("top-level"));
     &TABLE
 }
 

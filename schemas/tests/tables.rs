@@ -95,6 +95,7 @@ fn directives_of_one_processor_share_no_bit() {
 
 #[test]
 fn every_directive_and_field_is_documented() {
+    assert!(directives().len() <= 64);
     assert_unique(directives().iter().map(|directive| &directive.name));
     for directive in directives() {
         assert_sentence(&directive.name, &directive.doc);
