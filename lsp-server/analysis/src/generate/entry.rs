@@ -1,5 +1,6 @@
 //! Writes a kernel's metadata entry, and a block to hold it.
 
+use crate::convert::yaml::string;
 use crate::model::target::Target;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -85,15 +86,16 @@ impl ArgumentEntry {
 
     fn flow_map(&self) -> String {
         let flag = |is_set: bool| is_set.then(|| "true".to_owned());
+        let text = |text| string(text).into_owned();
         let pairs: Vec<String> = [
-            (".name", self.name.as_deref().map(string)),
+            (".name", self.name.as_deref().map(text)),
             (".offset", Some(self.offset.to_string())),
             (".size", Some(self.size.to_string())),
             (".value_kind", Some(self.value_kind.to_owned())),
             (".address_space", self.address_space.map(str::to_owned)),
             (".pointee_align", self.pointee_align.map(|align| align.to_string())),
             (".access", self.access.map(str::to_owned)),
-            (".type_name", self.type_name.as_deref().map(string)),
+            (".type_name", self.type_name.as_deref().map(text)),
             (".is_const", flag(self.is_const)),
             (".is_restrict", flag(self.is_restrict)),
             (".is_volatile", flag(self.is_volatile)),
@@ -106,6 +108,3 @@ impl ArgumentEntry {
     }
 }
 
-fn string(s: &str) -> String {
-    format!("!str \"{s}\"")
-}

@@ -3,11 +3,15 @@
 
 mod decode;
 mod entry;
+mod limit;
 
-use amdhsa_schemas::{DefaultValue, Directive, Feature, Processor, directives};
+use std::sync::LazyLock;
+
+use amdhsa_schemas::{DefaultValue, Directive, Feature, Processor, directive_by_short_name, directives, processors};
 
 pub use decode::decode;
 pub use entry::{EntryRegister, Register};
+pub use limit::Limit;
 
 use super::target::Target;
 
@@ -20,14 +24,27 @@ pub const SGPRS_WITH_INIT_BUG: u64 = 96;
 pub struct Settings {
     pub target: Target,
     llvm: u8,
-    written: Vec<(&'static Directive, Option<u64>)>,
+    /// By `Directive::index`.
+    slots: Box<[Slot]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Slot {
+    LeftOut,
+    Unknown,
+    Known(u64),
 }
 
 impl Settings {
     /// `written` holds each directive of the descriptor, with `None` for an unknown value.
     pub fn new(target: Target, llvm: u8, written: impl IntoIterator<Item = (&'static Directive, Option<u64>)>) -> Self {
-        let written = written.into_iter().collect();
-        Settings { target, llvm, written }
+        let mut slots: Box<[Slot]> = vec![Slot::LeftOut; directives().len()].into();
+        for (directive, value) in written {
+            let slot = &mut slots[directive.index];
+            // The assembler rejects a directive that is repeated.
+            *slot = value.filter(|_| *slot == Slot::LeftOut).map_or(Slot::Unknown, Slot::Known);
+        }
+        Settings { target, llvm, slots }
     }
 
     /// The same directives for another target.
@@ -37,9 +54,7 @@ impl Settings {
 
     /// The value as written or, if it is left out, the default.
     pub fn value(&self, name: &str) -> Option<u64> {
-        let directive = directives().iter().find(|it| it.short_name() == name);
-        debug_assert!(directive.is_some(), "no directive is called {name}");
-        self.value_of(directive?)
+        self.value_of(named(name)?)
     }
 
     pub fn is_on(&self, name: &str) -> Option<bool> {
@@ -47,17 +62,19 @@ impl Settings {
     }
 
     pub fn is_written(&self, name: &str) -> bool {
-        self.written.iter().any(|(directive, _)| directive.short_name() == name)
+        named(name).is_some_and(|directive| self.slots[directive.index] != Slot::LeftOut)
     }
 
     /// As `value`, for a directive from the table.
     pub fn value_of(&self, directive: &Directive) -> Option<u64> {
-        let written = self.written.iter().find(|(it, _)| std::ptr::eq(*it, directive));
-        let Some(&(_, value)) = written else {
-            return self.default_of(directive);
-        };
-        let max = directive.max_on(self.target.processor);
-        value.filter(|&value| self.has(directive) && value <= max.unwrap_or(u32::MAX.into()))
+        match self.slots[directive.index] {
+            Slot::LeftOut => self.default_of(directive),
+            Slot::Unknown => None,
+            Slot::Known(value) => {
+                let max = directive.max_on(self.target.processor).unwrap_or(u32::MAX.into());
+                (self.has(directive) && value <= max).then_some(value)
+            }
+        }
     }
 
     /// The value that a directive has when it is left out; 0 where the processor lacks it.
@@ -145,10 +162,10 @@ impl Settings {
 
     /// The processors that have every directive written here: the target's, if that is known.
     pub fn possible_processors(&self) -> impl Iterator<Item = &'static Processor> {
-        amdhsa_schemas::processors().iter().filter(|&processor| {
-            self.target.processor.is_none_or(|known| known == processor)
-                && self.written.iter().all(|(it, _)| it.is_available_on(processor))
-        })
+        let candidates = self.target.processor.map_or(processors(), std::slice::from_ref);
+        let written = directives().iter().filter(|it| self.slots[it.index] != Slot::LeftOut);
+        let sets: Vec<_> = written.map(|it| it.processors).filter(|set| *set != Default::default()).collect();
+        candidates.iter().filter(move |processor| sets.iter().all(|set| set.contains(processor)))
     }
 
     fn has(&self, directive: &Directive) -> bool {
@@ -160,16 +177,21 @@ impl Settings {
     }
 }
 
+fn named(name: &str) -> Option<&'static Directive> {
+    let directive = directive_by_short_name(name);
+    debug_assert!(directive.is_some(), "no directive is called {name}");
+    directive
+}
+
 fn user_sgpr_directives() -> impl Iterator<Item = &'static Directive> {
-    directives().iter().filter(|directive| directive.user_sgprs > 0)
+    static USER: LazyLock<Vec<&Directive>> =
+        LazyLock::new(|| directives().iter().filter(|directive| directive.user_sgprs > 0).collect());
+    USER.iter().copied()
 }
 
 #[cfg(test)]
 pub(crate) fn settings_for_test(mcpu: &str, written: &[(&str, u64)]) -> Settings {
-    let written = written.iter().map(|&(name, value)| {
-        let directive = amdhsa_schemas::directive(&format!(".amdhsa_{name}"));
-        (directive.unwrap(), Some(value))
-    });
+    let written = written.iter().map(|&(name, value)| (named(name).unwrap(), Some(value)));
     Settings::new(Target::resolve(Some(mcpu), &[], None), 22, written)
 }
 
