@@ -27,10 +27,7 @@ pub fn write(documents: &[Value], form: Form) -> Result<Vec<u8>, String> {
     match form {
         Form::Assembly => documents.iter().for_each(|document| write_block(&mut text, document)),
         Form::Yaml => write_document(&mut text, &join(documents)?, Typing::BySpelling),
-        Form::Json => {
-            let json = serde_json::to_value(join(documents)?).map_err(|error| error.to_string())?;
-            text = format!("{json:#}\n");
-        }
+        Form::Json => text = format!("{:#}\n", crate::inspect::json::value(&join(documents)?)),
         Form::MessagePack => {
             return rmp_serde::to_vec(&as_stored(&join(documents)?)).map_err(|error| error.to_string());
         }
