@@ -13,6 +13,7 @@
 - name: .amdhsa_code_object_version
   operands: VERSION
   since_llvm: 18
+  values: [[4, 18], [5, 18], [6, 19]]
   doc: Sets the code object version to 4, 5 or 6, which decides the layout of the hidden arguments. Without it LLVM 18 to 20 write version 5, and later ones 6.
 - name: .amdgpu_lds
   operands: NAME, SIZE[, ALIGNMENT]

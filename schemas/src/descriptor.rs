@@ -61,7 +61,7 @@ pub enum DefaultValue {
     Required,
     /// The number of user SGPRs that the other directives enable.
     EnabledUserSgprs,
-    /// 1 unless the target has `+wavefrontsize64`.
+    /// 1 from LLVM 19, unless the target has `+wavefrontsize64`.
     Wave32,
     /// 1 unless the target has `+cumode`.
     WgpMode,
@@ -153,7 +153,7 @@ impl DefaultValue {
             Self::OneSinceLlvm(llvm) => format!("1 from LLVM {llvm}, else 0"),
             Self::Required => "none".to_owned(),
             Self::EnabledUserSgprs => "the number enabled".to_owned(),
-            Self::Wave32 => "1, or 0 with `+wavefrontsize64`".to_owned(),
+            Self::Wave32 => "1, or 0 with `+wavefrontsize64` or before LLVM 19".to_owned(),
             Self::WgpMode => "1, or 0 with `+cumode`".to_owned(),
             Self::TgSplit => "0, or 1 with `+tgsplit`".to_owned(),
             Self::Xnack => "1 if the target may use XNACK".to_owned(),

@@ -20,6 +20,9 @@ pub struct TopLevelDirective {
     /// The last LLVM that knows it.
     #[serde(default = "newest_llvm")]
     pub until_llvm: u8,
+    /// The numbers that it takes, if they are few, each with the first LLVM that takes it.
+    #[serde(default)]
+    pub values: Vec<(i64, u8)>,
     /// Whether it belongs to code object V2.
     #[serde(default)]
     pub v2: bool,

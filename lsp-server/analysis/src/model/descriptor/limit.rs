@@ -7,14 +7,12 @@ use std::ops::RangeInclusive;
 
 use amdhsa_schemas::{Directive, Feature, Processor};
 
-use super::{SGPRS_WITH_INIT_BUG, Settings, named};
+use super::{FIRST_LLVM_WITH_WAVE32_DEFAULT, SGPRS_WITH_INIT_BUG, Settings, named};
 use crate::model::target::Target;
 
 /// The blocks of VGPRs that a descriptor can count.
 const VGPR_BLOCKS: u64 = 64;
 const ACCUM_STEP: u64 = 4;
-/// Before it, `+wavefrontsize64` alone leaves the assembler counting VGPRs for waves of 32 lanes.
-const LLVM_WITH_ONE_WAVE_SIZE: u8 = 19;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Limit {
@@ -79,7 +77,7 @@ impl Settings {
     }
 
     fn vgpr_block(&self, processor: &Processor) -> u64 {
-        let is_heeded = self.llvm >= LLVM_WITH_ONE_WAVE_SIZE || self.is_written("wavefront_size32");
+        let is_heeded = self.llvm >= FIRST_LLVM_WITH_WAVE32_DEFAULT || self.is_written("wavefront_size32");
         processor.vgpr_file(self.wavefront_size().filter(|_| is_heeded).unwrap_or(32)).block.into()
     }
 

@@ -17,6 +17,8 @@ use super::target::Target;
 
 /// What every wave is given on processors with [`Feature::SgprInitBug`].
 pub const SGPRS_WITH_INIT_BUG: u64 = 96;
+/// Before it, a descriptor that names no wave size runs 64 lanes, yet counts its VGPRs as for 32.
+pub const FIRST_LLVM_WITH_WAVE32_DEFAULT: u8 = 19;
 
 /// The settings of one descriptor. Directives are named without `.amdhsa_`, and every answer is
 /// `None` when it depends on something unknown or on a value that the assembler rejects.
@@ -89,7 +91,7 @@ impl Settings {
             DefaultValue::EnabledUserSgprs => return self.enabled_user_sgprs(),
             DefaultValue::Zero => false,
             DefaultValue::OneSinceLlvm(since) => self.llvm >= since,
-            DefaultValue::Wave32 => target.default_wavefront_size()? == 32,
+            DefaultValue::Wave32 => target.default_wavefront_size()? == 32 && self.llvm >= FIRST_LLVM_WITH_WAVE32_DEFAULT,
             DefaultValue::WgpMode => target.processor.map(|_| target.cumode != Some(true))?,
             DefaultValue::TgSplit => target.tgsplit == Some(true),
             DefaultValue::Xnack => target.may_use_xnack()?,
