@@ -1,0 +1,85 @@
+//! The command line: the list of commands, and how a command's end becomes an exit status.
+
+mod check;
+mod fix;
+mod input;
+mod report;
+mod target;
+mod walk;
+
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+const STATUSES: &str = "Exit status: 0 no errors; 1 errors; 2 bad usage, or a file that cannot be read.";
+
+/// Checks and explains AMDGPU kernel metadata. With no command, serves LSP to an editor.
+#[derive(Parser)]
+#[command(name = "amdhsa-lsp", version, after_help = STATUSES, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Serve LSP on standard input and output, even on a terminal
+    #[arg(long)]
+    stdio: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check sources, code objects and folders
+    Check(check::Arguments),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Clean = 0,
+    /// The input has errors.
+    Faults = 1,
+    /// The work could not be done: bad usage, or a file that cannot be read.
+    Failed = 2,
+}
+
+impl From<Status> for ExitCode {
+    fn from(status: Status) -> ExitCode {
+        ExitCode::from(status as u8)
+    }
+}
+
+pub fn run() -> Status {
+    match dispatch(Arguments::parse_from(target::with_llvm_spellings(std::env::args_os()))) {
+        Ok(status) => status,
+        Err(error) if is_closed_pipe(&error) => Status::Clean,
+        Err(error) => {
+            report::complain(&format!("{error:#}"));
+            Status::Failed
+        }
+    }
+}
+
+fn dispatch(arguments: Arguments) -> anyhow::Result<Status> {
+    match arguments.command {
+        Some(Command::Check(arguments)) => check::run(arguments),
+        Some(Command::Completions { shell }) => print_completions(shell),
+        None if arguments.stdio || !io::stdin().is_terminal() => crate::lsp::serve(),
+        None => Ok(Arguments::command().print_help().map(|()| Status::Clean)?),
+    }
+}
+
+fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<Status> {
+    // The generator panics when it cannot write.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "amdhsa-lsp", &mut script);
+    io::stdout().write_all(&script)?;
+    Ok(Status::Clean)
+}
+
+/// Whether the reader of our output has had enough, as `head` does.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.chain().any(|cause| {
+        let through_json = || cause.downcast_ref().and_then(serde_json::Error::io_error_kind);
+        cause.downcast_ref().map(io::Error::kind).or_else(through_json) == Some(io::ErrorKind::BrokenPipe)
+    })
+}

@@ -1,0 +1,165 @@
+//! Turns byte ranges into lines, columns and excerpts, in one pass over each file.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use amdhsa_analysis::source::Sources;
+use amdhsa_analysis::{FileId, Location};
+
+use crate::files;
+
+/// The most bytes of a line that are quoted on either side of a place's start.
+const CONTEXT: usize = 200;
+
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub file: Arc<Path>,
+    pub start: Position,
+    pub end: Position,
+    pub excerpt: Excerpt,
+}
+
+/// Both count from 1, and a column is a character.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+/// The line where a place starts or, of a very long one, the part around it.
+#[derive(Clone, Debug, Default)]
+pub struct Excerpt {
+    pub text: String,
+    pub marked: Range<usize>,
+}
+
+pub struct Places<'a> {
+    files: BTreeMap<FileId, File<'a>>,
+}
+
+struct File<'a> {
+    path: Arc<Path>,
+    text: Cow<'a, str>,
+    positions: BTreeMap<usize, Position>,
+}
+
+impl<'a> Places<'a> {
+    pub fn new(sources: &'a Sources, wanted: impl Iterator<Item = Location>) -> Places<'a> {
+        let mut offsets = BTreeMap::<FileId, BTreeSet<usize>>::new();
+        for location in wanted {
+            offsets.entry(location.file).or_default().extend([location.start, location.end]);
+        }
+        let file = |(file, offsets)| {
+            let text = sources.slice(Location { file, start: 0, end: sources.len(file) });
+            let path = shown_path(sources.path(file), file).into();
+            (file, File { path, positions: positions(&text, offsets), text })
+        };
+        Places { files: offsets.into_iter().map(file).collect() }
+    }
+
+    pub fn quoted(&self, location: Location) -> Place {
+        let excerpt = self.files.get(&location.file).and_then(|file| excerpt(&file.text, location.range()));
+        Place { excerpt: excerpt.unwrap_or_default(), ..self.bare(location) }
+    }
+
+    pub fn bare(&self, location: Location) -> Place {
+        let file = self.files.get(&location.file);
+        let position = |offset| file.and_then(|file| file.positions.get(&offset).copied()).unwrap_or(FIRST);
+        Place {
+            file: file.map_or_else(|| Path::new("").into(), |file| file.path.clone()),
+            start: position(location.start),
+            end: position(location.end),
+            excerpt: Excerpt::default(),
+        }
+    }
+}
+
+const FIRST: Position = Position { line: 1, column: 1 };
+
+/// An include that was found through the configuration has an absolute path, which is longer than need be.
+fn shown_path(path: &Path, file: FileId) -> PathBuf {
+    let path = files::without_dots(path);
+    if file == FileId::MAIN { path } else { from_current_folder(&path).to_owned() }
+}
+
+pub fn from_current_folder(path: &Path) -> &Path {
+    std::env::current_dir().ok().and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path)
+}
+
+/// The path with `/` between its parts, from the current folder if it lies there, as CI services want it.
+pub fn portable(path: &Path) -> String {
+    from_current_folder(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+fn positions(text: &str, offsets: BTreeSet<usize>) -> BTreeMap<usize, Position> {
+    let (mut reached, mut position) = (mark_length(text), FIRST);
+    let advance = |offset: usize| {
+        let end = text.floor_char_boundary(offset).max(reached);
+        let passed = text.get(reached..end).unwrap_or_default().as_bytes();
+        let mut line_start = reached;
+        for at in memchr::memchr2_iter(b'\n', b'\r', passed).map(|at| reached + at) {
+            if text.as_bytes().get(at..at + 2) != Some(b"\r\n") {
+                (position, line_start) = (Position { line: position.line + 1, column: 1 }, at + 1);
+            }
+        }
+        position.column += text.get(line_start..end).unwrap_or_default().chars().count();
+        reached = end;
+        (offset, position)
+    };
+    offsets.into_iter().map(advance).collect()
+}
+
+/// Editors do not show a byte order mark, so it takes no column.
+fn mark_length(text: &str) -> usize {
+    text.len() - text.strip_prefix('\u{feff}').unwrap_or(text).len()
+}
+
+fn excerpt(text: &str, range: Range<usize>) -> Option<Excerpt> {
+    let first = mark_length(text);
+    let start = text.floor_char_boundary(range.start).max(first);
+    let from = text.floor_char_boundary(start.saturating_sub(CONTEXT)).max(first);
+    let until = text.floor_char_boundary(start.saturating_add(CONTEXT));
+    let (before, after) = (text.get(from..start)?, text.get(start..until)?);
+    let (cut_before, before) = match before.rsplit_once(['\n', '\r']) {
+        Some((_, line)) => ("", line),
+        None => (if from > first { "…" } else { "" }, before),
+    };
+    let (after, cut_after) = match after.split_once(['\n', '\r']) {
+        Some((line, _)) => (line, ""),
+        None => (after, if until < text.len() { "…" } else { "" }),
+    };
+    let (marked, after) = after.split_at(after.floor_char_boundary(range.end.saturating_sub(start)));
+    let mut text = shown(cut_before) + &shown(before);
+    let marked_start = text.len();
+    text += &shown(marked);
+    let marked = marked_start..text.len();
+    Some(Excerpt { text: text + &shown(after) + cut_after, marked })
+}
+
+fn shown(source: &str) -> String {
+    source.replace(|character| character != '\t' && super::is_unprintable(character), "\u{fffd}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_line_ending_counts_once_and_a_column_is_a_character() {
+        let text = "\u{feff}a\r\né😀b\rc\nd";
+        let offsets = ['a', 'b', 'c', 'd'].map(|letter| text.find(letter).unwrap());
+        let found: Vec<_> = positions(text, offsets.into()).into_values().map(|at| (at.line, at.column)).collect();
+        assert_eq!(found, [(1, 1), (2, 3), (3, 1), (4, 1)]);
+    }
+
+    #[test]
+    fn a_long_line_is_quoted_in_part() {
+        let text = format!("{0}word{0}", "é".repeat(10_000));
+        let Excerpt { text, marked } = excerpt(&text, 20_000..20_004).unwrap();
+        assert_eq!(&text[marked], "word");
+        assert!(text.starts_with("…é") && text.ends_with("é…") && text.len() < 3 * CONTEXT, "{text}");
+    }
+}

@@ -1,0 +1,171 @@
+//! Finds and reads files within the limits, replaces them atomically, and tells when two paths are one file.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Component, Path, PathBuf};
+
+use amdhsa_analysis::{Host, binary, limits};
+
+/// Reads includes from the disk.
+pub struct Disk;
+
+impl Host for Disk {
+    fn read(&self, path: &Path) -> io::Result<String> {
+        read_regular(path).map(into_text)
+    }
+}
+
+/// Reads a file that the user did not name, which must not be able to block us or to have no end.
+pub fn read_regular(path: &Path) -> io::Result<Vec<u8>> {
+    let metadata = fs::metadata(path).map_err(|error| match error.kind() {
+        io::ErrorKind::NotADirectory => io::ErrorKind::NotFound.into(),
+        _ => error,
+    })?;
+    if !metadata.is_file() && !metadata.is_dir() {
+        return Err(io::Error::other("it is a pipe or a device, not a file"));
+    }
+    read(path)
+}
+
+/// Reads a file or a pipe.
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let metadata = fs::metadata(path)?;
+    if metadata.is_dir() {
+        return Err(io::Error::new(io::ErrorKind::IsADirectory, "it is a folder, not a file"));
+    }
+    read_stream(File::open(path)?, metadata.len())
+}
+
+/// Reads to the end, or to the limit for what the first bytes show it to be.
+pub fn read_stream(mut stream: impl Read, expected_size: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = head(&mut stream)?;
+    let limit = if binary::is_binary(&bytes) { limits::BINARY_BYTES } else { limits::FILE_BYTES as u64 };
+    if expected_size <= limit {
+        bytes.try_reserve_exact(usize::try_from(expected_size).unwrap_or(0))?;
+        stream.take(limit).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 <= limit {
+            return Ok(bytes);
+        }
+    }
+    let message = format!("it is larger than the limit on file size, {} MiB", limit >> 20);
+    Err(io::Error::new(io::ErrorKind::FileTooLarge, message))
+}
+
+/// Enough bytes to tell a binary's format.
+pub fn head(stream: impl Read) -> io::Result<Vec<u8>> {
+    const LENGTH: usize = 64;
+    let mut bytes = Vec::with_capacity(LENGTH);
+    stream.take(LENGTH as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+pub fn into_text(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+}
+
+/// The files below a folder, by name, but for hidden ones and those that `.gitignore` or `.ignore` lists.
+pub fn walk(folder: &Path) -> impl Iterator<Item = Result<PathBuf, ignore::Error>> {
+    let entries = ignore::WalkBuilder::new(folder).require_git(false).sort_by_file_name(Ord::cmp).build();
+    entries.filter_map(|entry| match entry {
+        Ok(entry) => {
+            // A link to a folder is not followed, since it can form a loop.
+            let kind = entry.file_type()?;
+            (kind.is_file() || (kind.is_symlink() && entry.path().is_file())).then(|| Ok(entry.into_path()))
+        }
+        // Git, too, passes over a pattern that it cannot read.
+        Err(error) => error.is_io().then_some(Err(error)),
+    })
+}
+
+pub fn has_source_name(path: &Path) -> bool {
+    has_extension(path, &["s", "asm", "inc", "gcn", "yaml", "yml", "json"])
+}
+
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
+}
+
+/// Writes `path` so that a reader, or a crash, meets either the old content or the new.
+/// A symbolic link stays a link, and the file keeps its mode.
+pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
+    let existing = match fs::metadata(path) {
+        // Such as `/dev/stdout`, which has no content to lose.
+        Ok(metadata) if !metadata.is_file() => return fs::write(path, content),
+        Ok(metadata) if metadata.permissions().readonly() => {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+        }
+        Ok(metadata) => Some(metadata),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+        Err(error) => return Err(error),
+    };
+    let target = link_target(path);
+    let folder = target.parent().unwrap_or(Path::new(""));
+    // Opened by us, since the library's own files are private to their owner whatever the umask.
+    let mut file = tempfile::Builder::new().prefix(".amdhsa-lsp-").make_in(folder, |path| File::create_new(path))?;
+    if let Some(existing) = existing {
+        keep_owner(file.as_file(), &existing);
+        file.as_file().set_permissions(existing.permissions())?;
+    }
+    file.write_all(content)?;
+    file.as_file().sync_all()?;
+    file.persist(target).map(drop).map_err(|error| error.error)
+}
+
+/// Where a chain of links ends, whether or not a file is there.
+fn link_target(path: &Path) -> PathBuf {
+    const MOST_LINKS: usize = 64;
+    let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS).last().unwrap_or_default()
+}
+
+#[cfg(unix)]
+fn keep_owner(file: &File, original: &fs::Metadata) {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    // Only root may give a file away, but its owner may keep it in a shared group.
+    let _ = fchown(file, Some(original.uid()), Some(original.gid())).or_else(|_| fchown(file, None, Some(original.gid())));
+}
+
+#[cfg(not(unix))]
+fn keep_owner(_: &File, _: &fs::Metadata) {}
+
+/// A key that is equal for all paths to one file, even a file that has just been deleted.
+pub fn identity(path: &Path) -> PathBuf {
+    let through_folder = || Some(fs::canonicalize(path.parent()?).ok()?.join(path.file_name()?));
+    fs::canonicalize(path).ok().or_else(through_folder).unwrap_or_else(|| absolute(path))
+}
+
+/// The absolute form of `path`, without `.` and `..`.
+pub fn absolute(path: &Path) -> PathBuf {
+    without_dots(&std::path::absolute(path).unwrap_or_else(|_| path.to_owned()))
+}
+
+/// Takes out each `.`, and each `..` that does not lead out of a link.
+pub fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if plain.file_name().is_some() && !plain.is_symlink() => drop(plain.pop()),
+            _ => plain.push(component),
+        }
+    }
+    plain
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dots_leave_a_path() {
+        for (path, plain) in [("./a/b.s", "a/b.s"), ("a/../b/./c.s", "b/c.s"), ("../../a.s", "../../a.s")] {
+            assert_eq!(without_dots(Path::new(path)), Path::new(plain));
+        }
+    }
+
+    #[test]
+    fn a_size_past_the_limit_is_refused_unread() {
+        let error = read_stream(io::repeat(b' '), limits::FILE_BYTES as u64 + 1).unwrap_err();
+        assert_eq!(error.to_string(), "it is larger than the limit on file size, 256 MiB");
+    }
+}

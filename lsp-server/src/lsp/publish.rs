@@ -1,0 +1,145 @@
+//! Publishes diagnostics, each on the file where it lies.
+//!
+//! One task sends them all, and works each list out just before it goes. So none overtakes a newer
+//! one, and a burst of edits gives one publication.
+
+use std::collections::{BTreeMap, HashSet};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+
+use tower_lsp::lsp_types::{Diagnostic, PublishDiagnosticsParams, Url};
+
+use super::document::Document;
+use super::server::Server;
+use super::to_proto::{self, View};
+use super::workspace::Workspace;
+use crate::config::{self, Config, Mistake};
+use crate::files;
+
+/// The diagnostics that one document gives rise to, by the identity of the file where they lie.
+type Findings = BTreeMap<PathBuf, FileFindings>;
+
+#[derive(Clone, PartialEq)]
+struct FileFindings {
+    uri: Url,
+    diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Default)]
+pub struct Outbox {
+    /// What each open document last had to say about other files.
+    said: BTreeMap<Url, Findings>,
+    /// The identities of the files whose diagnostics must be sent again.
+    due: HashSet<PathBuf>,
+    /// The URIs under which the editor may be showing diagnostics, with the identities of their files.
+    shown: BTreeMap<Url, PathBuf>,
+}
+
+pub async fn publish_forever(server: Server) {
+    loop {
+        for PublishDiagnosticsParams { uri, diagnostics, version } in server.when(next_publications).await {
+            server.client.publish_diagnostics(uri, diagnostics, version).await;
+        }
+    }
+}
+
+impl Outbox {
+    pub fn close(&mut self, document: &Document) {
+        self.due.insert(document.identity.clone());
+        self.due.extend(self.said.remove(&document.uri).unwrap_or_default().into_keys());
+    }
+}
+
+fn next_publications(workspace: &mut Workspace) -> Option<Vec<PublishDiagnosticsParams>> {
+    while collect_findings(workspace).is_some() {}
+    let is_ready = |identity: &&PathBuf| {
+        let bears_on_it = |document: &&Document| document.identity == **identity || document.depends_on(identity);
+        workspace.documents.values().filter(bears_on_it).all(Document::is_settled)
+    };
+    let identity = workspace.outbox.due.iter().find(is_ready)?.clone();
+    workspace.outbox.due.remove(&identity);
+    Some(publications(workspace, &identity))
+}
+
+/// Brings one more document's findings up to date, or returns `None`.
+fn collect_findings(workspace: &mut Workspace) -> Option<()> {
+    let document = workspace.documents.values().find(|document| document.is_settled() && document.findings.is_none())?;
+    let uri = document.uri.clone();
+    let (own, others) = findings(workspace, document);
+    let document = workspace.documents.get_mut(&uri)?;
+    document.findings = Some(own);
+
+    let outbox = &mut workspace.outbox;
+    let before = outbox.said.remove(&uri).unwrap_or_default();
+    let changed = before.keys().chain(others.keys()).filter(|file| before.get(*file) != others.get(*file));
+    outbox.due.extend(changed.chain([&document.identity]).cloned());
+    outbox.said.insert(uri, others);
+    Some(())
+}
+
+/// The diagnostics in the document itself, and those in other files.
+fn findings(workspace: &Workspace, document: &Document) -> (Vec<Diagnostic>, Findings) {
+    let of_mistake = |mistake: &Mistake| to_proto::mistake(mistake, workspace.abilities.encoding);
+    let mut others = Findings::new();
+    if config::is_config(&document.path) {
+        let mistake = Config::parse(&document.path, &String::from(&document.text)).err();
+        return (mistake.iter().map(of_mistake).collect(), others);
+    }
+    let found = catch_unwind(AssertUnwindSafe(|| {
+        let view = View::new(workspace, document)?;
+        let convert = |diagnostic: &amdhsa_analysis::Diagnostic| (view.include(diagnostic.at.file), view.diagnostic(diagnostic));
+        Some((view.analysis.is_relevant(), view.analysis.diagnostics().iter().map(convert).collect::<Vec<_>>()))
+    }));
+    let Ok(Some((is_relevant, found))) = found else { return (vec![to_proto::internal_failure()], others) };
+
+    let mut own = Vec::new();
+    let mut add = |identity: &Path, uri: &Url, diagnostic| {
+        let new = || FileFindings { uri: uri.clone(), diagnostics: Vec::new() };
+        others.entry(identity.to_owned()).or_insert_with(new).diagnostics.push(diagnostic);
+    };
+    for (include, diagnostic) in found {
+        match include.filter(|include| include.identity != document.identity) {
+            Some(include) => add(&include.identity, &include.uri, diagnostic),
+            None => own.push(diagnostic),
+        }
+    }
+    if let Some(mistake) = document.mistake.as_ref().filter(|_| is_relevant)
+        && let Ok(uri) = Url::from_file_path(&mistake.path)
+    {
+        add(&files::identity(&mistake.path), &uri, of_mistake(mistake));
+    }
+    (own, others)
+}
+
+/// A file's diagnostics go to each URI that it is open under or, if it is not open, to its plain URI.
+fn publications(workspace: &mut Workspace, identity: &Path) -> Vec<PublishDiagnosticsParams> {
+    let Workspace { documents, outbox, .. } = workspace;
+    let from_others: Vec<&FileFindings> = outbox.said.values().filter_map(|findings| findings.get(identity)).collect();
+    let merged = |own: &[Diagnostic]| merge(own, from_others.iter().flat_map(|findings| &findings.diagnostics));
+
+    let open = documents.values().filter(|document| document.identity == identity).map(|document| {
+        let diagnostics = merged(document.findings.as_deref().unwrap_or_default());
+        PublishDiagnosticsParams::new(document.uri.clone(), diagnostics, Some(document.version))
+    });
+    let mut publications: Vec<_> = open.collect();
+    if let Some(first) = from_others.first().filter(|_| publications.is_empty()) {
+        publications.push(PublishDiagnosticsParams::new(first.uri.clone(), merged(&[]), None));
+    }
+
+    let current: Vec<Url> = publications.iter().map(|publication| publication.uri.clone()).collect();
+    let left = outbox.shown.extract_if(.., |uri, file| file == identity && !current.contains(uri));
+    // First, since the editor may take two spellings of a URI for the same.
+    publications.splice(0..0, left.map(|(uri, _)| PublishDiagnosticsParams::new(uri, Vec::new(), None)));
+    outbox.shown.extend(current.into_iter().map(|uri| (uri, identity.to_owned())));
+    publications
+}
+
+/// Shows a fault once, however many files include it. What they say replaces what the file says of
+/// the same place when taken alone, since they know the macros' arguments.
+fn merge<'a>(own: &[Diagnostic], from_others: impl Iterator<Item = &'a Diagnostic>) -> Vec<Diagnostic> {
+    let place = |it: &Diagnostic| (it.range.start.line, it.range.start.character, it.code.clone());
+    let mut seen = HashSet::new();
+    let from_others: Vec<_> = from_others.filter(|it| seen.insert((place(it), &it.message))).collect();
+    let taken: HashSet<_> = from_others.iter().map(|it| place(it)).collect();
+    own.iter().filter(|it| taken.is_empty() || !taken.contains(&place(it))).chain(from_others).cloned().collect()
+}
