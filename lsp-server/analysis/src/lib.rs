@@ -1,1 +1,18 @@
-//! Reads and checks AMDGPU kernel metadata.
+//! Reads and checks AMDGPU kernel metadata. This crate knows neither LSP nor the disk.
+//!
+//! [`Analysis::new`] turns a text into a model, and runs the [`rules`] on it.
+
+mod analysis;
+pub mod asm;
+pub mod diagnostic;
+pub mod limits;
+pub mod model;
+mod options;
+pub mod rules;
+pub mod source;
+pub mod yaml;
+
+pub use analysis::{Analysis, CodeObjectInput, Language};
+pub use diagnostic::{Diagnostic, Fix, Label, Severity, TextEdit};
+pub use options::{Host, LLVM_VERSIONS, Options};
+pub use source::{FileId, Location};

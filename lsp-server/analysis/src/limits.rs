@@ -2,7 +2,7 @@
 
 /// Bytes in one text file, or in a file and all that it includes.
 pub const FILE_BYTES: usize = 256 << 20;
-/// Bytes in one metadata block or document.
+/// Bytes in the metadata blocks or documents of one file.
 pub const BLOCK_BYTES: usize = 64 << 20;
 /// Levels of YAML or MessagePack.
 pub const NESTING: usize = 64;
@@ -18,10 +18,10 @@ pub const CONDITION_DEPTH: usize = 256;
 pub const EXPANSION_STEPS: usize = 10_000_000;
 /// Bytes that they may produce.
 pub const EXPANSION_BYTES: usize = 256 << 20;
-/// Kernel descriptors, metadata blocks and target directives in one file.
+/// Kernels, descriptors, metadata blocks and target directives in one file.
 pub const DEFINITIONS: usize = 200_000;
-/// Symbols and runs of instructions in one file.
-pub const SYMBOLS: usize = 2_000_000;
+/// Symbols, macros, branches, scalar loads and runs of instructions in one file.
+pub const SYMBOLS: usize = 3_000_000;
 /// Syntax errors after which the rest of a metadata block is given up.
 pub const SYNTAX_ERRORS: usize = 50;
 /// Diagnostics shown for one file.
@@ -39,3 +39,5 @@ pub const COMPRESSION_RATIO: u64 = 256;
 pub const SMALLEST_PACKED_BYTES: u64 = 256 << 10;
 /// Keys and values in the notes of one code object.
 pub const NOTE_VALUES: usize = 4_000_000;
+/// Findings after which the rest of a file is not checked.
+pub const FINDINGS: usize = 100_000;

@@ -5,10 +5,12 @@ use std::io;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
+use amdhsa_schemas::{NEWEST_LLVM, OLDEST_LLVM};
+
 use crate::diagnostic::Severity;
 
 /// The assemblers that can be imitated. The last is the default.
-pub const LLVM_VERSIONS: RangeInclusive<u8> = 14..=22;
+pub const LLVM_VERSIONS: RangeInclusive<u8> = OLDEST_LLVM..=NEWEST_LLVM;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Options {
@@ -30,7 +32,7 @@ pub struct Options {
 impl Options {
     /// The assembler that judges V3+ sources.
     pub fn llvm_version(&self) -> u8 {
-        self.llvm.unwrap_or(*LLVM_VERSIONS.end())
+        self.llvm.unwrap_or(NEWEST_LLVM)
     }
 }
 

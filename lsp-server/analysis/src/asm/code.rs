@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::conditions::Condition;
+use crate::model::Condition;
 use crate::source::Span;
 
 /// One bit for each SGPR, and [`V0`].

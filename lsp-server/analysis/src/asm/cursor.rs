@@ -89,6 +89,12 @@ impl<'a> Cursor<'a> {
         start..start + self.word().len()
     }
 
+    /// Whether a `=` follows that is not half of `==`.
+    #[inline]
+    pub fn at_assignment(&self) -> bool {
+        self.byte() == Some(b'=') && !self.rest().starts_with(b"==")
+    }
+
     pub fn slice(&self, range: &Range<usize>) -> &'a str {
         self.text.get(range.clone()).unwrap_or_default()
     }

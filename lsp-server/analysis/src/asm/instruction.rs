@@ -18,15 +18,22 @@ pub(super) struct Summary {
 }
 
 /// What an instruction does to `.amdgcn.next_free_vgpr` and `.amdgcn.next_free_sgpr`.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct RegisterCounts {
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct RegisterCounts {
     pub counts: [u32; 2],
     pub has_unknown: bool,
 }
 
+impl RegisterCounts {
+    pub fn include(&mut self, other: RegisterCounts) {
+        self.counts = [self.counts[0].max(other.counts[0]), self.counts[1].max(other.counts[1])];
+        self.has_unknown |= other.has_unknown;
+    }
+}
+
 /// Whether `word` looks like a mnemonic, and not like a macro from a file that we could not read.
 #[inline]
-pub(super) fn is_mnemonic(word: &str) -> bool {
+fn is_mnemonic(word: &str) -> bool {
     const PREFIXES: [&str; 11] =
         ["ds_", "buffer_", "global_", "flat_", "scratch_", "image_", "tbuffer_", "lds_", "tensor_", "cluster_", "exp"];
     matches!(word.as_bytes(), [b'v' | b's' | b'V' | b'S', b'_', ..])
@@ -202,6 +209,10 @@ impl Summary {
         source: &MappedText,
         scope: &dyn Scope,
     ) -> RegisterCounts {
+        if !is_mnemonic(mnemonic) {
+            self.opaque();
+            return RegisterCounts { has_unknown: true, ..RegisterCounts::default() };
+        }
         let start = cursor.at - mnemonic.len();
         let mut operands = Operands { cursor: *cursor, scope };
         let scalar = mnemonic.strip_prefix("s_");
@@ -262,6 +273,10 @@ impl Summary {
     /// Notes a statement that could do anything.
     pub fn opaque(&mut self) {
         self.writes = ALL_REGISTERS;
+    }
+
+    pub fn op_count(&self) -> usize {
+        self.ops.len()
     }
 
     pub fn finish(&mut self) -> Vec<Op> {

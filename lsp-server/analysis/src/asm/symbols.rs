@@ -40,8 +40,8 @@ pub struct Symbol {
     /// Known only in a code object.
     pub address: Option<u64>,
     state: State,
-    /// The value that a reference from an earlier line gets.
-    first: Option<Term>,
+    /// The value that a reference from an earlier line gets, and when it was set.
+    first: Option<(u32, Term)>,
     /// The value after each top-level statement that set it, by that statement's offset.
     history: Vec<(u32, Option<Term>)>,
 }
@@ -168,8 +168,8 @@ impl Symbols {
     }
 
     pub(super) fn set(&mut self, id: SymbolId, value: Term) {
-        let certain = self.journal.is_none();
-        self.symbol(id).first.get_or_insert_with(|| if certain { value.clone() } else { Term::Unknown });
+        let (time, certain) = (self.time, self.journal.is_none());
+        self.symbol(id).first.get_or_insert_with(|| (time, if certain { value.clone() } else { Term::Unknown }));
         self.change(id, State { value: Some(value), perhaps_undefined: false });
     }
 
@@ -199,44 +199,7 @@ impl Symbols {
     /// Gives the symbols that were missing from `term` the values that they went on to get.
     /// What remains is known, unknown, or the first symbol that is never defined.
     pub(super) fn resolve(&self, term: &Term) -> Term {
-        self.resolve_within(term, 0, &mut 0)
-    }
-
-    fn resolve_within(&self, term: &Term, depth: usize, steps: &mut usize) -> Term {
-        const MOST_STEPS: usize = 256;
-        *steps += 1;
-        match term {
-            Term::Known(_) | Term::Unknown => term.clone(),
-            _ if depth > limits::NESTING || *steps > MOST_STEPS => Term::Unknown,
-            Term::Missing(name) => match self.get(name).and_then(|symbol| symbol.first.as_ref()) {
-                Some(value) => self.resolve_within(value, depth + 1, steps),
-                None => term.clone(),
-            },
-            Term::Pending(pending) => {
-                let operands = pending.operands.iter().take(MOST_STEPS + 1);
-                let operands: Vec<Term> =
-                    operands.map(|operand| self.resolve_within(operand, depth + 1, steps)).collect();
-                match operands.iter().find(|operand| operand.is_deferred()) {
-                    Some(missing) => missing.clone(),
-                    None => Term::apply(pending.operator, &operands, || self.target()),
-                }
-            }
-        }
-    }
-
-    /// What an expression gets for `name`, whose stored value is `value`.
-    fn read(&self, name: &str, value: Option<&Term>) -> Term {
-        if name.starts_with('.') {
-            if name.starts_with(REGISTER_COUNT_PREFIX) {
-                self.register_counts_read.store(true, Ordering::Relaxed);
-            } else if let (None, Some(part)) = (value, version_part(name)) {
-                return self
-                    .target()
-                    .processor
-                    .map_or(Term::Unknown, |processor| Term::Known(processor.version[part].into()));
-            }
-        }
-        value.cloned().unwrap_or_else(|| Term::Missing(name.into()))
+        self.at(u32::MAX).resolve(term, 0, &mut 0)
     }
 }
 
@@ -252,15 +215,7 @@ pub(super) fn version_part(name: &str) -> Option<usize> {
 
 impl Scope for Symbols {
     fn value(&self, name: &str) -> Term {
-        let value = self.read(name, self.state_of(name).and_then(|state| state.value.as_ref()));
-        // A symbol that was set from later ones has a value as soon as they do.
-        match &value {
-            Term::Missing(other) if **other == *name => value,
-            deferred if deferred.is_deferred() => {
-                Some(self.resolve(deferred)).filter(|term| !term.is_deferred()).unwrap_or(value)
-            }
-            _ => value,
-        }
+        self.at(self.time).read(name, self.state_of(name).and_then(|state| state.value.as_ref()))
     }
 
     fn target(&self) -> Target {
@@ -278,20 +233,64 @@ pub(super) struct SymbolsAt<'a> {
     time: u32,
 }
 
+impl SymbolsAt<'_> {
+    /// What an expression gets for `name`, whose stored value is `value`.
+    fn read(&self, name: &str, value: Option<&Term>) -> Term {
+        if name.starts_with(REGISTER_COUNT_PREFIX) {
+            self.symbols.register_counts_read.store(true, Ordering::Relaxed);
+        }
+        match (value, version_part(name)) {
+            // A symbol that was set from later ones has a value as soon as they do.
+            (Some(value), _) if value.is_deferred() => {
+                Some(self.resolve(value, 0, &mut 0)).filter(|term| !term.is_deferred()).unwrap_or_else(|| value.clone())
+            }
+            (Some(value), _) => value.clone(),
+            (None, Some(part)) => self.target().processor.map_or(Term::Unknown, |it| Term::Known(it.version[part].into())),
+            (None, None) => Term::Missing(name.into()),
+        }
+    }
+
+    fn first_value(&self, name: &str) -> Option<&Term> {
+        let (time, value) = self.symbols.get(name)?.first.as_ref()?;
+        (*time <= self.time).then_some(value)
+    }
+
+    fn resolve(&self, term: &Term, depth: usize, steps: &mut usize) -> Term {
+        const MOST_STEPS: usize = 256;
+        *steps += 1;
+        match term {
+            Term::Known(_) | Term::Unknown => term.clone(),
+            _ if depth > limits::NESTING || *steps > MOST_STEPS => Term::Unknown,
+            Term::Missing(name) => match self.first_value(name) {
+                Some(value) => self.resolve(value, depth + 1, steps),
+                None => term.clone(),
+            },
+            Term::Pending(pending) => {
+                let operands = pending.operands.iter().take(MOST_STEPS + 1);
+                let operands: Vec<Term> = operands.map(|operand| self.resolve(operand, depth + 1, steps)).collect();
+                match operands.iter().find(|operand| operand.is_deferred()) {
+                    Some(missing) => missing.clone(),
+                    None => Term::apply(pending.operator, &operands, || self.target()),
+                }
+            }
+        }
+    }
+}
+
 impl Scope for SymbolsAt<'_> {
     fn value(&self, name: &str) -> Term {
         let value = self.symbols.get(name).and_then(|symbol| {
             if symbol.kind != SymbolKind::Variable {
-                return symbol.first.as_ref();
+                return self.first_value(name);
             }
             let count = symbol.history.partition_point(|(time, _)| *time <= self.time);
             symbol.history.get(count.checked_sub(1)?)?.1.as_ref()
         });
-        self.symbols.read(name, value)
+        self.read(name, value)
     }
 
     fn target(&self) -> Target {
-        self.symbols.target
+        self.symbols.target()
     }
 
     fn llvm(&self) -> u8 {

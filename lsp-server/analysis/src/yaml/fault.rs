@@ -6,7 +6,7 @@ use super::scalar::Tag;
 use super::scanner::{Token, TokenKind};
 use crate::diagnostic::{Report, Severity, TextEdit, quoted};
 use crate::limits;
-use crate::rules::{duplicate_key, ignored_text, limit_exceeded, yaml_syntax};
+use crate::rules::reading::{duplicate_key, ignored_text, limit_exceeded, yaml_syntax};
 use crate::source::{MappedText, line_around};
 
 #[derive(Clone, Debug, PartialEq)]

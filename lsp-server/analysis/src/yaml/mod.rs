@@ -19,10 +19,11 @@ pub use tree::{Entry, Kind, Node, Style, Tree};
 
 use crate::diagnostic::Report;
 use crate::limits;
-use crate::rules::{ignored_text, limit_exceeded};
+use crate::rules::reading::{comment_cuts_text, ignored_text, limit_exceeded};
 use crate::source::{MappedText, Span, line_around, line_start};
 use fault::{Fault, Problem};
-use recovery::{Repair, RepairKind, has_content};
+pub(crate) use recovery::has_content;
+use recovery::{Repair, RepairKind};
 
 /// The most bytes that recovery may parse again for one block.
 const REPARSE_BUDGET: usize = 2 * limits::BLOCK_BYTES;
@@ -109,6 +110,7 @@ pub(crate) fn parse(input: &Input, llvm: u8, report: &mut Report) -> Parsed {
         fault.report(&source, llvm, None, report);
     }
     let tree = Tree { source, nodes, decoded, llvm, ..Tree::default() };
+    comment_cuts_text::check(&tree, &input.cuts, report);
     if ignored_text::check_rest(&tree, end, report) {
         troubled.push(0..tree.source.text.len());
     }

@@ -77,6 +77,12 @@ impl Tree {
         Some(Node { tree: self, raw, index })
     }
 
+    /// The last node that starts before `offset` of the parsed text, if it is a scalar.
+    pub(crate) fn scalar_before(&self, offset: usize) -> Option<Node<'_>> {
+        let index = self.nodes.partition_point(|node| (node.start as usize) < offset).checked_sub(1)?;
+        self.node(index as u32).filter(|node| node.kind() == Kind::Scalar)
+    }
+
     /// Shows node `from` of `tree` in place of the list item at `index`.
     pub(crate) fn graft(&mut self, index: u32, tree: Tree, from: u32) {
         if let Some(raw) = self.nodes.get_mut(index as usize) {

@@ -1,0 +1,55 @@
+//! One metadata document: a block of assembly, a standalone file or a note.
+
+use amdhsa_schemas::Format;
+
+use super::Condition;
+use crate::source::Span;
+use crate::yaml::{Node, Tree};
+
+/// The LLVM that judges code object V2, unless an older one is chosen.
+pub const LAST_JUDGE_OF_V2: u8 = 16;
+
+#[derive(Debug)]
+pub struct Block {
+    /// `None` for PAL metadata, of which only the syntax is checked.
+    pub format: Option<Format>,
+    pub tree: Tree,
+    /// The LLVM that judges it.
+    pub llvm: u8,
+    /// All of it, directives included.
+    pub span: Span,
+    /// The directives around it, in assembly.
+    pub begin: Option<Span>,
+    pub end: Option<Span>,
+    pub condition: Condition,
+    /// Text in which lines cannot be read apart from one another, mostly because of a syntax error.
+    pub(crate) troubled: Vec<Span>,
+}
+
+impl Block {
+    pub fn root(&self) -> Option<Node<'_>> {
+        self.tree.root()
+    }
+
+    /// Whether a fault that is already reported may hide kernels, or the whole document.
+    pub fn is_troubled(&self) -> bool {
+        !self.troubled.is_empty()
+    }
+
+    /// The root key that lists the kernels.
+    pub fn kernels_key(&self) -> Option<&'static str> {
+        Some(if self.format? == Format::V2 { "Kernels" } else { "amdhsa.kernels" })
+    }
+
+    pub fn kernel_list(&self) -> Option<Node<'_>> {
+        self.root()?.get(self.kernels_key()?)
+    }
+
+    /// `amdhsa.version`, or V2's `Version`.
+    pub fn version(&self) -> Option<(i128, i128)> {
+        let key = if self.format? == Format::V2 { "Version" } else { "amdhsa.version" };
+        let mut numbers = self.root()?.get(key)?.items().map(Node::integer);
+        let version = (numbers.next()??, numbers.next()??);
+        numbers.next().is_none().then_some(version)
+    }
+}

@@ -1,0 +1,269 @@
+//! Follows a kernel's instructions from its label, to learn what they read and which registers they name.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::{Condition, Descriptor};
+use crate::asm::code::{Chunk, Code, HighestRegisters, Load, Op, RegisterSet, V0, sgprs};
+use crate::asm::{RegisterFile, RegisterUse, Symbols};
+use crate::source::Span;
+
+/// What is sure about a kernel's code. Whatever cannot be followed is left out.
+#[derive(Clone, Debug, Default)]
+pub struct KernelCode {
+    /// In the order of assembly.
+    pub loads: Vec<KernargLoad>,
+    /// Loads through the kernarg pointer whose offset is a register, or unknown.
+    pub unresolved_loads: Vec<Span>,
+    pub work_item_reads: Vec<WorkItemRead>,
+    highest: HighestRegisters,
+    /// Covers every chunk that was read.
+    pub(crate) chunks: Range<u32>,
+}
+
+/// A scalar load through the kernarg pointer.
+#[derive(Clone, Copy, Debug)]
+pub struct KernargLoad {
+    /// The whole instruction.
+    pub span: Span,
+    /// The offset operand, if there is one, and its value. gfx6 and gfx7 count it in dwords.
+    pub offset_span: Option<Span>,
+    pub written_offset: i64,
+    /// The first byte in the segment, which includes anything that was added to the pointer.
+    pub start: i64,
+    pub bytes: u32,
+    pub first_destination: Option<u32>,
+    /// One bit for each loaded dword that a later instruction reads.
+    pub read_dwords: u32,
+    /// False under an undecidable condition that the descriptor does not share.
+    pub is_certain: bool,
+}
+
+/// An instruction that takes the Y (1) or Z (2) field out of the packed work-item id.
+#[derive(Clone, Copy, Debug)]
+pub struct WorkItemRead {
+    pub axis: u8,
+    pub span: Span,
+}
+
+impl KernelCode {
+    /// The first mention of the highest register of a file.
+    pub fn highest(&self, file: RegisterFile) -> Option<RegisterUse> {
+        self.highest[file as usize]
+    }
+
+    /// Gives up, and knows nothing, after `budget` steps.
+    pub(crate) fn of(descriptor: &Descriptor, code: &Code, symbols: &Symbols, budget: usize) -> KernelCode {
+        let condition = &descriptor.condition;
+        let labels = code.labels.get(&*descriptor.name).into_iter().flatten().take(16).copied();
+        let is_possible = |index: &u32| code.chunks.get(*index as usize).is_some_and(|it| !it.condition.excludes(condition));
+        let &[entry] = labels.filter(is_possible).collect::<Vec<_>>().as_slice() else {
+            return KernelCode::default();
+        };
+        let mut state = State { intact: V0, low: Vec::new() };
+        if let Some(pointer) = descriptor.resolved.kernarg_pointer().filter(|_| descriptor.is_understood()) {
+            state.low.push((pointer as u32, 0));
+            state.intact |= sgprs(pointer as u32 + 1, 1);
+        }
+        let mut walk = Walk { code, symbols, condition, budget, states: BTreeMap::from([(entry, state)]) };
+        let in_dwords = descriptor.resolved.target.processor.is_some_and(|processor| processor.major() < 8);
+        let found = walk.settle(entry).and_then(|()| walk.collect(if in_dwords { 4 } else { 1 }));
+        let (first, last) = (walk.states.keys().next(), walk.states.keys().next_back());
+        KernelCode { chunks: first.map_or(0, |it| *it)..last.map_or(0, |it| it + 1), ..found.unwrap_or_default() }
+    }
+}
+
+/// What holds on every path to a point.
+#[derive(Clone, Debug, PartialEq)]
+struct State {
+    /// The SGPRs that hold the low half of the pointer, each with what has been added to it.
+    low: Vec<(u32, i64)>,
+    /// Those that hold the high half, and [`V0`] while it is as at entry.
+    intact: RegisterSet,
+}
+
+impl State {
+    fn write(&mut self, registers: RegisterSet) {
+        self.intact &= !registers;
+        self.low.retain(|(register, _)| sgprs(*register, 1) & registers == 0);
+    }
+
+    fn low_half(&self, register: u32) -> Option<i64> {
+        self.low.iter().find(|(holder, _)| *holder == register).map(|(_, added)| *added)
+    }
+
+    fn pointer(&self, base: u32) -> Option<i64> {
+        self.low_half(base).filter(|_| self.intact & sgprs(base + 1, 1) != 0)
+    }
+
+    fn step(&mut self, op: &Op, is_certain: bool) {
+        let &Op::Copy { to, from, count, add } = op else {
+            return self.write(effect(op).1);
+        };
+        let low = self.low_half(from).filter(|_| is_certain);
+        let high = count.saturating_sub(1);
+        let keeps_high = is_certain && self.intact & sgprs(from + high, 1) != 0 && (high > 0 || add == 0);
+        self.write(sgprs(to, count));
+        self.low.extend(low.map(|added| (to, added.saturating_add(add))));
+        self.intact |= if keeps_high { sgprs(to + high, 1) } else { 0 };
+    }
+
+    /// Keeps what `other` also knows, and returns whether anything was lost.
+    fn meet(&mut self, other: &State) -> bool {
+        let before = (self.intact, self.low.len());
+        self.intact &= other.intact;
+        self.low.retain(|fact| other.low.contains(fact));
+        before != (self.intact, self.low.len())
+    }
+}
+
+/// The registers that an operation reads, and those that it writes.
+fn effect(op: &Op) -> (RegisterSet, RegisterSet) {
+    match op {
+        Op::Use { reads, writes } => (*reads, *writes),
+        Op::Copy { to, from, count, .. } => (sgprs(*from, *count), sgprs(*to, *count)),
+        Op::Load(load) => {
+            let written = load.first_destination.map_or(!V0, |first| sgprs(first, load.bytes.div_ceil(4)));
+            (sgprs(load.base, 2), written)
+        }
+        _ => (0, 0),
+    }
+}
+
+struct Walk<'a> {
+    code: &'a Code,
+    symbols: &'a Symbols,
+    condition: &'a Condition,
+    budget: usize,
+    /// At the start of each chunk that is reached.
+    states: BTreeMap<u32, State>,
+}
+
+/// The part of a chunk that runs.
+struct Run<'a> {
+    ops: &'a [Op],
+    is_certain: bool,
+    /// The chunk that it runs on into.
+    next: Option<u32>,
+}
+
+impl<'a> Walk<'a> {
+    fn run(&mut self, index: u32) -> Option<Run<'a>> {
+        let chunk = self.code.chunks.get(index as usize)?;
+        self.budget = self.budget.checked_sub(1 + chunk.ops.len())?;
+        let is_certain = self.condition.implies(&chunk.condition);
+        let ops = if !is_certain && chunk.condition.excludes(self.condition) { &[] } else { chunk.ops.as_slice() };
+        let leaves = |op: &Op| is_certain && matches!(op, Op::End | Op::Branch { conditional: false, .. });
+        if let Some(last) = ops.iter().position(leaves) {
+            return Some(Run { ops: ops.get(..=last)?, is_certain, next: None });
+        }
+        let next = self.code.chunks.get(index as usize + 1).filter(|next| !self.starts_function(next));
+        Some(Run { ops, is_certain, next: next.map(|_| index + 1) })
+    }
+
+    fn starts_function(&self, chunk: &Chunk) -> bool {
+        let symbol = chunk.label.as_ref().and_then(|label| self.symbols.get(label));
+        symbol.is_some_and(|symbol| symbol.is_function)
+    }
+
+    fn target(&self, op: &Op, from: u32) -> Option<u32> {
+        let Op::Branch { label, .. } = op else { return None };
+        self.code.branch_target(label, from)
+    }
+
+    fn settle(&mut self, entry: u32) -> Option<()> {
+        let mut pending = vec![entry];
+        while let Some(index) = pending.pop() {
+            let (run, mut state) = (self.run(index)?, self.states.get(&index)?.clone());
+            for op in run.ops {
+                state.step(op, run.is_certain);
+                pending.extend(self.target(op, index).filter(|target| self.reach(*target, &state)));
+            }
+            pending.extend(run.next.filter(|next| self.reach(*next, &state)));
+        }
+        Some(())
+    }
+
+    /// Returns whether the chunk must be walked (again).
+    fn reach(&mut self, chunk: u32, state: &State) -> bool {
+        match self.states.get_mut(&chunk) {
+            Some(known) => known.meet(state),
+            None => self.states.insert(chunk, state.clone()).is_none(),
+        }
+    }
+
+    /// The registers that are read before they are written, from the start of each chunk.
+    fn liveness(&mut self) -> Option<BTreeMap<u32, RegisterSet>> {
+        let chunks: Vec<u32> = self.states.keys().rev().copied().collect();
+        let mut live = BTreeMap::new();
+        loop {
+            let mut changed = false;
+            for &index in &chunks {
+                let run = self.run(index)?;
+                let at_start = self.walk_back(index, &run, &live, |_| {});
+                changed |= live.insert(index, at_start) != Some(at_start);
+            }
+            if !changed {
+                return Some(live);
+            }
+        }
+    }
+
+    /// Tells `after_load` what is live after each load, the last first, and returns what is live at the start.
+    fn walk_back(&self, index: u32, run: &Run<'_>, live: &BTreeMap<u32, RegisterSet>, mut after_load: impl FnMut(RegisterSet)) -> RegisterSet {
+        let live_at = |chunk: Option<u32>| chunk.and_then(|chunk| live.get(&chunk)).copied().unwrap_or(0);
+        run.ops.iter().rev().fold(live_at(run.next), |after, op| {
+            if matches!(op, Op::Load(_)) {
+                after_load(after);
+            }
+            let (reads, writes) = effect(op);
+            (after & !writes) | live_at(self.target(op, index)) | if run.is_certain { reads } else { 0 }
+        })
+    }
+
+    fn collect(&mut self, offset_unit: i64) -> Option<KernelCode> {
+        let (live, mut found) = (self.liveness()?, KernelCode::default());
+        for (index, mut state) in self.states.clone() {
+            let (run, mut live_after_loads) = (self.run(index)?, Vec::new());
+            self.walk_back(index, &run, &live, |after| live_after_loads.push(after));
+            for op in run.ops {
+                match op {
+                    Op::Load(load) => {
+                        let live = live_after_loads.pop()?;
+                        if let Some(added) = state.pointer(load.base) {
+                            found.add_load(load, added, offset_unit, live, run.is_certain);
+                        }
+                    }
+                    Op::Registers(registers) if run.is_certain => found.add_registers(registers),
+                    &Op::WorkItemId { axis, span } if run.is_certain && state.intact & V0 != 0 => {
+                        found.work_item_reads.push(WorkItemRead { axis, span });
+                    }
+                    _ => {}
+                }
+                state.step(op, run.is_certain);
+            }
+        }
+        Some(found)
+    }
+}
+
+impl KernelCode {
+    fn add_load(&mut self, load: &Load, added: i64, offset_unit: i64, live: RegisterSet, is_certain: bool) {
+        let Some(written_offset) = load.offset else {
+            return self.unresolved_loads.push(load.span);
+        };
+        let Load { span, offset_span, bytes, first_destination, .. } = *load;
+        let read = |first: u32| (live & sgprs(first, bytes.div_ceil(4))).checked_shr(first);
+        let read_dwords = first_destination.and_then(read).unwrap_or(0) as u32;
+        let start = added.saturating_add(written_offset.saturating_mul(offset_unit));
+        self.loads.push(KernargLoad { span, offset_span, written_offset, start, bytes, first_destination, read_dwords, is_certain });
+    }
+
+    fn add_registers(&mut self, registers: &HighestRegisters) {
+        for (highest, used) in self.highest.iter_mut().zip(registers) {
+            if used.map(|used| used.number) > highest.map(|highest| highest.number) {
+                *highest = *used;
+            }
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! One model of kernels for every format, which is all that rules and features read.
+
+mod block;
+mod condition;
+pub mod descriptor;
+mod flow;
+mod kernel;
+mod links;
+pub mod occupancy;
+pub mod target;
+mod written;
+
+pub use block::{Block, LAST_JUDGE_OF_V2};
+pub use condition::Condition;
+pub use flow::{KernargLoad, KernelCode, WorkItemRead};
+pub use kernel::{Argument, ArgumentSlot, Field, Kernel};
+pub use links::{KernelEntry, Links};
+pub use written::{Descriptor, Setting, TopLevelStatement};

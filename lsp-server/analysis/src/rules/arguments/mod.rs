@@ -1,0 +1,5 @@
+//! Rules for a kernel's arguments.
+
+use super::Rule;
+
+pub(super) const RULES: &[&Rule] = &[];

@@ -1,0 +1,78 @@
+//! The rules: one file each, with its explanation, example, fixes and tests.
+
+mod arguments;
+mod binary;
+mod code;
+mod descriptor;
+mod metadata;
+pub(crate) mod reading;
+mod symbols;
+#[cfg(test)]
+pub(crate) mod testing;
+
+use crate::Analysis;
+use crate::diagnostic::{Report, Severity};
+use crate::model::{Block, Descriptor, Kernel};
+
+/// The kernel in which examples are set. It raises nothing.
+pub const SAMPLE: &str = include_str!("sample.s");
+
+#[derive(Debug)]
+pub struct Rule {
+    /// Its code, its file name and its configuration key.
+    pub name: &'static str,
+    pub severity: Severity,
+    pub(crate) check: Check,
+    /// What happens, whether the assembler notices, and what to do. Markdown.
+    pub explanation: &'static str,
+    pub example: Example,
+}
+
+/// Text that breaks a rule, and text that does not.
+#[derive(Debug)]
+pub struct Example {
+    /// The text of [`SAMPLE`] that `bad` and `good` stand in for. If it is empty, they are whole files.
+    pub replaces: &'static str,
+    pub bad: &'static str,
+    pub good: &'static str,
+}
+
+/// What a check is given, which decides when an edit makes it run again.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Check {
+    /// Once. It must not look inside kernel entries or at descriptors' settings.
+    File(fn(&Analysis, &mut Report)),
+    /// Once for each block but PAL's, on the same terms.
+    Block(fn(&Analysis, &Block, &mut Report)),
+    /// When its settings or its code change. It must not look at kernel entries.
+    Descriptor(fn(&Analysis, &Descriptor, &mut Report)),
+    /// When its entry, descriptor or code changes. It must not look at other kernels.
+    Kernel(fn(&Kernel<'_>, &mut Report)),
+    /// After every edit, to compare kernels. It must use the lists of `Links`, and walk no others.
+    Links(fn(&Analysis, &mut Report)),
+    /// Reported while reading, or by the walk of another rule.
+    Elsewhere,
+}
+
+impl PartialEq for Rule {
+    fn eq(&self, other: &Rule) -> bool {
+        self.name == other.name
+    }
+}
+
+/// Every rule, in the order in which they run.
+pub fn all() -> impl Iterator<Item = &'static Rule> {
+    let families = [reading::RULES, metadata::RULES, symbols::RULES, arguments::RULES, descriptor::RULES, code::RULES, binary::RULES];
+    families.into_iter().flatten().copied()
+}
+
+pub fn named(name: &str) -> Option<&'static Rule> {
+    all().find(|rule| rule.name == name)
+}
+
+impl Example {
+    /// The whole bad file, and the whole good one.
+    pub fn files(&self) -> [String; 2] {
+        [self.bad, self.good].map(|text| if self.replaces.is_empty() { text.to_owned() } else { SAMPLE.replacen(self.replaces, text, 1) })
+    }
+}
