@@ -10,9 +10,11 @@ pub const NESTING: usize = 64;
 pub const EXPRESSION_NESTING: usize = 128;
 /// Macro calls inside one another. This one is the assembler's own limit.
 pub const MACRO_DEPTH: usize = 20;
+/// Parameters of one macro.
+pub const MACRO_PARAMETERS: usize = 1_000;
 /// Includes and repetitions inside one another.
 pub const INCLUDE_DEPTH: usize = 64;
-/// Undecidable conditions inside one another.
+/// Conditions inside one another.
 pub const CONDITION_DEPTH: usize = 256;
 /// Statements that macros, repetitions and includes may produce for one file.
 pub const EXPANSION_STEPS: usize = 10_000_000;
@@ -40,4 +42,5 @@ pub const SMALLEST_PACKED_BYTES: u64 = 256 << 10;
 /// Keys and values in the notes of one code object.
 pub const NOTE_VALUES: usize = 4_000_000;
 /// Findings after which the rest of a file is not checked.
+/// Findings of one severity that are kept for a file.
 pub const FINDINGS: usize = 100_000;

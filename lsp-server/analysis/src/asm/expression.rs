@@ -6,7 +6,9 @@ use super::cursor::Cursor;
 use super::term::{Operator, Term};
 use crate::limits;
 use crate::model::target::Target;
-use crate::source::UNKNOWN;
+use crate::diagnostic::Report;
+use crate::rules::reading::{assembler_syntax, limit_exceeded};
+use crate::source::{MappedText, UNKNOWN};
 
 pub(super) trait Scope {
     fn value(&self, name: &str) -> Term;
@@ -27,6 +29,26 @@ pub(super) enum ExpressionError {
 }
 
 pub(super) const FIRST_LLVM_WITH_FUNCTIONS: u8 = 19;
+
+impl ExpressionError {
+    pub fn report(&self, source: &MappedText, report: &mut Report) {
+        let token = |start: usize| start..start + Cursor::new(&source.text, start).word().len();
+        match self {
+            ExpressionError::TooDeep(at) => report.by(&limit_exceeded::RULE, source.span(*at..at + 1), too_deep()),
+            ExpressionError::Expected(what, at) => {
+                report.by(&assembler_syntax::RULE, source.blame(token(*at)), format!("expected {what} in this expression"))
+            }
+            ExpressionError::FunctionTooNew(name) => {
+                let message = format!("functions in expressions need LLVM {FIRST_LLVM_WITH_FUNCTIONS} or later");
+                report.by(&assembler_syntax::RULE, source.span(name.clone()), message)
+            }
+        };
+    }
+}
+
+pub(super) fn too_deep() -> String {
+    format!("this expression nests deeper than the limit of {} levels", limits::EXPRESSION_NESTING)
+}
 
 /// Reads as much as forms an expression, and leaves the cursor at its end.
 pub(super) fn parse(cursor: &mut Cursor<'_>, scope: &dyn Scope) -> Result<Term, ExpressionError> {

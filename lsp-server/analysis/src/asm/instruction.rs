@@ -33,7 +33,7 @@ impl RegisterCounts {
 
 /// Whether `word` looks like a mnemonic, and not like a macro from a file that we could not read.
 #[inline]
-fn is_mnemonic(word: &str) -> bool {
+pub(super) fn is_mnemonic(word: &str) -> bool {
     const PREFIXES: [&str; 11] =
         ["ds_", "buffer_", "global_", "flat_", "scratch_", "image_", "tbuffer_", "lds_", "tensor_", "cluster_", "exp"];
     matches!(word.as_bytes(), [b'v' | b's' | b'V' | b'S', b'_', ..])
@@ -273,6 +273,10 @@ impl Summary {
     /// Notes a statement that could do anything.
     pub fn opaque(&mut self) {
         self.writes = ALL_REGISTERS;
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.ops.is_empty() && self.reads | self.writes == 0 && self.highest.iter().all(Option::is_none)
     }
 
     pub fn op_count(&self) -> usize {

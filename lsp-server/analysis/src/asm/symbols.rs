@@ -83,20 +83,23 @@ pub struct Symbols {
     pub(super) time: u32,
     /// Earlier states, kept while an undecidable condition is open.
     pub(super) journal: Option<Vec<(SymbolId, State)>>,
-    pub(super) target: Target,
+    /// The variables that have been given a known value since values were last forgotten.
+    known: Vec<SymbolId>,
+    changes: usize,
+    pub(crate) target: Target,
     pub(super) llvm: u8,
     /// Whether anything has read `.amdgcn.next_free_vgpr` or `.amdgcn.next_free_sgpr`.
     register_counts_read: AtomicBool,
-    /// Whether a value has depended on the processor.
-    processor_read: AtomicBool,
+    /// Whether a value has needed the processor while that was unknown.
+    processor_missed: AtomicBool,
 }
 
 impl Symbols {
     pub(crate) fn new(target: Target, llvm: u8) -> Symbols {
-        let (register_counts_read, processor_read) = Default::default();
+        let (register_counts_read, processor_missed) = Default::default();
         let (symbols, by_name) = Default::default();
         let mut table =
-            Symbols { symbols, by_name, time: 0, journal: None, target, llvm, register_counts_read, processor_read };
+            Symbols { symbols, by_name, time: 0, journal: None, known: Vec::new(), changes: 0, target, llvm, register_counts_read, processor_missed };
         for name in [".amdgcn.next_free_vgpr", ".amdgcn.next_free_sgpr"] {
             table.assign(name, None, Term::Known(0));
         }
@@ -115,8 +118,8 @@ impl Symbols {
         self.register_counts_read.load(Ordering::Relaxed)
     }
 
-    pub(super) fn processor_is_read(&self) -> bool {
-        self.processor_read.load(Ordering::Relaxed)
+    pub(crate) fn missed_processor(&self) -> bool {
+        self.processor_missed.load(Ordering::Relaxed)
     }
 
     pub(crate) fn insert(&mut self, symbol: Symbol) {
@@ -148,7 +151,31 @@ impl Symbols {
 
     pub(super) fn assign(&mut self, name: &str, at: Option<Span>, value: Term) {
         let id = self.define(name, at, SymbolKind::Variable);
+        let was_known = matches!(self.state(id).value, Some(Term::Known(_)));
+        if !was_known && at.is_some() && value.known().is_some() {
+            self.known.push(id);
+        }
         self.set(id, value);
+    }
+
+    /// Makes the value of every variable unknown, but for those from the command line.
+    pub(super) fn forget_values(&mut self) {
+        for id in std::mem::take(&mut self.known).into_iter().chain([NEXT_FREE_VGPR, NEXT_FREE_SGPR]) {
+            if self.state(id).value.is_some() {
+                self.change(id, State { value: Some(Term::Unknown), ..self.state(id).clone() });
+            }
+        }
+    }
+
+    /// What the table counts for against the limit on symbols.
+    pub(super) fn weight(&self) -> usize {
+        self.symbols.len() + (self.changes + self.journal.as_ref().map_or(0, Vec::len)) / 8
+    }
+
+    /// The symbol of this name, which is added undefined if it is new.
+    pub(super) fn mention(&mut self, name: &str) -> &mut Symbol {
+        let id = self.id(name);
+        self.symbol(id)
     }
 
     /// Defines a symbol whose value is an address.
@@ -183,9 +210,9 @@ impl Symbols {
     /// Changes a state without noting it in the journal, and returns the old one.
     pub(super) fn restore(&mut self, id: SymbolId, state: State) -> State {
         let time = self.time;
-        let symbol = self.symbol(id);
+        let symbol = &mut self.symbols[id.0 as usize];
         if symbol.kind == SymbolKind::Variable {
-            symbol.history.pop_if(|(last, _)| *last == time);
+            self.changes += usize::from(symbol.history.pop_if(|(last, _)| *last == time).is_none());
             symbol.history.push((time, state.value.clone()));
         }
         std::mem::replace(&mut symbol.state, state)
@@ -219,7 +246,7 @@ impl Scope for Symbols {
     }
 
     fn target(&self) -> Target {
-        self.processor_read.store(true, Ordering::Relaxed);
+        self.processor_missed.fetch_or(self.target.processor.is_none(), Ordering::Relaxed);
         self.target
     }
 

@@ -103,6 +103,19 @@ impl Setting {
 }
 
 impl TopLevelStatement {
+    /// The target that it names, if it is one of the directives that do.
+    pub fn target_id(&self) -> Option<String> {
+        match self.directive.name.as_str() {
+            ".amdgcn_target" | ".amd_amdgpu_isa" => self.string().map(String::from),
+            ".hsa_code_object_isa" => {
+                let version: Vec<u8> = self.operands.split(',').map_while(|part| part.trim().parse().ok()).collect();
+                let processor = amdhsa_schemas::processors().iter().find(|it| it.version.as_slice() == version)?;
+                Target::of(processor).id()
+            }
+            _ => None,
+        }
+    }
+
     /// The operand's text, if it is one string.
     pub fn string(&self) -> Option<&str> {
         self.operands.strip_prefix('"')?.strip_suffix('"')

@@ -36,6 +36,12 @@ pub fn line_around(text: &str, offset: usize) -> Line<'_> {
     Line { start, text: part(start..end), ending: part(end..next_line_start(text, end)) }
 }
 
+/// The line of `text` that holds `offset`, and those below it.
+pub fn lines_from(text: &str, offset: usize) -> impl Iterator<Item = Line<'_>> {
+    let next = |line: &Line<'_>| (!line.ending.is_empty()).then(|| line_around(text, line.next_start()));
+    std::iter::successors(Some(line_around(text, offset)), next)
+}
+
 pub(crate) fn line_start(text: &str, offset: usize) -> usize {
     let (before, after) = text.as_bytes().split_at(offset.min(text.len()));
     let before = if after.starts_with(b"\n") { before.strip_suffix(b"\r").unwrap_or(before) } else { before };

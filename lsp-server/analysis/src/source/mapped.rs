@@ -40,6 +40,10 @@ impl MappedText {
         MappedText { text, segments: vec![Segment { at: 0, written: span, argument: None }] }
     }
 
+    pub fn weight(&self) -> usize {
+        weight(&self.text, &self.segments)
+    }
+
     /// Where `range` is written.
     pub fn span(&self, range: Range<usize>) -> Span {
         match self.segments_over(&range) {
@@ -93,9 +97,8 @@ impl MappedTextBuilder {
         &self.text
     }
 
-    /// The bytes held, map included.
-    pub fn size(&self) -> usize {
-        self.text.len() + self.segments.len() * size_of::<Segment>()
+    pub fn weight(&self) -> usize {
+        weight(&self.text, &self.segments)
     }
 
     pub fn copy(&mut self, from: &MappedText, range: Range<usize>) {
@@ -132,4 +135,10 @@ impl MappedTextBuilder {
             self.segments.push(segment);
         }
     }
+}
+
+/// What a text counts for against the limit on expansion. A segment counts less than its memory,
+/// since most are soon freed.
+fn weight(text: &str, segments: &[Segment]) -> usize {
+    text.len() + segments.len() * 8
 }

@@ -12,7 +12,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use lines::{Line, line_around};
+pub use lines::{Line, line_around, lines_from};
 pub(crate) use lines::{line_end, line_start, next_line_start};
 pub use mapped::UNKNOWN;
 pub(crate) use mapped::{MappedText, MappedTextBuilder};
@@ -73,6 +73,10 @@ impl Span {
         Span { start: range.start as u32, end: range.end as u32, ..self }
     }
 
+    pub(crate) fn as_substituted(self) -> Span {
+        Span { substituted: true, ..self }
+    }
+
     pub fn start_point(self) -> Span {
         Span { end: self.start, ..self }
     }
@@ -95,6 +99,15 @@ impl Span {
         (self.source, self.expansion) == (inner.source, inner.expansion)
             && self.start <= inner.start
             && inner.end <= self.end
+    }
+
+    /// The offsets in the main file as first read, if the span lies there.
+    pub(crate) fn first_read_in_main(self) -> Option<Range<usize>> {
+        (self.source == FileId::MAIN.0).then(|| self.range())
+    }
+
+    pub(crate) fn expansion(self) -> ExpansionId {
+        self.expansion
     }
 
     /// Whether the assembler met this text through a macro, a repetition or an include.

@@ -65,14 +65,13 @@ pub(crate) fn parse(input: &Input, llvm: u8, report: &mut Report) -> Parsed {
     let mut source = input.source.clone();
     let give_up = |source: MappedText| {
         let troubled = std::iter::once(0..source.text.len()).collect();
-        Parsed { tree: Tree { source, llvm, ..Tree::default() }, troubled }
+        Parsed { tree: Tree { source, llvm, has_faults: true, ..Tree::default() }, troubled }
     };
     if source.text.len() > limits::BLOCK_BYTES {
-        let message = format!("this metadata is larger than the limit of {} MiB", limits::BLOCK_BYTES >> 20);
-        report.by(&limit_exceeded::RULE, source.span(0..0), message);
+        report.by(&limit_exceeded::RULE, source.span(0..0), too_large());
         return give_up(source);
     }
-    let attempts = limits::SYNTAX_ERRORS.min(REPARSE_BUDGET / source.text.len().max(1));
+    let attempts = repair_limit(source.text.len());
     let (mut repairs, mut troubled) = (Vec::<Repair>::new(), Vec::new());
     let document = loop {
         let (fault, context) = match parser::parse(&source.text, llvm) {
@@ -109,12 +108,22 @@ pub(crate) fn parse(input: &Input, llvm: u8, report: &mut Report) -> Parsed {
     for fault in faults.iter().filter(|fault| !is_repaired(fault)) {
         fault.report(&source, llvm, None, report);
     }
-    let tree = Tree { source, nodes, decoded, llvm, ..Tree::default() };
+    let mut tree = Tree { source, nodes, decoded, llvm, ..Tree::default() };
     comment_cuts_text::check(&tree, &input.cuts, report);
     if ignored_text::check_rest(&tree, end, report) {
         troubled.push(0..tree.source.text.len());
     }
+    tree.has_faults = !faults.is_empty() || !troubled.is_empty();
     Parsed { tree, troubled }
+}
+
+/// How many syntax errors are repaired in a text of this length.
+pub(crate) fn repair_limit(length: usize) -> usize {
+    limits::SYNTAX_ERRORS.min(REPARSE_BUDGET / length.max(1))
+}
+
+pub(crate) fn too_large() -> String {
+    format!("the metadata is larger than the limit of {} MiB", limits::BLOCK_BYTES >> 20)
 }
 
 impl Input {

@@ -6,13 +6,7 @@ use amdhsa_schemas::Format;
 
 use super::scalar::Tag;
 use super::tree::{Kind, Style, Tree};
-use crate::source::{Line, line_around};
-
-fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
-    std::iter::successors(Some(line_around(text, 0)), |line| {
-        (!line.ending.is_empty()).then(|| line_around(text, line.next_start()))
-    })
-}
+use crate::source::{Line, lines_from};
 
 /// A test that spares other files the parser.
 pub(crate) fn may_hold_metadata(text: &str) -> bool {
@@ -23,7 +17,7 @@ pub(crate) fn may_hold_metadata(text: &str) -> bool {
 pub(crate) fn documents(text: &str) -> Vec<Range<usize>> {
     let mut starts = Vec::new();
     let mut previous = "";
-    for line in lines(text) {
+    for line in lines_from(text, 0) {
         let content = line.text.trim_start_matches('\u{feff}').trim();
         let is_heading =
             |text: &str| ["AMDGPU Metadata:", "HSA Metadata:"].iter().any(|heading| text.trim_end().ends_with(heading));
@@ -35,14 +29,14 @@ pub(crate) fn documents(text: &str) -> Vec<Range<usize>> {
         } else if starts.is_empty() && starts_metadata(content) {
             // A marker, or any header, may stand above metadata that is not itself nested in other YAML.
             let is_nested =
-                line.indent() > 0 && lines(text).take_while(|above| above.start < line.start).any(opens_block_scalar);
+                line.indent() > 0 && lines_from(text, 0).take_while(|above| above.start < line.start).any(opens_block_scalar);
             if !(is_heading(previous) || (previous == "---" && !is_nested)) {
                 break;
             }
             starts.push(line.start);
             if previous == "---"
                 && line.indent() == 0
-                && lines(text).take_while(|above| above.start < line.start).all(is_preamble)
+                && lines_from(text, 0).take_while(|above| above.start < line.start).all(is_preamble)
             {
                 starts.clear();
                 break;
@@ -80,13 +74,13 @@ fn is_preamble(line: Line<'_>) -> bool {
 }
 
 fn dump_length(text: &str) -> usize {
-    lines(text).find(|line| line.text.trim() == "...").map_or(text.len(), |line| line.start)
+    lines_from(text, 0).find(|line| line.text.trim() == "...").map_or(text.len(), |line| line.start)
 }
 
 /// The format of a document, or `None` if it is some other YAML.
 pub(crate) fn format_of(tree: &Tree) -> Option<Format> {
     let Some(root) = tree.root().filter(|root| root.kind() == Kind::Map && !root.is_damaged()) else {
-        let starts_line = |key: &str| lines(&tree.source.text).any(|line| line.text.starts_with(key));
+        let starts_line = |key: &str| lines_from(&tree.source.text, 0).any(|line| line.text.trim_start_matches(if tree.root().is_none() { &[' ', '{', '"'][..] } else { &[] }).starts_with(key));
         let has_root_key =
             tree.root().is_some_and(|root| root.entries().any(|entry| entry.name().starts_with("amdhsa.")));
         return (has_root_key || starts_line("amdhsa.")).then_some(Format::V3).or_else(|| v2_format(tree));

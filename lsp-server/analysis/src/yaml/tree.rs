@@ -58,6 +58,8 @@ pub struct Tree {
     pub(super) nodes: Vec<RawNode>,
     pub(super) decoded: FxHashMap<u32, String>,
     pub(super) llvm: u8,
+    /// Whether parsing it reported anything.
+    pub(crate) has_faults: bool,
     /// List items that have been parsed again since, each with its index in its own tree.
     pub(super) grafts: FxHashMap<u32, (Tree, u32)>,
 }

@@ -1,0 +1,104 @@
+//! Runs the rules, and keeps their findings apart by what would have to change to outdate them.
+
+use std::collections::BTreeMap;
+
+use super::Analysis;
+use crate::diagnostic::{Finding, Report};
+use crate::model::KernelCode;
+use crate::rules::{self, Check};
+use crate::{Host, Options, limits};
+
+/// Steps for following the code of all kernels together, and the least that one gets.
+const FLOW_BUDGET: (usize, usize) = (50_000_000, 500);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Unit {
+    Reading,
+    /// The checks of the file and of its blocks.
+    File,
+    Descriptor(usize),
+    Kernel(usize),
+    Links,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Findings {
+    /// Only units that have findings.
+    by_unit: BTreeMap<Unit, Vec<Finding>>,
+    counts: [usize; 3],
+    /// Some were not kept, so an edit cannot bring the rest up to date.
+    pub is_saturated: bool,
+}
+
+impl Findings {
+    pub fn store(&mut self, unit: Unit, mut findings: Vec<Finding>, options: &Options) {
+        for old in self.by_unit.remove(&unit).unwrap_or_default() {
+            self.counts[old.severity as usize] -= 1;
+        }
+        self.is_saturated |= unit == Unit::Reading && findings.len() >= limits::DIAGNOSTICS;
+        findings.retain(|finding| {
+            let count = &mut self.counts[finding.severity as usize];
+            let is_on = options.rules.get(finding.rule.name) != Some(&None);
+            let is_kept = is_on && *count < limits::FINDINGS;
+            self.is_saturated |= is_on && !is_kept;
+            *count += usize::from(is_kept);
+            is_kept
+        });
+        if !findings.is_empty() {
+            self.by_unit.insert(unit, findings);
+        }
+    }
+
+    pub fn of(&self, unit: Unit) -> &[Finding] {
+        self.by_unit.get(&unit).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Finding> {
+        self.by_unit.values().flatten()
+    }
+}
+
+impl Analysis {
+    pub(super) fn check_everything(&mut self, host: &dyn Host) {
+        let descriptors = (0..self.descriptors().len()).map(Unit::Descriptor);
+        let kernels = (0..self.links.entries.len()).map(Unit::Kernel);
+        for unit in [Unit::File].into_iter().chain(descriptors).chain(kernels).chain([Unit::Links]) {
+            if host.is_cancelled() {
+                return;
+            }
+            self.check(unit);
+        }
+    }
+
+    pub(super) fn check(&mut self, unit: Unit) {
+        let findings = self.run_rules(unit);
+        self.findings.store(unit, findings, &self.options);
+    }
+
+    fn run_rules(&self, unit: Unit) -> Vec<Finding> {
+        let mut report = Report::default();
+        let kernel = if let Unit::Kernel(index) = unit { self.kernel(index) } else { None };
+        let descriptor = if let Unit::Descriptor(index) = unit { self.descriptors().get(index) } else { None };
+        for rule in rules::all() {
+            report.run(rule, |report| match (rule.check, unit, &kernel, descriptor) {
+                (Check::File(check), Unit::File, ..) | (Check::Links(check), Unit::Links, ..) => check(self, report),
+                (Check::Block(check), Unit::File, ..) => {
+                    self.blocks.iter().filter(|block| block.format.is_some()).for_each(|block| check(self, block, report));
+                }
+                (Check::Kernel(check), _, Some(kernel), _) => check(kernel, report),
+                (Check::Descriptor(check), _, _, Some(descriptor)) => check(self, descriptor, report),
+                _ => {}
+            });
+        }
+        report.into_findings()
+    }
+
+    /// Works out a descriptor's settings on the target, and follows its code.
+    pub(super) fn resolve_descriptor(&mut self, index: usize) {
+        let budget = (FLOW_BUDGET.0 / self.descriptors().len().max(1)).max(FLOW_BUDGET.1);
+        if let Some(descriptor) = self.assembly.descriptors.get_mut(index) {
+            descriptor.resolve(self.target, self.options.llvm_version());
+            descriptor.code = KernelCode::of(descriptor, &self.assembly.code, &self.assembly.symbols, budget);
+        }
+    }
+}

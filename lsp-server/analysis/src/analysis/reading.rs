@@ -1,0 +1,250 @@
+//! Builds the model of a file.
+
+use std::ops::Range;
+use std::path::Path;
+
+use amdhsa_schemas::Format;
+
+use super::Analysis;
+use super::checks::Unit;
+use crate::asm::{self, Symbol};
+use crate::diagnostic::Report;
+use crate::model::target::Target;
+use crate::model::{Block, Condition, Descriptor, KernelEntry, LAST_JUDGE_OF_V2, Links};
+use crate::rules::reading::limit_exceeded;
+use crate::source::{FileId, MappedTextBuilder, Span, line_around, lines_from};
+use crate::yaml::{self, Input, Kind, Node, Style, standalone};
+use crate::{Host, Options, limits};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    Assembly,
+    /// A `.S` file.
+    PreprocessedAssembly,
+    /// A file that others include.
+    AssemblyFragment,
+    Yaml,
+    Json,
+    CodeObject,
+}
+
+/// A code object, shown as text so that its parts have spans.
+#[derive(Debug, Default)]
+pub struct CodeObjectInput {
+    pub text: String,
+    /// The YAML document of each note.
+    pub notes: Vec<(Range<usize>, Format)>,
+    pub descriptors: Vec<Descriptor>,
+    /// `None` if there is no symbol table, as for a bare note.
+    pub symbols: Option<Vec<Symbol>>,
+    pub target_id: Option<String>,
+    pub code_object_version: Option<u8>,
+}
+
+impl Language {
+    /// By the file's name or, if that does not tell, by its content.
+    pub fn of(path: &Path, text: &str) -> Language {
+        let extension = path.extension().and_then(|extension| extension.to_str()).unwrap_or_default();
+        match extension.to_ascii_lowercase().as_str() {
+            _ if extension == "S" => Language::PreprocessedAssembly,
+            "s" | "asm" | "gcn" => Language::Assembly,
+            "inc" | "h" => Language::AssemblyFragment,
+            "yaml" | "yml" => Language::Yaml,
+            "json" => Language::Json,
+            _ if asm::has_amdgpu_directive(text) => Language::Assembly,
+            _ if text.trim_start().starts_with('{') => Language::Json,
+            _ => Language::Yaml,
+        }
+    }
+
+    pub fn is_assembly(self) -> bool {
+        matches!(self, Language::Assembly | Language::PreprocessedAssembly | Language::AssemblyFragment)
+    }
+}
+
+impl Analysis {
+    /// Reads and checks a text. `path` tells its language, and where its includes are.
+    pub fn new(path: &Path, text: String, options: &Options, host: &dyn Host) -> Analysis {
+        let language = Language::of(path, &text);
+        let (mut analysis, mut report) = (Analysis::empty(path, text, language, options), Report::default());
+        if analysis.sources.len(FileId::MAIN) > limits::FILE_BYTES {
+            let message = format!("this file is larger than the limit of {} MiB", limits::FILE_BYTES >> 20);
+            report.by(&limit_exceeded::RULE, Span::default(), message);
+            (analysis.is_relevant, analysis.assembly.is_incomplete) = (true, true);
+        } else if language.is_assembly() {
+            analysis.read_assembly(host, &mut report);
+        } else {
+            analysis.read_documents(&mut report);
+        }
+        analysis.finish(report, host)
+    }
+
+    pub fn of_code_object(path: &Path, input: CodeObjectInput, options: &Options) -> Analysis {
+        let (mut analysis, mut report) = (Analysis::empty(path, input.text, Language::CodeObject, options), Report::default());
+        for (range, format) in input.notes {
+            let block = analysis.parse_document(range, Some(format), &mut report);
+            analysis.blocks.push(block);
+        }
+        analysis.is_relevant = true;
+        analysis.code_object_version = input.code_object_version;
+        analysis.assembly.descriptors = input.descriptors;
+        analysis.assembly.is_incomplete = input.symbols.is_none();
+        input.symbols.into_iter().flatten().for_each(|symbol| analysis.assembly.symbols.insert(symbol));
+        analysis.target = match input.target_id {
+            Some(id) => Target::resolve(None, &[], Some(&id)),
+            None => analysis.find_target(),
+        };
+        analysis.finish(report, &[])
+    }
+
+    fn finish(mut self, mut report: Report, host: &dyn Host) -> Analysis {
+        if self.is_relevant {
+            self.link(&mut report);
+            self.findings.store(Unit::Reading, report.into_findings(), &self.options);
+            self.check_everything(host);
+        }
+        self
+    }
+
+    fn read_assembly(&mut self, host: &dyn Host, report: &mut Report) {
+        let text_of = |analysis: &Analysis, file| analysis.sources.mapped(file, Default::default()).text;
+        let main = text_of(self, FileId::MAIN);
+        self.is_relevant = asm::has_amdgpu_directive(&main);
+        if !self.is_relevant && !main.contains("include") {
+            return;
+        }
+        let (unread, given) = (self.sources.clone(), self.target);
+        self.read_statements(host, report);
+        if self.target != given && self.assembly.symbols.missed_processor() {
+            // The processor was asked for before the file named it.
+            (self.sources, *report) = (unread, Report::default());
+            self.read_statements(host, report);
+        }
+        self.is_relevant = self.is_relevant || self.sources.files().skip(1).any(|file| asm::has_amdgpu_directive(&text_of(self, file)));
+        let versions = self.assembly.directives.iter().filter(|it| it.directive.name == ".amdhsa_code_object_version");
+        let last = versions.rev().find(|it| !it.condition.is_uncalled()).filter(|it| it.condition.is_certain());
+        self.code_object_version = last.and_then(|it| it.value?.try_into().ok());
+    }
+
+    fn read_statements(&mut self, host: &dyn Host, report: &mut Report) {
+        let (assembly, collected) = asm::read(&mut self.sources, self.language, self.target, (&self.options, host), report);
+        (self.assembly, self.blocks) = (assembly, Vec::new());
+        let mut bytes = 0;
+        for collected in collected {
+            bytes += collected.input.source.text.len();
+            if bytes > limits::BLOCK_BYTES {
+                report.by(&limit_exceeded::RULE, collected.begin, yaml::too_large());
+                self.assembly.is_incomplete = true;
+                break;
+            }
+            let mut block = self.parse(&collected.input, collected.format, collected.span, report);
+            block.troubled.extend(collected.troubled);
+            self.blocks.push(Block { begin: Some(collected.begin), end: collected.end, condition: collected.condition, ..block });
+        }
+        self.target = self.find_target();
+        self.assembly.symbols.target = self.target;
+    }
+
+    fn read_documents(&mut self, report: &mut Report) {
+        let stem = self.sources.path(FileId::MAIN).file_stem().unwrap_or_default();
+        let is_named = stem.to_string_lossy().ends_with(".amdhsa");
+        let text = self.sources.mapped(FileId::MAIN, Default::default()).text;
+        if !is_named && !standalone::may_hold_metadata(&text) {
+            return;
+        }
+        for range in standalone::documents(&text).into_iter().take(limits::DEFINITIONS) {
+            let mut block = self.parse_document(range.clone(), Some(Format::V3), &mut Report::default());
+            let Some(format) = standalone::format_of(&block.tree).or(is_named.then_some(Format::V3)) else { continue };
+            // Most documents are sound, and in the usual format.
+            if format == Format::V2 || block.tree.has_faults {
+                block = self.parse_document(range, Some(format), report);
+            }
+            if self.language == Language::Json {
+                block.tree.type_as_json();
+            }
+            self.blocks.push(block);
+        }
+        self.is_relevant = self.has_metadata();
+        self.target = self.find_target();
+    }
+
+    fn parse_document(&self, range: Range<usize>, format: Option<Format>, report: &mut Report) -> Block {
+        let mut source = self.sources.mapped(FileId::MAIN, Default::default());
+        if range.len() < source.text.len() {
+            let mut part = MappedTextBuilder::default();
+            part.copy(&source, range.clone());
+            source = part.finish();
+        }
+        self.parse(&Input { source, ..Input::default() }, format, Span::in_main(range), report)
+    }
+
+    fn parse(&self, input: &Input, format: Option<Format>, span: Span, report: &mut Report) -> Block {
+        let llvm = match (format, self.options.llvm_version()) {
+            (Some(Format::V2), llvm) => llvm.min(LAST_JUDGE_OF_V2),
+            // A note has been through an assembler already, and its types are as stored.
+            _ if self.language == Language::CodeObject => amdhsa_schemas::NEWEST_LLVM,
+            (_, llvm) => llvm,
+        };
+        let yaml::Parsed { tree, troubled } = yaml::parse(input, llvm, report);
+        let gaps = input.gaps.iter().map(|gap| *gap..*gap);
+        let troubled = troubled.into_iter().chain(gaps).map(|range| tree.source.span(range)).collect();
+        Block { format, tree, llvm, span, begin: None, end: None, condition: Condition::default(), troubled }
+    }
+
+    /// Of targets under undecidable conditions, one counts only if all agree.
+    fn find_target(&self) -> Target {
+        let directives = self.assembly.directives.iter().filter_map(|it| Some((it.target_id()?, &it.condition)));
+        let keys = self.blocks.iter().filter_map(|it| Some((it.root()?.get("amdhsa.target")?.text()?.to_owned(), &it.condition)));
+        let resolve = |id: Option<&str>| Target::resolve(self.options.mcpu.as_deref(), &self.options.mattr, id);
+        let choose = |named: Vec<(String, &Condition)>| {
+            let mut named = named.iter().filter(|(_, condition)| !condition.is_uncalled());
+            let (first, _) = named.clone().find(|(_, condition)| condition.is_certain()).or(named.clone().next())?;
+            let is_sure = named.clone().any(|(_, condition)| condition.is_certain()) || named.all(|(id, _)| id == first);
+            Some(resolve(is_sure.then_some(first)))
+        };
+        choose(directives.collect()).or_else(|| choose(keys.collect())).unwrap_or_else(|| resolve(None))
+    }
+
+    fn link(&mut self, report: &mut Report) {
+        for index in 0..self.descriptors().len() {
+            self.resolve_descriptor(index);
+        }
+        self.links = Links::new(&self.assembly.descriptors);
+        for (index, block) in self.blocks.iter().enumerate() {
+            let Some(list) = block.kernel_list() else { continue };
+            let mut items = list.items().peekable();
+            while let Some(item) = items.next() {
+                if self.links.entries.len() == limits::DEFINITIONS {
+                    let message = format!("the file passes the limit of {} kernels", limits::DEFINITIONS);
+                    report.by(&limit_exceeded::RULE, item.first_line_span(), message);
+                    self.assembly.is_incomplete = true;
+                    return;
+                }
+                if item.kind() == Kind::Map {
+                    let lines = self.lines_of_entry(block, list, item, items.peek().copied()).unwrap_or_default();
+                    self.links.entries.push(KernelEntry::new(index, item.index(), lines));
+                    self.links.relink(self.links.entries.len() - 1, block, &self.assembly.descriptors);
+                }
+            }
+        }
+    }
+
+    /// From the line of an entry's first key up to the next entry or, for the last, over all that is indented under it.
+    fn lines_of_entry(&self, block: &Block, list: Node<'_>, item: Node<'_>, next: Option<Node<'_>>) -> Option<Range<usize>> {
+        let written = item.written_span().first_read_in_main()?;
+        if list.style() == Style::Flow {
+            return Some(written);
+        }
+        let text = self.sources.text_around(Span::default());
+        let first = line_around(text, written.start);
+        if let Some(next) = next.and_then(|next| next.written_span().first_read_in_main()) {
+            return Some(first.start..line_around(text, next.start).start);
+        }
+        let block_end = block.end.unwrap_or(block.span.end_point()).first_read_in_main()?.start;
+        let belongs = |line: &crate::source::Line<'_>| {
+            let is_content = yaml::has_content(*line) && !line.text.trim_start().starts_with([';', '/']);
+            line.next_start() <= block_end && (line.start <= written.end || !is_content || line.indent() > first.indent())
+        };
+        Some(first.start..lines_from(text, written.end).take_while(belongs).last().map_or(written.end, |line| line.next_start()))
+    }
+}

@@ -1,0 +1,103 @@
+//! The assembler view: one pass that evaluates symbols, conditions, macros and includes as the
+//! assembler does, and yields the blocks, descriptors and code that it would meet.
+
+mod amdgpu;
+mod arguments;
+pub(crate) mod block;
+pub(crate) mod code;
+mod conditions;
+mod cursor;
+pub(crate) mod descriptor;
+mod expand;
+mod expression;
+mod include;
+mod instruction;
+mod macros;
+mod preprocess;
+mod reader;
+pub(crate) mod runs;
+mod symbols;
+mod term;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub(crate) use amdgpu::has_amdgpu_directive;
+pub use code::{RegisterFile, RegisterUse};
+pub use cursor::is_word_byte;
+pub(crate) use reader::read;
+use rustc_hash::FxHashSet;
+pub use symbols::{Symbol, SymbolKind, Symbols};
+
+use crate::model::target::Target;
+use crate::model::{Descriptor, TopLevelStatement};
+use crate::source::{FileId, Span};
+
+/// What the assembler meets in a file, besides its metadata.
+#[derive(Debug)]
+pub struct Assembly {
+    pub symbols: Symbols,
+    pub descriptors: Vec<Descriptor>,
+    /// The `.amd_kernel_code_t` blocks of code object V2, each named after the label above it.
+    pub kernel_codes: Vec<Descriptor>,
+    pub directives: Vec<TopLevelStatement>,
+    pub macros: Vec<MacroDefinition>,
+    pub includes: Vec<Include>,
+    /// Part of the program is out of sight, as when an include is missing or the file is itself
+    /// one. Nothing can then be called undefined.
+    pub is_incomplete: bool,
+    /// A condition needs a symbol that nothing sets, so the build must pass some.
+    pub(crate) takes_defsyms: bool,
+    pub(crate) code: code::Code,
+    pub(crate) runs: Vec<runs::Run>,
+    /// Arms that a build with no further flags skips. A fault there is no error.
+    pub(crate) doubtful: Vec<Span>,
+    pub(crate) looked_for: Vec<PathBuf>,
+    macro_names: FxHashSet<Arc<str>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct MacroDefinition {
+    pub name: Arc<str>,
+    pub name_span: Span,
+    /// From `.macro` to `.endm`.
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Include {
+    /// The file's name, without its quotes.
+    pub span: Span,
+    pub file: Option<FileId>,
+}
+
+impl Assembly {
+    pub(crate) fn new(target: Target, llvm: u8) -> Assembly {
+        Assembly {
+            symbols: Symbols::new(target, llvm),
+            descriptors: Vec::new(),
+            kernel_codes: Vec::new(),
+            directives: Vec::new(),
+            macros: Vec::new(),
+            includes: Vec::new(),
+            is_incomplete: false,
+            takes_defsyms: false,
+            code: code::Code::default(),
+            runs: Vec::new(),
+            doubtful: Vec::new(),
+            looked_for: Vec::new(),
+            macro_names: FxHashSet::default(),
+        }
+    }
+
+    /// The value of a whole expression, just after the statement at `offset` of the file as first read.
+    pub(crate) fn evaluate(&self, expression: &str, offset: usize) -> Option<i64> {
+        let mut cursor = cursor::Cursor::new(expression, 0);
+        let term = expression::parse(&mut cursor, &self.symbols.at(offset as u32)).ok()?;
+        cursor.skip_blanks();
+        self.symbols.resolve(&term).known().filter(|_| cursor.at_statement_end())
+    }
+}
+
+#[cfg(test)]
+mod tests;
