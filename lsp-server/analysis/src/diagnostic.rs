@@ -111,7 +111,12 @@ pub struct Report {
 
 impl Default for Report {
     fn default() -> Report {
-        Report { rule: &crate::rules::reading::limit_exceeded::RULE, findings: Vec::new(), counts: [0; 3], overflow: None }
+        Report {
+            rule: &crate::rules::reading::limit_exceeded::RULE,
+            findings: Vec::new(),
+            counts: [0; 3],
+            overflow: None,
+        }
     }
 }
 

@@ -10,6 +10,7 @@ pub mod model;
 mod options;
 pub mod rules;
 pub mod source;
+pub mod spelling;
 pub mod yaml;
 
 pub use analysis::{Analysis, CodeObjectInput, Language};

@@ -41,6 +41,5 @@ pub const COMPRESSION_RATIO: u64 = 256;
 pub const SMALLEST_PACKED_BYTES: u64 = 256 << 10;
 /// Keys and values in the notes of one code object.
 pub const NOTE_VALUES: usize = 4_000_000;
-/// Findings after which the rest of a file is not checked.
 /// Findings of one severity that are kept for a file.
 pub const FINDINGS: usize = 100_000;

@@ -83,7 +83,10 @@ impl Analysis {
             report.run(rule, |report| match (rule.check, unit, &kernel, descriptor) {
                 (Check::File(check), Unit::File, ..) | (Check::Links(check), Unit::Links, ..) => check(self, report),
                 (Check::Block(check), Unit::File, ..) => {
-                    self.blocks.iter().filter(|block| block.format.is_some()).for_each(|block| check(self, block, report));
+                    self.blocks
+                        .iter()
+                        .filter(|block| block.format.is_some())
+                        .for_each(|block| check(self, block, report));
                 }
                 (Check::Kernel(check), _, Some(kernel), _) => check(kernel, report),
                 (Check::Descriptor(check), _, _, Some(descriptor)) => check(self, descriptor, report),

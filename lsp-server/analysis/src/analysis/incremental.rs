@@ -60,18 +60,30 @@ impl Analysis {
         };
         let now = self.locate(Span::in_main(lines.clone()));
         let follows_line_feed = self.sources.line_at(FileId::MAIN, now.start.checked_sub(1)?).ending.ends_with('\n');
-        (follows_line_feed && now.start < now.end && now.start <= range.start && range.end <= now.end).then_some((part, lines, now))
+        (follows_line_feed && now.start < now.end && now.start <= range.start && range.end <= now.end)
+            .then_some((part, lines, now))
     }
 
     /// Drops what reading found in the part. `None` if something that would remain points into it.
     fn forget(&mut self, part: Part, now: Location) -> Option<()> {
-        let starts_inside = |span: Span| self.sources.locate(span).file == FileId::MAIN && now.range().contains(&self.sources.locate(span).start);
+        let starts_inside = |span: Span| {
+            self.sources.locate(span).file == FileId::MAIN && now.range().contains(&self.sources.locate(span).start)
+        };
         let points_inside = |finding: &Finding| {
             let edits = finding.fixes.iter().flat_map(|fix| &fix.edits).map(|edit| edit.at);
-            let mut places = finding.labels.iter().map(|label| label.at).chain(edits).chain([finding.at]).map(|span| self.locate(span));
-            places.any(|at| at.file == FileId::MAIN && [at.start, at.end].iter().any(|offset| (now.start..now.end).contains(offset)))
+            let mut places = finding
+                .labels
+                .iter()
+                .map(|label| label.at)
+                .chain(edits)
+                .chain([finding.at])
+                .map(|span| self.locate(span));
+            places.any(|at| {
+                at.file == FileId::MAIN && [at.start, at.end].iter().any(|offset| (now.start..now.end).contains(offset))
+            })
         };
-        let kept: Vec<_> = self.findings.of(Unit::Reading).iter().filter(|finding| !starts_inside(finding.at)).cloned().collect();
+        let kept: Vec<_> =
+            self.findings.of(Unit::Reading).iter().filter(|finding| !starts_inside(finding.at)).cloned().collect();
         let is_doubtful = self.assembly.doubtful.iter().any(|arm| self.locate(*arm).touches(now.start));
         if is_doubtful || kept.iter().chain(self.findings.of(Unit::File)).any(points_inside) {
             return None;
@@ -94,7 +106,8 @@ impl Analysis {
 
     fn reread(&mut self, part: Part, old: String, new: &MappedText) -> Option<()> {
         let is_last = self.locate(new.span(0..new.text.len())).end == self.sources.len(FileId::MAIN);
-        (new.text.ends_with('\n') || (is_last && !new.text.is_empty() && matches!(part, Part::Entry(_)))).then_some(())?;
+        (new.text.ends_with('\n') || (is_last && !new.text.is_empty() && matches!(part, Part::Entry(_))))
+            .then_some(())?;
         let mut report = Report::default();
         match part {
             Part::Entry(index) => self.reread_entry(index, old, new, &mut report)?,
@@ -106,7 +119,8 @@ impl Analysis {
                 let run = self.assembly.runs.get(index)?;
                 let (ops, chunk) = (runs::reread(new, run, &self.assembly)?, run.chunk);
                 self.assembly.code.chunks.get_mut(chunk)?.ops = ops;
-                let reaching = self.descriptors().iter().enumerate().filter(|(_, it)| it.code.chunks.contains(&(chunk as u32)));
+                let reaching =
+                    self.descriptors().iter().enumerate().filter(|(_, it)| it.code.chunks.contains(&(chunk as u32)));
                 for index in reaching.map(|(index, _)| index).collect::<Vec<_>>() {
                     self.recheck_descriptor(index);
                 }
@@ -147,7 +161,9 @@ impl Analysis {
     fn frame(&self, index: usize, old: &str, end: usize) -> Option<Frame> {
         let block = self.blocks.get(self.links.entries.get(index)?.block)?;
         let (root, list) = (block.root()?, block.kernel_list()?);
-        let is_plain = block.format == Some(Format::V3) && !block.span.is_expanded() && [root, list].iter().all(|it| it.style() == Style::Block);
+        let is_plain = block.format == Some(Format::V3)
+            && !block.span.is_expanded()
+            && [root, list].iter().all(|it| it.style() == Style::Block);
         let start = root.range().start;
         let margin = " ".repeat(start - line_around(&block.tree.source.text, start).start);
         let dash = " ".repeat(old.find('-')?) + "- ";
@@ -158,7 +174,11 @@ impl Analysis {
             _ if is_end => next.text.get(..next.indent())?.to_owned(),
             _ if next.text.starts_with(&dash) => format!("{dash}x: 0\n"),
             _ if next.text.trim_end() == "..." => "...\n".into(),
-            key if key.starts_with("amdhsa.") && key.contains(':') && next.text.len() - key.len() == margin.len() && next.text.starts_with(&margin) => {
+            key if key.starts_with("amdhsa.")
+                && key.contains(':')
+                && next.text.len() - key.len() == margin.len()
+                && next.text.starts_with(&margin) =>
+            {
                 format!("{margin}x: 0\n")
             }
             _ => return None,
@@ -192,7 +212,9 @@ impl Frame {
         let mut input = Input { source: framed.finish(), ..Input::default() };
         if self.in_assembly {
             let collected = block::collect(&input.source, 0..input.source.text.len(), ".end_amdgpu_metadata", None);
-            let is_harmless = |hidden: &Range<usize>| self.follower.ends_with('\n') && input.source.text.as_bytes().get(hidden.start) == Some(&b'\'');
+            let is_harmless = |hidden: &Range<usize>| {
+                self.follower.ends_with('\n') && input.source.text.as_bytes().get(hidden.start) == Some(&b'\'')
+            };
             (collected.end.is_none() && collected.hidden.iter().all(is_harmless)).then_some(())?;
             input = collected.input;
         }
@@ -208,10 +230,15 @@ impl Frame {
         let parsed = yaml::parse(&input, self.llvm, report);
         let reach = end + line_around(&self.follower, 0).indent() + LOOKAHEAD;
         let own_start = self.header.len() + self.dash.len() - 2;
-        parsed.troubled.iter().all(|range| own_start <= range.start && range.start < end && range.end <= reach).then_some(())?;
+        parsed
+            .troubled
+            .iter()
+            .all(|range| own_start <= range.start && range.start < end && range.end <= reach)
+            .then_some(())?;
         let list = parsed.tree.root()?.entries().next()?.value;
         let item = list.items().next().filter(|item| item.kind() == Kind::Map && item.range().end <= end)?;
         let starts_first_line = item.range().start < self.header.len() + line_around(text, 0).end();
-        (starts_first_line && list.items().count() == 1 + usize::from(self.follower.starts_with(&self.dash))).then_some(parsed)
+        (starts_first_line && list.items().count() == 1 + usize::from(self.follower.starts_with(&self.dash)))
+            .then_some(parsed)
     }
 }

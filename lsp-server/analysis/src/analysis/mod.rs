@@ -148,7 +148,9 @@ impl Analysis {
 
     pub fn block_at(&self, offset: usize) -> Option<&Block> {
         let offset = self.sources.first_read_offset(offset);
-        self.blocks.iter().find(|block| block.span.first_read_in_main().is_some_and(|it| it.start <= offset && offset <= it.end))
+        self.blocks
+            .iter()
+            .find(|block| block.span.first_read_in_main().is_some_and(|it| it.start <= offset && offset <= it.end))
     }
 
     pub fn descriptor_at(&self, offset: usize) -> Option<&Descriptor> {
@@ -171,6 +173,8 @@ impl Analysis {
 
     fn descriptor_index_at(&self, offset: usize) -> Option<usize> {
         let offset = self.sources.first_read_offset(offset);
-        self.descriptors().iter().position(|it| it.span.first_read_in_main().is_some_and(|it| it.start <= offset && offset <= it.end))
+        self.descriptors()
+            .iter()
+            .position(|it| it.span.first_read_in_main().is_some_and(|it| it.start <= offset && offset <= it.end))
     }
 }

@@ -28,10 +28,15 @@ impl Analysis {
 
         let (mut first_expansions, mut seen) = (FxHashMap::default(), FxHashSet::default());
         let mut comments = AllowComments { sources: &self.sources, last: None };
-        let broken_lines: Vec<_> = placed.iter().filter(|it| *it.finding.rule == block_structure::RULE).map(|it| self.line_of(it.at)).collect();
+        let broken_lines: Vec<_> = placed
+            .iter()
+            .filter(|it| *it.finding.rule == block_structure::RULE)
+            .map(|it| self.line_of(it.at))
+            .collect();
         let mut kept = placed.into_iter().filter(|Placed { finding, at, .. }| {
             let (name, expansion) = (finding.rule.name, finding.at.expansion());
-            let is_echo = *finding.rule == yaml_syntax::RULE && broken_lines.iter().any(|line| line.file == at.file && line.range().contains(&at.start));
+            let is_echo = *finding.rule == yaml_syntax::RULE
+                && broken_lines.iter().any(|line| line.file == at.file && line.range().contains(&at.start));
             let mut places = [finding.at].into_iter().chain(self.sources.expansions(finding.at).map(|it| it.call));
             !is_echo
                 && !places.any(|span| comments.allow(name, self.locate(span)))
@@ -44,7 +49,10 @@ impl Analysis {
             rule: &limit_exceeded::RULE,
             severity,
             at,
-            message: format!("the limit of {} diagnostics for a file is reached; this and more are not shown", limits::DIAGNOSTICS),
+            message: format!(
+                "the limit of {} diagnostics for a file is reached; this and more are not shown",
+                limits::DIAGNOSTICS
+            ),
             labels: Vec::new(),
             fixes: Vec::new(),
         }));
@@ -59,7 +67,12 @@ impl Analysis {
     fn severity(&self, finding: &Finding) -> Severity {
         match self.options.rules.get(finding.rule.name) {
             Some(Some(chosen)) => *chosen,
-            _ if finding.severity == Severity::Error && *finding.rule != limit_exceeded::RULE && self.may_be_unread(finding.at) => Severity::Warning,
+            _ if finding.severity == Severity::Error
+                && *finding.rule != limit_exceeded::RULE
+                && self.may_be_unread(finding.at) =>
+            {
+                Severity::Warning
+            }
             _ => finding.severity,
         }
     }
@@ -70,7 +83,8 @@ impl Analysis {
             // Arms are listed as they end, so those that hold a span come in no useful order.
             self.assembly.doubtful.iter().take(limits::DIAGNOSTICS).any(|arm| arm.contains(span))
         };
-        is_doubtful(span) || self.sources.expansions(span).any(|it| it.kind == ExpansionKind::UncalledMacro || is_doubtful(it.call))
+        is_doubtful(span)
+            || self.sources.expansions(span).any(|it| it.kind == ExpansionKind::UncalledMacro || is_doubtful(it.call))
     }
 
     fn diagnostic(&self, placed: &Placed<'_>) -> Diagnostic {
@@ -124,6 +138,9 @@ impl AllowComments<'_> {
 }
 
 fn allowed_by(line: &str) -> impl Iterator<Item = &str> {
-    let lists = line.split("amdhsa-lsp:").skip(1).filter_map(|rest| Some(rest.trim_start().strip_prefix("allow(")?.split_once(')')?.0));
+    let lists = line
+        .split("amdhsa-lsp:")
+        .skip(1)
+        .filter_map(|rest| Some(rest.trim_start().strip_prefix("allow(")?.split_once(')')?.0));
     lists.flat_map(|list| list.split(',')).map(str::trim)
 }

@@ -39,6 +39,8 @@ pub struct CodeObjectInput {
     pub symbols: Option<Vec<Symbol>>,
     pub target_id: Option<String>,
     pub code_object_version: Option<u8>,
+    /// What was found while it was read.
+    pub report: Report,
 }
 
 impl Language {
@@ -80,7 +82,8 @@ impl Analysis {
     }
 
     pub fn of_code_object(path: &Path, input: CodeObjectInput, options: &Options) -> Analysis {
-        let (mut analysis, mut report) = (Analysis::empty(path, input.text, Language::CodeObject, options), Report::default());
+        let (mut analysis, mut report) =
+            (Analysis::empty(path, input.text, Language::CodeObject, options), input.report);
         for (range, format) in input.notes {
             let block = analysis.parse_document(range, Some(format), &mut report);
             analysis.blocks.push(block);
@@ -120,14 +123,16 @@ impl Analysis {
             (self.sources, *report) = (unread, Report::default());
             self.read_statements(host, report);
         }
-        self.is_relevant = self.is_relevant || self.sources.files().skip(1).any(|file| asm::has_amdgpu_directive(&text_of(self, file)));
+        self.is_relevant = self.is_relevant
+            || self.sources.files().skip(1).any(|file| asm::has_amdgpu_directive(&text_of(self, file)));
         let versions = self.assembly.directives.iter().filter(|it| it.directive.name == ".amdhsa_code_object_version");
         let last = versions.rev().find(|it| !it.condition.is_uncalled()).filter(|it| it.condition.is_certain());
         self.code_object_version = last.and_then(|it| it.value?.try_into().ok());
     }
 
     fn read_statements(&mut self, host: &dyn Host, report: &mut Report) {
-        let (assembly, collected) = asm::read(&mut self.sources, self.language, self.target, (&self.options, host), report);
+        let (assembly, collected) =
+            asm::read(&mut self.sources, self.language, self.target, (&self.options, host), report);
         (self.assembly, self.blocks) = (assembly, Vec::new());
         let mut bytes = 0;
         for collected in collected {
@@ -139,7 +144,12 @@ impl Analysis {
             }
             let mut block = self.parse(&collected.input, collected.format, collected.span, report);
             block.troubled.extend(collected.troubled);
-            self.blocks.push(Block { begin: Some(collected.begin), end: collected.end, condition: collected.condition, ..block });
+            self.blocks.push(Block {
+                begin: Some(collected.begin),
+                end: collected.end,
+                condition: collected.condition,
+                ..block
+            });
         }
         self.target = self.find_target();
         self.assembly.symbols.target = self.target;
@@ -194,12 +204,16 @@ impl Analysis {
     /// Of targets under undecidable conditions, one counts only if all agree.
     fn find_target(&self) -> Target {
         let directives = self.assembly.directives.iter().filter_map(|it| Some((it.target_id()?, &it.condition)));
-        let keys = self.blocks.iter().filter_map(|it| Some((it.root()?.get("amdhsa.target")?.text()?.to_owned(), &it.condition)));
+        let keys = self
+            .blocks
+            .iter()
+            .filter_map(|it| Some((it.root()?.get("amdhsa.target")?.text()?.to_owned(), &it.condition)));
         let resolve = |id: Option<&str>| Target::resolve(self.options.mcpu.as_deref(), &self.options.mattr, id);
         let choose = |named: Vec<(String, &Condition)>| {
             let mut named = named.iter().filter(|(_, condition)| !condition.is_uncalled());
             let (first, _) = named.clone().find(|(_, condition)| condition.is_certain()).or(named.clone().next())?;
-            let is_sure = named.clone().any(|(_, condition)| condition.is_certain()) || named.all(|(id, _)| id == first);
+            let is_sure =
+                named.clone().any(|(_, condition)| condition.is_certain()) || named.all(|(id, _)| id == first);
             Some(resolve(is_sure.then_some(first)))
         };
         choose(directives.collect()).or_else(|| choose(keys.collect())).unwrap_or_else(|| resolve(None))
@@ -230,7 +244,13 @@ impl Analysis {
     }
 
     /// From the line of an entry's first key up to the next entry or, for the last, over all that is indented under it.
-    fn lines_of_entry(&self, block: &Block, list: Node<'_>, item: Node<'_>, next: Option<Node<'_>>) -> Option<Range<usize>> {
+    fn lines_of_entry(
+        &self,
+        block: &Block,
+        list: Node<'_>,
+        item: Node<'_>,
+        next: Option<Node<'_>>,
+    ) -> Option<Range<usize>> {
         let written = item.written_span().first_read_in_main()?;
         if list.style() == Style::Flow {
             return Some(written);
@@ -243,8 +263,15 @@ impl Analysis {
         let block_end = block.end.unwrap_or(block.span.end_point()).first_read_in_main()?.start;
         let belongs = |line: &crate::source::Line<'_>| {
             let is_content = yaml::has_content(*line) && !line.text.trim_start().starts_with([';', '/']);
-            line.next_start() <= block_end && (line.start <= written.end || !is_content || line.indent() > first.indent())
+            line.next_start() <= block_end
+                && (line.start <= written.end || !is_content || line.indent() > first.indent())
         };
-        Some(first.start..lines_from(text, written.end).take_while(belongs).last().map_or(written.end, |line| line.next_start()))
+        Some(
+            first.start
+                ..lines_from(text, written.end)
+                    .take_while(belongs)
+                    .last()
+                    .map_or(written.end, |line| line.next_start()),
+        )
     }
 }

@@ -16,7 +16,9 @@ pub(crate) fn has_amdgpu_directive(text: &str) -> bool {
         let before = text.get(..start).unwrap_or_default().trim_end_matches([' ', '\t']);
         let word = || Cursor::new(text, start).word().to_ascii_lowercase();
         let is_known = |word: String| word.starts_with(".amdhsa_") || top_level_directive(&word).is_some();
-        (before.is_empty() || before.ends_with(['\n', '\r', ':', '/', '\u{feff}'])) && !before.ends_with("//") && is_known(word())
+        (before.is_empty() || before.ends_with(['\n', '\r', ':', '/', '\u{feff}']))
+            && !before.ends_with("//")
+            && is_known(word())
     };
     let mut prefixes = [".amd", ".end_amd", ".hsa_code", ".AMD"].into_iter();
     prefixes.any(|prefix| memchr::memmem::find_iter(text.as_bytes(), prefix).any(is_directive))
@@ -26,9 +28,11 @@ impl Reader<'_> {
     /// `name` is the statement's first word in lower case.
     pub(super) fn amdgpu_directive(&mut self, name: &str, statement: &mut Statement<'_>) -> Flow {
         let at = statement.span();
-        let Some(directive) = top_level_directive(name).or_else(|| nearest(name).filter(|_| !self.out.is_incomplete)) else {
+        let Some(directive) = top_level_directive(name).or_else(|| nearest(name).filter(|_| !self.out.is_incomplete))
+        else {
             if name.starts_with(".amdhsa_") && !std::mem::replace(&mut self.is_astray, true) {
-                let message = format!("{} belongs between `.amdhsa_kernel` and `.end_amdhsa_kernel`", quoted(statement.word));
+                let message =
+                    format!("{} belongs between `.amdhsa_kernel` and `.end_amdhsa_kernel`", quoted(statement.word));
                 self.report.by(&block_structure::RULE, at, message);
                 self.out.is_incomplete = true;
             }
@@ -38,16 +42,23 @@ impl Reader<'_> {
         let was_astray = std::mem::take(&mut self.is_astray);
         if directive.end.as_deref() == Some(name) {
             if !was_astray {
-                self.report.by(&block_structure::RULE, at, format!("{} has no `{}` before it", quoted(name), directive.name));
+                self.report.by(
+                    &block_structure::RULE,
+                    at,
+                    format!("{} has no `{}` before it", quoted(name), directive.name),
+                );
             }
             self.out.is_incomplete = true;
             statement.cursor.next_statement();
             return Ok(());
         }
         if statement.word != directive.name {
-            let message = format!("the assembler does not know {}; did you mean `{}`?", quoted(statement.word), directive.name);
+            let message =
+                format!("the assembler does not know {}; did you mean `{}`?", quoted(statement.word), directive.name);
             let fix = [TextEdit::replace(at, &directive.name)];
-            self.report.by(&block_structure::RULE, at, message).safe_fix(format!("Change to `{}`", directive.name), fix);
+            self.report
+                .by(&block_structure::RULE, at, message)
+                .safe_fix(format!("Change to `{}`", directive.name), fix);
         }
         if directive.name == ".amdhsa_kernel" {
             return self.descriptor(statement);
@@ -76,7 +87,9 @@ impl Reader<'_> {
             condition: self.conditions.current.clone(),
         };
         let symbols = &mut self.out.symbols;
-        if let Some(id) = written.target_id().filter(|_| written.condition.is_certain() && symbols.target.processor.is_none()) {
+        if let Some(id) =
+            written.target_id().filter(|_| written.condition.is_certain() && symbols.target.processor.is_none())
+        {
             symbols.target = Target::resolve(self.options.mcpu.as_deref(), &self.options.mattr, Some(&id));
         }
         self.out.directives.push(written);
@@ -85,8 +98,6 @@ impl Reader<'_> {
 
 /// The directive of which `name` is a slip of the finger.
 fn nearest(name: &str) -> Option<&'static TopLevelDirective> {
-    let is_near = |directive: &&TopLevelDirective| {
-        directive.name.len().abs_diff(name.len()) <= 2 && strsim::osa_distance(&directive.name, name) <= 2
-    };
-    top_level_directives().iter().filter(|directive| directive.name != ".amdgpu_lds").find(is_near)
+    let names = top_level_directives().iter().map(|directive| directive.name.as_str());
+    top_level_directive(crate::spelling::nearest_within(name, 2, names.filter(|name| *name != ".amdgpu_lds"))?)
 }

@@ -62,7 +62,8 @@ impl ArgumentReader<'_, '_> {
             if self.cursor.at_statement_end() {
                 break;
             }
-            let index = self.keyword().map_or(Some(position), |name| parameters.iter().position(|it| *it.name == *name));
+            let index =
+                self.keyword().map_or(Some(position), |name| parameters.iter().position(|it| *it.name == *name));
             let is_vararg = parameters.get(position).is_some_and(|parameter| parameter.is_vararg);
             let argument = if is_vararg { self.rest() } else { self.argument() };
             if let Some(slot) = index.and_then(|index| given.get_mut(index)).filter(|_| !argument.text.is_empty()) {

@@ -38,7 +38,10 @@ impl Reader<'_> {
     pub(super) fn block(&mut self, format: Option<Format>, end_directive: &str, statement: &mut Statement<'_>) -> Flow {
         let (source, begin, start) = (statement.source, statement.span(), statement.cursor.at);
         let mut collected = collect(source, start..source.text.len(), end_directive, None);
-        let hidden = collected.hidden.iter().filter(|hidden| !source.text.get(hidden.start..).is_some_and(|it| it.starts_with('\'')));
+        let hidden = collected
+            .hidden
+            .iter()
+            .filter(|hidden| !source.text.get(hidden.start..).is_some_and(|it| it.starts_with('\'')));
         let mut troubled: Vec<_> = hidden.map(|hidden| source.span(hidden.clone())).collect();
         let end = match collected.end {
             Some(end) => end..end + end_directive.len(),
@@ -46,7 +49,12 @@ impl Reader<'_> {
                 statement.cursor.at = source.text.len();
                 self.charge(2 * (source.text.len() - start), begin)?;
                 let (end, lone_mark) = self.explain_missing_end(statement, start, end_directive, &collected.hidden);
-                collected = collect(source, start..crate::source::line_start(&source.text, end.start).max(start), end_directive, lone_mark);
+                collected = collect(
+                    source,
+                    start..crate::source::line_start(&source.text, end.start).max(start),
+                    end_directive,
+                    lone_mark,
+                );
                 troubled = vec![source.span(start..end.end)];
                 end
             }
@@ -64,7 +72,9 @@ impl Reader<'_> {
         if !end.is_empty() {
             self.after_end_directive(statement);
         }
-        let Some(CollectedBlock { input, .. }) = self.blocks.last().filter(|_| begin.is_expanded()) else { return Ok(()) };
+        let Some(CollectedBlock { input, .. }) = self.blocks.last().filter(|_| begin.is_expanded()) else {
+            return Ok(());
+        };
         self.charge(input.source.weight(), begin)
     }
 
@@ -80,7 +90,13 @@ impl Reader<'_> {
 
     /// Returns the end directive that was meant, or an empty range where the block seems to end,
     /// and the quote or comment mark that hid it.
-    fn explain_missing_end(&mut self, statement: &Statement<'_>, start: usize, directive: &str, hidden: &[Range<usize>]) -> (Range<usize>, Option<usize>) {
+    fn explain_missing_end(
+        &mut self,
+        statement: &Statement<'_>,
+        start: usize,
+        directive: &str,
+        hidden: &[Range<usize>],
+    ) -> (Range<usize>, Option<usize>) {
         let (source, text) = (statement.source, statement.source.text.as_str());
         let column = |line: Line<'_>| {
             let column = line.text.to_ascii_lowercase().find(directive)?;
@@ -88,17 +104,24 @@ impl Reader<'_> {
         };
         let ends_block = |line: &Line<'_>| {
             let word = Cursor::new(line.text, 0).first_word();
-            column(*line).is_some() || (!line.text.contains(':') && (word.starts_with(".end_") || starts_other_part(word)))
+            column(*line).is_some()
+                || (!line.text.contains(':') && (word.starts_with(".end_") || starts_other_part(word)))
         };
         let last = lines_from(text, start).skip(1).find(ends_block);
         let Some((line, column)) = last.and_then(|line| Some((line, column(line)?))) else {
             let place = if self.calls.is_empty() { "" } else { " in the same macro" };
-            let finding = self.report.by(&block_structure::RULE, statement.span(), format!("this block has no `{directive}`{place}"));
+            let finding = self.report.by(
+                &block_structure::RULE,
+                statement.span(),
+                format!("this block has no `{directive}`{place}"),
+            );
             let end = last.map_or(text.len(), |line| line.start);
             let ending = crate::source::line_around(text, start).ending;
             let (at, new) = match last.filter(|line| line.text.trim_start().starts_with(".end_")) {
                 Some(line) => (line.start + line.indent()..line.end(), directive.to_owned()),
-                None if text.get(..end).is_some_and(|before| before.ends_with(['\n', '\r'])) => (end..end, format!("{directive}{ending}")),
+                None if text.get(..end).is_some_and(|before| before.ends_with(['\n', '\r'])) => {
+                    (end..end, format!("{directive}{ending}"))
+                }
                 None => (end..end, format!("{ending}{directive}")),
             };
             finding.fix(format!("End the block with `{directive}`"), [TextEdit::replace(source.span(at.clone()), new)]);
@@ -114,14 +137,18 @@ impl Reader<'_> {
                 let message = "the `'` that ends the line above hides this directive from the assembler; put a `...` line before it";
                 let at = source.span(line.start..line.start + 1).start_point();
                 let ending = crate::source::line_around(text, start).ending;
-                self.report.by(&block_structure::RULE, span, message).safe_fix("Add `...`", [TextEdit::replace(at, format!("...{ending}"))]);
+                self.report
+                    .by(&block_structure::RULE, span, message)
+                    .safe_fix("Add `...`", [TextEdit::replace(at, format!("...{ending}"))]);
             }
             // One lone quote changes how all later ones pair up, so the first that runs on is to blame.
             Some(opener) => {
                 let at = hidden.iter().find(|hidden| mark(hidden) == Some(opener)).map_or(start, |hidden| hidden.start);
                 let shown = if opener == b'"' { "\"" } else { "/*" };
                 let message = format!("the assembler reads on from this lone `{shown}`, past the end of the block");
-                self.report.by(&block_structure::RULE, source.span(at..at + shown.len()), message).label(span, "so it misses this");
+                self.report
+                    .by(&block_structure::RULE, source.span(at..at + shown.len()), message)
+                    .label(span, "so it misses this");
                 return (end, Some(at));
             }
             None if written != directive => {
@@ -129,7 +156,11 @@ impl Reader<'_> {
                 let fix = [TextEdit::replace(span, directive)];
                 self.report.by(&block_structure::RULE, span, message).safe_fix(format!("Change to `{directive}`"), fix);
             }
-            None => drop(self.report.by(&block_structure::RULE, span, format!("`{directive}` ends a block only when it stands alone on its line"))),
+            None => drop(self.report.by(
+                &block_structure::RULE,
+                span,
+                format!("`{directive}` ends a block only when it stands alone on its line"),
+            )),
         }
         (end, None)
     }
@@ -138,15 +169,29 @@ impl Reader<'_> {
 pub(super) const HASH_COMMENT: &str = "`#` starts a comment only at the start of a line; use `;` or `//`";
 
 /// Collects `range` up to the end directive. The mark at `lone_mark` hides nothing.
-pub(crate) fn collect(source: &MappedText, range: Range<usize>, end_directive: &str, lone_mark: Option<usize>) -> Collected {
+pub(crate) fn collect(
+    source: &MappedText,
+    range: Range<usize>,
+    end_directive: &str,
+    lone_mark: Option<usize>,
+) -> Collected {
     let cursor = Cursor::new(source.text.get(..range.end).unwrap_or_default(), range.start);
-    let mut collector = Collector { source, cursor, copied: range.start, text: MappedTextBuilder::default(), out: Collected::default() };
+    let mut collector = Collector {
+        source,
+        cursor,
+        copied: range.start,
+        text: MappedTextBuilder::default(),
+        out: Collected::default(),
+    };
     let mut undecided = 0usize;
     while collector.cursor.byte().is_some() {
         let line_start = collector.cursor.at;
         let dropped_comment = collector.leading_blanks();
         let mut ahead = collector.cursor;
-        if ahead.byte() == Some(b'.') && ahead.rest().starts_with(end_directive.as_bytes()) && ahead.word() == end_directive {
+        if ahead.byte() == Some(b'.')
+            && ahead.rest().starts_with(end_directive.as_bytes())
+            && ahead.word() == end_directive
+        {
             collector.out.end = Some(collector.cursor.at);
             break;
         }

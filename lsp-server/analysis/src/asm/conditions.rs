@@ -80,7 +80,8 @@ impl Reader<'_> {
     /// Returns `None` if the statement is no conditional directive.
     #[inline]
     pub(super) fn conditional(&mut self, statement: &mut Statement<'_>) -> Option<Flow> {
-        let [_, b'i' | b'I' | b'e' | b'E', b'f' | b'F' | b'l' | b'L' | b'n' | b'N', ..] = statement.word.as_bytes() else {
+        let [_, b'i' | b'I' | b'e' | b'E', b'f' | b'F' | b'l' | b'L' | b'n' | b'N', ..] = statement.word.as_bytes()
+        else {
             return None;
         };
         let mut buffer = [0; 9];
@@ -112,7 +113,8 @@ impl Reader<'_> {
         }
         let needs_test = name == ".elseif" && !open.is_settled;
         self.leave_arm(at);
-        let truth = if needs_test { self.truth(Test::Number(|value| value != 0), statement) } else { Truth::Known(true) };
+        let truth =
+            if needs_test { self.truth(Test::Number(|value| value != 0), statement) } else { Truth::Known(true) };
         self.enter_arm(truth, at);
         Ok(())
     }
@@ -160,7 +162,8 @@ impl Reader<'_> {
             Undecided { id: *count, outer: current.clone(), journal_start, ..Undecided::default() }
         });
         undecided.arms += 1;
-        undecided.doubtful_from = (undecided.default_is_taken || truth == Truth::Undecidable(Some(false))).then_some(at);
+        undecided.doubtful_from =
+            (undecided.default_is_taken || truth == Truth::Undecidable(Some(false))).then_some(at);
         undecided.default_is_taken |= truth == Truth::Undecidable(Some(true));
         *current = undecided.outer.arm((undecided.id, undecided.arms), truth == Truth::Uncalled);
     }
@@ -176,7 +179,8 @@ impl Reader<'_> {
         self.conditions.current = undecided.outer.clone();
         self.out.doubtful.extend(undecided.doubtful_from.take().map(|from| from.to(at)));
         let symbols = &mut self.out.symbols;
-        let mut changes = symbols.journal.as_mut().map(|journal| journal.split_off(undecided.journal_start)).unwrap_or_default();
+        let mut changes =
+            symbols.journal.as_mut().map(|journal| journal.split_off(undecided.journal_start)).unwrap_or_default();
         changes.sort_by_key(|(id, _)| *id);
         changes.dedup_by_key(|(id, _)| *id);
         self.steps += changes.len() / 4;

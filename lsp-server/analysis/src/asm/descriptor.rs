@@ -31,24 +31,29 @@ impl Reader<'_> {
         let first_line = line_around(&source.text, statement.cursor.at);
         let is_header_alone = { statement.cursor }.rest_of_statement().is_empty();
         let extent = extent(statement.cursor);
-        let cursor = Cursor::new(source.text.get(..extent.unwrap_or_else(|stop| stop)).unwrap_or_default(), statement.cursor.at);
+        let cursor =
+            Cursor::new(source.text.get(..extent.unwrap_or_else(|stop| stop)).unwrap_or_default(), statement.cursor.at);
         let body = BodyReader::read(source, cursor, &self.out.symbols, &self.out, self.report);
 
         let end = extent.ok().map(|start| start..start + END.len());
         statement.cursor.at = end.as_ref().map_or(cursor.text.len(), |end| end.end);
         let name = if name.is_empty() { &UNKNOWN.to_string() } else { name };
-        let mut descriptor = Descriptor::new(name, name_span, source.span(statement.start..statement.cursor.at), body.settings);
+        let mut descriptor =
+            Descriptor::new(name, name_span, source.span(statement.start..statement.cursor.at), body.settings);
         (descriptor.condition, descriptor.is_damaged) = (self.conditions.current.clone(), body.is_damaged);
         if let Some(end) = end {
             let last_line = line_around(&source.text, end.start);
             let is_apart = is_header_alone && end.start == last_line.start + last_line.indent() && !body.runs_on;
-            descriptor.body = (is_apart && !statement.span().is_expanded()).then(|| first_line.next_start()..last_line.start);
+            descriptor.body =
+                (is_apart && !statement.span().is_expanded()).then(|| first_line.next_start()..last_line.start);
             descriptor.end = Some(source.span(end));
             self.after_end_directive(statement);
         } else {
             let at = source.span(statement.cursor.at - 1..statement.cursor.at).end_point();
             let fix = cursor.text.ends_with('\n').then(|| TextEdit::replace(at, format!("{END}{}", first_line.ending)));
-            self.report.by(&block_structure::RULE, statement.span(), format!("this descriptor has no `{END}`")).fix(format!("Add `{END}`"), fix);
+            self.report
+                .by(&block_structure::RULE, statement.span(), format!("this descriptor has no `{END}`"))
+                .fix(format!("Add `{END}`"), fix);
             self.is_astray = true;
         }
         if self.can_define(name) {
@@ -82,15 +87,26 @@ impl Reader<'_> {
                 statement.cursor = cursor;
                 break Some(name_span);
             } else if cursor.byte().is_none() || starts_other_part(word) {
-                self.report.by(&block_structure::RULE, statement.span(), format!("this block has no `{end_directive}`"));
+                self.report.by(
+                    &block_structure::RULE,
+                    statement.span(),
+                    format!("this block has no `{end_directive}`"),
+                );
                 break None;
             } else if cursor.eat(b'=') && settings.len() < MOST_SETTINGS {
                 cursor.skip_blanks();
                 let (start, value) = (cursor.at, expression::known(&mut cursor, &self.out.symbols));
-                settings.push(Setting { name: word.into(), name_span, value, value_span: source.blame(start..cursor.at), ..Setting::default() });
+                settings.push(Setting {
+                    name: word.into(),
+                    name_span,
+                    value,
+                    value_span: source.blame(start..cursor.at),
+                    ..Setting::default()
+                });
             }
         };
-        let (name, name_span) = self.last_label.clone().unwrap_or_else(|| (UNKNOWN.to_string().into(), statement.span()));
+        let (name, name_span) =
+            self.last_label.clone().unwrap_or_else(|| (UNKNOWN.to_string().into(), statement.span()));
         let header = Descriptor::new(&name, name_span, source.span(statement.start..statement.cursor.at), settings);
         self.out.kernel_codes.push(Descriptor { end, condition: self.conditions.current.clone(), ..header });
     }
@@ -124,7 +140,8 @@ impl Assembly {
 
 /// Whether a statement that starts with `word` is surely outside the block above it.
 pub(super) fn starts_other_part(word: &str) -> bool {
-    matches!(word, ".text" | ".rodata" | ".data" | ".section" | ".globl" | ".global" | ".p2align") || top_level_directive(word).is_some()
+    matches!(word, ".text" | ".rodata" | ".data" | ".section" | ".globl" | ".global" | ".p2align")
+        || top_level_directive(word).is_some()
 }
 
 /// Where the end directive starts or, if there is none, where the descriptor's directives end.
@@ -139,7 +156,10 @@ fn extent(mut cursor: Cursor<'_>) -> Result<usize, usize> {
             return Ok(start);
         } else if let Some(before) = cursor.slice(&rest).strip_suffix(END) {
             return Ok(rest.start + before.len());
-        } else if last.is_some() && !is_setting && (starts_other_part(word) || word.starts_with(".end_") || (is_label && !word.starts_with(".amd"))) {
+        } else if last.is_some()
+            && !is_setting
+            && (starts_other_part(word) || word.starts_with(".end_") || (is_label && !word.starts_with(".amd")))
+        {
             return Err(last.unwrap_or(start));
         }
         cursor.next_line();
@@ -172,8 +192,22 @@ struct BodyReader<'a> {
 }
 
 impl<'a> BodyReader<'a> {
-    fn read(source: &'a MappedText, cursor: Cursor<'a>, scope: &'a dyn Scope, assembly: &'a Assembly, report: &'a mut Report) -> Body {
-        let mut reader = BodyReader { source, cursor, scope, assembly, report, body: Body::default(), has_reported_statement: false };
+    fn read(
+        source: &'a MappedText,
+        cursor: Cursor<'a>,
+        scope: &'a dyn Scope,
+        assembly: &'a Assembly,
+        report: &'a mut Report,
+    ) -> Body {
+        let mut reader = BodyReader {
+            source,
+            cursor,
+            scope,
+            assembly,
+            report,
+            body: Body::default(),
+            has_reported_statement: false,
+        };
         let mut undecided = 0usize;
         while reader.cursor.byte().is_some() {
             reader.cursor.skip_blanks();
@@ -216,10 +250,18 @@ impl<'a> BodyReader<'a> {
             self.fault(at..at + 1, message).safe_fix(format!("Remove the `{}`", char::from(mark)), fix);
         }
         let value_start = self.cursor.at;
-        let parsed = if self.cursor.at_statement_end() { None } else { Some(expression::parse(&mut self.cursor, self.scope)) };
-        let mut setting = Setting { name: name.into(), name_span, value_span: self.source.blame(value_start..self.cursor.at), ..Setting::default() };
+        let parsed =
+            if self.cursor.at_statement_end() { None } else { Some(expression::parse(&mut self.cursor, self.scope)) };
+        let mut setting = Setting {
+            name: name.into(),
+            name_span,
+            value_span: self.source.blame(value_start..self.cursor.at),
+            ..Setting::default()
+        };
         match &parsed {
-            Some(Ok(term)) if is_certain && term.is_deferred() => self.body.deferred.push((self.body.settings.len(), term.clone())),
+            Some(Ok(term)) if is_certain && term.is_deferred() => {
+                self.body.deferred.push((self.body.settings.len(), term.clone()))
+            }
             Some(Ok(term)) => setting.value = term.known().filter(|_| is_certain),
             // The rule for unknown directives speaks for a line that is still being typed.
             _ if setting.directive().is_none() => {}
@@ -247,13 +289,16 @@ impl<'a> BodyReader<'a> {
         }
         self.body.is_damaged = true;
         let end = if word.is_empty() { self.cursor.text.ceil_char_boundary(start + 1) } else { start + word.len() };
-        let is_statement = word.starts_with('.') || self.cursor.at_assignment() || self.assembly.macro_names.contains(word);
+        let is_statement =
+            word.starts_with('.') || self.cursor.at_assignment() || self.assembly.macro_names.contains(word);
         if word.contains(UNKNOWN) || (is_statement && std::mem::replace(&mut self.has_reported_statement, true)) {
             return None;
         }
         let found = quoted(self.cursor.slice(&(start..end)));
         let message = match is_statement {
-            true => format!("the assembler does not act on {found} inside a descriptor; work the value out above it, in a symbol"),
+            true => format!(
+                "the assembler does not act on {found} inside a descriptor; work the value out above it, in a symbol"
+            ),
             false => format!("expected an `.amdhsa_` directive or `{END}`, found {found}"),
         };
         self.fault(start..end, message);

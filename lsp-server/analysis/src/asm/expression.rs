@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::cursor::Cursor;
 use super::term::{Operator, Term};
+use crate::diagnostic::Report;
 use crate::limits;
 use crate::model::target::Target;
-use crate::diagnostic::Report;
 use crate::rules::reading::{assembler_syntax, limit_exceeded};
 use crate::source::{MappedText, UNKNOWN};
 
@@ -35,9 +35,11 @@ impl ExpressionError {
         let token = |start: usize| start..start + Cursor::new(&source.text, start).word().len();
         match self {
             ExpressionError::TooDeep(at) => report.by(&limit_exceeded::RULE, source.span(*at..at + 1), too_deep()),
-            ExpressionError::Expected(what, at) => {
-                report.by(&assembler_syntax::RULE, source.blame(token(*at)), format!("expected {what} in this expression"))
-            }
+            ExpressionError::Expected(what, at) => report.by(
+                &assembler_syntax::RULE,
+                source.blame(token(*at)),
+                format!("expected {what} in this expression"),
+            ),
             ExpressionError::FunctionTooNew(name) => {
                 let message = format!("functions in expressions need LLVM {FIRST_LLVM_WITH_FUNCTIONS} or later");
                 report.by(&assembler_syntax::RULE, source.span(name.clone()), message)

@@ -38,7 +38,10 @@ impl Reader<'_> {
     /// If this returns a text, the caller lowers `includes.depth` after reading it.
     pub(super) fn enter_include(&mut self, name: &str, at: Span) -> Result<Option<MappedText>, Stop> {
         if self.includes.depth >= limits::INCLUDE_DEPTH {
-            let message = format!("includes nest deeper than the limit of {}; does a file include itself?", limits::INCLUDE_DEPTH);
+            let message = format!(
+                "includes nest deeper than the limit of {}; does a file include itself?",
+                limits::INCLUDE_DEPTH
+            );
             return Err(self.limit(at, message));
         }
         let file = if name.contains(UNKNOWN) { None } else { self.find(name, at)? };
@@ -59,7 +62,8 @@ impl Reader<'_> {
 
     /// The assembler searches the folder that it runs in, which we take to be a source's own or ours.
     fn find(&mut self, name: &str, at: Span) -> Result<Option<FileId>, Stop> {
-        let beside = [self.sources.locate(at).file, FileId::MAIN].map(|file| self.sources.path(file).with_file_name(""));
+        let beside =
+            [self.sources.locate(at).file, FileId::MAIN].map(|file| self.sources.path(file).with_file_name(""));
         let folders = beside.iter().chain(&self.options.include_dirs).map(PathBuf::as_path).chain([Path::new("")]);
         let mut failure = None;
         for path in folders.map(|folder| folder.join(name)) {
@@ -70,7 +74,10 @@ impl Reader<'_> {
         }
         let message = match failure {
             Some(reason) => format!("cannot read {}: {reason}; name the right folder with `-I`", quoted(name)),
-            None => format!("cannot find {}; name its folder with `-I`, or `include-dirs` in the configuration", quoted(name)),
+            None => format!(
+                "cannot find {}; name its folder with `-I`, or `include-dirs` in the configuration",
+                quoted(name)
+            ),
         };
         self.report.by(&missing_include::RULE, at, message);
         Ok(None)
@@ -88,7 +95,11 @@ impl Reader<'_> {
                 self.includes.bytes += text.len();
                 let fits = self.includes.bytes + self.sources.len(FileId::MAIN) <= limits::FILE_BYTES;
                 let Some(file) = fits.then(|| self.sources.add_file(path.clone(), text)).flatten() else {
-                    let message = format!("the file and its includes pass the limit of {} MiB or {} files", limits::FILE_BYTES >> 20, u16::MAX);
+                    let message = format!(
+                        "the file and its includes pass the limit of {} MiB or {} files",
+                        limits::FILE_BYTES >> 20,
+                        u16::MAX
+                    );
                     self.limit(at, message);
                     return Err(Stop::End);
                 };

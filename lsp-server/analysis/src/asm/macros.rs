@@ -55,16 +55,30 @@ impl Reader<'_> {
         let rivals = self.macros.entry(name.clone()).or_default();
         rivals.retain(|rival| !rival.condition.implies(&condition));
         rivals.truncate(MOST_RIVALS - 1);
-        rivals.push(Arc::new(Macro { name, name_span, parameters, body: builder.finish(), condition, altmacro, calls: 0.into() }));
+        rivals.push(Arc::new(Macro {
+            name,
+            name_span,
+            parameters,
+            body: builder.finish(),
+            condition,
+            altmacro,
+            calls: 0.into(),
+        }));
         Ok(())
     }
 
     /// Moves past a body and its closing directive. Returns the body, and where that directive ends.
-    fn body(&mut self, statement: &mut Statement<'_>, openers: &[&str], closers: &[&str]) -> Result<(Range<usize>, usize), Stop> {
+    fn body(
+        &mut self,
+        statement: &mut Statement<'_>,
+        openers: &[&str],
+        closers: &[&str],
+    ) -> Result<(Range<usize>, usize), Stop> {
         statement.cursor.next_statement();
         let start = statement.cursor.at;
         let Some(found) = find_closer(&mut statement.cursor, openers, closers) else {
-            let message = format!("{} has no `{}`", quoted(statement.word), closers.first().copied().unwrap_or_default());
+            let message =
+                format!("{} has no `{}`", quoted(statement.word), closers.first().copied().unwrap_or_default());
             self.report.by(&assembler_syntax::RULE, statement.span(), message);
             self.out.is_incomplete = true;
             return Err(if self.calls.is_empty() { Stop::End } else { Stop::Abandon });
@@ -76,7 +90,8 @@ impl Reader<'_> {
         let (at, operands) = (statement.span(), statement.cursor);
         let current = &self.conditions.current;
         let rivals = self.macros.get(statement.word).map_or(&[][..], Vec::as_slice);
-        if let Some(sure) = rivals.iter().rfind(|rival| rivals.len() == 1 || current.implies(&rival.condition)).cloned() {
+        if let Some(sure) = rivals.iter().rfind(|rival| rivals.len() == 1 || current.implies(&rival.condition)).cloned()
+        {
             return self.call_one(&sure, statement, at);
         }
         let possible: Vec<_> = rivals.iter().filter(|rival| !rival.condition.excludes(current)).cloned().collect();
@@ -100,7 +115,9 @@ impl Reader<'_> {
             return Ok(());
         }
         if self.calls.len() >= limits::MACRO_DEPTH {
-            return Err(self.limit(at, format!("macros nest deeper than the assembler's limit of {}", limits::MACRO_DEPTH)));
+            return Err(
+                self.limit(at, format!("macros nest deeper than the assembler's limit of {}", limits::MACRO_DEPTH))
+            );
         }
         self.read_macro(definition, &arguments, ExpansionKind::Macro, at)
     }
@@ -126,7 +143,12 @@ impl Reader<'_> {
         let mut builder = MappedTextBuilder::for_expansion(self.sources.add_expansion(kind, at));
         let (altmacro, llvm) = (self.altmacro, self.out.symbols.llvm);
         let room = limits::EXPANSION_BYTES.saturating_sub(self.bytes) + body.len();
-        let work = Substitution { parameters, arguments, counters, altmacro, llvm }.apply(source, body.clone(), &mut builder, room);
+        let work = Substitution { parameters, arguments, counters, altmacro, llvm }.apply(
+            source,
+            body.clone(),
+            &mut builder,
+            room,
+        );
         self.charge(work.saturating_sub(body.len()), at)?;
         Ok(builder.finish())
     }
@@ -190,8 +212,15 @@ impl Reader<'_> {
             let mut text = MappedText::default();
             for round in 0..rounds {
                 if round == 0 || varies {
-                    let (value, counters) = (values.get(round..=round).unwrap_or_default(), Counters { all, own: round as u64 });
-                    text = reader.expand((source, body.clone()), (&parameters, value), counters, ExpansionKind::Repetition, at)?;
+                    let (value, counters) =
+                        (values.get(round..=round).unwrap_or_default(), Counters { all, own: round as u64 });
+                    text = reader.expand(
+                        (source, body.clone()),
+                        (&parameters, value),
+                        counters,
+                        ExpansionKind::Repetition,
+                        at,
+                    )?;
                 }
                 reader.statements(&text, 0)?;
             }
@@ -214,7 +243,8 @@ impl Reader<'_> {
             let unknown = |_| Argument { text: UNKNOWN.into(), at };
             let arguments: Vec<_> = definition.parameters.iter().map(unknown).collect();
             // Its caller is free to turn the mode on, which the body shows by needing it.
-            self.altmacro = definition.altmacro || definition.parameters.iter().any(|it| !definition.body.text.contains(&format!("\\{}", it.name)));
+            self.altmacro = definition.altmacro
+                || definition.parameters.iter().any(|it| !definition.body.text.contains(&format!("\\{}", it.name)));
             let flow = self.open_condition(Truth::Uncalled, at, false);
             let flow = flow.and_then(|()| self.read_macro(&definition, &arguments, ExpansionKind::UncalledMacro, at));
             self.close_conditions_to(0);
@@ -226,7 +256,12 @@ impl Reader<'_> {
     }
 
     fn argument_reader<'a, 'text>(&'a self, statement: &'a mut Statement<'text>) -> ArgumentReader<'a, 'text> {
-        ArgumentReader { cursor: &mut statement.cursor, source: statement.source, scope: &self.out.symbols, altmacro: self.altmacro }
+        ArgumentReader {
+            cursor: &mut statement.cursor,
+            source: statement.source,
+            scope: &self.out.symbols,
+            altmacro: self.altmacro,
+        }
     }
 }
 

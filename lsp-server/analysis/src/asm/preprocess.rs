@@ -36,7 +36,8 @@ const MARKERS: [Marker; 8] = [
 
 #[inline]
 pub(super) fn marker_at(cursor: &Cursor<'_>) -> Option<Marker> {
-    let number = cursor.rest().strip_prefix(b"#")?.strip_prefix(UNKNOWN.encode_utf8(&mut [0; 4]).as_bytes())?.first()?;
+    let number =
+        cursor.rest().strip_prefix(b"#")?.strip_prefix(UNKNOWN.encode_utf8(&mut [0; 4]).as_bytes())?.first()?;
     MARKERS.get(usize::from(number.checked_sub(b'0')?)).copied()
 }
 
@@ -66,7 +67,8 @@ struct Preprocessor<'a, 'reader> {
 }
 
 pub(super) fn run(reader: &mut Reader<'_>, main: &MappedText) -> MappedText {
-    let processor = reader.out.symbols.target.processor.map(|processor| format!("__{}__", processor.name.replace('-', "_")));
+    let processor =
+        reader.out.symbols.target.processor.map(|processor| format!("__{}__", processor.name.replace('-', "_")));
     let predefined = ["__ASSEMBLER__", "__AMDGCN__", "__AMDGPU__"].map(String::from).into_iter().chain(processor);
     let given = predefined.map(|name| (name, "1".to_owned())).chain(reader.options.defines.iter().cloned());
     let definitions = given.map(|(name, text)| (name, Definition::Text(text))).collect();
@@ -112,7 +114,9 @@ impl Preprocessor<'_, '_> {
             match token {
                 _ if index < skip_to => {}
                 Token::Gap if index + 1 == tokens.len() || text.starts_with('\\') && text.trim().len() == 1 => {}
-                Token::Gap if text == " " || (index == 0 && text.bytes().all(|byte| byte == b' ')) => self.out.copy(source, range.clone()),
+                Token::Gap if text == " " || (index == 0 && text.bytes().all(|byte| byte == b' ')) => {
+                    self.out.copy(source, range.clone())
+                }
                 Token::Gap => {
                     let width = if index == 0 { text.rsplit(['\n', '\r']).next().map_or(0, str::len) } else { 1 };
                     self.out.substitute(&" ".repeat(width), span(), None);
@@ -150,7 +154,9 @@ impl Preprocessor<'_, '_> {
             let word = text.get(range.clone()).unwrap_or_default();
             rest = later;
             match self.definitions.get(word).cloned() {
-                _ if *token != Token::Name || !self.is_replaced(word) || active.iter().any(|name| name == word) => out.push_str(word),
+                _ if *token != Token::Name || !self.is_replaced(word) || active.iter().any(|name| name == word) => {
+                    out.push_str(word)
+                }
                 Some(Definition::Text(body)) => {
                     active.push(word.to_owned());
                     self.expand(&body, active, out, at)?;
@@ -167,24 +173,32 @@ impl Preprocessor<'_, '_> {
 
     /// Returns whether the line is a directive. Any other line that starts with `#` is the assembler's.
     fn directive(&mut self, source: &MappedText, tokens: &[(Token, Range<usize>)]) -> Result<bool, Stop> {
-        let text = |(token, range): &(Token, Range<usize>)| if *token == Token::Gap { " " } else { source.text.get(range.clone()).unwrap_or_default() };
+        let text = |(token, range): &(Token, Range<usize>)| {
+            if *token == Token::Gap { " " } else { source.text.get(range.clone()).unwrap_or_default() }
+        };
         let mut words = tokens.iter().filter(|(token, _)| *token != Token::Gap);
         let (Some(hash), Some(name)) = (words.next().filter(|hash| text(hash) == "#"), words.next()) else {
             return Ok(false);
         };
-        let (at, operands) = (source.span(hash.1.start..name.1.end), words.next().map_or(name.1.end, |first| first.1.start));
+        let (at, operands) =
+            (source.span(hash.1.start..name.1.end), words.next().map_or(name.1.end, |first| first.1.start));
         let rest: String = tokens.iter().filter(|(_, range)| range.start >= operands).map(text).collect();
-        let (subject, after) = rest.split_at(rest.find(|it: char| !it.is_alphanumeric() && it != '_').unwrap_or(rest.len()));
+        let (subject, after) =
+            rest.split_at(rest.find(|it: char| !it.is_alphanumeric() && it != '_').unwrap_or(rest.len()));
         match text(name) {
             "if" | "ifdef" | "ifndef" => {
                 self.open.push(Open { at, is_settled: !self.is_reading(), ..Open::default() });
                 if self.open.len() > limits::CONDITION_DEPTH {
-                    return Err(self.reader.limit(at, format!("conditions nest deeper than the limit of {}", limits::CONDITION_DEPTH)));
+                    return Err(self
+                        .reader
+                        .limit(at, format!("conditions nest deeper than the limit of {}", limits::CONDITION_DEPTH)));
                 }
                 match text(name) {
                     "if" => self.next_arm(&rest, at)?,
                     "ifdef" => self.next_arm(&format!("defined {subject}"), at)?,
-                    _ if !self.definitions.contains_key(subject) && sets_default(subject, &source.text, operands) => self.next_arm("1", at)?,
+                    _ if !self.definitions.contains_key(subject) && sets_default(subject, &source.text, operands) => {
+                        self.next_arm("1", at)?
+                    }
                     _ => self.next_arm(&format!("!defined {subject}"), at)?,
                 }
             }
@@ -225,7 +239,11 @@ impl Preprocessor<'_, '_> {
 
     fn next_arm(&mut self, condition: &str, at: Span) -> Flow {
         let Some(open) = self.open.last_mut() else {
-            self.reader.report.by(&assembler_syntax::RULE, at, "the C preprocessor takes this for a directive, and finds no `#if` before it");
+            self.reader.report.by(
+                &assembler_syntax::RULE,
+                at,
+                "the C preprocessor takes this for a directive, and finds no `#if` before it",
+            );
             return Ok(());
         };
         let (is_settled, was_undecided) = (open.is_settled, open.changed.is_some());
@@ -256,11 +274,15 @@ impl Preprocessor<'_, '_> {
         for (token, range) in tokens(condition, 0) {
             match condition.get(range).unwrap_or_default() {
                 "defined" => after_defined = true,
-                name if token == Token::Name && std::mem::take(&mut after_defined) => match self.definitions.get(name) {
-                    None => tested.push_str("undefined_"),
-                    Some(Definition::Unknown) => tested.push(UNKNOWN),
-                    Some(definition) => tested.push(if matches!(definition, Definition::Undefined) { '0' } else { '1' }),
-                },
+                name if token == Token::Name && std::mem::take(&mut after_defined) => {
+                    match self.definitions.get(name) {
+                        None => tested.push_str("undefined_"),
+                        Some(Definition::Unknown) => tested.push(UNKNOWN),
+                        Some(definition) => {
+                            tested.push(if matches!(definition, Definition::Undefined) { '0' } else { '1' })
+                        }
+                    }
+                }
                 other => tested.push_str(other),
             }
         }
@@ -302,7 +324,8 @@ impl Scope for Undefined {
 
 /// Whether one of the next few lines defines `name`, as a default or an include guard does.
 fn sets_default(name: &str, text: &str, at: usize) -> bool {
-    let mut directives = crate::source::lines_from(text, at).skip(1).take(8).filter_map(|line| line.text.trim_start().strip_prefix('#'));
+    let mut directives =
+        crate::source::lines_from(text, at).skip(1).take(8).filter_map(|line| line.text.trim_start().strip_prefix('#'));
     directives.next().is_some_and(|line| line.split_whitespace().take(2).eq(["define", name]))
 }
 
@@ -330,9 +353,10 @@ fn tokens(text: &str, mut at: usize) -> impl Iterator<Item = (Token, Range<usize
         let (token, length) = match cursor.rest() {
             _ if cursor.at > start => (Token::Gap, 0),
             [] | [b'\n' | b'\r', ..] => return None,
-            rest @ [first, ..] if is_name_byte(&first) => {
-                (if first.is_ascii_digit() { Token::Other } else { Token::Name }, rest.iter().take_while(is_name_byte).count())
-            }
+            rest @ [first, ..] if is_name_byte(&first) => (
+                if first.is_ascii_digit() { Token::Other } else { Token::Name },
+                rest.iter().take_while(is_name_byte).count(),
+            ),
             [quote @ (b'"' | b'\''), rest @ ..] => {
                 let end = rest.iter().position(|byte| [*quote, b'\n', b'\r'].contains(byte));
                 (Token::Other, 1 + end.filter(|end| rest.get(*end) == Some(quote)).map_or(0, |end| end + 1))

@@ -132,7 +132,9 @@ impl Reader<'_> {
         if mark > 0 {
             let span = source.span(0..mark);
             let message = "the assembler does not accept a byte order mark; save the file as UTF-8 without one";
-            self.report.by(&assembler_syntax::RULE, span, message).safe_fix("Remove the mark", [TextEdit::replace(span, "")]);
+            self.report
+                .by(&assembler_syntax::RULE, span, message)
+                .safe_fix("Remove the mark", [TextEdit::replace(span, "")]);
         }
         self.statements(source, mark)
     }
@@ -277,7 +279,8 @@ impl Reader<'_> {
     }
 
     fn directive(&mut self, statement: &mut Statement<'_>) -> Flow {
-        let lower_case = statement.word.bytes().any(|byte| byte.is_ascii_uppercase()).then(|| statement.word.to_ascii_lowercase());
+        let lower_case =
+            statement.word.bytes().any(|byte| byte.is_ascii_uppercase()).then(|| statement.word.to_ascii_lowercase());
         match lower_case.as_deref().unwrap_or(statement.word) {
             ".macro" => return self.define_macro(statement),
             name @ (".rept" | ".rep" | ".irp" | ".irpc") => return self.repeat(name, statement),
@@ -295,9 +298,13 @@ impl Reader<'_> {
             }
             ".globl" | ".global" | ".weak" => self.set_binding(statement, true),
             ".local" => self.set_binding(statement, false),
-            name @ (".type" | ".size" | ".comm" | ".common" | ".lcomm" | ".amdgpu_lds") => self.describe_symbol(name, statement),
+            name @ (".type" | ".size" | ".comm" | ".common" | ".lcomm" | ".amdgpu_lds") => {
+                self.describe_symbol(name, statement)
+            }
             // Among instructions, these are encodings that we cannot read.
-            ".long" | ".int" | ".4byte" | ".quad" | ".8byte" | ".byte" | ".short" | ".word" | ".incbin" => self.chunk.summary.opaque(),
+            ".long" | ".int" | ".4byte" | ".quad" | ".8byte" | ".byte" | ".short" | ".word" | ".incbin" => {
+                self.chunk.summary.opaque()
+            }
             name if name.contains("amd") || name.starts_with(".hsa_") => return self.amdgpu_directive(name, statement),
             _ if self.out.is_incomplete && !is_standard(statement.word) => self.unknown_call(),
             _ => {}
@@ -353,7 +360,9 @@ impl Reader<'_> {
             let call = self.calls.first().map(|call| call.at).or(self.includes.outermost).unwrap_or_default();
             self.check_size(call)?;
             if self.steps > limits::EXPANSION_STEPS {
-                return Err(self.limit(call, format!("this expands past the limit of {} statements", limits::EXPANSION_STEPS)));
+                return Err(
+                    self.limit(call, format!("this expands past the limit of {} statements", limits::EXPANSION_STEPS))
+                );
             }
         }
         Ok(())
@@ -399,8 +408,28 @@ impl Reader<'_> {
 /// Whether a directive that changes nothing that we follow is the assembler's own, and so no macro.
 fn is_standard(directive: &str) -> bool {
     const PREFIXES: [&str; 22] = [
-        ".text", ".rodata", ".data", ".bss", ".section", ".pushsection", ".popsection", ".previous", ".p2align", ".align",
-        ".balign", ".protected", ".hidden", ".loc", ".file", ".cfi_", ".ident", ".asci", ".fill", ".zero", ".err", ".warning",
+        ".text",
+        ".rodata",
+        ".data",
+        ".bss",
+        ".section",
+        ".pushsection",
+        ".popsection",
+        ".previous",
+        ".p2align",
+        ".align",
+        ".balign",
+        ".protected",
+        ".hidden",
+        ".loc",
+        ".file",
+        ".cfi_",
+        ".ident",
+        ".asci",
+        ".fill",
+        ".zero",
+        ".err",
+        ".warning",
     ];
     PREFIXES.iter().any(|prefix| directive.starts_with(prefix))
 }

@@ -45,7 +45,8 @@ impl Reader<'_> {
             if !self.chunk.summary.is_empty() {
                 self.cut_chunk(None);
             }
-            self.chunk.run = Some(Run { lines: start..start, chunk: self.out.code.chunks.len(), counts: RegisterCounts::default() });
+            self.chunk.run =
+                Some(Run { lines: start..start, chunk: self.out.code.chunks.len(), counts: RegisterCounts::default() });
         }
         let Statement { source, cursor, word, start } = statement;
         cursor.at = *start + word.len();

@@ -98,8 +98,18 @@ impl Symbols {
     pub(crate) fn new(target: Target, llvm: u8) -> Symbols {
         let (register_counts_read, processor_missed) = Default::default();
         let (symbols, by_name) = Default::default();
-        let mut table =
-            Symbols { symbols, by_name, time: 0, journal: None, known: Vec::new(), changes: 0, target, llvm, register_counts_read, processor_missed };
+        let mut table = Symbols {
+            symbols,
+            by_name,
+            time: 0,
+            journal: None,
+            known: Vec::new(),
+            changes: 0,
+            target,
+            llvm,
+            register_counts_read,
+            processor_missed,
+        };
         for name in [".amdgcn.next_free_vgpr", ".amdgcn.next_free_sgpr"] {
             table.assign(name, None, Term::Known(0));
         }
@@ -272,7 +282,9 @@ impl SymbolsAt<'_> {
                 Some(self.resolve(value, 0, &mut 0)).filter(|term| !term.is_deferred()).unwrap_or_else(|| value.clone())
             }
             (Some(value), _) => value.clone(),
-            (None, Some(part)) => self.target().processor.map_or(Term::Unknown, |it| Term::Known(it.version[part].into())),
+            (None, Some(part)) => {
+                self.target().processor.map_or(Term::Unknown, |it| Term::Known(it.version[part].into()))
+            }
             (None, None) => Term::Missing(name.into()),
         }
     }

@@ -56,7 +56,8 @@ impl KernelCode {
     pub(crate) fn of(descriptor: &Descriptor, code: &Code, symbols: &Symbols, budget: usize) -> KernelCode {
         let condition = &descriptor.condition;
         let labels = code.labels.get(&*descriptor.name).into_iter().flatten().take(16).copied();
-        let is_possible = |index: &u32| code.chunks.get(*index as usize).is_some_and(|it| !it.condition.excludes(condition));
+        let is_possible =
+            |index: &u32| code.chunks.get(*index as usize).is_some_and(|it| !it.condition.excludes(condition));
         let &[entry] = labels.filter(is_possible).collect::<Vec<_>>().as_slice() else {
             return KernelCode::default();
         };
@@ -210,7 +211,13 @@ impl<'a> Walk<'a> {
     }
 
     /// Tells `after_load` what is live after each load, the last first, and returns what is live at the start.
-    fn walk_back(&self, index: u32, run: &Run<'_>, live: &BTreeMap<u32, RegisterSet>, mut after_load: impl FnMut(RegisterSet)) -> RegisterSet {
+    fn walk_back(
+        &self,
+        index: u32,
+        run: &Run<'_>,
+        live: &BTreeMap<u32, RegisterSet>,
+        mut after_load: impl FnMut(RegisterSet),
+    ) -> RegisterSet {
         let live_at = |chunk: Option<u32>| chunk.and_then(|chunk| live.get(&chunk)).copied().unwrap_or(0);
         run.ops.iter().rev().fold(live_at(run.next), |after, op| {
             if matches!(op, Op::Load(_)) {
@@ -256,7 +263,16 @@ impl KernelCode {
         let read = |first: u32| (live & sgprs(first, bytes.div_ceil(4))).checked_shr(first);
         let read_dwords = first_destination.and_then(read).unwrap_or(0) as u32;
         let start = added.saturating_add(written_offset.saturating_mul(offset_unit));
-        self.loads.push(KernargLoad { span, offset_span, written_offset, start, bytes, first_destination, read_dwords, is_certain });
+        self.loads.push(KernargLoad {
+            span,
+            offset_span,
+            written_offset,
+            start,
+            bytes,
+            first_destination,
+            read_dwords,
+            is_certain,
+        });
     }
 
     fn add_registers(&mut self, registers: &HighestRegisters) {

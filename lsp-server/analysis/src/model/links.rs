@@ -154,7 +154,8 @@ fn insert_sorted(indices: &mut Vec<usize>, index: usize) {
 
 /// The one descriptor that is built whenever the block is, or the only one that can be.
 fn choose(namesakes: &[usize], block: &Block, descriptors: &[Descriptor]) -> Option<usize> {
-    let conditions = namesakes.iter().take(MOST_NAMESAKES).filter_map(|index| Some((*index, &descriptors.get(*index)?.condition)));
+    let conditions =
+        namesakes.iter().take(MOST_NAMESAKES).filter_map(|index| Some((*index, &descriptors.get(*index)?.condition)));
     let possible: Vec<_> = conditions.filter(|(_, condition)| !condition.excludes(&block.condition)).collect();
     match possible.as_slice() {
         [(only, _)] => Some(*only),

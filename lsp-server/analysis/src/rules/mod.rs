@@ -62,7 +62,15 @@ impl PartialEq for Rule {
 
 /// Every rule, in the order in which they run.
 pub fn all() -> impl Iterator<Item = &'static Rule> {
-    let families = [reading::RULES, metadata::RULES, symbols::RULES, arguments::RULES, descriptor::RULES, code::RULES, binary::RULES];
+    let families = [
+        reading::RULES,
+        metadata::RULES,
+        symbols::RULES,
+        arguments::RULES,
+        descriptor::RULES,
+        code::RULES,
+        binary::RULES,
+    ];
     families.into_iter().flatten().copied()
 }
 
@@ -73,6 +81,8 @@ pub fn named(name: &str) -> Option<&'static Rule> {
 impl Example {
     /// The whole bad file, and the whole good one.
     pub fn files(&self) -> [String; 2] {
-        [self.bad, self.good].map(|text| if self.replaces.is_empty() { text.to_owned() } else { SAMPLE.replacen(self.replaces, text, 1) })
+        [self.bad, self.good].map(|text| {
+            if self.replaces.is_empty() { text.to_owned() } else { SAMPLE.replacen(self.replaces, text, 1) }
+        })
     }
 }

@@ -19,7 +19,8 @@ pub(crate) fn analyse(text: &str) -> Analysis {
 
 pub(crate) fn options_in(text: &str) -> Options {
     let mut options = Options::default();
-    let mut words = text.lines().filter(|line| line.starts_with("# --")).flat_map(|line| line.split_whitespace().skip(1));
+    let mut words =
+        text.lines().filter(|line| line.starts_with("# --")).flat_map(|line| line.split_whitespace().skip(1));
     while let Some(flag) = words.next() {
         match flag {
             "--mcpu" => options.mcpu = words.next().map(String::from),
@@ -59,7 +60,11 @@ pub(crate) fn check_marks(text: &str, diagnostics: &[Diagnostic]) {
                 // `#< error: ...` marks column 0, where the `#` stands.
                 let (carets, expected) = mark.split_once(' ').unwrap();
                 let start = marked_line + line.find('^').filter(|_| carets != "<").unwrap_or(0);
-                marks.push((start, (carets.len() > 1).then_some(start + carets.len()), expected.split_once(": ").unwrap()));
+                marks.push((
+                    start,
+                    (carets.len() > 1).then_some(start + carets.len()),
+                    expected.split_once(": ").unwrap(),
+                ));
             }
             None => marked_line = offset,
         }

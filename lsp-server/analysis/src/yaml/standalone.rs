@@ -28,8 +28,8 @@ pub(crate) fn documents(text: &str) -> Vec<Range<usize>> {
             starts.push(line.next_start());
         } else if starts.is_empty() && starts_metadata(content) {
             // A marker, or any header, may stand above metadata that is not itself nested in other YAML.
-            let is_nested =
-                line.indent() > 0 && lines_from(text, 0).take_while(|above| above.start < line.start).any(opens_block_scalar);
+            let is_nested = line.indent() > 0
+                && lines_from(text, 0).take_while(|above| above.start < line.start).any(opens_block_scalar);
             if !(is_heading(previous) || (previous == "---" && !is_nested)) {
                 break;
             }
@@ -80,7 +80,13 @@ fn dump_length(text: &str) -> usize {
 /// The format of a document, or `None` if it is some other YAML.
 pub(crate) fn format_of(tree: &Tree) -> Option<Format> {
     let Some(root) = tree.root().filter(|root| root.kind() == Kind::Map && !root.is_damaged()) else {
-        let starts_line = |key: &str| lines_from(&tree.source.text, 0).any(|line| line.text.trim_start_matches(if tree.root().is_none() { &[' ', '{', '"'][..] } else { &[] }).starts_with(key));
+        let starts_line = |key: &str| {
+            lines_from(&tree.source.text, 0).any(|line| {
+                line.text
+                    .trim_start_matches(if tree.root().is_none() { &[' ', '{', '"'][..] } else { &[] })
+                    .starts_with(key)
+            })
+        };
         let has_root_key =
             tree.root().is_some_and(|root| root.entries().any(|entry| entry.name().starts_with("amdhsa.")));
         return (has_root_key || starts_line("amdhsa.")).then_some(Format::V3).or_else(|| v2_format(tree));

@@ -91,7 +91,9 @@ impl Settings {
             DefaultValue::EnabledUserSgprs => return self.enabled_user_sgprs(),
             DefaultValue::Zero => false,
             DefaultValue::OneSinceLlvm(since) => self.llvm >= since,
-            DefaultValue::Wave32 => target.default_wavefront_size()? == 32 && self.llvm >= FIRST_LLVM_WITH_WAVE32_DEFAULT,
+            DefaultValue::Wave32 => {
+                target.default_wavefront_size()? == 32 && self.llvm >= FIRST_LLVM_WITH_WAVE32_DEFAULT
+            }
             DefaultValue::WgpMode => target.processor.map(|_| target.cumode != Some(true))?,
             DefaultValue::TgSplit => target.tgsplit == Some(true),
             DefaultValue::Xnack => target.may_use_xnack()?,

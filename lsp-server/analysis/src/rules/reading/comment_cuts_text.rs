@@ -20,22 +20,32 @@ pub(crate) const RULE: Rule = Rule {
 
 pub(crate) fn check(tree: &Tree, cuts: &[Cut], report: &mut Report) {
     for cut in cuts {
-        let Some(node) = tree.scalar_before(cut.at).filter(|node| matches!(node.style(), Style::Plain | Style::Block)) else {
+        let Some(node) = tree.scalar_before(cut.at).filter(|node| matches!(node.style(), Style::Plain | Style::Block))
+        else {
             continue;
         };
         let (Some(Scalar::String(kept)), range) = (node.scalar(), node.range()) else { continue };
         let gap = tree.source.text.get(range.end.min(cut.at)..cut.at).unwrap_or_default();
         let lost = cut.text.trim_start_matches([';', '/']);
         let line = line_around(&tree.source.text, cut.at).text;
-        let is_printf = kept.starts_with(|first: char| first.is_ascii_digit()) && kept.contains(':') && lost.contains(['%', '\\']);
+        let is_printf =
+            kept.starts_with(|first: char| first.is_ascii_digit()) && kept.contains(':') && lost.contains(['%', '\\']);
         // A comment that someone meant has a space on at least one side.
-        let is_joined = gap.is_empty() && lost.starts_with(|first: char| !first.is_whitespace()) && !is_enumerated(line);
+        let is_joined =
+            gap.is_empty() && lost.starts_with(|first: char| !first.is_whitespace()) && !is_enumerated(line);
         if gap.trim_matches([' ', '\t']).is_empty() && (is_joined || is_printf) {
-            let message = format!("the assembler takes {} for a comment, so the text is only {}", quoted(&cut.text), quoted(kept));
+            let message = format!(
+                "the assembler takes {} for a comment, so the text is only {}",
+                quoted(&cut.text),
+                quoted(kept)
+            );
             let finding = report.by(&RULE, cut.span, message);
             if node.style() == Style::Plain && !kept.contains('\n') {
                 let whole = format!("{kept}{gap}{}", cut.text.trim_end()).replace('\\', "\\\\").replace('"', "\\\"");
-                finding.fix("Put the text in double quotes", [TextEdit::replace(node.written_span().to(cut.span), format!("\"{whole}\""))]);
+                finding.fix(
+                    "Put the text in double quotes",
+                    [TextEdit::replace(node.written_span().to(cut.span), format!("\"{whole}\""))],
+                );
             }
         }
     }
@@ -56,7 +66,9 @@ mod tests {
 
     #[test]
     fn text_on_both_sides_of_the_mark() {
-        check_rule(&RULE, r"
+        check_rule(
+            &RULE,
+            r"
 .amdgpu_metadata
 amdhsa.printf:
   - 1:1:4:done; %d left
@@ -64,12 +76,15 @@ amdhsa.printf:
 custom.path: a//b
 #             ^^^ warning: the text is only `a`
 .end_amdgpu_metadata
-");
+",
+        );
     }
 
     #[test]
     fn real_comments_are_left_alone() {
-        check_rule(&RULE, r#"
+        check_rule(
+            &RULE,
+            r#"
 .amdgpu_metadata
 amdhsa.kernels:
   - .name: scale ;the name
@@ -78,6 +93,7 @@ amdhsa.kernels:
     .language: HIP//really
     .vec_type_hint: "a;b"
 .end_amdgpu_metadata
-"#);
+"#,
+        );
     }
 }

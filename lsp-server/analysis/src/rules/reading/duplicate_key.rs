@@ -42,7 +42,9 @@ mod tests {
 
     #[test]
     fn a_missing_dash_is_one_mistake() {
-        check_rule(&RULE, r"
+        check_rule(
+            &RULE,
+            r"
 amdhsa.kernels:
   - .args:
       - .offset: 0
@@ -52,11 +54,15 @@ amdhsa.kernels:
 #       ^^^^^^^ error: is a `-` missing
         .size: 8
         .value_kind: by_value
-");
+",
+        );
     }
 
     #[test]
     fn old_assemblers_keep_the_last() {
-        check_rule(&RULE, "# --llvm 16\namdhsa.kernels:\n  - { .name: a, .name: b }\n#               ^^^^^ warning: the last one wins\n");
+        check_rule(
+            &RULE,
+            "# --llvm 16\namdhsa.kernels:\n  - { .name: a, .name: b }\n#               ^^^^^ warning: the last one wins\n",
+        );
     }
 }

@@ -28,7 +28,8 @@ pub(crate) fn check_rest(tree: &Tree, end: usize, report: &mut Report) -> bool {
         let rest = text.get(at..line.end()).unwrap_or_default();
         let content = rest.trim();
         let start = at + rest.len() - rest.trim_start().len();
-        if let Some(found) = ["...", "---"].into_iter().find(|found| content.starts_with(found) && start == line.start) {
+        if let Some(found) = ["...", "---"].into_iter().find(|found| content.starts_with(found) && start == line.start)
+        {
             marker.get_or_insert(found);
             at = start + found.len();
             continue;
