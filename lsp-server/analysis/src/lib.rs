@@ -5,6 +5,7 @@
 mod analysis;
 pub mod asm;
 pub mod diagnostic;
+pub mod features;
 pub mod limits;
 pub mod model;
 mod options;
