@@ -95,7 +95,8 @@ fn a_file_gives_the_same_result_however_it_is_saved() {
     let project = Project::new();
     let text = misspelt();
     let latin1 = [text.as_bytes(), b"; caf\xe9\n"].concat();
-    let forms = [text.replace('\n', "\r\n").into(), text.trim_end().into(), text.replace("\n  s_", "\n\ts_").into(), latin1];
+    let forms =
+        [text.replace('\n', "\r\n").into(), text.trim_end().into(), text.replace("\n  s_", "\n\ts_").into(), latin1];
     for form in forms {
         project.write("k.s", form);
         assert_eq!(project.check(&[]).iter().map(place).collect::<Vec<_>>(), [json!([54, 22, 54, 29])]);
@@ -131,7 +132,9 @@ fn an_include_must_be_a_plain_file_within_the_limit() {
     project.write("folder/file", "");
     assert_eq!(project.tool("mkfifo", &["pipe"]).status, 0);
     std::fs::File::create(project.path("huge")).unwrap().set_len(1 << 32).unwrap();
-    for (include, reason) in [("folder", "a folder"), ("pipe", "a pipe"), ("/dev/zero", "a device"), ("huge", "256 MiB")] {
+    for (include, reason) in
+        [("folder", "a folder"), ("pipe", "a pipe"), ("/dev/zero", "a device"), ("huge", "256 MiB")]
+    {
         project.write("k.s", format!(".include \"{include}\"\n{KERNEL}"));
         let diagnostics = project.check(&["k.s"]);
         assert!(diagnostics[0]["message"].as_str().unwrap().contains(reason), "{diagnostics:?}");
@@ -161,5 +164,8 @@ fn a_binary_goes_by_its_content() {
     project.write("image.o", b"\x89PNG\r\n\x1a\n\0\0");
     let diagnostics = project.check(&[]);
     assert_eq!(files(&diagnostics), ["built"]);
-    assert_eq!((&diagnostics[0]["rule"], place(&diagnostics[0])), (&json!("arg-overlap"), json!([null, null, null, null])));
+    assert_eq!(
+        (&diagnostics[0]["rule"], place(&diagnostics[0])),
+        (&json!("arg-overlap"), json!([null, null, null, null]))
+    );
 }

@@ -71,7 +71,8 @@ fn sarif_has_rule_help_related_places_and_fixes() {
 
 #[test]
 fn sarif_records_a_file_that_cannot_be_read() {
-    let log: Value = serde_json::from_str(&Project::new().run(&["check", "absent.s", "--format=sarif"]).stdout).unwrap();
+    let log: Value =
+        serde_json::from_str(&Project::new().run(&["check", "absent.s", "--format=sarif"]).stdout).unwrap();
     let invocation = &log["runs"][0]["invocations"][0];
     assert_eq!(invocation["executionSuccessful"], false);
     assert!(invocation["toolExecutionNotifications"][0]["message"]["text"].as_str().unwrap().contains("absent.s"));

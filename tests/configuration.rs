@@ -20,7 +20,10 @@ fn only_the_nearest_file_applies() {
     let project = Project::new();
     project.write(CONFIG, "rules: { arg-overlap: error }\n");
     project.write("vendor/.amdhsa-lsp.yaml", "# nothing is set\n");
-    assert_eq!(severities(&project, &["k.s", "a/b/k.s", "vendor/k.s", "vendor/../c.s"]), ["error", "error", "warning", "error"]);
+    assert_eq!(
+        severities(&project, &["k.s", "a/b/k.s", "vendor/k.s", "vendor/../c.s"]),
+        ["error", "error", "warning", "error"]
+    );
 }
 
 #[test]

@@ -1,3 +1,9 @@
 //! Tests of the whole program, one module a topic.
 
+mod check;
+mod check_fix;
+mod check_formats;
+mod cli;
+mod configuration;
+mod protocol;
 mod support;

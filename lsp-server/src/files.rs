@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
-use amdhsa_analysis::{Host, binary, limits};
+use crate::binary;
+use amdhsa_analysis::{Host, limits};
 
 /// Reads includes from the disk.
 pub struct Disk;
@@ -122,7 +123,8 @@ fn link_target(path: &Path) -> PathBuf {
 fn keep_owner(file: &File, original: &fs::Metadata) {
     use std::os::unix::fs::{MetadataExt, fchown};
     // Only root may give a file away, but its owner may keep it in a shared group.
-    let _ = fchown(file, Some(original.uid()), Some(original.gid())).or_else(|_| fchown(file, None, Some(original.gid())));
+    let _ =
+        fchown(file, Some(original.uid()), Some(original.gid())).or_else(|_| fchown(file, None, Some(original.gid())));
 }
 
 #[cfg(not(unix))]

@@ -1,1 +1,26 @@
-fn main() {}
+//! The `amdhsa-lsp` program: the command line, the language server, and all input and output.
+
+mod binary;
+mod cli;
+mod config;
+mod files;
+mod fixes;
+mod lsp;
+
+use std::process::ExitCode;
+
+/// For threads that analyse: what a main thread has on Linux, whatever the platform's default.
+const STACK_BYTES: usize = 8 << 20;
+
+fn main() -> ExitCode {
+    std::thread::spawn(read_tables);
+    cli::run().into()
+}
+
+/// Each table takes about a millisecond to read, which can pass while the first file is read.
+fn read_tables() {
+    amdhsa_schemas::top_level_directives();
+    amdhsa_schemas::directives();
+    amdhsa_schemas::processors();
+    amdhsa_schemas::root(amdhsa_schemas::Format::V3);
+}

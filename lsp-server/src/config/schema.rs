@@ -37,7 +37,7 @@ fn definitions() -> Value {
     let names: Vec<&str> = names.map(String::as_str).collect();
     let with_features = format!("^({})(:(xnack|sramecc)[+-])+$", names.join("|"));
     let rules: Map<String, Value> =
-        rules::all().iter().map(|rule| (rule.name.to_owned(), json!({ "$ref": "#/definitions/level" }))).collect();
+        rules::all().map(|rule| (rule.name.to_owned(), json!({ "$ref": "#/definitions/level" }))).collect();
     json!({
         "mcpu": {
             "description": "The processor that you assemble for, like `--mcpu`.",

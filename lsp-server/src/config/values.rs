@@ -57,7 +57,8 @@ pub fn integer(text: &str) -> Result<i64, String> {
         magnitude.strip_prefix(prefix).filter(|digits| !digits.is_empty()).map(|digits| (digits, radix))
     });
     let (digits, radix) = prefixed.unwrap_or((&magnitude, 10));
-    let value = u64::from_str_radix(digits, radix).map_err(|_| format!("expected an integer, found {}", quoted(text)))?;
+    let value =
+        u64::from_str_radix(digits, radix).map_err(|_| format!("expected an integer, found {}", quoted(text)))?;
     Ok(if text.starts_with('-') { value.cast_signed().wrapping_neg() } else { value.cast_signed() })
 }
 
@@ -73,7 +74,7 @@ pub fn boolean(text: &str) -> Result<bool, String> {
 }
 
 pub fn rule(text: &str) -> Result<String, String> {
-    let names = || rules::all().iter().map(|rule| rule.name);
+    let names = || rules::all().map(|rule| rule.name);
     rules::named(text).map(|rule| rule.name.to_owned()).ok_or_else(|| unknown("rule", text, names()))
 }
 

@@ -73,7 +73,8 @@ pub fn start_due(workspace: &mut Workspace, server: &Server) {
         (document.outdated, document.findings) = (false, None);
         let is_quick = !document.slow && !document.is_code_object() && document.text.len_bytes() <= QUICK_BYTES;
         let signals = Arc::new(Signals { limited: true.into(), ..Signals::default() });
-        let done = (is_quick && Instant::now() < deadline).then(|| Task::new(document, &buffers, signals, deadline).run());
+        let done =
+            (is_quick && Instant::now() < deadline).then(|| Task::new(document, &buffers, signals, deadline).run());
         match done.flatten() {
             Some(done) => workspace.watches.want(adopt(document, done)),
             None => start_job(document, &buffers, server.clone()),
@@ -157,7 +158,8 @@ impl Task {
     }
 
     fn analyse(&self, text: String) -> Analysis {
-        let of_binary = self.code_object.as_ref().and_then(|uri| super::code_object::shown_as(uri, &self.options, &text));
+        let of_binary =
+            self.code_object.as_ref().and_then(|uri| super::code_object::shown_as(uri, &self.options, &text));
         of_binary.unwrap_or_else(|| Analysis::new(&self.path, text, &self.options, self))
     }
 }

@@ -1,8 +1,8 @@
 //! Routes each message of the protocol to the code that deals with it.
 
+use tower_lsp::LanguageServer;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
-use tower_lsp::LanguageServer;
 
 use super::capabilities::{self, Abilities};
 use super::server::Server;
@@ -22,7 +22,10 @@ impl LanguageServer for Server {
         tokio::spawn(publish::publish_forever(self.clone()));
         Ok(InitializeResult {
             capabilities: capabilities::offered(&abilities).map_err(|_| Error::internal_error())?,
-            server_info: Some(ServerInfo { name: "amdhsa-lsp".into(), version: Some(env!("CARGO_PKG_VERSION").into()) }),
+            server_info: Some(ServerInfo {
+                name: "amdhsa-lsp".into(),
+                version: Some(env!("CARGO_PKG_VERSION").into()),
+            }),
         })
     }
 

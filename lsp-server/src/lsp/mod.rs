@@ -34,7 +34,8 @@ const CONCURRENT_MESSAGES: usize = 1 << 20;
 const LAST_REPLIES: Duration = Duration::from_millis(50);
 
 pub fn serve() -> anyhow::Result<Status> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(crate::STACK_BYTES).build()?;
+    let runtime =
+        tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(crate::STACK_BYTES).build()?;
     let status = runtime.block_on(serve_stdio());
     // A worker may be deep in an analysis, or blocked on standard input.
     runtime.shutdown_background();
@@ -42,8 +43,7 @@ pub fn serve() -> anyhow::Result<Status> {
 }
 
 async fn serve_stdio() -> anyhow::Result<Status> {
-    let (service, socket) = LspService::build(Server::new)
-        .finish();
+    let (service, socket) = LspService::build(Server::new).finish();
     let lifecycle = Lifecycle::default();
     let server = tower_lsp::Server::new(stdio::input(lifecycle.clone()), stdio::output(), socket);
     tokio::select! {

@@ -63,7 +63,8 @@ fn next_publications(workspace: &mut Workspace) -> Option<Vec<PublishDiagnostics
 
 /// Brings one more document's findings up to date, or returns `None`.
 fn collect_findings(workspace: &mut Workspace) -> Option<()> {
-    let document = workspace.documents.values().find(|document| document.is_settled() && document.findings.is_none())?;
+    let document =
+        workspace.documents.values().find(|document| document.is_settled() && document.findings.is_none())?;
     let uri = document.uri.clone();
     let (own, others) = findings(workspace, document);
     let document = workspace.documents.get_mut(&uri)?;
@@ -87,7 +88,8 @@ fn findings(workspace: &Workspace, document: &Document) -> (Vec<Diagnostic>, Fin
     }
     let found = catch_unwind(AssertUnwindSafe(|| {
         let view = View::new(workspace, document)?;
-        let convert = |diagnostic: &amdhsa_analysis::Diagnostic| (view.include(diagnostic.at.file), view.diagnostic(diagnostic));
+        let convert =
+            |diagnostic: &amdhsa_analysis::Diagnostic| (view.include(diagnostic.at.file), view.diagnostic(diagnostic));
         Some((view.analysis.is_relevant(), view.analysis.diagnostics().iter().map(convert).collect::<Vec<_>>()))
     }));
     let Ok(Some((is_relevant, found))) = found else { return (vec![to_proto::internal_failure()], others) };

@@ -46,7 +46,8 @@ pub async fn register_forever(server: Server) {
             .when(|workspace| {
                 let relative = workspace.abilities.relative_patterns;
                 let folders = workspace.watches.unregistered.drain(..);
-                Some(folders.filter_map(|folder| pattern(&folder, relative)).collect::<Vec<_>>()).filter(|it| !it.is_empty())
+                Some(folders.filter_map(|folder| pattern(&folder, relative)).collect::<Vec<_>>())
+                    .filter(|it| !it.is_empty())
             })
             .await;
     }

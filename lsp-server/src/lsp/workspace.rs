@@ -54,7 +54,8 @@ impl Workspace {
     pub fn saved(&mut self, uri: &Url) {
         if !self.abilities.watchers {
             self.reconfigure(|document| document.uri == *uri);
-            let has_includes = |document: &&mut Document| document.analysed.as_ref().is_some_and(|it| !it.dependencies.is_empty());
+            let has_includes =
+                |document: &&mut Document| document.analysed.as_ref().is_some_and(|it| !it.dependencies.is_empty());
             self.documents.get_mut(uri).into_iter().filter(has_includes).for_each(Document::invalidate);
         }
     }

@@ -66,8 +66,10 @@ fn excerpts<'a>(problem: &'a Problem, at: &'a Place) -> Vec<Element<'a>> {
 }
 
 pub fn closing_line(summary: &Summary<'_>) -> String {
-    let counts = [Severity::Error, Severity::Warning, Severity::Hint].map(|severity| (severity, summary.count(severity)));
-    let counts = counts.iter().filter(|(_, count)| *count > 0).map(|(severity, count)| counted(*count, severity.name()));
+    let counts =
+        [Severity::Error, Severity::Warning, Severity::Hint].map(|severity| (severity, summary.count(severity)));
+    let counts =
+        counts.iter().filter(|(_, count)| *count > 0).map(|(severity, count)| counted(*count, severity.name()));
     let found = counts.collect::<Vec<_>>().join(", ");
     let mut line = match (summary.files, found.as_str()) {
         (0, "") if summary.failures.is_empty() => "Found no AMDGPU metadata to check.".to_owned(),

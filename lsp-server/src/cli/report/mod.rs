@@ -11,8 +11,9 @@ use std::collections::{HashMap, HashSet};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use crate::binary;
 use amdhsa_analysis::rules::Rule;
-use amdhsa_analysis::{Analysis, Diagnostic, Fix, Label, Severity, TextEdit, binary};
+use amdhsa_analysis::{Analysis, Diagnostic, Fix, Label, Severity, TextEdit};
 
 pub use human::{complain, note};
 use place::{Place, Places};

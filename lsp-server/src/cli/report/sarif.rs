@@ -24,7 +24,7 @@ pub fn write(output: &mut impl Write, summary: &Summary<'_>) -> io::Result<()> {
             "tool": { "driver": {
                 "name": "amdhsa-lsp",
                 "version": env!("CARGO_PKG_VERSION"),
-                "rules": rules::all().iter().map(|rule| descriptor(rule)).collect::<Value>(),
+                "rules": rules::all().map(descriptor).collect::<Value>(),
             } },
             "invocations": [{
                 "executionSuccessful": summary.failures.is_empty(),
@@ -58,7 +58,7 @@ fn result(problem: &Problem) -> Value {
     });
     json!({
         "ruleId": problem.rule.name,
-        "ruleIndex": rules::all().iter().position(|rule| rule.name == problem.rule.name).map_or(-1, |at| at as i64),
+        "ruleIndex": rules::all().position(|rule| rule.name == problem.rule.name).map_or(-1, |at| at as i64),
         "level": level(problem.severity),
         "message": message(&problem.message),
         "locations": [{ "physicalLocation": physical(&problem.file, problem.at.as_ref()) }],
@@ -73,7 +73,8 @@ fn fix(fix: &Fix<Place>) -> Value {
         let replacement = json!({ "deletedRegion": region(&edit.at), "insertedContent": { "text": edit.text } });
         by_file.entry(&edit.at.file).or_default().push(replacement);
     }
-    let changes = by_file.iter().map(|(file, edits)| json!({ "artifactLocation": artifact(file), "replacements": edits }));
+    let changes =
+        by_file.iter().map(|(file, edits)| json!({ "artifactLocation": artifact(file), "replacements": edits }));
     json!({
         "description": message(&fix.title),
         "artifactChanges": changes.collect::<Value>(),
