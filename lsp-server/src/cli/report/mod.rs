@@ -84,8 +84,12 @@ pub fn print_errors(analysis: &Analysis) -> io::Result<bool> {
     let mut errors = analysis.diagnostics();
     errors.retain(|diagnostic| diagnostic.severity == Severity::Error);
     let errors = problems(analysis, errors);
-    human::write(&mut anstream::stderr(), &errors)?;
-    Ok(!errors.is_empty())
+    print_problems(&errors).map(|()| !errors.is_empty())
+}
+
+/// Prints on standard error.
+pub fn print_problems(problems: &[Problem]) -> io::Result<()> {
+    human::write(&mut anstream::stderr(), problems)
 }
 
 pub fn problems(analysis: &Analysis, diagnostics: Vec<Diagnostic>) -> Vec<Problem> {
