@@ -1,68 +1,123 @@
 //! Diagnostics for a person at a terminal, in the manner of rustc.
+//!
+//! The libraries for this want all the text between two marks, which can be megabytes here.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use amdhsa_analysis::Severity;
-use annotate_snippets::{Annotation, AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
 
-use super::place::Place;
+use super::place::{Excerpt, Place};
 use super::{Problem, Summary, printable};
+
+const BOLD: Style = Style::new().bold();
+const GUTTER: Style = AnsiColor::BrightBlue.on_default().bold();
+/// Columns of an excerpt, which fit most terminals beside the gutter.
+const WIDTH: usize = 110;
 
 /// `output` takes the colours out where they are not wanted.
 pub fn write(output: &mut impl Write, problems: &[Problem]) -> io::Result<()> {
-    let renderer = Renderer::styled();
-    problems.iter().try_for_each(|problem| output.write_all((renderer.render(&[group(problem)]) + "\n\n").as_bytes()))
+    problems.iter().try_for_each(|problem| output.write_all((lines(problem).join("\n") + "\n\n").as_bytes()))
 }
 
 pub fn complain(message: &str) {
-    say(Level::ERROR, message);
+    say("error", colour(Severity::Error), message);
 }
 
 pub fn note(message: &str) {
-    say(Level::NOTE, message);
+    say("note", colour(Severity::Hint), message);
 }
 
-fn say(level: Level<'_>, message: &str) {
+fn say(level: &str, style: Style, message: &str) {
     let lines: Vec<_> = message.lines().map(printable).collect();
-    let title = Group::with_title(level.primary_title(lines.join("\n")));
     // With standard error gone, there is nowhere left to say so.
-    let _ = writeln!(anstream::stderr(), "{}", Renderer::styled().render(&[title]));
+    let _ = writeln!(anstream::stderr(), "{style}{level}{style:#}: {}", lines.join("\n"));
 }
 
-fn group(problem: &Problem) -> Group<'_> {
-    let level = match problem.severity {
-        Severity::Error => Level::ERROR,
-        Severity::Warning => Level::WARNING,
-        Severity::Hint => Level::HELP.with_name("hint"),
+fn colour(severity: Severity) -> Style {
+    let colour = match severity {
+        Severity::Error => AnsiColor::BrightRed,
+        Severity::Warning => AnsiColor::Yellow,
+        Severity::Hint => AnsiColor::BrightCyan,
     };
-    let group = Group::with_title(level.primary_title(printable(&problem.message)).id(problem.rule.name));
-    let path = Origin::path(printable(&problem.file.to_string_lossy()).into_owned());
-    let Some(at) = &problem.at else { return group.element(path) };
-    let help = problem.fixes.iter().map(|fix| Level::HELP.message(printable(&fix.title)));
-    group.element(path.line(at.start.line).char_column(at.start.column)).elements(excerpts(problem, at)).elements(help)
+    colour.on_default().bold()
 }
 
-/// One excerpt for each line that is marked: those of the problem's own file in their order, then the others.
-fn excerpts<'a>(problem: &'a Problem, at: &'a Place) -> Vec<Element<'a>> {
-    let labels = problem.labels.iter().map(|label| {
-        (&label.at, AnnotationKind::Context.span(label.at.excerpt.marked.clone()).label(printable(&label.message)))
-    });
-    let mut marks: Vec<(&Place, Annotation<'_>)> = labels.collect();
-    marks.insert(0, (at, AnnotationKind::Primary.span(at.excerpt.marked.clone())));
-    marks.sort_by_key(|(place, _)| if place.file == at.file { place.start.line } else { usize::MAX });
+/// An underlined place.
+struct Mark<'a> {
+    at: &'a Place,
+    underline: &'static str,
+    style: Style,
+    label: &'a str,
+}
 
-    let line_of = |place: &'a Place| (&place.file, place.start.line, &place.excerpt.text);
-    let mut elements = Vec::new();
-    for on_line in marks.chunk_by(|(first, _), (second, _)| line_of(first) == line_of(second)) {
-        let Some((place, _)) = on_line.first() else { continue };
-        if place.file != at.file {
-            let path = Origin::path(printable(&place.file.to_string_lossy()).into_owned());
-            elements.push(path.line(place.start.line).char_column(place.start.column).into());
+fn lines(problem: &Problem) -> Vec<String> {
+    let (style, severity, rule) = (colour(problem.severity), problem.severity.name(), problem.rule.name);
+    let title = format!("{style}{severity}[{rule}]{style:#}{BOLD}: {}{BOLD:#}", printable(&problem.message));
+    let Some(at) = &problem.at else {
+        return vec![title, format!(" {GUTTER}-->{GUTTER:#} {}", shown(&problem.file))];
+    };
+    let mut marks = vec![Mark { at, underline: "^", style, label: "" }];
+    marks.extend(problem.labels.iter().map(|it| Mark {
+        at: &it.at,
+        underline: "-",
+        style: GUTTER,
+        label: &it.message,
+    }));
+    // Those of the problem's own file in their order, then the others as they came.
+    marks.sort_by_key(|mark| if mark.at.file == at.file { mark.at.start.line } else { usize::MAX });
+
+    let digits = marks.iter().map(|mark| mark.at.start.line.to_string().len()).max().unwrap_or(1);
+    let margin = |sign: &str| format!("{:digits$}{GUTTER}{sign}{GUTTER:#}", "");
+    let origin =
+        |sign, at: &Place| format!("{} {}:{}:{}", margin(sign), shown(&at.file), at.start.line, at.start.column);
+    let mut lines = vec![title, origin("-->", at), margin(" |")];
+    let mut previous: Option<(&Place, String)> = None;
+    for Mark { at, underline, style, label } in marks {
+        let (text, indent, length) = fitted(&at.excerpt);
+        match &previous {
+            Some((before, _)) if before.file != at.file => {
+                lines.extend([margin(" |"), origin(":::", at), margin(" |")])
+            }
+            Some((before, _)) if before.start.line.abs_diff(at.start.line) > 1 => {
+                lines.push(format!("{GUTTER}...{GUTTER:#}"))
+            }
+            _ => {}
         }
-        let snippet = Snippet::source(&place.excerpt.text).line_start(place.start.line);
-        elements.push(snippet.annotations(on_line.iter().map(|(_, mark)| mark.clone())).into());
+        if !previous.is_some_and(|(it, shown)| it.file == at.file && it.start.line == at.start.line && shown == text) {
+            lines.push(format!("{GUTTER}{:digits$} |{GUTTER:#} {text}", at.start.line));
+        }
+        let caption = format!("{} {}", underline.repeat(length.max(1)), printable(label));
+        lines.push(format!("{} {:indent$}{style}{}{style:#}", margin(" |"), "", caption.trim_end()));
+        previous = Some((at, text));
     }
-    elements
+    lines.extend(problem.fixes.first().map(|_| margin(" |")));
+    lines.extend(
+        problem.fixes.iter().map(|fix| format!("{} {BOLD}help{BOLD:#}: {}", margin(" ="), printable(&fix.title))),
+    );
+    lines
+}
+
+fn shown(path: &Path) -> String {
+    printable(&path.to_string_lossy()).into_owned()
+}
+
+/// The excerpt cut to [`WIDTH`], the columns before its marked part, and the columns of that part.
+fn fitted(Excerpt { before, marked, after }: &Excerpt) -> (String, usize, usize) {
+    let [mut before, mut marked, mut after] = [before, marked, after].map(|part| part.replace('\t', "    "));
+    let room = WIDTH.saturating_sub(marked.width() + after.width()).max(WIDTH / 2);
+    if before.width() > room {
+        let cut =
+            before.char_indices().map(|(at, _)| at).find(|at| before.get(*at..).is_some_and(|it| it.width() < room));
+        before.replace_range(..cut.unwrap_or(0), "…");
+    }
+    let mut ellipsis = "";
+    while before.width() + marked.width() + after.width() > WIDTH && after.pop().or_else(|| marked.pop()).is_some() {
+        ellipsis = "…";
+    }
+    (format!("{before}{marked}{after}{ellipsis}"), before.width(), marked.width())
 }
 
 pub fn closing_line(summary: &Summary<'_>) -> String {

@@ -32,8 +32,9 @@ pub struct Position {
 /// The line where a place starts or, of a very long one, the part around it.
 #[derive(Clone, Debug, Default)]
 pub struct Excerpt {
-    pub text: String,
-    pub marked: Range<usize>,
+    pub before: String,
+    pub marked: String,
+    pub after: String,
 }
 
 pub struct Places<'a> {
@@ -132,11 +133,11 @@ fn excerpt(text: &str, range: Range<usize>) -> Option<Excerpt> {
         None => (after, if until < text.len() { "…" } else { "" }),
     };
     let (marked, after) = after.split_at(after.floor_char_boundary(range.end.saturating_sub(start)));
-    let mut text = shown(cut_before) + &shown(before);
-    let marked_start = text.len();
-    text += &shown(marked);
-    let marked = marked_start..text.len();
-    Some(Excerpt { text: text + &shown(after) + cut_after, marked })
+    Some(Excerpt {
+        before: cut_before.to_owned() + &shown(before),
+        marked: shown(marked),
+        after: shown(after) + cut_after,
+    })
 }
 
 fn shown(source: &str) -> String {
@@ -158,8 +159,9 @@ mod tests {
     #[test]
     fn a_long_line_is_quoted_in_part() {
         let text = format!("{0}word{0}", "é".repeat(10_000));
-        let Excerpt { text, marked } = excerpt(&text, 20_000..20_004).unwrap();
-        assert_eq!(&text[marked], "word");
-        assert!(text.starts_with("…é") && text.ends_with("é…") && text.len() < 3 * CONTEXT, "{text}");
+        let Excerpt { before, marked, after } = excerpt(&text, 20_000..20_004).unwrap();
+        let kept = "é".repeat(CONTEXT / 2);
+        assert_eq!([before, marked], [format!("…{kept}"), "word".to_owned()]);
+        assert!(after.ends_with("é…") && after.len() <= CONTEXT, "{after}");
     }
 }
