@@ -11,7 +11,7 @@ pub(crate) mod yaml_syntax;
 
 use super::Rule;
 
-pub(super) const RULES: &[&Rule] = &[
+pub(crate) const RULES: &[&Rule] = &[
     &block_structure::RULE,
     &assembler_syntax::RULE,
     &missing_include::RULE,

@@ -1,0 +1,97 @@
+//! Hostile input ends with a message that names the limit.
+
+use std::path::Path;
+
+use amdhsa_analysis::{Analysis, Options, Severity, limits};
+
+const HEADER: &str = ".amdgcn_target \"amdgcn-amd-amdhsa--gfx942\"\n";
+
+#[track_caller]
+fn check_limit(name: &str, text: &str, words: &str) {
+    let analysis = Analysis::new(Path::new(name), text.to_owned(), &Options::default(), &[("self.s", text)]);
+    let diagnostics = analysis.diagnostics();
+    let messages: Vec<_> = diagnostics.iter().take(5).map(|it| &it.message).collect();
+    let is_limit = |it: &amdhsa_analysis::Diagnostic| {
+        it.rule.name == "limit-exceeded" && it.severity == Severity::Error && it.message.contains(words)
+    };
+    assert!(diagnostics.iter().any(is_limit), "{messages:?}");
+}
+
+#[test]
+fn nested_brackets() {
+    for opener in ["[", "{a: ", "- ", "? "] {
+        let nest = opener.repeat(200_000);
+        check_limit("k.yaml", &format!("amdhsa.kernels:\n  {nest}\n"), "64 levels");
+        check_limit(
+            "k.s",
+            &format!(".amdgpu_metadata\namdhsa.kernels:\n  {nest}\n.end_amdgpu_metadata\n"),
+            "64 levels",
+        );
+    }
+    check_limit("k.json", &format!("{{\"amdhsa.kernels\": {}", "[".repeat(200_000)), "64 levels");
+}
+
+#[test]
+fn nested_parentheses() {
+    for opener in ["(", "-", "max("] {
+        let nest = opener.repeat(200_000);
+        check_limit("k.s", &format!("{HEADER}.set x, {nest}1\n"), "128 levels");
+        check_limit(
+            "k.s",
+            &format!(".amdhsa_kernel k\n.amdhsa_next_free_vgpr {nest}1\n.end_amdhsa_kernel\n"),
+            "128 levels",
+        );
+    }
+    check_limit("k.S", &format!("{HEADER}#if {}1\n#endif\n", "(".repeat(100_000)), "128 levels");
+}
+
+#[test]
+fn nested_conditions() {
+    check_limit("k.s", &format!("{HEADER}{}", ".if x\n".repeat(100_000)), "limit of 256");
+    check_limit("k.S", &format!("{HEADER}{}", "#if x\n".repeat(100_000)), "limit of 256");
+}
+
+#[test]
+fn a_macro_that_calls_itself() {
+    check_limit("k.s", &format!("{HEADER}.macro m\nm\nm\n.endm\nm\n"), "limit of 20");
+}
+
+#[test]
+fn a_macro_that_multiplies_its_argument() {
+    check_limit("k.s", &format!("{HEADER}.macro m a\nm {}\n.endm\nm x\n", "\\a".repeat(20_000)), "256 MiB");
+}
+
+#[test]
+fn nested_repetitions() {
+    for body in ["", "s_nop 0\n"] {
+        check_limit("k.s", &format!("{HEADER}.rept 2000000000\n.rept 2000000000\n{body}.endr\n.endr\n"), "256 MiB");
+    }
+}
+
+#[test]
+fn a_file_that_includes_itself() {
+    check_limit("self.s", &format!("{HEADER}.include \"self.s\"\n.include \"self.s\"\n"), "limit of 64");
+    check_limit("k.S", &format!("{HEADER}#include \"self.s\"\n"), "limit of 64");
+}
+
+#[test]
+fn many_syntax_errors() {
+    check_limit("k.yaml", &format!("amdhsa.kernels:\n{}", "  - .name: a: b\n".repeat(100)), "50 syntax errors");
+}
+
+#[test]
+fn many_diagnostics() {
+    let text = format!("{HEADER}{}", ".endif\n".repeat(5_000));
+    check_limit("k.s", &text, "1000 diagnostics");
+    assert_eq!(
+        Analysis::new(Path::new("k.s"), text, &Options::default(), &[]).diagnostics().len(),
+        limits::DIAGNOSTICS + 1
+    );
+}
+
+#[test]
+fn what_follows_an_endless_macro_is_still_checked() {
+    let text = ".macro m\nm\n.endm\nm\n.amdgpu_metadata\na: [\n.end_amdgpu_metadata\n";
+    let diagnostics = Analysis::new(Path::new("k.s"), text.into(), &Options::default(), &[]).diagnostics();
+    assert!(diagnostics.iter().any(|it| it.rule.name == "yaml-syntax"));
+}
