@@ -69,7 +69,12 @@ pub(super) fn diagnose(fault: &Fault, context: &Context, text: &str) -> (Fault, 
         }
         (problem, _) => Fault::new(problem.clone(), visible(text, &fault.at)),
     };
-    let repair = repair_line(text, fault.at.start);
+    let follows_bracket = matches!(previous.kind, TokenKind::FlowListEnd | TokenKind::FlowMapEnd);
+    let rest_of_line = previous.end..line_end(text, previous.end);
+    let repair = match follows_bracket && rest_of_line.contains(&fault.at.start) {
+        true => Repair { range: rest_of_line, kind: RepairKind::Lines },
+        false => repair_line(text, fault.at.start),
+    };
     (fault, repair)
 }
 
@@ -265,7 +270,7 @@ impl Repair {
                 let placeholder = (0..=placeholder)
                     .rev()
                     .take(2)
-                    .find(|index| nodes.get(*index).is_some_and(|node| node.kind == Kind::Scalar));
+                    .find(|index| nodes.get(*index).is_some_and(|node| node.kind == Kind::Scalar && self.range.start < node.end as usize));
                 let Some(placeholder) = placeholder else { return };
                 let mut is_key = false;
                 if let Some(node) = nodes.get_mut(placeholder) {

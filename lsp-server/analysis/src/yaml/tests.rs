@@ -38,7 +38,7 @@ fn standard_yaml_has_the_shape_that_a_library_gives_it() {
 #[test]
 fn llvm_takes_more_than_yaml_does() {
     assert_eq!(shape("a: [1]\nstray\nb: 2"), "{a: [1], stray: Empty, b: 2}");
-    assert_eq!(shape("a: {b:\n  - c\n  - d\n}"), "{a: {b: [c, d]}}");
+    assert_eq!(shape("a: {b:\n  - {}\n  - {}\n}"), "{a: {b: [{}, {}]}}");
     assert_eq!(shape("a: [,1,,2,]"), "{a: [1, 2]}");
 }
 

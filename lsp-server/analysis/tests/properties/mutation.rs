@@ -6,7 +6,7 @@ use std::path::Path;
 use amdhsa_analysis::{Analysis, Options};
 use fastrand::Rng;
 
-pub const THREE_KERNELS: &str = include_str!("inputs/three-kernels.s");
+pub const THREE_KERNELS: &str = include_str!("three-kernels.s");
 
 const PIECES: &[&str] = &[
     "",

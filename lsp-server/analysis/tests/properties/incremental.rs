@@ -93,7 +93,8 @@ fn any_edits_give_what_a_fresh_analysis_gives() {
 fn typing_in_an_entry_a_descriptor_or_an_instruction_needs_no_new_analysis() {
     for (after, typed) in [
         (".sgpr_count: 22", "\n    .language: OpenCL C"),
-        (".value_kind: by_value }", "\n      - { .name: n, .offset: 16, .size: 4, .value_kind: by_value }"),
+        (".value_kind: by_value }", "\n      - .name: n\n        .offset: 16"),
+(".offset: 0, .size: 16,", " .name: all,"),
         ("    .name: fill", "_more"),
         ("_size: 64 }", " ; the last"),
         (".amdhsa_accum_offset 8", "\n  .amdhsa_ieee_mode 0"),
