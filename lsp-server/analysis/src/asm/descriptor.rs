@@ -30,7 +30,7 @@ impl Reader<'_> {
         }
         let first_line = line_around(&source.text, statement.cursor.at);
         let is_header_alone = { statement.cursor }.rest_of_statement().is_empty();
-        let extent = extent(statement.cursor);
+        let extent = extent(&mut { statement.cursor });
         let cursor =
             Cursor::new(source.text.get(..extent.unwrap_or_else(|stop| stop)).unwrap_or_default(), statement.cursor.at);
         let body = BodyReader::read(source, cursor, &self.out.symbols, &self.out, self.report);
@@ -128,7 +128,8 @@ impl Assembly {
     pub(crate) fn reread_descriptor(&mut self, index: usize, source: &MappedText, report: &mut Report) -> Option<()> {
         let (cursor, time) = (Cursor::new(&source.text, 0), self.descriptors.get(index)?.body.as_ref()?.start);
         let was_counted = self.symbols.register_counts_are_read();
-        (extent(cursor) == Err(source.text.len())).then_some(())?;
+        let mut ahead = cursor;
+        (extent(&mut ahead).is_err() && ahead.byte().is_none()).then_some(())?;
         let body = BodyReader::read(source, cursor, &self.symbols.at(time as u32 - 1), self, report);
         // Earlier edits to instructions may have changed the counts unnoticed.
         (!body.runs_on && was_counted == self.symbols.register_counts_are_read()).then_some(())?;
@@ -144,32 +145,27 @@ pub(super) fn starts_other_part(word: &str) -> bool {
         || top_level_directive(word).is_some()
 }
 
-/// Where the end directive starts or, if there is none, where the descriptor's directives end.
-fn extent(mut cursor: Cursor<'_>) -> Result<usize, usize> {
+/// Where the end directive starts or, if another block or the end of the text comes first, where the
+/// descriptor's own directives end. The cursor is left where the search stopped.
+fn extent(cursor: &mut Cursor<'_>) -> Result<usize, usize> {
     let mut last = None;
-    loop {
+    while cursor.byte().is_some() {
         let word = cursor.first_word();
-        let (start, is_label) = (cursor.at - word.len(), cursor.byte() == Some(b':'));
-        let rest = cursor.rest_of_statement();
-        let is_setting = word.starts_with(".amdhsa_") && word != ".amdhsa_kernel";
         if word == END {
-            return Ok(start);
-        } else if let Some(before) = cursor.slice(&rest).strip_suffix(END) {
+            return Ok(cursor.at - word.len());
+        } else if word.starts_with('.') && top_level_directive(word).is_some() {
+            break;
+        }
+        let rest = cursor.rest_of_statement();
+        if let Some(before) = cursor.slice(&rest).strip_suffix(END) {
             return Ok(rest.start + before.len());
-        } else if last.is_some()
-            && !is_setting
-            && (starts_other_part(word) || word.starts_with(".end_") || (is_label && !word.starts_with(".amd")))
-        {
-            return Err(last.unwrap_or(start));
         }
         cursor.next_line();
-        if is_setting || last.is_none() {
+        if word.starts_with(".amdhsa_") || last.is_none() {
             last = Some(cursor.at);
         }
-        if cursor.byte().is_none() {
-            return Err(if rest.is_empty() && word.is_empty() { cursor.at } else { last.unwrap_or(cursor.at) });
-        }
     }
+    Err(last.unwrap_or(cursor.at))
 }
 
 #[derive(Default)]

@@ -202,7 +202,7 @@ fn a_fault_that_the_assembler_may_never_read_is_a_warning() {
 
 #[test]
 fn what_hides_the_end_directive_is_blamed() {
-    check(".amdgpu_metadata\na: 1 # 2\" wide\n#       ^ error: lone `\"`\nb: \"c\"\n.end_amdgpu_metadata\n");
+    check(".amdgpu_metadata\na: 1 # 2\" wide\n#       ^ error: this lone\nb: \"c\"\n.end_amdgpu_metadata\n");
     check(".amdgpu_metadata\na: 'word'\n  .end_amdgpu_metadata\n# ^ error: the `'` that ends the line above\n");
     check(".amdgpu_metadata\na: 1\n  .END_AMDGPU_METADATA\n# ^ error: did you mean\n");
     check(".amdgpu_metadata\na: 1\nx: .end_amdgpu_metadata\n#  ^ error: alone on its line\n");

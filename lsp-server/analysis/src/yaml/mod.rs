@@ -138,9 +138,11 @@ impl Input {
 /// Whether `fault` is only an echo of the last repair: on its line, or on the next after lines were lost.
 fn follows_from(last: &Repair, fault: &Fault, text: &str) -> bool {
     let line = line_start(text, fault.at.start);
+    let next = line_around(text, line);
     let lost_lines = matches!(last.kind, RepairKind::Lines | RepairKind::ItemStart);
     let is_adjacent = text.get(last.range.end..line).is_some_and(|between| between.trim().is_empty());
-    line == line_start(text, last.range.start) || (lost_lines && is_adjacent && has_content(line_around(text, line)))
+    line == line_start(text, last.range.start)
+        || (lost_lines && is_adjacent && has_content(next) && !next.text.trim_start().starts_with("- "))
 }
 
 #[cfg(test)]

@@ -265,6 +265,7 @@ impl Parser<'_> {
 
     fn dashed_items(&mut self) -> Result<(), Fault> {
         while self.take_if(TokenKind::Dash)? {
+            self.multiline_key = None;
             self.node()?;
         }
         Ok(())

@@ -267,10 +267,11 @@ impl Repair {
             RepairKind::Placeholder | RepairKind::FlowEntry => {
                 let placeholder =
                     nodes.partition_point(|node| node.start as usize <= self.range.start).saturating_sub(1);
-                let placeholder = (0..=placeholder)
-                    .rev()
-                    .take(2)
-                    .find(|index| nodes.get(*index).is_some_and(|node| node.kind == Kind::Scalar && self.range.start < node.end as usize));
+                let placeholder = (0..=placeholder).rev().take(2).find(|index| {
+                    nodes
+                        .get(*index)
+                        .is_some_and(|node| node.kind == Kind::Scalar && self.range.start < node.end as usize)
+                });
                 let Some(placeholder) = placeholder else { return };
                 let mut is_key = false;
                 if let Some(node) = nodes.get_mut(placeholder) {

@@ -72,10 +72,8 @@ fn any_edits_give_what_a_fresh_analysis_gives() {
                     from.iter().filter(|it| !to.contains(it)).cloned().collect::<Vec<_>>()
                 };
                 let (extra, lacking) = (differs(&found, &expected), differs(&expected, &found));
-                let shown = &text[text
-                    .find("amdhsa.version")
-                    .unwrap_or(0)
-                    .min(text.floor_char_boundary(range.start.saturating_sub(300)))..];
+                let shown = &text[text.floor_char_boundary(range.start.saturating_sub(500))
+                    ..text.floor_char_boundary(range.start + 500)];
                 assert!(
                     found == expected,
                     "seed {seed}, step {step}: {range:?} {new:?}\n{shown}\nextra: {extra:#?}\nlacking: {lacking:#?}"
@@ -94,7 +92,7 @@ fn typing_in_an_entry_a_descriptor_or_an_instruction_needs_no_new_analysis() {
     for (after, typed) in [
         (".sgpr_count: 22", "\n    .language: OpenCL C"),
         (".value_kind: by_value }", "\n      - .name: n\n        .offset: 16"),
-(".offset: 0, .size: 16,", " .name: all,"),
+        (".offset: 0, .size: 16,", " .name: all,"),
         ("    .name: fill", "_more"),
         ("_size: 64 }", " ; the last"),
         (".amdhsa_accum_offset 8", "\n  .amdhsa_ieee_mode 0"),
