@@ -4,14 +4,18 @@
 
 mod analysis;
 pub mod asm;
+pub mod binary;
+pub mod convert;
 pub mod diagnostic;
 pub mod features;
+pub mod inspect;
 pub mod limits;
 pub mod model;
 mod options;
 pub mod rules;
 pub mod source;
 pub mod spelling;
+pub mod upgrade;
 pub mod yaml;
 
 pub use analysis::{Analysis, CodeObjectInput, Language};

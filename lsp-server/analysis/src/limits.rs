@@ -43,3 +43,5 @@ pub const SMALLEST_PACKED_BYTES: u64 = 256 << 10;
 pub const NOTE_VALUES: usize = 4_000_000;
 /// Findings of one severity that are kept for a file.
 pub const FINDINGS: usize = 100_000;
+/// Bytes in a demangled name. A longer one is shown mangled.
+pub const DEMANGLED_BYTES: usize = 16 << 10;

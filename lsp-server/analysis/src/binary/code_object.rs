@@ -12,7 +12,7 @@ use crate::convert::Metadata;
 use crate::convert::read::Reader;
 use crate::inspect::printable;
 use crate::model::target::Target;
-use crate::upgrade::V2_LLVM;
+use crate::model::LAST_JUDGE_OF_V2;
 use crate::upgrade::kernel_code::KernelCode;
 use crate::yaml::Tree;
 use crate::{Analysis, Options, limits};
@@ -76,12 +76,8 @@ impl<'a> CodeObject<'a> {
         if self.stored.notes.len() > limits::DEFINITIONS {
             faults.push(Fault::too_many("notes"));
         }
-        // The file says what it was built for, whatever the flags say about sources beside it.
-        let mut options = options.clone();
-        if self.target().processor.is_some() {
-            (options.mcpu, options.mattr) = (None, Vec::new());
-        }
-        options.llvm = None;
+        // Which assembler the user has is of no account once the file is built.
+        let options = Options { llvm: None, ..options.clone() };
         let (input, places) = render::render(self, &notes, faults);
         let analysis = Analysis::of_code_object(path, input, &options);
         OpenedObject { object: self, analysis, notes, places }
@@ -108,8 +104,7 @@ impl OpenedObject<'_> {
             Note::Current(document) => Some((Format::V3, document.clone())),
             Note::Runtime2016(document) => Some((Format::V2, document.clone())),
             Note::V2(text) => {
-                let reader = Reader { format: Format::V2, llvm: V2_LLVM, replace: &|_| None };
-                Some((Format::V2, reader.document(Tree::parse(text, V2_LLVM).root()?).ok()?))
+                Some((Format::V2, Reader::new(Format::V2, LAST_JUDGE_OF_V2).document(Tree::parse(text, LAST_JUDGE_OF_V2).root()?)))
             }
         });
         let headers = self.object.stored.symbols.iter().flatten().filter_map(|symbol| match &symbol.contents {
@@ -119,7 +114,8 @@ impl OpenedObject<'_> {
         let header = self.object.stored.header.as_ref();
         Metadata {
             target: self.analysis.target(),
-            target_id: header.and_then(|header| header.target_id()),
+            target_id: header.and_then(|header| header.target_id()).or(self.analysis.target().id()),
+ doubt: None,
             code_object_version: header.and_then(|header| header.code_object_version()),
             documents: documents.collect(),
             headers: headers.collect(),

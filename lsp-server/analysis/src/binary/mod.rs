@@ -19,7 +19,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-pub use code_object::CodeObject;
+pub use code_object::{CodeObject, OpenedObject};
 
 use crate::rules::Rule;
 use crate::{Analysis, Options, Severity, limits};

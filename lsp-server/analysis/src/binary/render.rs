@@ -11,9 +11,8 @@ use super::place::Places;
 use super::stored::{StoredSymbol, SymbolContents};
 use crate::asm::{Symbol, SymbolKind};
 use crate::convert::document::{field, items};
-use crate::convert::write::is_pal;
+use crate::convert::is_pal;
 use crate::convert::yaml::{Typing, write_document};
-use crate::diagnostic::Report;
 use crate::inspect::printable;
 use crate::model::descriptor::decode;
 use crate::model::target::Target;
@@ -28,7 +27,7 @@ pub(super) fn render(object: CodeObject<'_>, notes: &[Note], mut faults: Vec<Fau
     let mut page = Page::default();
     page.input.target_id = header.and_then(|header| header.target_id());
     page.input.code_object_version = header.and_then(|header| header.code_object_version());
-    page.input.symbols = symbols.iter().map(symbol).collect();
+    page.input.symbols = object.stored.symbols.as_ref().map(|symbols| symbols.iter().map(symbol).collect());
     page.heading(&object.label());
     notes.iter().for_each(|note| page.note(note));
     // With a note missing, each of its kernels would be reported as having no metadata.
@@ -40,9 +39,8 @@ pub(super) fn render(object: CodeObject<'_>, notes: &[Note], mut faults: Vec<Fau
     for fault in faults {
         let message = fault.within("").to_string();
         let span = page.comment("\n# ", &message);
-        page.report.by(fault.rule(), span, message);
+        page.input.report.by(fault.rule(), span, message);
     }
-    page.input.findings = page.report.into_findings();
     (page.input, page.places)
 }
 
@@ -50,7 +48,6 @@ pub(super) fn render(object: CodeObject<'_>, notes: &[Note], mut faults: Vec<Fau
 struct Page {
     input: CodeObjectInput,
     places: Places,
-    report: Report,
 }
 
 impl Page {
@@ -98,13 +95,13 @@ impl Page {
                 SymbolContents::KernelCode(bytes) => {
                     let at = self.comment("\n# .amdgpu_hsa_kernel ", name);
                     self.kernel_code(bytes);
-                    misaligned_kernel::check_entry(symbol.alignment, at, &mut self.report);
+                    misaligned_kernel::check_entry(symbol.alignment, at, &mut self.input.report);
                 }
                 SymbolContents::Descriptor { bytes, entry_alignment } => {
                     let at = self.descriptor(name, bytes, target, sgpr_counts.get(symbol.name.as_str()).copied());
-                    misaligned_kernel::check_descriptor(symbol.alignment, at, &mut self.report);
+                    misaligned_kernel::check_descriptor(symbol.alignment, at, &mut self.input.report);
                     if let Some(alignment) = entry_alignment.or(functions.get(name).copied()) {
-                        misaligned_kernel::check_entry(alignment, at, &mut self.report);
+                        misaligned_kernel::check_entry(alignment, at, &mut self.input.report);
                     }
                 }
             }
@@ -124,10 +121,11 @@ impl Page {
             self.push("#   ");
             let name_span = Span::in_main(self.push(&directive.name));
             let value_span = self.comment(" ", &value.map_or("?".to_owned(), |value| value.to_string()));
-            settings.push(Setting::decoded(&directive.name, name_span, value, value_span));
+            let (name, value) = (directive.name.as_str().into(), value.map(u64::cast_signed));
+ settings.push(Setting { name, name_span, value, value_span, ..Setting::default() });
         }
         let span = name_span.to(self.comment("# ", ".end_amdhsa_kernel"));
-        self.input.descriptors.push(Descriptor::decoded(name, name_span, span, settings));
+        self.input.descriptors.push(Descriptor::new(name, name_span, span, settings));
         name_span
     }
 

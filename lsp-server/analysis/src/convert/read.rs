@@ -4,46 +4,52 @@ use amdhsa_schemas::{Format, Key, Map, Type};
 use rmpv::Value;
 
 use crate::yaml::scalar::{LAST_LLVM_WITH_WORD_BOOLEANS, Scalar, infer};
-use crate::yaml::{Kind, Node};
-
-/// A node whose value cannot be known: it depends on a macro argument, or is broken.
-pub struct Unknown<'a>(pub Node<'a>);
+use crate::source::Span;
+use crate::yaml::{Entry, Kind, Node};
 
 pub struct Reader<'a> {
-    pub format: Format,
-    pub llvm: u8,
+    format: Format,
+    llvm: u8,
     /// Lets the caller stand its own value in for a scalar.
     pub replace: &'a dyn Fn(Node<'_>) -> Option<Value>,
+    /// The first node that is broken, or depends on an unknown macro argument. It is read as nil.
+    pub unknown: Option<Span>,
 }
 
 impl Reader<'_> {
-    pub fn document<'a>(&self, root: Node<'a>) -> Result<Value, Unknown<'a>> {
+    pub fn new(format: Format, llvm: u8) -> Self {
+        Self { format, llvm, replace: &|_| None, unknown: None }
+    }
+
+    pub fn document(&mut self, root: Node<'_>) -> Value {
         self.value(root, None, Some(amdhsa_schemas::root(self.format)))
     }
 
     /// `key` describes the node or the list that holds it, and `map` the keys inside it.
-    fn value<'a>(&self, node: Node<'a>, key: Option<&Key>, map: Option<&Map>) -> Result<Value, Unknown<'a>> {
-        match node.kind() {
-            _ if node.is_damaged() => Err(Unknown(node)),
-            Kind::Unknown => Err(Unknown(node)),
-            Kind::Empty => Ok(Value::Array(Vec::new())),
-            Kind::List => node.items().map(|item| self.value(item, key, map)).collect(),
-            Kind::Map => {
-                let entries = node.entries().map(|entry| {
-                    let name = entry.key.text().ok_or(Unknown(entry.key))?;
-                    let key = map.and_then(|map| map.key(name));
-                    let is_collection = key.is_some_and(|key| key.list || key.ty == Type::Map);
-                    let value = match entry.value.kind() {
-                        // All that V2 takes here is `null` or `~`.
-                        Kind::Scalar if is_collection && self.format == Format::V2 => Value::Array(Vec::new()),
-                        _ => self.value(entry.value, key, key.and_then(|key| key.map.as_ref()))?,
-                    };
-                    // LLVM infers the type of a key whatever its tag.
-                    Ok((plain(infer(name, self.llvm)), value))
-                });
-                entries.collect::<Result<_, _>>().map(Value::Map)
-            }
-            Kind::Scalar => (self.replace)(node).or_else(|| self.scalar(node, key)).ok_or(Unknown(node)),
+    fn value(&mut self, node: Node<'_>, key: Option<&Key>, map: Option<&Map>) -> Value {
+        let value = match node.kind() {
+            Kind::Unknown => None,
+            Kind::Empty => Some(Value::Array(Vec::new())),
+            Kind::List => Some(node.items().map(|item| self.value(item, key, map)).collect()),
+            Kind::Map => Some(Value::Map(node.entries().map(|entry| self.entry(entry, map)).collect())),
+            Kind::Scalar => (self.replace)(node).or_else(|| self.scalar(node, key)),
+        };
+        if value.is_none() || node.is_damaged() {
+            self.unknown.get_or_insert(node.first_line_span());
+        }
+        value.unwrap_or(Value::Nil)
+    }
+
+    fn entry(&mut self, entry: Entry<'_>, map: Option<&Map>) -> (Value, Value) {
+        let key = map.and_then(|map| map.key(entry.name()));
+        let is_collection = key.is_some_and(|key| key.list || key.ty == Type::Map);
+        // LLVM infers the type of a key whatever its tag.
+        let name = entry.key.text().map(|name| plain(infer(name, self.llvm)));
+        let name = name.unwrap_or_else(|| self.value(entry.key, None, None));
+        match entry.value.kind() {
+            // All that V2 takes here is `null` or `~`.
+            Kind::Scalar if is_collection && self.format == Format::V2 => (name, Value::Array(Vec::new())),
+            _ => (name, self.value(entry.value, key, key.and_then(|key| key.map.as_ref()))),
         }
     }
 

@@ -51,7 +51,7 @@ fn write_block(out: &mut String, document: &Value) {
 }
 
 /// Joins lists of kernels, as the runtime does with the notes of one code object.
-fn join(documents: &[Value]) -> Result<Value, String> {
+pub fn join(documents: &[Value]) -> Result<Value, String> {
     let [first, later @ ..] = documents else { return Err("there is no metadata".into()) };
     let mut joined = first.as_map().cloned().unwrap_or_default();
     let conflict = |key: &str| {

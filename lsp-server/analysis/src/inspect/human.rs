@@ -5,7 +5,7 @@ use rmpv::Value;
 use super::table::{self, Align, printable};
 use super::{Inspection, KernelReport};
 use crate::convert::document::{field, items};
-use crate::convert::write::is_pal;
+use crate::convert::is_pal;
 use crate::convert::yaml::{Typing, write_document};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -57,7 +57,7 @@ fn summary(out: &mut String, kernels: &[KernelReport]) {
             text(".group_segment_fixed_size"),
             text(".private_segment_fixed_size"),
             occupancy.map(|it| it.waves_per_simd.to_string()).unwrap_or_default(),
-            occupancy.map(|it| it.limited_by.to_owned()).unwrap_or_default(),
+            occupancy.map(|it| it.limited_by.label().to_owned()).unwrap_or_default(),
             printable(kernel.demangled.as_deref().unwrap_or(kernel.name())),
         ]
     };
@@ -117,7 +117,7 @@ fn details(out: &mut String, kernel: &KernelReport) {
 
 fn occupancy(kernel: &KernelReport) -> String {
     let Some(occupancy) = &kernel.occupancy else { return String::new() };
-    let (waves, most, limit) = (occupancy.waves_per_simd, occupancy.max_waves, occupancy.limited_by);
+    let (waves, most, limit) = (occupancy.waves_per_simd, occupancy.max_waves, occupancy.limited_by.label());
     let next_step = occupancy.next_step.as_ref().map(|step| format!("; {step}"));
     format!("{waves} of {most} waves per SIMD, limited by {limit}{}", next_step.unwrap_or_default())
 }

@@ -1,7 +1,7 @@
 //! The rules: one file each, with its explanation, example, fixes and tests.
 
 mod arguments;
-mod binary;
+pub(crate) mod binary;
 mod code;
 mod descriptor;
 mod metadata;

@@ -8,6 +8,7 @@ use rmpv::Value;
 use super::comments::Line;
 use crate::convert::read::Reader;
 use crate::convert::yaml::flow;
+use crate::model::LAST_JUDGE_OF_V2;
 use crate::yaml::{Entry, Node, Tree};
 
 /// The YAML of one block, with its comments blanked.
@@ -24,7 +25,7 @@ impl<'a> WrittenBlock<'a> {
         let yaml = code[range.clone()].trim_end();
         // In a macro, `"\name"` is a parameter and not a bad escape.
         let readable = if is_template { yaml.replace('\\', "$") } else { yaml.to_owned() };
-        Self { tree: Tree::parse(&readable, super::V2_LLVM), yaml, start: range.start, is_template }
+        Self { tree: Tree::parse(&readable, LAST_JUDGE_OF_V2), yaml, start: range.start, is_template }
     }
 
     pub fn document(&self) -> Option<Value> {
@@ -35,8 +36,9 @@ impl<'a> WrittenBlock<'a> {
             let is_word = inner.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.\\()@".contains(&byte));
             Some(Value::Binary(if is_word { inner } else { written }.into()))
         };
-        let reader = Reader { format: Format::V2, llvm: super::V2_LLVM, replace: &as_written };
-        reader.document(self.tree.root()?).ok().filter(Value::is_map)
+        let mut reader = Reader::new(Format::V2, LAST_JUDGE_OF_V2);
+        reader.replace = &as_written;
+        Some(reader.document(self.tree.root()?)).filter(|document| document.is_map() && reader.unknown.is_none())
     }
 
     pub fn root(&self) -> Origin<'_> {

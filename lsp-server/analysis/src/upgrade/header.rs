@@ -36,7 +36,7 @@ pub(super) struct Assignment<'a> {
 
 impl Assignment<'_> {
     pub fn is_literal(&self) -> bool {
-        crate::yaml::scalar::integer(self.text).is_some()
+        literal(self.text).is_some()
     }
 }
 
@@ -60,7 +60,7 @@ impl<'a> Header<'a> {
                 continue;
             };
             let text = text.trim_start();
-            let value = (context.evaluate)(statement.range.end - text.len()..statement.range.end);
+            let value = context.field_values.get(&offset).copied().unwrap_or_else(|| literal(text));
             assignments.retain(|earlier| earlier.field != field.name);
             assignments.push(Assignment { field: &field.name, text, offset, value });
         }
@@ -92,6 +92,10 @@ impl<'a> Header<'a> {
     pub fn first_field(&self) -> Option<usize> {
         self.assignments.first().map(|assignment| assignment.offset)
     }
+}
+
+pub(super) fn literal(text: &str) -> Option<i64> {
+    crate::yaml::scalar::integer(text.trim())?.try_into().ok()
 }
 
 type FieldValue<'a> = &'a dyn Fn(&str) -> Option<i64>;

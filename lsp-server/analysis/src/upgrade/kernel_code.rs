@@ -63,25 +63,10 @@ impl KernelCode {
         let allocation = self.get("granulated_wavefront_sgpr_count").map(|blocks| (blocks + 1) * 8);
         self.get("wavefront_sgpr_count").filter(|&count| count > 0).or(allocation)
     }
-
-    /// The later kernel descriptor with the same settings. Its registers lie at the same bytes.
-    pub fn descriptor_bytes(header: &[u8; 256]) -> [u8; 64] {
-        let mut bytes = [0; 64];
-        bytes[48..56].copy_from_slice(&header[48..56]);
-        let code = Self::decode(header);
-        for directive in amdhsa_schemas::directives().iter().filter(|known| !known.encoded) {
-            let value = directive.v2_field.as_ref().and_then(|name| code.get(name));
-            if let Some((value, field)) = value.zip(directive.field_on(None)) {
-                let word = (value.min(field.max()) << field.shift).to_le_bytes();
-                bytes[field.byte..].iter_mut().zip(word).for_each(|(byte, bits)| *byte |= bits);
-            }
-        }
-        bytes
-    }
 }
 
 fn position(name: &str) -> Option<usize> {
-    kernel_code_fields().iter().position(|field| field.name == name)
+    kernel_code_fields().iter().position(|field| field.name == name || field.alias.as_deref() == Some(name))
 }
 
 /// The processor with a V2 ISA version. V2 gave each gfx9 with XNACK the next odd stepping.

@@ -16,10 +16,10 @@ const LARGEST_WORKGROUP: u64 = 1024;
 pub type Headers<'a> = &'a dyn Fn(&[u8]) -> Option<&'a KernelCode>;
 
 pub struct Converter<'a> {
-    pub target: &'a Target,
-    pub headers: Headers<'a>,
+    target: &'a Target,
+    headers: Headers<'a>,
     /// Whether to make up what V5 needs and V2 does not say. A mere view leaves it out.
-    pub fills_gaps: bool,
+    fills_gaps: bool,
     /// What was dropped or had to be assumed, each with the index of its kernel.
     pub remarks: Vec<(usize, String)>,
 }
@@ -31,8 +31,12 @@ struct KernelEntry<'a> {
     remarks: Vec<String>,
 }
 
-impl Converter<'_> {
-    /// Fails if an argument's offset cannot be worked out.
+impl<'a> Converter<'a> {
+    pub fn new(target: &'a Target, headers: Headers<'a>, fills_gaps: bool) -> Self {
+        Self { target, headers, fills_gaps, remarks: Vec::new() }
+    }
+
+    /// Fails if gaps are to be filled and an argument's offset cannot be worked out.
     pub fn document(&mut self, v2: &Value) -> Result<Value, String> {
         let kernels = items(v2, "Kernels").iter().enumerate();
         let kernels: Vec<Value> =
@@ -65,8 +69,15 @@ impl Converter<'_> {
         kernel.rename(v2, &["Kernels"], &["amdhsa.kernels"]);
         let is_template = matches!(field(v2, "Name"), Some(Value::Binary(_)));
         set(&mut kernel.entries, ".symbol", descriptor_symbol(label, is_template));
-        let (arguments, end) = kernel.arguments(items(v2, "Args"))?;
-        kernel.fill_required(end, self.target, self.fills_gaps);
+        let (arguments, end) = kernel.arguments(items(v2, "Args"));
+        let is_whole = |argument: &Value| {
+            field(argument, ".offset").is_some_and(Value::is_u64) && field(argument, ".value_kind").is_some()
+        };
+        if let Some(index) = arguments.iter().position(|argument| self.fills_gaps && !is_whole(argument)) {
+            let number = index + 1;
+            return Err(format!("argument {number} needs a literal `Size`, `Align` and `ValueKind`, as V5 states offsets"));
+        }
+        kernel.fill_required(end.unwrap_or(0), self.target, self.fills_gaps);
         if self.fills_gaps {
             kernel.fill_workgroup_limit(self.target);
         }
@@ -103,32 +114,21 @@ impl KernelEntry<'_> {
         }
     }
 
-    /// The arguments with their offsets, and where the last one ends.
-    fn arguments(&mut self, v2: &[Value]) -> Result<(Vec<Value>, u64), String> {
-        let mut end = 0_u64;
-        let mut arguments = Vec::new();
-        for (index, old) in v2.iter().enumerate() {
+    /// The arguments with their offsets, which are nil if not known, and where the last one ends.
+    fn arguments(&mut self, v2: &[Value]) -> (Vec<Value>, Option<u64>) {
+        let mut end = Some(0_u64);
+        let argument = |old: &Value| {
             let number = |key| field(old, key).and_then(Value::as_u64);
-            let place = number("Size").zip(number("Align")).and_then(|(size, align)| {
-                let offset = end.checked_next_multiple_of(align.max(1))?;
-                Some((offset, offset.checked_add(size)?))
-            });
+            let offset = end.zip(number("Align")).and_then(|(end, align)| end.checked_next_multiple_of(align.max(1)));
+            end = offset.zip(number("Size")).and_then(|(offset, size)| offset.checked_add(size));
             let mut new = KernelEntry { entries: Map::new(), header: None, remarks: Vec::new() };
             new.rename(old, &["Kernels", "Args"], &["amdhsa.kernels", ".args"]);
-            let (Some((offset, next)), Some(_)) = (place, get(&new.entries, ".value_kind")) else {
-                return Err(format!(
-                    "argument {} needs a literal `Size`, `Align` and `ValueKind`, since V5 states \
-                     each offset",
-                    index + 1
-                ));
-            };
             let before_size = new.entries.iter().position(|(key, _)| key.as_str() == Some(".size"));
-            new.entries.insert(before_size.unwrap_or(0), (".offset".into(), offset.into()));
-            arguments.push(Value::Map(new.entries));
+            new.entries.insert(before_size.unwrap_or(0), (".offset".into(), offset.map_or(Value::Nil, Value::from)));
             self.remarks.append(&mut new.remarks);
-            end = next;
-        }
-        Ok((arguments, end))
+            Value::Map(new.entries)
+        };
+        (v2.iter().map(argument).collect(), end)
     }
 
     /// V2 lets `CodeProps` be left out, since the header holds the same facts.

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::block::{Origin, WrittenBlock, block_lines};
 use super::comments::{Line, weave};
-use super::header::{HEADER_BEGIN, HEADER_END, Header};
+use super::header::{HEADER_BEGIN, HEADER_END, Header, literal};
 use super::kernel_code::processor_by_isa;
 use super::metadata::Converter;
 use super::statements::{METADATA_BEGIN, METADATA_END, Statement, Uncommented};
@@ -36,7 +36,7 @@ pub(super) struct Rewriter<'a> {
 }
 
 impl<'a> Rewriter<'a> {
-    pub fn run(mut self) -> Result<Upgrade, Remark> {
+    pub fn assembly(mut self) -> Result<Upgrade, Remark> {
         let target = self.replace_targets();
         let headers = self.replace_headers(&target)?;
         let by_name = headers.iter().rev().map(|header| (header.name.trim_matches('"').as_bytes(), header));
@@ -45,14 +45,22 @@ impl<'a> Rewriter<'a> {
         for block in &blocks {
             self.replace_metadata(block, &target, &by_name)?;
         }
-        if blocks.is_empty() && !self.context.has_metadata {
+        if blocks.is_empty() && !self.context.has_metadata() {
             self.add_metadata(&headers, &target)?;
         }
         self.replace_version();
         self.rename_symbols();
         self.upgrade.replacements.sort_by_key(|edit| (edit.range.start, edit.range.end));
-        self.upgrade.remarks.sort_by_key(|remark| remark.offset);
-        self.upgrade.remarks.dedup();
+        Ok(self.upgrade)
+    }
+
+    /// A standalone YAML document.
+    pub fn document(mut self) -> Result<Upgrade, Remark> {
+        let whole = 0..self.text.len();
+        let block = WrittenBlock::parse(&self.source.code, whole.clone(), false);
+        let lines = self.convert(&block, 0, &self.context.target(None), &FxHashMap::default())?;
+        let between_directives = lines.get(1..lines.len() - 1).unwrap_or_default();
+        self.replace(whole.clone(), self.weave(between_directives, &whole) + "\n");
         Ok(self.upgrade)
     }
 
@@ -79,12 +87,7 @@ impl<'a> Rewriter<'a> {
             let by_stepping = || processor_by_isa([major.parse().ok()?, 0, u32::from_str_radix(rest, 16).ok()?]);
             return amdhsa_schemas::processor(id.processor).or_else(by_stepping);
         }
-        let mut start = statement.operands_range().start;
-        let mut numbers = statement.operands.split(',').map(|operand| {
-            let range = start..start + operand.len();
-            start = range.end + 1;
-            u32::try_from((self.context.evaluate)(range)?).ok()
-        });
+        let mut numbers = statement.operands.split(',').map(|operand| u32::try_from(literal(operand)?).ok());
         processor_by_isa([numbers.next()??, numbers.next()??, numbers.next()??])
     }
 
@@ -155,20 +158,8 @@ impl<'a> Rewriter<'a> {
         let (begin, end) = (&self.statements[span.start], &self.statements[span.end - 1]);
         let yaml = begin.range.start + METADATA_BEGIN.len()..end.range.start;
         let block = WrittenBlock::parse(&self.source.code, yaml, begin.is_template);
-        let refuse = |message: String| Remark { offset: begin.range.start, message };
-        let v2 = block
-            .document()
-            .ok_or_else(|| refuse("this block is not valid YAML until its macro is expanded".into()))?;
-        let find = |name: &[u8]| headers.get(name).map(|header| &header.code);
-        let mut converter = Converter { target, headers: &find, fills_gaps: true, remarks: Vec::new() };
-        let v5 = converter.document(&v2).map_err(refuse)?;
-        let kernels: Vec<_> = block.root().kernels().map_while(Origin::offset).collect();
-        for (kernel, message) in converter.remarks {
-            let offset = kernels.get(kernel).copied().unwrap_or(begin.range.start);
-            self.upgrade.remarks.push(Remark { offset, message });
-        }
+        let mut lines = self.convert(&block, begin.range.start, target, headers)?;
         let range = begin.range.start..end.range.start + METADATA_END.len();
-        let mut lines = block_lines(&v5, block.root());
         lines[0].source = Some(range.start);
         // The YAML starts at column 0, and so should the directives around it.
         let start = range.start - self.indent(range.start).len();
@@ -176,9 +167,32 @@ impl<'a> Rewriter<'a> {
         Ok(())
     }
 
+    /// The lines that replace the block at `offset`.
+    fn convert(
+        &mut self,
+        block: &WrittenBlock<'_>,
+        offset: usize,
+        target: &Target,
+        headers: &FxHashMap<&[u8], &Header<'_>>,
+    ) -> Result<Vec<Line>, Remark> {
+        let refuse = |message: String| Remark { offset, message };
+        let v2 = block
+            .document()
+            .ok_or_else(|| refuse("this metadata is not valid YAML as it is written".into()))?;
+        let find = |name: &[u8]| headers.get(name).map(|header| &header.code);
+        let mut converter = Converter::new(target, &find, true);
+        let v5 = converter.document(&v2).map_err(refuse)?;
+        let kernels: Vec<_> = block.root().kernels().map_while(Origin::offset).collect();
+        for (kernel, message) in converter.remarks {
+            let offset = kernels.get(kernel).copied().unwrap_or(offset);
+            self.upgrade.remarks.push(Remark { offset, message });
+        }
+        Ok(block_lines(&v5, block.root()))
+    }
+
     /// V2 could run a kernel from its header alone; V5 finds kernels only through metadata.
     fn add_metadata(&mut self, headers: &[Header<'_>], target: &Target) -> Result<(), Remark> {
-        if let Some(header) = headers.first().filter(|_| self.context.is_include) {
+        if let Some(header) = headers.first().filter(|_| self.context.is_include()) {
             let message = "V5 needs a metadata entry for each kernel, and this include has none".into();
             self.upgrade.remarks.push(Remark { offset: header.range.start, message });
             return Ok(());
@@ -208,7 +222,7 @@ impl<'a> Rewriter<'a> {
         let by_name = headers.iter().map(|header| (header.name.trim_matches('"').as_bytes(), &header.code));
         let by_name: FxHashMap<_, _> = by_name.collect();
         let find = |name: &[u8]| by_name.get(name).copied();
-        let mut converter = Converter { target, headers: &find, fills_gaps: true, remarks: Vec::new() };
+        let mut converter = Converter::new(target, &find, true);
         let v5 = converter.document(&v2).map_err(|message| Remark { offset: 0, message })?;
         let remarks = converter.remarks.into_iter();
         let remarks = remarks.map(|(kernel, message)| Remark { offset: headers[kernel].range.start, message });
@@ -278,7 +292,7 @@ impl<'a> Rewriter<'a> {
         let before = self.statements[..label].iter().rev();
         let mut directives = before.take_while(|it| !it.is_label && it.word.starts_with('.'));
         directives.any(|statement| {
-            let amount = statement.operands.split(',').next().and_then(|text| crate::yaml::scalar::integer(text.trim()));
+            let amount = statement.operands.split(',').next().and_then(literal);
             match statement.word {
                 ".p2align" | ".p2alignl" | ".p2alignw" => amount >= Some(8),
                 ".align" | ".balign" => amount >= Some(256),

@@ -20,29 +20,23 @@ pub(super) struct Statement<'a> {
     pub is_conditional: bool,
 }
 
-impl Statement<'_> {
-    pub fn operands_range(&self) -> Range<usize> {
-        self.range.end - self.operands.len()..self.range.end
-    }
-}
-
 /// A source with its comments overwritten by spaces, so that offsets hold for both.
 pub(super) struct Uncommented {
     pub code: String,
     pub comments: Vec<Range<usize>>,
 }
 
-pub(super) fn uncomment(text: &str) -> Uncommented {
+pub(super) fn uncomment(text: &str, is_assembly: bool) -> Uncommented {
     let mut found = Uncommented { code: String::with_capacity(text.len()), comments: Vec::new() };
-    let (mut position, mut line_start, mut in_metadata) = (0, 0, false);
+    let (mut position, mut line_start, mut in_metadata) = (0, 0, !is_assembly);
     let mut line_is_blank = true;
     while let Some(rest) = text.get(position..).filter(|rest| !rest.is_empty()) {
         let line_length = || rest.find(['\n', '\r']).unwrap_or(rest.len());
         let after_blank = text[line_start..position].ends_with([' ', '\t']);
         let (length, is_comment) = match rest.as_bytes() {
-            [b';', ..] | [b'/', b'/', ..] => (line_length(), true),
+            [b';', ..] | [b'/', b'/', ..] if is_assembly => (line_length(), true),
             [b'#', ..] if line_is_blank || (in_metadata && after_blank) => (line_length(), true),
-            [b'/', b'*', ..] if line_is_blank || !in_metadata => {
+            [b'/', b'*', ..] if is_assembly && (line_is_blank || !in_metadata) => {
                 (rest[2..].find("*/").map_or(rest.len(), |end| end + 4), true)
             }
             [quote @ (b'"' | b'\''), ..] => (quoted_length(rest, *quote), false),

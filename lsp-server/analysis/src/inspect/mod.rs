@@ -1,0 +1,138 @@
+//! What `inspect` says about a source or a code object: the same for every generation of the format.
+
+pub mod human;
+pub mod json;
+mod table;
+
+use std::collections::VecDeque;
+use std::path::Path;
+
+use amdhsa_schemas::Format;
+use rmpv::Value;
+use rustc_hash::FxHashMap;
+pub use table::printable;
+
+use crate::binary::OpenedObject;
+use crate::convert::Metadata;
+use crate::convert::document::{as_stored, field, items};
+use crate::convert::yaml::{Typing, write_document};
+use crate::model::occupancy::Occupancy;
+use crate::upgrade::metadata::Converter;
+use crate::{Analysis, CodeObjectInput, Options, limits};
+
+#[derive(Debug)]
+pub struct Inspection {
+    /// The code object's place in its file. Empty if it is the whole file.
+    pub origin: String,
+    pub target: Option<String>,
+    pub code_object_version: Option<u8>,
+    /// The documents of V3 and later, and PAL's.
+    pub notes: Vec<Value>,
+    pub kernels: Vec<KernelReport>,
+}
+
+#[derive(Debug)]
+pub struct KernelReport {
+    /// With the keys of V3 and later.
+    entry: Value,
+    pub demangled: Option<String>,
+    pub occupancy: Option<Occupancy>,
+}
+
+/// `metadata` is that of `analysis`.
+pub fn of_source(analysis: &Analysis, mut metadata: Metadata) -> Inspection {
+    metadata.documents.iter_mut().for_each(|(_, document)| *document = as_stored(document));
+    inspect(analysis, metadata, String::new())
+}
+
+pub fn of_code_object(opened: &OpenedObject<'_>) -> Inspection {
+    inspect(&opened.analysis, opened.metadata(), opened.object.label())
+}
+
+fn inspect(analysis: &Analysis, metadata: Metadata, origin: String) -> Inspection {
+    let (mut notes, mut kernels) = (Vec::new(), Vec::new());
+    let mut occupancies = Occupancies::of(analysis);
+    let headers = |name: &[u8]| metadata.headers.get(str::from_utf8(name).ok()?);
+    for (format, document) in metadata.documents {
+        if format == Format::V3 {
+            kernels.extend(occupancies.reports(&document));
+            notes.push(document);
+        } else if let Ok(converted) = Converter::new(&metadata.target, &headers, false).document(&document) {
+            // The headers may have supplied register counts that the V2 document lacks.
+            kernels.extend(Occupancies::of(&analyse(&converted)).reports(&as_stored(&converted)));
+        }
+    }
+    let stated = || Some(field(notes.first()?, "amdhsa.target")?.as_str()?.to_owned());
+    let target = metadata.target_id.or_else(stated);
+    Inspection { origin, target, code_object_version: metadata.code_object_version, notes, kernels }
+}
+
+fn analyse(document: &Value) -> Analysis {
+    let mut input = CodeObjectInput::default();
+    write_document(&mut input.text, document, Typing::BySpelling);
+    input.notes.push((0..input.text.len(), Format::V3));
+    Analysis::of_code_object(Path::new(""), input, &Options::default())
+}
+
+/// By kernel name, in order where names repeat.
+struct Occupancies<'a>(FxHashMap<&'a str, VecDeque<Option<Occupancy>>>);
+
+impl<'a> Occupancies<'a> {
+    fn of(analysis: &'a Analysis) -> Self {
+        let mut by_name = FxHashMap::<_, VecDeque<_>>::default();
+        for kernel in analysis.kernels().filter(|kernel| !kernel.is_v2() && !kernel.block.condition.is_uncalled()) {
+            by_name.entry(kernel.name().unwrap_or_default()).or_default().push_back(kernel.occupancy());
+        }
+        Self(by_name)
+    }
+
+    fn reports(&mut self, document: &Value) -> Vec<KernelReport> {
+        let report = |entry: &Value| {
+            let name = field(entry, ".name").and_then(Value::as_str).unwrap_or_default();
+            let occupancy = self.0.get_mut(name).and_then(VecDeque::pop_front).flatten();
+            KernelReport { entry: entry.clone(), demangled: demangle(name), occupancy }
+        };
+        items(document, "amdhsa.kernels").iter().filter(|entry| entry.is_map()).map(report).collect()
+    }
+}
+
+impl KernelReport {
+    /// `?` if it is not known.
+    pub fn name(&self) -> &str {
+        field(&self.entry, ".name").and_then(Value::as_str).unwrap_or("?")
+    }
+}
+
+fn demangle(name: &str) -> Option<String> {
+    /// Substitutions let a short name stand for a text of any length.
+    struct Bounded(String);
+    impl std::fmt::Write for Bounded {
+        fn write_str(&mut self, text: &str) -> std::fmt::Result {
+            self.0.push_str(text);
+            if self.0.len() > limits::DEMANGLED_BYTES { Err(std::fmt::Error) } else { Ok(()) }
+        }
+    }
+    let mangled = Some(name).filter(|name| name.starts_with("_Z") && name.len() <= limits::DEMANGLED_BYTES)?;
+    let mut demangled = Bounded(String::new());
+    let symbol = cpp_demangle::Symbol::new(mangled).ok()?;
+    symbol.structured_demangle(&mut demangled, &Default::default()).ok()?;
+    Some(demangled.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::demangle;
+
+    #[test]
+    fn only_mangled_names_are_demangled() {
+        assert_eq!(demangle("_ZN2ns5scaleEPfi").as_deref(), Some("ns::scale(float*, int)"));
+        assert_eq!([demangle("f"), demangle("_Z"), demangle("_Z99x")], [None, None, None]);
+    }
+
+    #[test]
+    fn names_that_explode_or_nest_without_end_stay_mangled() {
+        let doubling: String = ('0'..='9').chain('A'..='Z').map(|last| format!("S_IS{last}_S{last}_E")).collect();
+        assert_eq!(demangle(&format!("_Z1f1AIiiE{doubling}")), None);
+        assert_eq!(demangle(&format!("_Z1f{}i", "P".repeat(10_000))), None);
+    }
+}

@@ -1,0 +1,153 @@
+//! Rewrites a code object V2 source as V5, and leaves its instructions and comments alone.
+
+mod block;
+mod comments;
+mod descriptor;
+mod header;
+pub(crate) mod kernel_code;
+pub(crate) mod metadata;
+mod rewrite;
+mod statements;
+
+use std::ops::Range;
+
+use amdhsa_schemas::{Format, Processor};
+use rustc_hash::FxHashMap;
+
+use crate::model::target::Target;
+use crate::{Analysis, FileId, Language, Location};
+use rewrite::Rewriter;
+
+const V2_DIRECTIVES: [&str; 4] =
+    [".hsa_code_object_version", ".hsa_code_object_isa", ".amdgpu_hsa_kernel", ".amd_amdgpu_isa"];
+
+#[derive(Debug, Default)]
+pub struct Upgrade {
+    /// Of the main file: sorted, disjoint, and with its line ends.
+    pub replacements: Vec<Replacement>,
+    /// What could not be carried over, or had to be assumed.
+    pub remarks: Vec<Remark>,
+    line_end: &'static str,
+    comment_mark: &'static str,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Replacement {
+    pub range: Range<usize>,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Remark {
+    pub offset: usize,
+    pub message: String,
+}
+
+/// Whether the assembler meets anything of V2 in the file or its includes.
+pub fn is_v2(analysis: &Analysis) -> bool {
+    let assembly = analysis.assembly();
+    analysis.language() != Language::CodeObject
+        && (analysis.blocks().iter().any(|block| block.format == Some(Format::V2))
+            || !assembly.kernel_codes.is_empty()
+            || assembly.directives.iter().any(|it| V2_DIRECTIVES.contains(&it.directive.name.as_str())))
+}
+
+/// Fails, with the place and the reason, where no faithful rewrite exists.
+pub fn upgrade(analysis: &Analysis) -> Result<Upgrade, Remark> {
+    let whole = Location { file: FileId::MAIN, start: 0, end: analysis.sources().len(FileId::MAIN) };
+    let text = &*analysis.sources().slice(whole);
+    let is_assembly = analysis.language().is_assembly();
+    if analysis.language() == Language::Json {
+        return Err(Remark { offset: 0, message: "use `convert --to json` to give JSON the keys of V5".into() });
+    }
+    let source = statements::uncomment(text, is_assembly);
+    let statements = if is_assembly { statements::statements(&source.code) } else { Vec::new() };
+    let context = Context::new(analysis);
+    let rewriter = Rewriter { text, source: &source, statements: &statements, context: &context, upgrade: <_>::default() };
+    let mut upgrade = if is_assembly { rewriter.assembly() } else { rewriter.document() }?;
+    upgrade.remarks.extend(context.remarks_on_includes());
+    upgrade.remarks.sort_by_key(|remark| remark.offset);
+    upgrade.remarks.dedup();
+    upgrade.comment_mark = if is_assembly { "//" } else { "#" };
+    upgrade.line_end = ["\r\n", "\n", "\r"].into_iter().find(|end| text.contains(end)).unwrap_or("\n");
+    for replacement in &mut upgrade.replacements {
+        replacement.text = replacement.text.replace("\r\n", "\n").replace('\n', upgrade.line_end);
+    }
+    Ok(upgrade)
+}
+
+impl Upgrade {
+    /// The new text, given the one that was analysed.
+    pub fn apply(&self, text: &str) -> String {
+        let (mut upgraded, mut copied) = (String::new(), 0);
+        for Replacement { range, text: new } in &self.replacements {
+            upgraded.extend([text.get(copied..range.start).unwrap_or_default(), new]);
+            copied = range.end;
+        }
+        upgraded + text.get(copied..).unwrap_or_default()
+    }
+
+    /// For an editor, which has no other place for the remarks than the top of the file.
+    pub fn with_remarks_as_comments(mut self) -> Vec<Replacement> {
+        let comment = |remark: &Remark| format!("{} Upgrade: {}.{}", self.comment_mark, remark.message, self.line_end);
+        let text: String = self.remarks.iter().map(comment).collect();
+        match self.replacements.first_mut() {
+            Some(first) if first.range.start == 0 => first.text.insert_str(0, &text),
+            _ if text.is_empty() => {}
+            _ => self.replacements.insert(0, Replacement { range: 0..0, text }),
+        }
+        self.replacements
+    }
+}
+
+/// What the assembler's view adds to the text as written.
+struct Context<'a> {
+    analysis: &'a Analysis,
+    /// The value of the header field at each offset, if every expansion gives it the same.
+    field_values: FxHashMap<usize, Option<i64>>,
+}
+
+impl<'a> Context<'a> {
+    fn new(analysis: &'a Analysis) -> Self {
+        let mut field_values = FxHashMap::default();
+        for setting in analysis.assembly().kernel_codes.iter().flat_map(|header| &header.settings) {
+            let at = analysis.locate(setting.name_span);
+            if at.file == FileId::MAIN {
+                field_values.entry(at.start).or_insert(setting.value).take_if(|value| Some(*value) != setting.value);
+            }
+        }
+        Self { analysis, field_values }
+    }
+
+    /// The target where the file names `processor`. The flags win.
+    fn target(&self, processor: Option<&'static Processor>) -> Target {
+        let options = self.analysis.options();
+        let flagged = Target::resolve(options.mcpu.as_deref(), &options.mattr, None);
+        Target { processor: flagged.processor.or(processor).or(self.analysis.target().processor), ..flagged }
+    }
+
+    fn has_metadata(&self) -> bool {
+        self.analysis.has_metadata()
+    }
+
+    fn is_include(&self) -> bool {
+        self.analysis.language() == Language::AssemblyFragment
+    }
+
+    fn remarks_on_includes(&self) -> Vec<Remark> {
+        let (analysis, assembly) = (self.analysis, self.analysis.assembly());
+        let blocks = analysis.blocks().iter().filter(|block| block.format == Some(Format::V2));
+        let directives = assembly.directives.iter().filter(|it| V2_DIRECTIVES.contains(&it.directive.name.as_str()));
+        let spans = (blocks.map(|block| block.span))
+            .chain(assembly.kernel_codes.iter().map(|header| header.span))
+            .chain(directives.map(|statement| statement.name_span));
+        let files: std::collections::BTreeSet<FileId> = spans.map(|span| analysis.locate(span).file).collect();
+        let remark = |file: FileId| {
+            let include = assembly.includes.iter().find(|include| include.file == Some(file));
+            let at = include.map(|include| analysis.locate(include.span)).filter(|at| at.file == FileId::MAIN);
+            let name = crate::diagnostic::quoted(&analysis.sources().path(file).to_string_lossy());
+            Remark { offset: at.map_or(0, |at| at.start), message: format!("the include {name} is still V2; upgrade it too") }
+        };
+        files.into_iter().filter(|&file| file != FileId::MAIN).map(remark).collect()
+    }
+}
