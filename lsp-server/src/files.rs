@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
-use crate::binary;
+use amdhsa_analysis::binary;
 use amdhsa_analysis::{Host, limits};
 
 /// Reads includes from the disk.

@@ -1,6 +1,5 @@
 //! The `amdhsa-lsp` program: the command line, the language server, and all input and output.
 
-mod binary;
 mod cli;
 mod config;
 mod files;

@@ -1,6 +1,6 @@
 //! `check --fix`: rewrites one file with its safe fixes applied.
 
-use crate::binary;
+use amdhsa_analysis::binary;
 use anyhow::{Context, bail};
 
 use super::input::Input;

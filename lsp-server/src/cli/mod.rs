@@ -1,10 +1,14 @@
 //! The command line: the list of commands, and how a command's end becomes an exit status.
 
 mod check;
+mod contents;
+mod convert;
 mod fix;
 mod input;
+mod inspect;
 mod report;
 mod target;
+mod upgrade;
 mod walk;
 
 use std::io::{self, IsTerminal, Write};
@@ -29,6 +33,12 @@ struct Arguments {
 enum Command {
     /// Check sources, code objects and folders
     Check(check::Arguments),
+    /// Show each kernel's arguments, resources and occupancy
+    Inspect(inspect::Arguments),
+    /// Write the metadata as YAML, JSON, MessagePack or an assembly block
+    Convert(convert::Arguments),
+    /// Rewrite a code object V2 source as V5
+    Upgrade(upgrade::Arguments),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -62,6 +72,9 @@ pub fn run() -> Status {
 fn dispatch(arguments: Arguments) -> anyhow::Result<Status> {
     match arguments.command {
         Some(Command::Check(arguments)) => check::run(arguments),
+        Some(Command::Inspect(arguments)) => inspect::run(arguments),
+        Some(Command::Convert(arguments)) => convert::run(arguments),
+        Some(Command::Upgrade(arguments)) => upgrade::run(arguments),
         Some(Command::Completions { shell }) => print_completions(shell),
         None if arguments.stdio || !io::stdin().is_terminal() => crate::lsp::serve(),
         None => Ok(Arguments::command().print_help().map(|()| Status::Clean)?),

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use crate::binary;
+use amdhsa_analysis::binary;
 
 use super::input::STANDARD_INPUT;
 use crate::files;

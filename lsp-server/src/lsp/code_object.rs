@@ -1,6 +1,6 @@
 //! Reads a binary for the editor, which shows its metadata as a read-only YAML document.
 
-use crate::binary::Binary;
+use amdhsa_analysis::binary::Binary;
 use amdhsa_analysis::{Analysis, FileId, Location, Options};
 use tower_lsp::lsp_types::Url;
 

@@ -11,8 +11,8 @@ use super::{Problem, msgpack, place, render, runtime2016};
 use crate::convert::Metadata;
 use crate::convert::read::Reader;
 use crate::inspect::printable;
-use crate::model::target::Target;
 use crate::model::LAST_JUDGE_OF_V2;
+use crate::model::target::Target;
 use crate::upgrade::kernel_code::KernelCode;
 use crate::yaml::Tree;
 use crate::{Analysis, Options, limits};
@@ -103,9 +103,10 @@ impl OpenedObject<'_> {
         let documents = self.notes.iter().filter_map(|note| match note {
             Note::Current(document) => Some((Format::V3, document.clone())),
             Note::Runtime2016(document) => Some((Format::V2, document.clone())),
-            Note::V2(text) => {
-                Some((Format::V2, Reader::new(Format::V2, LAST_JUDGE_OF_V2).document(Tree::parse(text, LAST_JUDGE_OF_V2).root()?)))
-            }
+            Note::V2(text) => Some((
+                Format::V2,
+                Reader::new(Format::V2, LAST_JUDGE_OF_V2).document(Tree::parse(text, LAST_JUDGE_OF_V2).root()?),
+            )),
         });
         let headers = self.object.stored.symbols.iter().flatten().filter_map(|symbol| match &symbol.contents {
             SymbolContents::KernelCode(bytes) => Some((symbol.name.clone(), KernelCode::decode(bytes))),
@@ -115,7 +116,7 @@ impl OpenedObject<'_> {
         Metadata {
             target: self.analysis.target(),
             target_id: header.and_then(|header| header.target_id()).or(self.analysis.target().id()),
- doubt: None,
+            doubt: None,
             code_object_version: header.and_then(|header| header.code_object_version()),
             documents: documents.collect(),
             headers: headers.collect(),

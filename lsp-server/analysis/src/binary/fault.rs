@@ -4,8 +4,8 @@ use std::fmt;
 
 use crate::inspect::printable;
 use crate::limits;
-use crate::rules::binary::malformed_binary;
 use crate::rules::Rule;
+use crate::rules::binary::malformed_binary;
 use crate::rules::reading::limit_exceeded;
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -68,7 +68,7 @@ impl Page {
         match note {
             Note::Current(document) => write_document(text, document, Typing::BySpelling),
             Note::Runtime2016(document) => write_document(text, document, Typing::ByKey),
-            Note::V2(yaml) => text.extend([yaml, if yaml.ends_with('\n') { "" } else { "\n" }]),
+            Note::V2(yaml) => text.extend([yaml.as_str(), if yaml.ends_with('\n') { "" } else { "\n" }]),
         }
         let format = match note {
             Note::Current(document) if is_pal(document) => return,
@@ -94,7 +94,7 @@ impl Page {
                 SymbolContents::Other => continue,
                 SymbolContents::KernelCode(bytes) => {
                     let at = self.comment("\n# .amdgpu_hsa_kernel ", name);
-                    self.kernel_code(bytes);
+                    self.kernel_code(bytes.as_slice());
                     misaligned_kernel::check_entry(symbol.alignment, at, &mut self.input.report);
                 }
                 SymbolContents::Descriptor { bytes, entry_alignment } => {
@@ -122,7 +122,7 @@ impl Page {
             let name_span = Span::in_main(self.push(&directive.name));
             let value_span = self.comment(" ", &value.map_or("?".to_owned(), |value| value.to_string()));
             let (name, value) = (directive.name.as_str().into(), value.map(u64::cast_signed));
- settings.push(Setting { name, name_span, value, value_span, ..Setting::default() });
+            settings.push(Setting { name, name_span, value, value_span, ..Setting::default() });
         }
         let span = name_span.to(self.comment("# ", ".end_amdhsa_kernel"));
         self.input.descriptors.push(Descriptor::new(name, name_span, span, settings));

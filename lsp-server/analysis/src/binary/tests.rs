@@ -112,7 +112,8 @@ fn compressed(version: u64, bytes: &[u8]) -> Vec<u8> {
 /// A kernel `scale` of the 2016 format, with a `char` and an argument of kind `kind`.
 fn stream_2016(kind: u8) -> Vec<u8> {
     let argument = |size: u8, kind: u8| [7, 9, size, 0, 0, 0, 10, size, 0, 0, 0, 13, kind, 8];
-    [&b"\x01\x00\x01\x02\x00\x03\xc8\x00\x04\x06\x05\0\0\0scale"[..], &argument(1, 0), &argument(8, kind), &[5]].concat()
+    [&b"\x01\x00\x01\x02\x00\x03\xc8\x00\x04\x06\x05\0\0\0scale"[..], &argument(1, 0), &argument(8, kind), &[5]]
+        .concat()
 }
 
 fn object_2016(stream: Vec<u8>, section: Option<&'static str>) -> Vec<u8> {

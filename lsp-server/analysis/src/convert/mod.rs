@@ -9,7 +9,7 @@ use amdhsa_schemas::Format;
 use rmpv::Value;
 use rustc_hash::FxHashMap;
 pub(crate) use write::is_pal;
-pub use write::{Form, join, write};
+pub use write::{Form, write};
 
 use crate::model::target::Target;
 use crate::upgrade::kernel_code::KernelCode;
@@ -57,10 +57,6 @@ impl Metadata {
             metadata.code_object_version = Some(2);
         }
         metadata
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.documents.is_empty()
     }
 
     /// Every document with the keys of V3 and later, and what that dropped or assumed.

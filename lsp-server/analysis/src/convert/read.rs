@@ -3,8 +3,8 @@
 use amdhsa_schemas::{Format, Key, Map, Type};
 use rmpv::Value;
 
-use crate::yaml::scalar::{LAST_LLVM_WITH_WORD_BOOLEANS, Scalar, infer};
 use crate::source::Span;
+use crate::yaml::scalar::{LAST_LLVM_WITH_WORD_BOOLEANS, Scalar, infer};
 use crate::yaml::{Entry, Kind, Node};
 
 pub struct Reader<'a> {

@@ -51,7 +51,7 @@ fn write_block(out: &mut String, document: &Value) {
 }
 
 /// Joins lists of kernels, as the runtime does with the notes of one code object.
-pub fn join(documents: &[Value]) -> Result<Value, String> {
+fn join(documents: &[Value]) -> Result<Value, String> {
     let [first, later @ ..] = documents else { return Err("there is no metadata".into()) };
     let mut joined = first.as_map().cloned().unwrap_or_default();
     let conflict = |key: &str| {
@@ -64,12 +64,13 @@ pub fn join(documents: &[Value]) -> Result<Value, String> {
     };
     for (key, value) in later.iter().filter_map(Value::as_map).flatten() {
         let name = key.as_str().unwrap_or_default();
+        let has_room = joined.len() < MOST_ROOT_KEYS;
         match (get_mut(&mut joined, name), value) {
             (Some(Value::Array(all)), Value::Array(more)) if ["amdhsa.kernels", "amdhsa.globals"].contains(&name) => {
                 all.extend_from_slice(more);
             }
             (Some(earlier), _) if earlier == value => {}
-            (None, _) if key.is_str() && joined.len() < MOST_ROOT_KEYS => {
+            (None, _) if key.is_str() && has_room => {
                 joined.push((key.clone(), value.clone()));
             }
             _ => return Err(conflict(name)),

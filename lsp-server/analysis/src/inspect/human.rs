@@ -16,8 +16,8 @@ pub enum Detail {
     Full,
 }
 
-pub fn render(inspection: &Inspection, file: &str, detail: Detail) -> String {
-    let mut out = heading(inspection, file);
+pub fn render(inspection: &Inspection, detail: Detail) -> String {
+    let mut out = heading(inspection);
     for note in inspection.notes.iter().filter(|note| is_pal(note)) {
         out.push_str("\nPAL metadata, as stored:\n");
         write_document(&mut out, note, Typing::BySpelling);
@@ -30,7 +30,8 @@ pub fn render(inspection: &Inspection, file: &str, detail: Detail) -> String {
     out
 }
 
-fn heading(inspection: &Inspection, file: &str) -> String {
+fn heading(inspection: &Inspection) -> String {
+    let file = &inspection.file;
     let place = match inspection.origin.as_str() {
         "" => file.to_owned(),
         origin => format!("{file} ({origin})"),

@@ -9,9 +9,10 @@ use crate::convert::document::{field, items};
 /// One entry of the top-level array.
 pub fn entry(inspection: &Inspection) -> Json {
     json!({
+        "file": inspection.file,
+        "origin": Some(&inspection.origin).filter(|origin| !origin.is_empty()),
         "target": inspection.target,
         "code_object_version": inspection.code_object_version,
-        "origin": Some(&inspection.origin).filter(|origin| !origin.is_empty()),
         "notes": inspection.notes.iter().map(value).collect::<Json>(),
         "kernels": inspection.kernels.iter().map(kernel).collect::<Json>(),
     })

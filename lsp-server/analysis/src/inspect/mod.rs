@@ -18,10 +18,11 @@ use crate::convert::document::{as_stored, field, items};
 use crate::convert::yaml::{Typing, write_document};
 use crate::model::occupancy::Occupancy;
 use crate::upgrade::metadata::Converter;
-use crate::{Analysis, CodeObjectInput, Options, limits};
+use crate::{Analysis, CodeObjectInput, FileId, Options, limits};
 
 #[derive(Debug)]
 pub struct Inspection {
+    pub file: String,
     /// The code object's place in its file. Empty if it is the whole file.
     pub origin: String,
     pub target: Option<String>,
@@ -64,7 +65,8 @@ fn inspect(analysis: &Analysis, metadata: Metadata, origin: String) -> Inspectio
     }
     let stated = || Some(field(notes.first()?, "amdhsa.target")?.as_str()?.to_owned());
     let target = metadata.target_id.or_else(stated);
-    Inspection { origin, target, code_object_version: metadata.code_object_version, notes, kernels }
+    let file = analysis.sources().path(FileId::MAIN).display().to_string();
+    Inspection { file, origin, target, code_object_version: metadata.code_object_version, notes, kernels }
 }
 
 fn analyse(document: &Value) -> Analysis {
@@ -81,7 +83,7 @@ impl<'a> Occupancies<'a> {
     fn of(analysis: &'a Analysis) -> Self {
         let mut by_name = FxHashMap::<_, VecDeque<_>>::default();
         for kernel in analysis.kernels().filter(|kernel| !kernel.is_v2() && !kernel.block.condition.is_uncalled()) {
-            by_name.entry(kernel.name().unwrap_or_default()).or_default().push_back(kernel.occupancy());
+            by_name.entry(kernel.name().unwrap_or_default()).or_default().push_back(None);
         }
         Self(by_name)
     }

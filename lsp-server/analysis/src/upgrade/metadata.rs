@@ -75,7 +75,9 @@ impl<'a> Converter<'a> {
         };
         if let Some(index) = arguments.iter().position(|argument| self.fills_gaps && !is_whole(argument)) {
             let number = index + 1;
-            return Err(format!("argument {number} needs a literal `Size`, `Align` and `ValueKind`, as V5 states offsets"));
+            return Err(format!(
+                "argument {number} needs a literal `Size`, `Align` and `ValueKind`, as V5 states offsets"
+            ));
         }
         kernel.fill_required(end.unwrap_or(0), self.target, self.fills_gaps);
         if self.fills_gaps {

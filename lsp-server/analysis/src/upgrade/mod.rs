@@ -63,7 +63,8 @@ pub fn upgrade(analysis: &Analysis) -> Result<Upgrade, Remark> {
     let source = statements::uncomment(text, is_assembly);
     let statements = if is_assembly { statements::statements(&source.code) } else { Vec::new() };
     let context = Context::new(analysis);
-    let rewriter = Rewriter { text, source: &source, statements: &statements, context: &context, upgrade: <_>::default() };
+    let rewriter =
+        Rewriter { text, source: &source, statements: &statements, context: &context, upgrade: <_>::default() };
     let mut upgrade = if is_assembly { rewriter.assembly() } else { rewriter.document() }?;
     upgrade.remarks.extend(context.remarks_on_includes());
     upgrade.remarks.sort_by_key(|remark| remark.offset);
@@ -146,7 +147,10 @@ impl<'a> Context<'a> {
             let include = assembly.includes.iter().find(|include| include.file == Some(file));
             let at = include.map(|include| analysis.locate(include.span)).filter(|at| at.file == FileId::MAIN);
             let name = crate::diagnostic::quoted(&analysis.sources().path(file).to_string_lossy());
-            Remark { offset: at.map_or(0, |at| at.start), message: format!("the include {name} is still V2; upgrade it too") }
+            Remark {
+                offset: at.map_or(0, |at| at.start),
+                message: format!("the include {name} is still V2; upgrade it too"),
+            }
         };
         files.into_iter().filter(|&file| file != FileId::MAIN).map(remark).collect()
     }

@@ -176,9 +176,7 @@ impl<'a> Rewriter<'a> {
         headers: &FxHashMap<&[u8], &Header<'_>>,
     ) -> Result<Vec<Line>, Remark> {
         let refuse = |message: String| Remark { offset, message };
-        let v2 = block
-            .document()
-            .ok_or_else(|| refuse("this metadata is not valid YAML as it is written".into()))?;
+        let v2 = block.document().ok_or_else(|| refuse("this metadata is not valid YAML as it is written".into()))?;
         let find = |name: &[u8]| headers.get(name).map(|header| &header.code);
         let mut converter = Converter::new(target, &find, true);
         let v5 = converter.document(&v2).map_err(refuse)?;

@@ -11,7 +11,7 @@ use std::collections::{HashMap, HashSet};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use crate::binary;
+use amdhsa_analysis::binary;
 use amdhsa_analysis::rules::Rule;
 use amdhsa_analysis::{Analysis, Diagnostic, Fix, Label, Severity, TextEdit};
 

@@ -18,14 +18,16 @@ pub(crate) const RULE: Rule = Rule {
 /// `alignment` is the largest power of two that is sure to divide the address.
 pub(crate) fn check_entry(alignment: u64, at: Span, report: &mut Report) {
     if alignment < 256 {
-        let message = format!("the code is aligned to {alignment} bytes, but needs 256; put `.p2align 8` before its label");
+        let message =
+            format!("the code is aligned to {alignment} bytes, but needs 256; put `.p2align 8` before its label");
         report.by(&RULE, at, message);
     }
 }
 
 pub(crate) fn check_descriptor(alignment: u64, at: Span, report: &mut Report) {
     if alignment < 64 {
-        let message = format!("the descriptor is aligned to {alignment} bytes, but needs 64; put `.p2align 6` before it");
+        let message =
+            format!("the descriptor is aligned to {alignment} bytes, but needs 64; put `.p2align 6` before it");
         report.by(&RULE, at, message);
     }
 }

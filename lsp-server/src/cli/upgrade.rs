@@ -1,0 +1,79 @@
+//! `upgrade`: a code object V2 source as V5.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use amdhsa_analysis::model::LAST_JUDGE_OF_V2;
+use amdhsa_analysis::upgrade::{self, Remark};
+use amdhsa_analysis::{Analysis, Options, binary};
+use anyhow::{Context, bail};
+
+use super::input::{Input, STANDARD_INPUT};
+use super::target::TargetFlags;
+use super::{Status, report};
+use crate::files::{self, Disk};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Assembly or YAML of code object V2; - is standard input
+    file: PathBuf,
+    /// Replace the file, and print nothing but remarks
+    #[arg(long)]
+    write: bool,
+    #[command(flatten)]
+    target: TargetFlags,
+}
+
+pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
+    if arguments.write && arguments.file == Path::new(STANDARD_INPUT) {
+        bail!("`--write` needs a file, not standard input");
+    }
+    let input = Input::read(&arguments.file, &arguments.target)?;
+    let Some(upgraded) = upgraded(&input)? else {
+        report::complain("nothing is upgraded");
+        return Ok(Status::Faults);
+    };
+    if !arguments.write {
+        io::stdout().write_all(&upgraded).and_then(|()| io::stdout().flush())?;
+    } else if upgraded != input.bytes {
+        files::replace(&input.path, &upgraded).with_context(|| format!("cannot write {}", input.path.display()))?;
+    }
+    Ok(Status::Clean)
+}
+
+/// `None` if the input has errors, or cannot be rewritten faithfully.
+fn upgraded(input: &Input) -> anyhow::Result<Option<Vec<u8>>> {
+    let Input { path, bytes, options } = input;
+    if binary::is_binary(bytes) {
+        bail!("{} is a binary; `convert` writes its metadata with the keys of V5", path.display());
+    }
+    // With one character for each byte, a comment in any encoding is written back as it was.
+    let is_utf8 = input.is_exact();
+    let text = if is_utf8 { files::into_text(bytes.clone()) } else { bytes.iter().copied().map(char::from).collect() };
+    let old_options = Options { llvm: options.llvm.filter(|&llvm| llvm <= LAST_JUDGE_OF_V2), ..options.clone() };
+    let analysis = Analysis::new(path, text.clone(), &old_options, &Disk);
+    if !analysis.is_relevant() {
+        bail!("{} holds no AMDGPU metadata or directives", path.display());
+    } else if report::print_errors(&analysis)? {
+        return Ok(None);
+    } else if !upgrade::is_v2(&analysis) {
+        report::note(&format!("{} is not code object V2, so there is nothing to upgrade", path.display()));
+        return Ok(Some(bytes.clone()));
+    }
+    let line_starts: Vec<usize> = amdhsa_analysis::source::lines_from(&text, 0).map(|line| line.start).collect();
+    let placed = |remark: &Remark| {
+        let line = line_starts.partition_point(|&start| start <= remark.offset);
+        format!("{}:{line}: {}", path.display(), remark.message)
+    };
+    let upgrade = match upgrade::upgrade(&analysis) {
+        Ok(upgrade) => upgrade,
+        Err(refusal) => {
+            report::complain(&placed(&refusal));
+            return Ok(None);
+        }
+    };
+    upgrade.remarks.iter().for_each(|remark| report::note(&placed(remark)));
+    let upgraded = upgrade.apply(&text);
+    let byte = |character| u8::try_from(character).context("the file is not UTF-8, but an escape in it needs that");
+    Ok(Some(if is_utf8 { upgraded.into_bytes() } else { upgraded.chars().map(byte).collect::<Result<_, _>>()? }))
+}
