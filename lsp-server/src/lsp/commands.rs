@@ -1,0 +1,102 @@
+//! The commands that lenses, actions and the VS Code extension run.
+
+use amdhsa_analysis::TextEdit;
+use amdhsa_analysis::features;
+use amdhsa_analysis::generate::{self, Signature};
+use serde::Deserialize;
+use serde_json::Value;
+use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::lsp_types::{ExecuteCommandParams, MessageActionItem, MessageType, Position, Url};
+
+use super::server::{Need, Server};
+use super::to_proto::{View, refusal};
+use crate::config::values;
+
+/// `[uri, position, processor?]`. Without a processor, the user is asked for one.
+pub const SET_PROCESSOR: &str = "amdhsa.setProcessor";
+/// `[uri, position]`
+pub const SHOW_OCCUPANCY: &str = "amdhsa.showOccupancy";
+/// `[uri, position, signature, processor?]`
+pub const NEW_KERNEL: &str = "amdhsa.newKernel";
+/// `[text]`
+pub const SHOW_NOTICE: &str = "amdhsa.showNotice";
+
+pub const ALL: [&str; 4] = [SET_PROCESSOR, SHOW_OCCUPANCY, NEW_KERNEL, SHOW_NOTICE];
+
+/// Waits for the client's answers, so it must run as a task of its own.
+pub async fn execute(server: Server, params: ExecuteCommandParams) -> Result<()> {
+    let arguments = Arguments(params.arguments);
+    match params.command.as_str() {
+        SET_PROCESSOR => set_processor(&server, &arguments).await,
+        SHOW_OCCUPANCY => show_occupancy(&server, &arguments).await,
+        NEW_KERNEL => new_kernel(&server, &arguments).await,
+        SHOW_NOTICE => arguments.get(0, "a text").map(|text| server.show(MessageType::WARNING, text)),
+        other => Err(Error::invalid_params(values::unknown("command", other, ALL))),
+    }
+}
+
+async fn set_processor(server: &Server, arguments: &Arguments) -> Result<()> {
+    let processor = match arguments.processor(2)? {
+        Some(processor) => Some(processor),
+        None => ask_for_processor(server).await?,
+    };
+    let Some(processor) = processor else { return Ok(()) };
+    edit(server, arguments, |view, offset| features::set_processor(view.analysis, offset, &processor)).await
+}
+
+async fn ask_for_processor(server: &Server) -> Result<Option<String>> {
+    let choices = super::panel::known_processors()
+        .map(|processor| MessageActionItem { title: processor.name.clone(), properties: Default::default() });
+    let question = "Which processor do you assemble for?";
+    let choice = server.client.show_message_request(MessageType::INFO, question, Some(choices.collect())).await?;
+    Ok(choice.map(|choice| choice.title))
+}
+
+async fn show_occupancy(server: &Server, arguments: &Arguments) -> Result<()> {
+    let (uri, position) = arguments.cursor()?;
+    let summary = server.answer(&uri, Need::Exact, |view| features::occupancy_summary(view.analysis, view.offset(position)));
+    server.show(MessageType::INFO, summary.await?.as_deref().unwrap_or("No kernel here has a known occupancy."));
+    Ok(())
+}
+
+async fn new_kernel(server: &Server, arguments: &Arguments) -> Result<()> {
+    let signature = Signature::parse(arguments.get(2, "a signature")?).map_err(|error| refusal(error.message))?;
+    let processor = arguments.processor(3)?;
+    edit(server, arguments, |view, at| generate::new_kernel(view.analysis, at, &signature, processor.as_deref())).await
+}
+
+/// Has the client make the edits for the cursor in `arguments`.
+async fn edit(
+    server: &Server,
+    arguments: &Arguments,
+    edits: impl Fn(&View<'_>, usize) -> std::result::Result<Vec<TextEdit>, String>,
+) -> Result<()> {
+    let (uri, position) = arguments.cursor()?;
+    let convert = |view: &View<'_>| {
+        view.require_source()?;
+        Ok(view.edit(&edits(view, view.offset(position)).map_err(refusal)?))
+    };
+    let edit = server.answer(&uri, Need::Exact, |view| Some(convert(view))).await?;
+    let outcome = server.client.apply_edit(edit.unwrap_or_else(|| Err(refusal("the document is not open".into())))?).await?;
+    match outcome.applied {
+        true => Ok(()),
+        false => Err(refusal(outcome.failure_reason.unwrap_or_else(|| "the editor did not make the edit".into()))),
+    }
+}
+
+struct Arguments(Vec<Value>);
+
+impl Arguments {
+    fn get<'a, T: Deserialize<'a>>(&'a self, index: usize, what: &str) -> Result<T> {
+        let value = T::deserialize(self.0.get(index).unwrap_or(&Value::Null));
+        value.map_err(|_| Error::invalid_params(format!("argument {} must be {what}", index + 1)))
+    }
+
+    fn cursor(&self) -> Result<(Url, Position)> {
+        Ok((self.get(0, "a URI")?, self.get(1, "a position")?))
+    }
+
+    fn processor(&self, index: usize) -> Result<Option<String>> {
+        self.get::<Option<&str>>(index, "a processor")?.map(values::processor).transpose().map_err(refusal)
+    }
+}

@@ -1,0 +1,47 @@
+//! Puts completions in the form that the client can insert.
+
+use amdhsa_analysis::features::{self, Completion, CompletionKind};
+use tower_lsp::lsp_types::{self as lsp, CompletionItemKind as Kind};
+
+use super::to_proto::{View, markdown};
+
+pub fn completions(view: &View<'_>, position: lsp::Position) -> Vec<lsp::CompletionItem> {
+    let completions = features::completions(view.analysis, view.offset(position));
+    completions.into_iter().enumerate().map(|(rank, completion)| item(view, rank, completion)).collect()
+}
+
+fn item(view: &View<'_>, rank: usize, completion: Completion) -> lsp::CompletionItem {
+    let abilities = view.workspace.abilities;
+    let new_text = match (abilities.snippets, abilities.inserts_as_is) {
+        (true, true) => completion.snippet,
+        (true, false) => without_indent(view, &completion),
+        (false, _) => completion.text,
+    };
+    let suggest = || lsp::Command::new("Suggest".into(), "editor.action.triggerSuggest".into(), None);
+    lsp::CompletionItem {
+        label: completion.label,
+        kind: Some(match completion.kind {
+            CompletionKind::Key => Kind::PROPERTY,
+            CompletionKind::Value => Kind::ENUM_MEMBER,
+            CompletionKind::Directive => Kind::KEYWORD,
+            CompletionKind::Symbol => Kind::REFERENCE,
+            CompletionKind::Snippet => Kind::SNIPPET,
+        }),
+        detail: completion.detail,
+        documentation: completion.documentation.map(|text| lsp::Documentation::MarkupContent(markdown(text))),
+        sort_text: Some(format!("{rank:05}")),
+        filter_text: Some(completion.filter),
+        insert_text_format: abilities.snippets.then_some(lsp::InsertTextFormat::SNIPPET),
+        insert_text_mode: abilities.inserts_as_is.then_some(lsp::InsertTextMode::AS_IS),
+        text_edit: Some(lsp::TextEdit::new(view.range(completion.replaces), new_text).into()),
+        command: (completion.suggests_next && abilities.trigger_suggest).then(suggest),
+        ..lsp::CompletionItem::default()
+    }
+}
+
+/// Unless told otherwise, an editor adds the indentation of a snippet's first line to its others.
+fn without_indent(view: &View<'_>, completion: &Completion) -> String {
+    let line = view.analysis.sources().line_at(completion.replaces.file, completion.replaces.start);
+    let width = line.indent().min(completion.replaces.start.saturating_sub(line.start));
+    completion.snippet.replace(&format!("\n{}", line.text.get(..width).unwrap_or_default()), "\n")
+}

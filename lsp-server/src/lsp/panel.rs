@@ -1,0 +1,87 @@
+//! The requests beyond LSP that feed the kernel panel. `vscode-extension/src/protocol.ts` has their types.
+
+use amdhsa_analysis::Location;
+use amdhsa_analysis::features::{self, ArgumentView, KernelView};
+use amdhsa_analysis::model::occupancy::Occupancy;
+use amdhsa_schemas::{NEWEST_LLVM, Processor};
+use ropey::Rope;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::lsp_types::{self as lsp, TextDocumentPositionParams, Url};
+
+use super::code_object::Address;
+use super::server::{Need, Server};
+use super::to_proto::refusal;
+
+#[derive(Deserialize)]
+pub struct CodeObjectParams {
+    uri: Url,
+    /// Which code object of a bundle.
+    index: Option<usize>,
+}
+
+impl Server {
+    pub async fn kernel_view(&self, params: TextDocumentPositionParams) -> Result<Option<Value>> {
+        self.answer(&params.text_document.uri, Need::Latest, |view| {
+            let found = features::kernel_view(view.analysis, view.offset(params.position))?;
+            Some(kernel(&found, &|at| view.location(at)))
+        })
+        .await
+    }
+
+    pub async fn code_object(&self, params: CodeObjectParams) -> Result<Value> {
+        let address = Address::of(&params.uri, params.index).ok_or_else(|| refusal("it is not a file on the disk".into()))?;
+        let (options, encoding) = {
+            let workspace = self.workspace();
+            (workspace.options(&address.path), workspace.abilities.encoding)
+        };
+        let read = move || {
+            let object = address.read(&options).map_err(refusal)?;
+            let (yaml, uri) = (object.yaml(), address.document_uri(&params.uri));
+            let text = Rope::from_str(&yaml);
+            let locate = |at: Location| lsp::Location::new(uri.clone(), encoding.range(&text, at.range()));
+            let kernels: Value = features::kernel_views(&object.analysis).iter().map(|it| kernel(it, &locate)).collect();
+            Ok(json!({ "yaml": yaml, "kernels": kernels, "objects": object.labels, "index": address.index }))
+        };
+        tokio::task::spawn_blocking(read).await.map_err(|_| Error::internal_error())?
+    }
+
+    pub async fn processors(&self) -> Result<Value> {
+        Ok(known_processors().map(|it| json!({ "name": it.name, "description": it.description() })).collect())
+    }
+}
+
+pub fn known_processors() -> impl Iterator<Item = &'static Processor> {
+    amdhsa_schemas::processors().iter().filter(|processor| processor.is_known_to(NEWEST_LLVM))
+}
+
+fn kernel(kernel: &KernelView, locate: &dyn Fn(Location) -> lsp::Location) -> Value {
+    let argument = |argument: &ArgumentView| {
+        json!({
+            "name": argument.name,
+            "kind": argument.kind,
+            "hidden": argument.hidden,
+            "offset": number(argument.offset),
+            "size": number(argument.size),
+            "location": locate(argument.at),
+        })
+    };
+    json!({
+        "name": kernel.name,
+        "location": locate(kernel.at),
+        "processor": kernel.processor,
+        "segmentSize": number(kernel.segment_size),
+        "arguments": kernel.arguments.iter().map(argument).collect::<Value>(),
+        "occupancy": kernel.occupancy.as_ref().map(occupancy),
+    })
+}
+
+fn occupancy(occupancy: &Occupancy) -> Value {
+    OCC
+}
+
+/// What JSON cannot hold counts as unknown.
+fn number(value: Option<i128>) -> Option<serde_json::Number> {
+    serde_json::Number::from_i128(value?)
+}
