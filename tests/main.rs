@@ -5,5 +5,6 @@ mod check_fix;
 mod check_formats;
 mod cli;
 mod configuration;
+mod formats;
 mod protocol;
 mod support;

@@ -79,7 +79,8 @@ fn bundles_open_plain_and_compressed() {
     project.write("a.o", object(KERNEL));
     project.write("b.o", assemble(22, twin.replace("gfx942", "gfx950"), &["-mcpu=gfx950"]).unwrap());
     let targets = "host-x86_64-unknown-linux-gnu,hipv4-amdgcn-amd-amdhsa--gfx942,hipv4-amdgcn-amd-amdhsa--gfx950";
-    for (flag, version, magic) in [("", "3", "__CL"), ("--compress", "2", "CCOB\x02"), ("--compress", "3", "CCOB\x03")] {
+    for (flag, version, magic) in [("", "3", "__CL"), ("--compress", "2", "CCOB\x02"), ("--compress", "3", "CCOB\x03")]
+    {
         let line = format!("--type=o {flag} --targets={targets} --input=host --input=a.o --input=b.o --output=k.hipfb");
         let mut bundler = project.command("clang-offload-bundler-22");
         bundler.args(line.split_whitespace()).env("COMPRESSED_BUNDLE_FORMAT_VERSION", version);

@@ -49,7 +49,8 @@ fn kernel(random: &mut Rng) -> Value {
     let mut entries = vec![(".args", (0..3).map(argument).collect()), ("custom.config", anything(random, 8))];
     entries.extend([".name", ".symbol"].map(|key| (key, text(random).into())));
     let sizes = [".kernarg_segment_size", ".group_segment_fixed_size", ".private_segment_fixed_size"];
-    let counts = [".kernarg_segment_align", ".wavefront_size", ".sgpr_count", ".vgpr_count", ".max_flat_workgroup_size"];
+    let counts =
+        [".kernarg_segment_align", ".wavefront_size", ".sgpr_count", ".vgpr_count", ".max_flat_workgroup_size"];
     entries.extend(sizes.into_iter().chain(counts).map(|key| (key, (random.u64(..) >> random.u32(..64)).into())));
     map(entries)
 }

@@ -112,7 +112,8 @@ fn every_shape_of_source_keeps_its_settings() {
         without_metadata().to_owned(),
         with(".p2align 8\n", ""),
         with(".hsa_code_object_version 2,1\n", "").replace(" 9,0,0,\"AMD\",\"AMDGPU\"", ""),
-        with("scale:\n", ".globl scale\n.type scale,@function\nscale:\n.if 1\n").replace("  s_load", ".endif\n  s_load"),
+        with("scale:\n", ".globl scale\n.type scale,@function\nscale:\n.if 1\n")
+            .replace("  s_load", ".endif\n  s_load"),
         with("float_mode = 192", "compute_pgm_rsrc1_float_mode = 3 << 6 | last_vgpr"),
         in_macro + ".endm\nkernel scale\n",
     ] {
@@ -143,7 +144,8 @@ fn random_headers_keep_their_settings() {
             ("workitem_private_segment_byte_size", random.u32(..4096)),
         ]);
         let fields: String = fields.iter().map(|(name, value)| format!("{name} = {value}\n")).collect();
-        let source = format!(".amdgpu_hsa_kernel k\nk:\n.amd_kernel_code_t\n{fields}.end_amd_kernel_code_t\ns_endpgm\n");
+        let source =
+            format!(".amdgpu_hsa_kernel k\nk:\n.amd_kernel_code_t\n{fields}.end_amd_kernel_code_t\ns_endpgm\n");
         assert_upgrades_faithfully(&source, mcpu);
     }
 }

@@ -85,7 +85,7 @@ impl Writer<'_> {
         self.node(value, indent + 2);
     }
 
-    /// Returns whether the key is so long that it had to be announced.
+    /// Returns whether the key is so long that it had to be announced. Its colon then needs a new line.
     fn key(&mut self, key: &Value) -> bool {
         let start = self.out.len();
         // LLVM ignores a tag on a key.
@@ -107,8 +107,8 @@ impl Writer<'_> {
             Value::Map(entries) => {
                 for (index, (key, value)) in entries.iter().enumerate() {
                     self.out.push_str(if index == 0 { "{ " } else { ", " });
-                    self.key(key);
-                    self.out.push_str(": ");
+                    let colon = if self.key(key) { "\n : " } else { ": " };
+                    self.out.push_str(colon);
                     self.inline(value);
                 }
                 self.out.push_str(" }");

@@ -7,6 +7,7 @@ use super::{Inspection, KernelReport};
 use crate::convert::document::{field, items};
 use crate::convert::is_pal;
 use crate::convert::yaml::{Typing, write_document};
+use crate::model::occupancy::Resource;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
@@ -118,9 +119,10 @@ fn details(out: &mut String, kernel: &KernelReport) {
 
 fn occupancy(kernel: &KernelReport) -> String {
     let Some(occupancy) = &kernel.occupancy else { return String::new() };
-    let (waves, most, limit) = (occupancy.waves_per_simd, occupancy.max_waves, occupancy.limited_by.label());
-    let next_step = occupancy.next_step.as_ref().map(|step| format!("; {step}"));
-    format!("{waves} of {most} waves per SIMD, limited by {limit}{}", next_step.unwrap_or_default())
+    let waves = format!("{} of {} waves per SIMD", occupancy.waves_per_simd, occupancy.max_waves);
+    let limit =
+        (occupancy.limited_by != Resource::Hardware).then(|| format!("limited by {}", occupancy.limited_by.label()));
+    listed([Some(waves), limit]) + &occupancy.next_step.as_ref().map(|step| format!("; {step}")).unwrap_or_default()
 }
 
 fn arguments(out: &mut String, arguments: &[Value]) {

@@ -1,0 +1,110 @@
+//! `inspect` on sources and bare notes.
+
+use serde_json::{Value, json};
+
+use super::{V2_KERNEL, assert_refused, inspect, succeeded};
+use crate::support::{KERNEL, Project, kernel_with};
+
+/// A source with a kernel entry for each name.
+fn library(names: impl IntoIterator<Item = String>) -> String {
+    let (head, entry) = KERNEL.split_once("  - .name: fill\n").unwrap();
+    let entry = entry.split("...").next().unwrap();
+    let entries: String = names.into_iter().map(|name| format!("  - .name: {name}\n{entry}")).collect();
+    format!("{head}{entries}.end_amdgpu_metadata\n")
+}
+
+#[test]
+fn a_kernel_is_a_few_lines_and_a_table() {
+    let project = Project::new();
+    project.write("k.s", KERNEL);
+    let expected = "\
+k.s: gfx942, code object V5, 1 kernel
+
+fill
+  registers  4 VGPRs, 14 SGPRs
+  memory     LDS 0 bytes, scratch 0 bytes
+  launch     wave64, work-group up to 256
+  occupancy  8 of 8 waves per SIMD
+  kernarg    12 bytes, aligned to 8
+
+  offset  size  name   kind           qualifiers
+       0     8  cells  global_buffer  global
+       8     4  value  by_value
+";
+    assert_eq!(succeeded(project.run(&["inspect", "k.s"])).stdout, expected);
+}
+
+#[test]
+fn json_has_the_same_shape_in_every_generation() {
+    let project = Project::new();
+    project.write("new.s", KERNEL);
+    project.write("old.s", V2_KERNEL);
+    let [new, old] = &inspect(&project, &["new.s", "old.s"])[..] else { panic!() };
+    assert_eq!(new["target"], "amdgcn-amd-amdhsa--gfx942");
+    assert_eq!(new["notes"][0]["amdhsa.version"], json!([1, 2]));
+    assert_eq!(
+        new["kernels"][0]["args"][1],
+        json!({"name": "value", "offset": 8, "size": 4, "value_kind": "by_value"})
+    );
+    assert_eq!(new["kernels"][0]["occupancy"]["limited_by"], "hardware");
+    assert_eq!((&old["notes"], &old["code_object_version"]), (&json!([]), &json!(2)));
+    assert_eq!(
+        old["kernels"][0]["args"][2],
+        json!({"name": "gain", "offset": 16, "size": 4, "value_kind": "by_value"})
+    );
+    assert_eq!(old["kernels"][0]["occupancy"]["waves_per_simd"], 10);
+}
+
+#[test]
+fn a_v2_header_supplies_the_counts_that_its_metadata_lacks() {
+    let project = Project::new();
+    project.write("k.s", V2_KERNEL.replace("      NumVGPRs: 8\n", "").replace("last_vgpr, 7", "last_vgpr, 127"));
+    let kernel = &inspect(&project, &["k.s"])[0]["kernels"][0];
+    assert_eq!((&kernel["vgpr_count"], &kernel["occupancy"]["waves_per_simd"]), (&json!(128), &json!(2)));
+}
+
+#[test]
+fn a_large_library_is_one_line_a_kernel() {
+    let project = Project::new();
+    project.write("k.s", library((0..30).map(|number| format!("_Z4fillILi{number}EEvPii"))));
+    let summary = succeeded(project.run(&["inspect", "k.s"])).stdout;
+    assert!(summary.lines().count() < 40 && summary.contains("void fill<29>(int*, int)"), "{summary}");
+    assert_eq!(succeeded(project.run(&["inspect", "k.s", "--full"])).stdout.matches("cells").count(), 30);
+    assert_eq!(succeeded(project.run(&["inspect", "k.s", "--kernel", "fill<7>"])).stdout.matches("cells").count(), 1);
+}
+
+#[test]
+fn an_exact_name_wins_over_a_part() {
+    let project = Project::new();
+    project.write("k.s", library(["fill", "fill_rows", "fill_columns"].map(String::from)));
+    let count = |name| inspect(&project, &["k.s", "--kernel", name])[0]["kernels"].as_array().unwrap().len();
+    assert_eq!((count("fill"), count("fill_")), (1, 2));
+    assert_refused(&project.run(&["inspect", "k.s", "--kernel", "fill_rosw"]), 2, "did you mean `fill_rows`");
+}
+
+#[test]
+fn names_cannot_drive_the_terminal() {
+    let project = Project::new();
+    project.write("k.s", kernel_with(&[(".name: cells", r#".name: "a\e[2J\nb""#)]));
+    let shown = succeeded(project.run(&["inspect", "k.s"])).stdout;
+    assert!(shown.contains(r"a\u{1b}[2J\nb"), "{shown}");
+}
+
+#[test]
+fn errors_are_reported_beside_what_could_be_read() {
+    let project = Project::new();
+    project.write("k.s", kernel_with(&[("by_value", "by_valeu")]));
+    let output = project.run(&["inspect", "k.s"]);
+    assert!(output.status == 1 && output.stderr.contains("by_valeu") && output.stdout.contains("cells"), "{output:?}");
+    project.write("other.yaml", "name: value\n");
+    assert_refused(&project.run(&["inspect", "other.yaml"]), 2, "holds no AMDGPU metadata");
+}
+
+#[test]
+fn an_unknown_processor_has_no_occupancy() {
+    let project = Project::new();
+    project.write("k.s", KERNEL.lines().filter(|line| !line.contains("gfx942")).collect::<Vec<_>>().join("\n"));
+    let entry = &inspect(&project, &["k.s"])[0];
+    assert_eq!((&entry["target"], &entry["kernels"][0]["occupancy"]), (&Value::Null, &Value::Null));
+    assert_eq!(inspect(&project, &["k.s", "--mcpu", "gfx90a"])[0]["kernels"][0]["occupancy"]["waves_per_simd"], 8);
+}
