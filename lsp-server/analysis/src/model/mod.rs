@@ -8,6 +8,7 @@ mod kernel;
 mod links;
 pub mod occupancy;
 pub mod target;
+mod usage;
 mod written;
 
 pub use block::{Block, LAST_JUDGE_OF_V2};

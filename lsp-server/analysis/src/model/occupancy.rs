@@ -71,10 +71,12 @@ impl Usage {
             .filter(|it| it.waves == waves_per_simd && waves_per_simd < max_waves)
             .filter(|it| !(it.resource == Resource::Lds && is_group_limit))
             .collect();
+        // Where work-groups set the limit, the compiler pads the register counts up to the same limit.
+        let cause = limiting.iter().min_by_key(|it| matches!(it.resource, Resource::Vgprs | Resource::Sgprs));
         Occupancy {
             waves_per_simd,
             max_waves,
-            limited_by: limiting.first().map_or(Resource::Hardware, |it| it.resource),
+            limited_by: cause.map_or(Resource::Hardware, |it| it.resource),
             next_step: self.next_step(&resources, &limiting),
             resources,
         }

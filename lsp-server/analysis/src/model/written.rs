@@ -92,7 +92,9 @@ impl Descriptor {
 
     pub(crate) fn resolve(&mut self, target: Target, llvm: u8) {
         let known = |setting: &Setting| Some((setting.directive()?, setting.value.and_then(|it| it.try_into().ok())));
-        self.resolved = Settings::new(target, llvm, self.settings.iter().filter_map(known));
+        let settings = Settings::new(target, llvm, self.settings.iter().filter_map(known));
+        let is_whole = !self.is_damaged && (settings.written().count() == self.settings.len() || self.is_understood());
+        self.resolved = if is_whole { settings } else { settings.partial() };
     }
 }
 

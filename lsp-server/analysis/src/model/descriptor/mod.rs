@@ -28,6 +28,7 @@ pub struct Settings {
     llvm: u8,
     /// By `Directive::index`.
     slots: Box<[Slot]>,
+    is_whole: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,7 +47,25 @@ impl Settings {
             // The assembler rejects a directive that is repeated.
             *slot = value.filter(|_| *slot == Slot::LeftOut).map_or(Slot::Unknown, Slot::Known);
         }
-        Settings { target, llvm, slots }
+        Settings { target, llvm, slots, is_whole: true }
+    }
+
+    /// For a descriptor with lines that were not understood: what seems left out is then unknown.
+    pub fn partial(self) -> Self {
+        Settings { is_whole: false, ..self }
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.is_whole
+    }
+
+    /// Each directive that is written, and its value if that is known and not negative.
+    pub fn written(&self) -> impl Iterator<Item = (&'static Directive, Option<u64>)> {
+        directives().iter().zip(&self.slots).filter_map(|(directive, slot)| match slot {
+            Slot::LeftOut => None,
+            Slot::Unknown => Some((directive, None)),
+            Slot::Known(value) => Some((directive, Some(*value))),
+        })
     }
 
     /// The same directives for another target.
@@ -70,7 +89,7 @@ impl Settings {
     /// As `value`, for a directive from the table.
     pub fn value_of(&self, directive: &Directive) -> Option<u64> {
         match self.slots[directive.index] {
-            Slot::LeftOut => self.default_of(directive),
+            Slot::LeftOut => self.default_of(directive).filter(|_| self.is_whole || !self.has(directive)),
             Slot::Unknown => None,
             Slot::Known(value) => {
                 let max = directive.max_on(self.target.processor).unwrap_or(u32::MAX.into());
@@ -165,10 +184,10 @@ impl Settings {
     }
 
     /// The processors that have every directive written here: the target's, if that is known.
-    pub fn possible_processors(&self) -> impl Iterator<Item = &'static Processor> {
+    pub fn possible_processors(&self) -> impl DoubleEndedIterator<Item = &'static Processor> + use<> {
         let candidates = self.target.processor.map_or(processors(), std::slice::from_ref);
-        let written = directives().iter().filter(|it| self.slots[it.index] != Slot::LeftOut);
-        let sets: Vec<_> = written.map(|it| it.processors).filter(|set| *set != Default::default()).collect();
+        let sets: Vec<_> =
+            self.written().map(|(it, _)| it.processors).filter(|set| *set != Default::default()).collect();
         candidates.iter().filter(move |processor| sets.iter().all(|set| set.contains(processor)))
     }
 
