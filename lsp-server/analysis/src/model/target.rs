@@ -65,7 +65,12 @@ impl Target {
 
     /// The target ID as LLVM spells it for code objects V4 and later.
     pub fn id(&self) -> Option<String> {
-        let mut id = format!("amdgcn-amd-amdhsa--{}", self.processor?.name);
+        Some(format!("amdgcn-amd-amdhsa--{}", self.name()?))
+    }
+
+    /// The last part of the ID: the processor and its features.
+    pub fn name(&self) -> Option<String> {
+        let mut id = self.processor?.name.clone();
         let features = [("sramecc", Feature::Sramecc, self.sramecc), ("xnack", Feature::Xnack, self.xnack)];
         for (name, feature, setting) in features {
             if let Some(on) = setting.filter(|_| self.has(feature)) {

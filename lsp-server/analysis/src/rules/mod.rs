@@ -3,7 +3,7 @@
 mod arguments;
 pub(crate) mod binary;
 mod code;
-mod descriptor;
+pub(crate) mod descriptor;
 mod metadata;
 pub(crate) mod reading;
 mod symbols;

@@ -1,0 +1,182 @@
+//! An `.amdgcn_target` that differs from the target which the assembler is run for.
+
+use amdhsa_schemas::{Format, Processor, processors};
+
+use crate::diagnostic::{Report, Severity, TextEdit, quoted};
+use crate::model::TopLevelStatement;
+use crate::model::target::{Target, TargetId};
+use crate::rules::{Check, Example, Rule};
+use crate::source::UNKNOWN;
+use crate::{Analysis, spelling};
+
+pub(super) const RULE: Rule = Rule {
+    name: "invalid-target",
+    severity: Severity::Error,
+    check: Check::File(check),
+    explanation: "The assembler builds a target ID from its triple, `-mcpu` and `-mattr`, and rejects an \
+        `.amdgcn_target` that is not exactly that string. Two dashes stand before the processor, which goes by its \
+        `gfx` name, and `:sramecc` comes before `:xnack`. Each ends in `+` or `-`.\n\n\
+        With `--mcpu`, pass the features of your build in `--mattr` too.",
+    example: Example {
+        replaces: ".amdgcn_target \"amdgcn-amd-amdhsa--gfx942\"",
+        bad: ".amdgcn_target \"amdgcn-amd-amdhsa-gfx942\"",
+        good: ".amdgcn_target \"amdgcn-amd-amdhsa--gfx942\"",
+    },
+};
+
+/// The last that writes code object V3, whose IDs end in `+xnack+sram-ecc`.
+const LAST_LLVM_WITH_V3: u8 = 17;
+
+struct Fault {
+    message: String,
+    /// The ID that was probably meant.
+    meant: Option<String>,
+}
+
+fn check(analysis: &Analysis, report: &mut Report) {
+    let statements = analysis.assembly().directives.iter().filter(|it| it.directive.name == ".amdgcn_target");
+    let mut first: Option<&TopLevelStatement> = None;
+    for statement in statements.filter(|it| !it.operands.contains(UNKNOWN)) {
+        let at = if statement.operands.is_empty() { statement.name_span } else { statement.operands_span };
+        let earlier = first.filter(|it| it.condition.coexists_with(&statement.condition));
+        let (fault, earlier) = match (fault_of(analysis, statement), earlier) {
+            (Some(fault), _) => (fault, None),
+            (None, Some(earlier)) if earlier.operands != statement.operands => {
+                let message = "this differs from an earlier `.amdgcn_target`, and only one can match the build".into();
+                (Fault { message, meant: earlier.string().map(String::from) }, Some(earlier))
+            }
+            (None, _) => {
+                first = first.filter(|it| it.condition.is_certain()).or(Some(statement));
+                continue;
+            }
+        };
+        let finding = report.at(at, fault.message);
+        if let Some(earlier) = earlier {
+            finding.label(earlier.operands_span, "the earlier one");
+        }
+        if let Some(meant) = fault.meant.filter(|_| !statement.operands.is_empty()) {
+            finding.fix(format!("Change to {}", quoted(&meant)), [TextEdit::replace(at, format!("\"{meant}\""))]);
+        }
+    }
+}
+
+fn fault_of(analysis: &Analysis, statement: &TopLevelStatement) -> Option<Fault> {
+    let options = analysis.options();
+    let written = statement.string().filter(|text| !text.contains('"'));
+    let text = written.unwrap_or(&statement.operands);
+    let named =
+        || Target::resolve(text.find("gfx").map(|at| text[at..].split('"').next().unwrap_or_default()), &[], None);
+    let flagged = Target::resolve(options.mcpu.as_deref(), &options.mattr, None);
+    let fault = |message: String| {
+        let meant = flagged.id().or_else(|| named().id());
+        let advice = meant.as_ref().map(|meant| format!("; did you mean `\"{meant}\"`?")).unwrap_or_default();
+        Some(Fault { message: message + &advice, meant })
+    };
+    if written.is_none() {
+        return fault("`.amdgcn_target` takes one string in double quotes".into());
+    }
+    let Some(id) = TargetId::parse(text).filter(|id| !id.environment.starts_with("gfx")) else {
+        return fault(format!("{} is not a target ID, which has two dashes before the processor", quoted(text)));
+    };
+    // LLVM after 22 has more names for the architecture, and takes the features from the ID.
+    let is_newer = options.llvm.is_none() && (id.architecture.starts_with("amdgpu") || id.environment == "unknown");
+    if (id.architecture != "amdgcn" && !is_newer) || (id.os != "amdhsa" && needs_hsa(analysis)) {
+        return fault(format!("{} does not start with `amdgcn-amd-amdhsa`", quoted(text)));
+    }
+    let start = text.strip_suffix(id.features)?.strip_suffix(id.processor)?;
+    let spell = |target: Target| Some(format!("{start}{}", target.name()?));
+    // V2 has other names for the processors.
+    if analysis.blocks().iter().any(|block| block.format == Some(Format::V2)) {
+        return None;
+    }
+    let llvm = options.llvm_version();
+    let own = id.target();
+    let Some(processor) = own.processor else {
+        let near = spelling::nearest_within(id.processor, 1, processors().iter().map(|it| it.name.as_str()));
+        let meant = flagged.processor.or(near.and_then(amdhsa_schemas::processor));
+        let message = format!("LLVM {llvm} knows no processor {}", quoted(id.processor));
+        return Some(Fault { message, meant: spell(Target { processor: meant, ..own }) });
+    };
+    if let Some(message) = absence(processor, llvm) {
+        return Some(Fault { message, meant: None });
+    }
+    let is_v3 = llvm <= LAST_LLVM_WITH_V3 && id.features.starts_with('+');
+    let built = match flagged.processor {
+        // The file may choose among several IDs by what the flags say.
+        _ if !statement.condition.is_certain() => own,
+        Some(_) if !is_newer => flagged,
+        _ => Target::resolve(options.mcpu.as_deref(), &options.mattr, Some(text)),
+    };
+    let expected = spell(built)?;
+    if text == expected || (is_v3 && built.processor == own.processor) {
+        return None;
+    }
+    let message = match spell(own) {
+        Some(proper) if proper == expected => format!("the assembler spells this target `{expected}`"),
+        _ => format!("this is {}, but `--mcpu` and `--mattr` give `{expected}`", quoted(text)),
+    };
+    Some(Fault { message, meant: Some(expected) })
+}
+
+fn needs_hsa(analysis: &Analysis) -> bool {
+    !analysis.descriptors().is_empty() || analysis.blocks().iter().any(|block| block.format.is_some())
+}
+
+fn absence(processor: &Processor, llvm: u8) -> Option<String> {
+    let Processor { name, since_llvm, until_llvm, .. } = processor;
+    (!processor.is_known_to(llvm)).then(|| match llvm < *since_llvm {
+        true => format!("LLVM {llvm} does not know {name}, which came with LLVM {since_llvm}"),
+        false => format!("LLVM {llvm} does not know {name}, which ended with LLVM {until_llvm}"),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::testing::check_rule;
+
+    #[track_caller]
+    fn check_id(flags: &str, id: &str, error: &str) {
+        let mark = if error.is_empty() { String::new() } else { format!("#{:14}^ error: {error}", "") };
+        check_rule(&RULE, &format!("# {flags}\n.amdgcn_target {}\n{mark}\n", id.replace("HSA", "amdgcn-amd-amdhsa")));
+    }
+
+    #[test]
+    fn must_be_spelt_as_the_assembler_spells_it() {
+        check_id("", r#""HSA--gfx90a:sramecc+:xnack-""#, "");
+        check_id("", r#""HSA-gfx942""#, r#"did you mean `"amdgcn-amd-amdhsa--gfx942"`?"#);
+        check_id("", r#""HSA-gfx942:xnack-""#, "two dashes");
+        check_id("", r#""HSA-gfx9-generic""#, "two dashes");
+        check_id("", "HSA--gfx942", "double quotes");
+        check_id("", r#""HSA--gfx90a:xnack-:sramecc+""#, "--gfx90a:sramecc+:xnack-`");
+        check_id("", r#""HSA--gfx1030:xnack-""#, "--gfx1030`");
+        check_id("", r#""HSA--fiji""#, "--gfx803`");
+        check_id("", r#""HSA--gfx999""#, "no processor `gfx999`");
+        check_id("", r#""r600-amd-amdhsa--gfx900""#, "does not start with");
+    }
+
+    #[test]
+    fn must_match_the_flags() {
+        check_id("--mcpu gfx942 --mattr -xnack", r#""HSA--gfx942:xnack-""#, "");
+        check_id("--mcpu gfx90a", r#""HSA--gfx942""#, "give `amdgcn-amd-amdhsa--gfx90a`");
+        check_id("--mcpu gfx942", r#""HSA--gfx942:xnack-""#, "`--mattr`");
+        check_id("--mattr +xnack", r#""HSA--gfx942""#, "gfx942:xnack+`");
+    }
+
+    #[test]
+    fn each_assembler_has_its_own_spellings() {
+        check_id("--llvm 16", r#""HSA--gfx906+xnack+sram-ecc""#, "");
+        check_id("", r#""HSA--gfx906+xnack""#, "--gfx906:xnack+`");
+        check_id("--llvm 19", r#""HSA--gfx950""#, "came with LLVM 20");
+        check_id("", r#""HSA--gfx940""#, "ended with LLVM 20");
+        check_id("--mcpu gfx90a", r#""amdgpu9.0a-amd-amdhsa-unknown-gfx90a:sramecc-:xnack+""#, "");
+        check_id("--llvm 22", r#""amdgpu-amd-amdhsa-unknown-gfx900""#, "does not start with");
+    }
+
+    #[test]
+    fn two_must_agree_unless_a_condition_parts_them() {
+        let [a, b] = ["gfx900", "gfx906"].map(|it| format!(".amdgcn_target \"amdgcn-amd-amdhsa--{it}\"\n"));
+        check_rule(&RULE, &format!("{a}{a}{b}#              ^ error: differs from an earlier\n"));
+        check_rule(&RULE, &format!("# --mcpu gfx900\n.if OLD\n{a}.else\n{b}.endif\n"));
+    }
+}

@@ -1,0 +1,115 @@
+//! The assembler's verdict on a descriptor's directives and values, which three rules report.
+//!
+//! With an unknown processor, the descriptor is judged on the one that suits it best. So it has a
+//! fault only if every processor rejects it.
+
+use amdhsa_schemas::{Directive, Processor, processors};
+
+use super::{directive_range, missing_directive, unavailable_directive};
+use crate::diagnostic::{Report, Severity};
+use crate::model::descriptor::{Limit, Settings};
+use crate::model::target::Target;
+use crate::model::{Descriptor, Setting};
+use crate::{Analysis, Language};
+
+#[derive(Default)]
+struct Faults {
+    missing: Vec<&'static Directive>,
+    unavailable: Vec<&'static Directive>,
+    /// With no limit, the value is negative.
+    out_of_range: Vec<(&'static Directive, Option<Limit>)>,
+}
+
+pub(super) fn check(analysis: &Analysis, descriptor: &Descriptor, report: &mut Report) {
+    if analysis.language() == Language::CodeObject {
+        return;
+    }
+    let llvm = analysis.options().llvm_version();
+    let on_the_spot = descriptor.settings.iter().any(|setting| setting.deferred).then(|| on_the_spot(descriptor, llvm));
+    let faults = least_faults(descriptor, on_the_spot.as_ref().unwrap_or(&descriptor.resolved), llvm);
+    missing_directive::report(analysis, descriptor, &faults.missing, report);
+    for directive in &faults.unavailable {
+        unavailable_directive::report(analysis, descriptor, directive, report);
+    }
+    let (severity, out_of_range) = match on_the_spot {
+        Some(_) if faults.count() == 0 && !needs_a_value_sooner(descriptor, llvm) => {
+            (Severity::Warning, least_faults(descriptor, &descriptor.resolved, llvm).out_of_range)
+        }
+        _ => (Severity::Error, faults.out_of_range),
+    };
+    for (directive, limit) in out_of_range {
+        directive_range::report(descriptor, directive, limit.as_ref(), severity, report);
+    }
+}
+
+fn needs_a_value_sooner(descriptor: &Descriptor, llvm: u8) -> bool {
+    descriptor.settings.iter().any(|setting| super::unresolved_value::is_too_late(descriptor, setting, llvm))
+}
+
+/// The settings as the assembler checks them, before later lines define their symbols.
+fn on_the_spot(descriptor: &Descriptor, llvm: u8) -> Settings {
+    let value = |setting: &Setting| setting.value.filter(|_| !setting.deferred)?.try_into().ok();
+    let written = descriptor.settings.iter().filter_map(|setting| Some((setting.directive()?, value(setting))));
+    let settings = Settings::new(descriptor.resolved.target, llvm, written);
+    if descriptor.resolved.is_whole() { settings } else { settings.partial() }
+}
+
+fn least_faults(descriptor: &Descriptor, settings: &Settings, llvm: u8) -> Faults {
+    let target = settings.target;
+    if let Some(processor) = target.processor {
+        return Faults::of(descriptor, settings, processor, llvm);
+    }
+    let is_known = |processor: &&Processor| processor.is_known_to(llvm);
+    let mut candidates: Vec<_> = settings.possible_processors().filter(is_known).collect();
+    if candidates.is_empty() {
+        candidates.extend(processors().iter().filter(is_known));
+    }
+    // A build that names no processor may well set XNACK to suit.
+    let xnack = target.xnack.or(settings.is_on("reserve_xnack_mask"));
+    let mut least: Option<Faults> = None;
+    // The newest come first, since their limits are the widest.
+    for processor in candidates.into_iter().rev() {
+        let settings = settings.on(Target { processor: Some(processor), xnack, ..target });
+        let faults = Faults::of(descriptor, &settings, processor, llvm);
+        if faults.count() == 0 {
+            return faults;
+        }
+        least.take_if(|least| faults.count() < least.count());
+        least.get_or_insert(faults);
+    }
+    least.unwrap_or_default()
+}
+
+impl Faults {
+    fn of(descriptor: &Descriptor, settings: &Settings, processor: &Processor, llvm: u8) -> Faults {
+        let mut faults = Faults::default();
+        for (directive, value) in settings.written().filter(|(directive, _)| directive.since_llvm <= llvm) {
+            let is_negative = || {
+                let late = descriptor.resolved == *settings;
+                let setting = descriptor.setting(directive.short_name()).filter(|it| late || !it.deferred);
+                setting.and_then(|setting| setting.value).is_some_and(i64::is_negative)
+            };
+            if !directive.is_available_on(processor) {
+                faults.unavailable.push(directive);
+                continue;
+            }
+            match (value, settings.limit_of(directive)) {
+                (Some(value), Some(limit)) if !limit.allows(value) => {
+                    faults.out_of_range.push((directive, Some(limit)))
+                }
+                (None, limit) if is_negative() => faults.out_of_range.push((directive, limit)),
+                _ => {}
+            }
+        }
+        if settings.is_whole() && descriptor.end.is_some() {
+            let required = amdhsa_schemas::directives().iter().filter(|directive| directive.is_required());
+            let needed = required.filter(|directive| directive.is_available_on(processor));
+            faults.missing.extend(needed.filter(|directive| !settings.is_written(directive.short_name())));
+        }
+        faults
+    }
+
+    fn count(&self) -> usize {
+        self.missing.len() + self.unavailable.len() + self.out_of_range.len()
+    }
+}
