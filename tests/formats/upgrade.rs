@@ -66,6 +66,17 @@ fn a_later_source_is_printed_unchanged() {
 }
 
 #[test]
+fn an_include_is_named_and_upgraded_by_itself() {
+    let project = Project::new();
+    project.write("k.s", format!(".include \"major.inc\"\n{V2_KERNEL}"));
+    project.write("major.inc", "major = .option.machine_version_major ; not .option.machine_version_minor\n");
+    let remarks = succeeded(project.run(&["upgrade", "k.s"])).stderr;
+    assert!(remarks.contains("k.s:1: the include `") && remarks.contains("major.inc` is still V2"), "{remarks}");
+    let upgraded = succeeded(project.run(&["upgrade", "major.inc"])).stdout;
+    assert_eq!(upgraded, "major = .amdgcn.gfx_generation_number ; not .option.machine_version_minor\n");
+}
+
+#[test]
 fn a_yaml_document_keeps_its_comments() {
     let project = Project::new();
     let yaml = V2_KERNEL.split(".amd_amdgpu_hsa_metadata\n").nth(1).unwrap().split(".end_").next().unwrap();
@@ -147,6 +158,22 @@ fn random_headers_keep_their_settings() {
         let source =
             format!(".amdgpu_hsa_kernel k\nk:\n.amd_kernel_code_t\n{fields}.end_amd_kernel_code_t\ns_endpgm\n");
         assert_upgrades_faithfully(&source, mcpu);
+    }
+}
+
+#[test]
+#[ignore = "needs llvm-mc-16, llvm-mc-22 and llvm-objcopy-22"]
+fn symbols_that_only_the_build_sets_keep_their_effect() {
+    let project = Project::new();
+    let source = with(".set last_vgpr, 7", "").replace("= 2\n  .end", "= sgpr_blocks\n  .end").replace("192", "mode");
+    let upgraded = succeeded(upgrade(&source, &[])).stdout;
+    for (vgpr, sgpr_blocks, mode) in [(0, 0, 0), (70, 5, 0xc3), (255, 12, 0xff), (9, 13, 0x30)] {
+        let flags =
+            format!("-mcpu=gfx900 --defsym=last_vgpr={vgpr} --defsym=sgpr_blocks={sgpr_blocks} --defsym=mode={mode}");
+        let flags: Vec<_> = flags.split(' ').collect();
+        let old = assemble(16, &source, &[&flags[..], &[V2_FLAG]].concat()).unwrap();
+        let new = assemble(22, &upgraded, &flags).unwrap();
+        assert_eq!(settings(&project, &new, false), settings(&project, &old, true), "{flags:?}\n{upgraded}");
     }
 }
 

@@ -52,11 +52,12 @@ fn upgraded(input: &Input) -> anyhow::Result<Option<Vec<u8>>> {
     let text = if is_utf8 { files::into_text(bytes.clone()) } else { bytes.iter().copied().map(char::from).collect() };
     let old_options = Options { llvm: options.llvm.filter(|&llvm| llvm <= LAST_JUDGE_OF_V2), ..options.clone() };
     let analysis = Analysis::new(path, text.clone(), &old_options, &Disk);
-    if !analysis.is_relevant() {
+    let is_v2 = upgrade::is_v2(&analysis) || (analysis.language().is_assembly() && upgrade::is_written_for_v2(&text));
+    if !is_v2 && !analysis.is_relevant() {
         bail!("{} holds no AMDGPU metadata or directives", path.display());
     } else if report::print_errors(&analysis)? {
         return Ok(None);
-    } else if !upgrade::is_v2(&analysis) {
+    } else if !is_v2 {
         report::note(&format!("{} is not code object V2, so there is nothing to upgrade", path.display()));
         return Ok(Some(bytes.clone()));
     }

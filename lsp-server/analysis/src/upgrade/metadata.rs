@@ -137,12 +137,12 @@ impl KernelEntry<'_> {
     fn fill_required(&mut self, arguments_end: u64, target: &Target, fills_gaps: bool) {
         let header = self.header;
         let from_header = |name| header?.get(name);
-        let size = from_header("kernarg_segment_byte_size").unwrap_or(0).max(arguments_end);
+        let size = from_header("kernarg_segment_byte_size").max(Some(arguments_end).filter(|&end| end > 0));
         let alignment = from_header("kernarg_segment_alignment").map_or(16, |power| 1 << power.min(32));
         let wavefront_size = header.map(KernelCode::wavefront_size).or(target.default_wavefront_size());
         let vgprs = header.and_then(|header| header.vgpr_count(target.processor));
         for (key, value) in [
-            (".kernarg_segment_size", Some(size)),
+            (".kernarg_segment_size", size.or(header.is_none().then_some(0))),
             (".kernarg_segment_align", Some(alignment)),
             (".group_segment_fixed_size", from_header("workgroup_group_segment_byte_size")),
             (".private_segment_fixed_size", from_header("workitem_private_segment_byte_size")),
@@ -152,7 +152,8 @@ impl KernelEntry<'_> {
         ] {
             if get(&self.entries, key).is_none() && (value.is_some() || fills_gaps) {
                 if value.is_none() {
-                    self.remarks.push(format!("`{key}` is required but not known; it is set to 0"));
+                    self.remarks
+                        .push(format!("`{key}` is set to 0, since its value is not known; a `--defsym` may supply it"));
                 }
                 set(&mut self.entries, key, value.unwrap_or(0));
             }

@@ -9,6 +9,7 @@ pub(crate) mod metadata;
 mod rewrite;
 mod statements;
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use amdhsa_schemas::{Format, Processor};
@@ -18,8 +19,14 @@ use crate::model::target::Target;
 use crate::{Analysis, FileId, Language, Location};
 use rewrite::Rewriter;
 
-const V2_DIRECTIVES: [&str; 4] =
-    [".hsa_code_object_version", ".hsa_code_object_isa", ".amdgpu_hsa_kernel", ".amd_amdgpu_isa"];
+const V2_DIRECTIVES: [&str; 6] = [
+    ".hsa_code_object_version",
+    ".hsa_code_object_isa",
+    ".amdgpu_hsa_kernel",
+    ".amd_amdgpu_isa",
+    header::HEADER_BEGIN,
+    statements::METADATA_BEGIN,
+];
 
 #[derive(Debug, Default)]
 pub struct Upgrade {
@@ -54,8 +61,7 @@ pub fn is_v2(analysis: &Analysis) -> bool {
 
 /// Fails, with the place and the reason, where no faithful rewrite exists.
 pub fn upgrade(analysis: &Analysis) -> Result<Upgrade, Remark> {
-    let whole = Location { file: FileId::MAIN, start: 0, end: analysis.sources().len(FileId::MAIN) };
-    let text = &*analysis.sources().slice(whole);
+    let text = &*text_of(analysis, FileId::MAIN);
     let is_assembly = analysis.language().is_assembly();
     if analysis.language() == Language::Json {
         return Err(Remark { offset: 0, message: "use `convert --to json` to give JSON the keys of V5".into() });
@@ -75,6 +81,17 @@ pub fn upgrade(analysis: &Analysis) -> Result<Upgrade, Remark> {
         replacement.text = replacement.text.replace("\r\n", "\n").replace('\n', upgrade.line_end);
     }
     Ok(upgrade)
+}
+
+/// Whether an assembly text has anything of V2, even where the assembler would pass over it.
+pub fn is_written_for_v2(text: &str) -> bool {
+    let code = statements::uncomment(text, true).code;
+    rewrite::SYMBOLS.iter().any(|(old, _)| code.contains(old))
+        || statements::statements(&code).iter().any(|statement| V2_DIRECTIVES.contains(&statement.word))
+}
+
+fn text_of(analysis: &Analysis, file: FileId) -> Cow<'_, str> {
+    analysis.sources().slice(Location { file, start: 0, end: analysis.sources().len(file) })
 }
 
 impl Upgrade {
@@ -137,12 +154,6 @@ impl<'a> Context<'a> {
 
     fn remarks_on_includes(&self) -> Vec<Remark> {
         let (analysis, assembly) = (self.analysis, self.analysis.assembly());
-        let blocks = analysis.blocks().iter().filter(|block| block.format == Some(Format::V2));
-        let directives = assembly.directives.iter().filter(|it| V2_DIRECTIVES.contains(&it.directive.name.as_str()));
-        let spans = (blocks.map(|block| block.span))
-            .chain(assembly.kernel_codes.iter().map(|header| header.span))
-            .chain(directives.map(|statement| statement.name_span));
-        let files: std::collections::BTreeSet<FileId> = spans.map(|span| analysis.locate(span).file).collect();
         let remark = |file: FileId| {
             let include = assembly.includes.iter().find(|include| include.file == Some(file));
             let at = include.map(|include| analysis.locate(include.span)).filter(|at| at.file == FileId::MAIN);
@@ -152,6 +163,15 @@ impl<'a> Context<'a> {
                 message: format!("the include {name} is still V2; upgrade it too"),
             }
         };
-        files.into_iter().filter(|&file| file != FileId::MAIN).map(remark).collect()
+        analysis
+            .sources()
+            .files()
+            .skip(1)
+            .filter(|&file| is_written_for_v2(&text_of(analysis, file)))
+            .map(remark)
+            .collect()
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -12,14 +12,14 @@ use super::header::{HEADER_BEGIN, HEADER_END, Header, literal};
 use super::kernel_code::processor_by_isa;
 use super::metadata::Converter;
 use super::statements::{METADATA_BEGIN, METADATA_END, Statement, Uncommented};
-use super::{Context, Remark, Replacement, Upgrade, descriptor};
+use super::{Context, Remark, Replacement, Upgrade, V2_DIRECTIVES, descriptor};
 use crate::model::target::{Target, TargetId};
 
 const VERSION_DIRECTIVE: &str = ".amdhsa_code_object_version 5";
 const TARGET_DIRECTIVES: [&str; 3] = [".hsa_code_object_isa", ".amd_amdgpu_isa", ".amdgcn_target"];
 
 /// Symbols that the assembler defines only for V2, and their successors.
-const SYMBOLS: [(&str, &str); 5] = [
+pub(super) const SYMBOLS: [(&str, &str); 5] = [
     (".option.machine_version_major", ".amdgcn.gfx_generation_number"),
     (".option.machine_version_minor", ".amdgcn.gfx_generation_minor"),
     (".option.machine_version_stepping", ".amdgcn.gfx_generation_stepping"),
@@ -48,7 +48,9 @@ impl<'a> Rewriter<'a> {
         if blocks.is_empty() && !self.context.has_metadata() {
             self.add_metadata(&headers, &target)?;
         }
-        self.replace_version();
+        if self.statements.iter().any(|statement| V2_DIRECTIVES.contains(&statement.word)) {
+            self.replace_version();
+        }
         self.rename_symbols();
         self.upgrade.replacements.sort_by_key(|edit| (edit.range.start, edit.range.end));
         Ok(self.upgrade)
@@ -236,7 +238,7 @@ impl<'a> Rewriter<'a> {
                 is_stated = true;
             }
         }
-        if let Some(first) = self.statements.first().filter(|_| !is_stated) {
+        if let Some(first) = self.statements.first().filter(|_| !is_stated && !self.context.is_include()) {
             let start = first.range.start - self.indent(first.range.start).len();
             let line = Replacement { range: start..start, text: format!("{VERSION_DIRECTIVE}\n") };
             self.upgrade.replacements.insert(0, line);

@@ -1,0 +1,51 @@
+//! What an editor relies on. `tests/formats/upgrade.rs` compares the result with LLVM.
+
+use std::path::Path;
+
+use super::*;
+use crate::Options;
+
+const SOURCE: &str = "\
+.hsa_code_object_isa 9,0,0,\"AMD\",\"AMDGPU\" ; é
+.amdgpu_hsa_kernel k
+k: .amd_kernel_code_t /* header */
+  gds_segment_byte_size = .kernel.sgpr_count // lost
+.end_amd_kernel_code_t
+.amd_amdgpu_hsa_metadata
+Version: [ 1, 0 ] # 核
+Kernels:
+  - { Name: k, SymbolName: 'k@kd', Args: [ { Size: 4, Align: 4, ValueKind: ByValue } ] }
+.end_amd_amdgpu_hsa_metadata
+";
+
+fn analyse(text: &str) -> Analysis {
+    Analysis::new(Path::new("k.s"), text.to_owned(), &Options::default(), &[])
+}
+
+#[test]
+fn remarks_become_comments_at_the_top() {
+    let replacements = upgrade(&analyse(SOURCE)).unwrap().with_remarks_as_comments();
+    let upgraded = Upgrade { replacements, ..Upgrade::default() }.apply(SOURCE);
+    assert!(upgraded.starts_with("// Upgrade: `gds_segment_byte_size = "), "{upgraded}");
+    assert!(is_v2(&analyse(SOURCE)) && !is_v2(&analyse(&upgraded)));
+}
+
+#[test]
+fn half_typed_text_gives_disjoint_edits_or_a_refusal() {
+    let pieces = ["\\", "\"", "'", "\n", "\r", ":", "é", "/*", ";", "\n.macro m a\n", "\n.if x\n", "\n.end\n", "\nl:"];
+    let mut random = fastrand::Rng::with_seed(7);
+    for _ in 0..1500 {
+        let mut text = SOURCE.to_owned();
+        for _ in 0..random.usize(1..5) {
+            let at = text.floor_char_boundary(random.usize(..=text.len()));
+            let end = text.floor_char_boundary(at + random.usize(..3));
+            let line = SOURCE.split_inclusive('\n').nth(random.usize(..10)).unwrap();
+            text.replace_range(at..end, if random.bool() { pieces[random.usize(..pieces.len())] } else { line });
+        }
+        let mut end = 0;
+        for Replacement { range, .. } in upgrade(&analyse(&text)).unwrap_or_default().replacements {
+            assert!(end <= range.start && text.get(range.clone()).is_some(), "{range:?} in {text:?}");
+            end = range.end;
+        }
+    }
+}
