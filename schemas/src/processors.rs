@@ -156,6 +156,13 @@ impl Processor {
         (self.since_llvm..=self.until_llvm).contains(&llvm)
     }
 
+    pub fn runs_waves_of(&self, lanes: u32) -> bool {
+        match lanes {
+            32 => self.hardware.wave32.is_some(),
+            _ => lanes == 64 && !self.has(Feature::Wave32Only),
+        }
+    }
+
     /// The VGPRs as a wave of this many lanes sees them.
     pub fn vgpr_file(&self, wavefront_size: u32) -> VgprFile {
         let wave32 = self.hardware.wave32.filter(|_| wavefront_size == 32);

@@ -42,6 +42,12 @@ impl Target {
         target
     }
 
+    /// What a malformed target ID probably means.
+    pub fn named_in(text: &str) -> Target {
+        let from_processor = text.find("gfx").and_then(|start| text.get(start..)?.split('"').next());
+        Target::resolve(from_processor, &[], None)
+    }
+
     /// The target of `-mcpu` alone.
     pub fn of(processor: &'static Processor) -> Target {
         Target { processor: Some(processor), ..Target::default() }

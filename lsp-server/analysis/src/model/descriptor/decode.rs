@@ -2,10 +2,8 @@
 
 use amdhsa_schemas::{Directive, NEWEST_LLVM, directives};
 
-use super::Settings;
+use super::{SGPR_BLOCK, Settings};
 use crate::model::target::Target;
-
-const SGPR_BLOCK: u64 = 8;
 
 /// The directives that give these bytes. With an unknown processor, those that all processors share.
 ///

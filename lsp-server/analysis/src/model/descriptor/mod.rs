@@ -15,6 +15,8 @@ pub use limit::Limit;
 
 use super::target::Target;
 
+/// A descriptor counts SGPRs in blocks of this many.
+pub const SGPR_BLOCK: u64 = 8;
 /// What every wave is given on processors with [`Feature::SgprInitBug`].
 pub const SGPRS_WITH_INIT_BUG: u64 = 96;
 /// Before it, a descriptor that names no wave size runs 64 lanes, yet counts its VGPRs as for 32.
@@ -173,6 +175,17 @@ impl Settings {
             8 | 9 if self.target.may_use_xnack()? => 4,
             _ => 2 * self.value("reserve_vcc")?,
         })
+    }
+
+    /// As `reserved_sgprs`, or for an unknown processor the most that any would reserve.
+    pub fn most_reserved_sgprs(&self) -> Option<u64> {
+        let on = |processor| self.on(Target { processor: Some(processor), ..self.target }).reserved_sgprs();
+        self.possible_processors().try_fold(0, |most, processor| Some(on(processor)?.max(most)))
+    }
+
+    /// False from gfx10, where every wave has all SGPRs, and wherever the processor may be such a one.
+    pub fn is_sgpr_count_heeded(&self) -> bool {
+        self.possible_processors().rev().all(|processor| !processor.hardware.sgpr_steps.is_empty())
     }
 
     /// The SGPRs that a wave needs, reserved ones included, before any rounding.

@@ -1,10 +1,11 @@
 //! An `.amdhsa_code_object_version` that the assembler does not take.
 
+use super::fixes;
 use crate::Analysis;
 use crate::diagnostic::{Report, Severity, TextEdit, quoted};
 use crate::model::TopLevelStatement;
 use crate::rules::{Check, Example, Rule};
-use crate::source::{UNKNOWN, line_around};
+use crate::source::UNKNOWN;
 
 pub(super) const RULE: Rule = Rule {
     name: "code-object-version",
@@ -37,10 +38,7 @@ fn check(analysis: &Analysis, report: &mut Report) {
 
 fn report_too_new(analysis: &Analysis, statement: &TopLevelStatement, report: &mut Report) {
     let (llvm, since) = (analysis.options().llvm_version(), statement.directive.since_llvm);
-    let whole = statement.name_span.to(statement.operands_span);
-    let line = line_around(analysis.sources().text_around(whole), whole.range().start);
-    let is_alone = line.text.trim() == analysis.sources().text(whole).trim();
-    let removal = TextEdit::replace(if is_alone { whole.with_range(line.start..line.next_start()) } else { whole }, "");
+    let removal = fixes::remove_statement(analysis.sources(), statement.name_span.to(statement.operands_span));
     let message = format!("LLVM {llvm} does not know `{DIRECTIVE}`, which came with LLVM {since}");
     report.at(statement.name_span, message).fix("Remove the directive", [removal]);
 }

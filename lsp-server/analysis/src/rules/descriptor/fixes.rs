@@ -41,10 +41,14 @@ pub(super) fn add_directives(
     Some(TextEdit::replace(end.with_range(end_line.start..end_line.start), lines))
 }
 
-/// Takes out a directive and its value, and the line too if nothing else is on it.
+/// Takes out a directive and its value.
 pub(super) fn remove(sources: &Sources, setting: &Setting) -> TextEdit<Span> {
-    let pair = setting.name_span.to(setting.value_span);
-    let line = line_around(sources.text_around(pair), pair.range().start);
-    let is_alone = line.text.trim() == sources.text(pair).trim();
-    TextEdit::replace(if is_alone { pair.with_range(line.start..line.next_start()) } else { pair }, "")
+    remove_statement(sources, setting.name_span.to(setting.value_span))
+}
+
+/// Takes out some text, and its line too if nothing else is on it.
+pub(super) fn remove_statement(sources: &Sources, statement: Span) -> TextEdit<Span> {
+    let line = line_around(sources.text_around(statement), statement.range().start);
+    let is_alone = line.text.trim() == sources.text(statement).trim();
+    TextEdit::replace(if is_alone { statement.with_range(line.start..line.next_start()) } else { statement }, "")
 }

@@ -68,7 +68,7 @@ fn fault_of(analysis: &Analysis, statement: &TopLevelStatement) -> Option<Fault>
         || Target::resolve(text.find("gfx").map(|at| text[at..].split('"').next().unwrap_or_default()), &[], None);
     let flagged = Target::resolve(options.mcpu.as_deref(), &options.mattr, None);
     let fault = |message: String| {
-        let meant = flagged.id().or_else(|| named().id());
+        let meant = flagged.id().or_else(|| Target::named_in(text).id());
         let advice = meant.as_ref().map(|meant| format!("; did you mean `\"{meant}\"`?")).unwrap_or_default();
         Some(Fault { message: message + &advice, meant })
     };

@@ -5,16 +5,39 @@ mod code_object_version;
 mod directive_range;
 mod duplicate_descriptor;
 mod duplicate_directive;
+mod dynamic_stack_mismatch;
 pub(crate) mod fixes;
+mod group_segment_limit;
+mod group_segment_mismatch;
 mod invalid_target;
 mod judge;
+mod kernarg_pointer_disabled;
+mod kernarg_size_mismatch;
+mod max_workgroup_does_not_fit;
 mod missing_directive;
+mod missing_target;
+mod pair;
+mod preload_outside_segment;
+mod preloaded_sgprs_not_counted;
+mod private_segment_mismatch;
+mod scratch_disabled;
+mod sgpr_count;
+mod target_mismatch;
+#[cfg(test)]
+mod testing;
 mod unavailable_directive;
 mod unknown_directive;
 mod unresolved_value;
+mod vgpr_count;
+mod wavefront_size;
+mod wgp_mode_mismatch;
+mod workgroup_does_not_fit;
+
+use amdhsa_schemas::{Processor, processors};
 
 use super::Rule;
 use crate::Analysis;
+use crate::model::Kernel;
 use crate::source::Span;
 
 pub(super) const RULES: &[&Rule] = &[
@@ -27,10 +50,43 @@ pub(super) const RULES: &[&Rule] = &[
     &unavailable_directive::RULE,
     &directive_range::RULE,
     &unresolved_value::RULE,
+    &kernarg_size_mismatch::RULE,
+    &kernarg_pointer_disabled::RULE,
+    &preload_outside_segment::RULE,
+    &preloaded_sgprs_not_counted::RULE,
+    &group_segment_limit::RULE,
+    &group_segment_mismatch::RULE,
+    &private_segment_mismatch::RULE,
+    &scratch_disabled::RULE,
+    &dynamic_stack_mismatch::RULE,
+    &wavefront_size::RULE,
+    &workgroup_does_not_fit::RULE,
+    &max_workgroup_does_not_fit::RULE,
+    &vgpr_count::RULE,
+    &sgpr_count::RULE,
+    &wgp_mode_mismatch::RULE,
+    &target_mismatch::RULE,
+    &missing_target::RULE,
 ];
+
+/// A file names its target at the top, so a check of one kernel or block looks no further.
+const FIRST_DIRECTIVES: usize = 16;
+
+/// The processors that a kernel may be built for, the newest first.
+fn processors_of(kernel: &Kernel<'_>) -> impl Iterator<Item = &'static Processor> {
+    let described = kernel.descriptor.map(|descriptor| descriptor.resolved.possible_processors().rev());
+    let others = kernel.target().processor.map_or(processors(), std::slice::from_ref);
+    let others = described.is_none().then_some(others.iter().rev());
+    described.into_iter().flatten().chain(others.into_iter().flatten())
+}
 
 /// The target directive from which the processor is known.
 fn processor_span(analysis: &Analysis) -> Option<Span> {
-    let first = analysis.assembly().directives.iter().take(16).find(|it| it.directive.name == ".amdgcn_target")?;
+    let first = analysis
+        .assembly()
+        .directives
+        .iter()
+        .take(FIRST_DIRECTIVES)
+        .find(|it| it.directive.name == ".amdgcn_target")?;
     (analysis.options().mcpu.is_none() && first.condition.is_certain()).then_some(first.operands_span)
 }

@@ -1,0 +1,63 @@
+//! Metadata of code object V4 or later without `amdhsa.target`.
+
+use amdhsa_schemas::Format;
+
+use crate::diagnostic::{Report, Severity, TextEdit};
+use crate::model::Block;
+use crate::rules::{Check, Example, Rule};
+use crate::source::line_around;
+use crate::yaml::Style;
+use crate::{Analysis, spelling};
+
+pub(super) const RULE: Rule = Rule {
+    name: "missing-target",
+    severity: Severity::Hint,
+    check: Check::Block(check),
+    explanation: "LLVM's manual requires `amdhsa.target` from metadata version 1.1, though neither the assembler \
+        nor the runtime reads it. It also tells this checker the processor.",
+    example: Example {
+        replaces: "amdhsa.target: amdgcn-amd-amdhsa--gfx942\namdhsa.kernels:",
+        bad: "amdhsa.kernels:",
+        good: "amdhsa.target: amdgcn-amd-amdhsa--gfx942\namdhsa.kernels:",
+    },
+};
+
+const KEY: &str = "amdhsa.target";
+
+fn check(analysis: &Analysis, block: &Block, report: &mut Report) {
+    if let (Some(Format::V3), Some((1, minor @ (1 | 2)))) = (block.format, block.version())
+        && let Some(root) = block.root().filter(|root| !root.is_damaged())
+        && spelling::nearest_within(KEY, 2, root.entries().map(|entry| entry.name())).is_none()
+        && let Some(version) = root.entry("amdhsa.version")
+    {
+        let finding = report.at(version.key.span(), format!("metadata of version 1.{minor} should have `{KEY}`"));
+        if let Some(id) = analysis.target().id() {
+            let at = version.key.span();
+            let line = line_around(analysis.sources().text_around(at), at.range().start);
+            let text = match root.style() {
+                Style::Flow => format!("\"{KEY}\": \"{id}\", "),
+                _ => format!("{KEY}: {id}{}{}", line.ending, line.text.get(..line.indent()).unwrap_or_default()),
+            };
+            finding.fix(format!("Add `{KEY}: {id}`"), [TextEdit::replace(at.start_point(), text)]);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::check;
+
+    const NO_TARGET: (&str, &str) = ("amdhsa.target", "#");
+
+    #[test]
+    fn it_is_wanted_from_version_1_1() {
+        check(&[NO_TARGET], "hint missing-target: version 1.2");
+        check(&[NO_TARGET, ("[ 1, 2 ]", "[ 1, 0 ]")], "");
+    }
+
+    #[test]
+    fn an_unknown_version_may_not_want_it() {
+        let block = ".amdgpu_metadata\namdhsa.version: [ 1, \\minor ]\namdhsa.kernels: []\n.end_amdgpu_metadata";
+        crate::rules::testing::check_rule(&super::RULE, &format!(".macro notes minor\n{block}\n.endm\n"));
+    }
+}
