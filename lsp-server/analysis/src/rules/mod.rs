@@ -17,6 +17,8 @@ use crate::model::{Block, Descriptor, Kernel};
 /// The kernel in which examples are set. It raises nothing.
 pub const SAMPLE: &str = include_str!("sample.s");
 
+const GAP: &str = "\n…\n";
+
 #[derive(Debug)]
 pub struct Rule {
     /// Its code, its file name and its configuration key.
@@ -32,6 +34,7 @@ pub struct Rule {
 #[derive(Debug)]
 pub struct Example {
     /// The text of [`SAMPLE`] that `bad` and `good` stand in for. If it is empty, they are whole files.
+    /// A line with only `…` stands for text of the sample that stays.
     pub replaces: &'static str,
     pub bad: &'static str,
     pub good: &'static str,
@@ -82,7 +85,9 @@ impl Example {
     /// The whole bad file, and the whole good one.
     pub fn files(&self) -> [String; 2] {
         [self.bad, self.good].map(|text| {
-            if self.replaces.is_empty() { text.to_owned() } else { SAMPLE.replacen(self.replaces, text, 1) }
+            let parts = self.replaces.split(GAP).zip(text.split(GAP));
+            let replace = |file: String, (old, new)| file.replacen::<&str>(old, new, 1);
+            if self.replaces.is_empty() { text.to_owned() } else { parts.fold(SAMPLE.to_owned(), replace) }
         })
     }
 }

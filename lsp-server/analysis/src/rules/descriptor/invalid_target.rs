@@ -64,8 +64,6 @@ fn fault_of(analysis: &Analysis, statement: &TopLevelStatement) -> Option<Fault>
     let options = analysis.options();
     let written = statement.string().filter(|text| !text.contains('"'));
     let text = written.unwrap_or(&statement.operands);
-    let named =
-        || Target::resolve(text.find("gfx").map(|at| text[at..].split('"').next().unwrap_or_default()), &[], None);
     let flagged = Target::resolve(options.mcpu.as_deref(), &options.mattr, None);
     let fault = |message: String| {
         let meant = flagged.id().or_else(|| Target::named_in(text).id());
