@@ -1,0 +1,124 @@
+//! Edits that look like the text around them: they keep its indentation, flow or block style,
+//! comments and line ends. Each gives `None` where no edit is sure to do what it says.
+
+mod directive;
+mod insert;
+mod value;
+
+pub use value::NewValue;
+
+use crate::diagnostic::TextEdit;
+use crate::source::{Span, line_around};
+use crate::yaml::{Entry, Kind, Node, Style, Tag};
+use crate::{Analysis, Language};
+
+pub type Edit = TextEdit<Span>;
+
+#[derive(Clone, Copy)]
+pub struct Editor<'a> {
+    analysis: &'a Analysis,
+}
+
+/// The edits of a repair that needs every one of them, or none.
+pub fn all(edits: impl IntoIterator<Item = Option<Edit>>) -> Vec<Edit> {
+    edits.into_iter().collect::<Option<_>>().unwrap_or_default()
+}
+
+impl<'a> Editor<'a> {
+    pub fn new(analysis: &'a Analysis) -> Editor<'a> {
+        Editor { analysis }
+    }
+
+    /// Gives a key of a map this value, adding the key if it is absent.
+    pub fn set(self, map: Node<'_>, key: &str, value: impl Into<NewValue>) -> Option<Edit> {
+        match map.entry(key) {
+            Some(entry) => self.replace(entry.value, value),
+            None => self.add_keys(map, None, &[(key, value.into())]),
+        }
+    }
+
+    /// Replaces a scalar and its tag, a collection in brackets, or a value that was left out.
+    pub fn replace(self, node: Node<'_>, value: impl Into<NewValue>) -> Option<Edit> {
+        let span = self.written(node)?;
+        let value = value.into();
+        match (node.kind(), node.style()) {
+            (Kind::Unknown, _) | (_, Style::Block) => None,
+            (Kind::Empty, _) => {
+                // A macro's empty argument leaves no trace in the node.
+                let follows_mark = self.before(span).ends_with([':', '-']) && node.span() == span;
+                follows_mark.then(|| Edit::replace(span, format!(" {}", self.spell(&value))))
+            }
+            _ => Some(Edit::replace(self.with_tag(node, span)?, self.spell_like(&value, self.text(span)))),
+        }
+    }
+
+    pub fn rename(self, entry: Entry<'_>, key: &str) -> Option<Edit> {
+        self.replace(entry.key, key)
+    }
+
+    /// Removes an entry that has its line to itself. A comment on that line stays.
+    pub fn remove(self, entry: Entry<'_>) -> Option<Edit> {
+        let key = self.written(entry.key).filter(|key| self.indent_before(*key).is_some())?;
+        let line = line_around(self.around(key), key.range().start);
+        let end = self.written(entry.value)?.range().end.max(key.range().end);
+        let rest = self.around(key).get(end..line.end())?;
+        let rest = rest.strip_prefix(',').unwrap_or(rest).trim_start();
+        let range = match rest.chars().next() {
+            None => line.start..line.next_start(),
+            Some('#' | ';' | '/') => key.range().start..line.end() - rest.len(),
+            Some(_) => return None,
+        };
+        Some(Edit::replace(key.with_range(range), ""))
+    }
+
+    /// Where a node is written, if that text is the user's own and is just what the parser saw.
+    fn written(self, node: Node<'_>) -> Option<Span> {
+        self.editable(node.written_span())
+    }
+
+    fn editable(self, span: Span) -> Option<Span> {
+        (!span.substituted && self.analysis.language() != Language::CodeObject).then_some(span)
+    }
+
+    fn with_tag(self, node: Node<'_>, span: Span) -> Option<Span> {
+        if node.tag() == Tag::None || self.is_json() {
+            return Some(span);
+        }
+        let before = self.before(span).trim_end_matches([' ', '\t']);
+        let start = before.trim_end_matches(|last: char| !last.is_whitespace() && !"[{,".contains(last)).len();
+        before.get(start..)?.starts_with('!').then(|| span.with_range(start..span.range().end))
+    }
+
+    fn is_json(self) -> bool {
+        self.analysis.language() == Language::Json
+    }
+
+    fn text(self, span: Span) -> &'a str {
+        self.analysis.sources().text(span)
+    }
+
+    fn around(self, span: Span) -> &'a str {
+        self.analysis.sources().text_around(span)
+    }
+
+    fn before(self, span: Span) -> &'a str {
+        self.around(span).get(..span.range().start).unwrap_or_default()
+    }
+
+    /// The white space before `span`, if nothing else stands there on its line.
+    fn indent_before(self, span: Span) -> Option<&'a str> {
+        let before = self.before(span);
+        let content = before.trim_end_matches([' ', '\t']);
+        before.get(content.len()..).filter(|_| content.is_empty() || content.ends_with(['\n', '\r']))
+    }
+
+    /// The end of the line that holds `span` or, if that has none, of the line above.
+    fn line_ending(self, span: Span) -> &'a str {
+        let line = line_around(self.around(span), span.range().start);
+        let above = || line_around(self.around(span), line.start.saturating_sub(1)).ending;
+        [line.ending, above()].into_iter().find(|ending| !ending.is_empty()).unwrap_or("\n")
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,78 @@
+//! Works out which key or value a slip stands for.
+
+use amdhsa_schemas::{Format, Key, Map, Value};
+
+use crate::spelling::nearest_within;
+
+/// A name that the text may stand for.
+#[derive(Clone, Copy)]
+pub(super) struct Guess<T> {
+    pub meant: T,
+    /// It is very close, and no other name is as close.
+    pub is_sure: bool,
+}
+
+/// The key that `word` is very close to or, among those that are `wanted`, fairly close.
+pub(super) fn key(word: &str, table: &'static Map, wanted: impl Fn(usize) -> bool) -> Option<Guess<&'static Key>> {
+    // The wanted keys come first, so that they win a tie.
+    let numbered = || table.keys.iter().enumerate();
+    let wanted_names = || numbered().filter(|(index, _)| wanted(*index)).map(|(_, key)| key.name.as_str());
+    let all_names = wanted_names().chain(table.keys.iter().map(|key| key.name.as_str()));
+    let twin = || {
+        let v2_maps = maps(Format::V2);
+        let mut twins = v2_maps.iter().flat_map(|map| &map.keys).filter_map(|key| Some((&key.name, key.v3.as_ref()?)));
+        twins.find_map(|(v2, v3)| if v2 == word { table.key(v3) } else { table.key(v2).filter(|_| v3 == word) })
+    };
+    let close = closest(word, all_names).and_then(|guess| Some(Guess { meant: table.key(guess.meant)?, is_sure: guess.is_sure }));
+    close.or_else(|| twin().map(|meant| Guess { meant, is_sure: true })).or_else(|| {
+        let name = nearest_within(word, word.len() / 3, wanted_names()).or_else(|| only_extension(word, wanted_names()))?;
+        Some(Guess { meant: table.key(name)?, is_sure: false })
+    })
+}
+
+/// The value of a key that `word` may stand for, among those that this LLVM knows.
+pub(super) fn value(word: &str, key: &'static Key, llvm: u8) -> Option<Guess<&'static Value>> {
+    let names = || key.values.iter().filter(|value| value.since_llvm <= llvm).map(|value| value.name.as_str());
+    let guess = closest(word, names()).or_else(|| {
+        let meant = crate::spelling::nearest(word, names()).or_else(|| only_extension(word, names()))?;
+        Some(Guess { meant, is_sure: false })
+    })?;
+    Some(Guess { meant: key.value(guess.meant)?, is_sure: guess.is_sure })
+}
+
+/// Every table of a format, outermost first.
+pub(super) fn maps(format: Format) -> Vec<&'static Map> {
+    let (mut maps, mut next) = (vec![amdhsa_schemas::root(format)], 0);
+    while let Some(map) = maps.get(next).copied() {
+        maps.extend(map.keys.iter().filter_map(|key| key.map.as_ref()));
+        next += 1;
+    }
+    maps
+}
+
+/// The name that differs only in case and punctuation, or by a slip or two of the finger.
+fn closest<'a>(word: &str, names: impl Iterator<Item = &'a str> + Clone) -> Option<Guess<&'a str>> {
+    const LONG_WORD: usize = 8;
+    if let Some(meant) = names.clone().find(|name| letters(name).eq(letters(word))) {
+        return Some(Guess { meant, is_sure: true });
+    }
+    (1..=if word.len() < LONG_WORD { 1 } else { 2 }).find_map(|edits| {
+        let meant = nearest_within(word, edits, names.clone())?;
+        let rival = nearest_within(word, edits, names.clone().filter(|name| *name != meant));
+        Some(Guess { meant, is_sure: rival.is_none() })
+    })
+}
+
+/// The one name that holds `word`, as `global_buffer` holds `buffer`, or that `word` holds.
+fn only_extension<'a>(word: &str, names: impl Iterator<Item = &'a str> + Clone) -> Option<&'a str> {
+    const SHORTEST: usize = 4;
+    let stem = Some(word.trim_start_matches(['.', '_'])).filter(|stem| (SHORTEST..100).contains(&stem.len()))?;
+    let mut related = names.filter(|name| name.contains(stem) || stem.starts_with(name.trim_start_matches('.')));
+    // The ordinary value kinds come before the hidden ones, and are far likelier.
+    let first = related.next()?;
+    related.all(|other| other.starts_with("hidden_") && !first.starts_with("hidden_")).then_some(first)
+}
+
+fn letters(word: &str) -> impl Iterator<Item = u8> {
+    word.bytes().filter(|byte| !b"._- ".contains(byte)).map(|byte| byte.to_ascii_lowercase())
+}

@@ -1,0 +1,80 @@
+//! Keys that mean nothing where they stand.
+
+use amdhsa_schemas::Map;
+
+use super::slips;
+use super::verifier::Verifier;
+use crate::diagnostic::{Report, Severity, quoted};
+use crate::rules::{Check, Example, Rule};
+use crate::yaml::Entry;
+
+pub(super) const RULE: Rule = Rule {
+    name: "unknown-key",
+    severity: Severity::Hint,
+    check: Check::Elsewhere,
+    explanation: "The assembler copies this key into the code object, and the runtime skips it. It may be indented \
+        into the wrong map. Give a key of your own a vendor prefix, as in `custom.config`. In code object V2 every \
+        unknown key is an error.",
+    example: Example { replaces: "    .args:", bad: "    .tile: 128\n    .args:", good: "    custom.tile: 128\n    .args:" },
+};
+
+pub(super) fn check(verifier: Verifier<'_>, entry: Entry<'_>, table: &Map, report: &mut Report) {
+    let name = entry.name();
+    if has_vendor_prefix(name) && !verifier.is_v2() {
+        return;
+    }
+    let home = slips::maps(verifier.format()).into_iter().find(|map| map.key(name).is_some());
+    let fate = if verifier.is_v2() { "" } else { " is ignored" };
+    let message = match home {
+        Some(home) => {
+            format!("`{name}` is a key of the {}, and{} in the {}; check its indentation", home.name, if verifier.is_v2() { " is unknown" } else { fate }, table.name)
+        }
+        None => format!("unknown key {}{fate}", quoted(name)),
+    };
+    let finding = report.by(&RULE, entry.key.span(), message);
+    if verifier.is_v2() {
+        finding.severity(Severity::Error);
+    }
+    if home.is_none() {
+        finding.fix("Remove the key", verifier.editor().remove(entry));
+    }
+}
+
+/// Whether a key has the form `vendor.name`, with or without a dot before it.
+pub(super) fn has_vendor_prefix(name: &str) -> bool {
+    let parts = name.strip_prefix('.').unwrap_or(name).split_once('.');
+    let is_word = |word: &str| !word.is_empty() && word.chars().all(|it| it.is_alphanumeric() || "_-".contains(it));
+    parts.is_some_and(|(vendor, rest)| vendor != "amdhsa" && is_word(vendor) && !rest.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::testing::check_rule;
+
+    #[test]
+    fn only_keys_without_a_vendor_prefix() {
+        check_rule(
+            &RULE,
+            r"
+custom.config: { anything: 1 }
+amdhsa.kernels:
+  - .acme.tile: 1
+    amdhsa.colour: red
+#   ^^^^^^^^^^^^^ hint: unknown key `amdhsa.colour` is ignored
+    .offset: 0
+#   ^^^^^^^ hint: `.offset` is a key of the argument, and is ignored in the kernel
+",
+        );
+    }
+
+    #[test]
+    fn v2_knows_no_vendors() {
+        check_rule(&RULE, "Version: [1, 0]\ncustom.config: 1\n#< error: unknown key `custom.config`\nKernels: []\n");
+    }
+
+    #[test]
+    fn an_unknown_argument_passes() {
+        check_rule(&RULE, ".macro m k\n.amdgpu_metadata\n\\k: 1\n.end_amdgpu_metadata\n.endm\n");
+    }
+}
