@@ -170,3 +170,12 @@ pub fn quoted(text: &str) -> String {
     }
     shown + "`"
 }
+
+/// Our own names in backticks, joined as in "`a`, `b` or `c`".
+pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>, conjunction: &str) -> String {
+    let names: Vec<_> = names.into_iter().map(|name| format!("`{name}`")).collect();
+    match names.split_last() {
+        Some((last, earlier @ [_, ..])) => format!("{} {conjunction} {last}", earlier.join(", ")),
+        _ => names.concat(),
+    }
+}

@@ -7,6 +7,7 @@ pub mod asm;
 pub mod binary;
 pub mod convert;
 pub mod diagnostic;
+pub mod edit;
 pub mod features;
 pub mod inspect;
 pub mod limits;

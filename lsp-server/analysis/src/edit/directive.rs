@@ -11,7 +11,8 @@ impl Editor<'_> {
         if let Some(setting) = descriptor.setting(name) {
             let span = self.editable(setting.value_span)?;
             let old = self.text(span);
-            let is_number = crate::yaml::scalar::integer(old).is_some() && span.expansion() == setting.name_span.expansion();
+            let is_number =
+                crate::yaml::scalar::integer(old).is_some() && span.expansion() == setting.name_span.expansion();
             return is_number.then(|| Edit::replace(span, self.spell_like(&value.into(), old)));
         }
         let last = self.editable(descriptor.settings.last().filter(|_| descriptor.is_understood())?.name_span)?;

@@ -13,7 +13,11 @@ impl Editor<'_> {
             entry.has_colon()
                 && self.written(entry.key).is_some()
                 && entry.value.kind() != Kind::Empty
-                && if entry.value.style() == Style::Block { entry.value.kind() == Kind::List && is_flat() } else { is_flat() }
+                && if entry.value.style() == Style::Block {
+                    entry.value.kind() == Kind::List && is_flat()
+                } else {
+                    is_flat()
+                }
         };
         let named = after.and_then(|key| map.entry(key)).filter(is_short);
         let anchor = named.or_else(|| map.entries().filter(is_short).last());

@@ -26,7 +26,8 @@ fn check_entry(before: &str, edit: impl Fn(Editor<'_>, &Kernel<'_>) -> Option<Ed
 
 #[test]
 fn a_value_keeps_its_radix_quotes_and_comment_but_not_its_tag() {
-    let set = |value: NewValue| move |editor: Editor<'_>, kernel: &Kernel<'_>| editor.set(kernel.node, ".a", value.clone());
+    let set =
+        |value: NewValue| move |editor: Editor<'_>, kernel: &Kernel<'_>| editor.set(kernel.node, ".a", value.clone());
     check_entry("- .a: 0x10 # why\n", set(24u64.into()), "- .a: 0x18 # why\n");
     check_entry("- .a: 'old'\n", set("new".into()), "- .a: 'new'\n");
     check_entry("- { .a: !!str N }\n", set("N".into()), "- { .a: !str N }\n");
@@ -72,7 +73,9 @@ fn removal_keeps_comments() {
 
 #[test]
 fn a_macro_parameter_is_not_replaced_but_can_be_followed() {
-    let file = |lines| format!(".macro m n\n.amdgpu_metadata\namdhsa.kernels:\n- .a: \\n\n{lines}.end_amdgpu_metadata\n.endm\nm 1\n");
+    let file = |lines| {
+        format!(".macro m n\n.amdgpu_metadata\namdhsa.kernels:\n- .a: \\n\n{lines}.end_amdgpu_metadata\n.endm\nm 1\n")
+    };
     check("k.s", &file(""), |editor, kernel| editor.set(kernel.node, ".a", true), None);
     check("k.s", &file(""), |editor, kernel| editor.set(kernel.node, ".b", true), Some(&file("  .b: true\n")));
 }
@@ -80,7 +83,9 @@ fn a_macro_parameter_is_not_replaced_but_can_be_followed() {
 #[test]
 fn directives_are_set_unless_they_hold_an_expression() {
     let file = |lines| {
-        format!(".amdhsa_kernel k\n\t{lines}\n.end_amdhsa_kernel\n.amdgpu_metadata\namdhsa.kernels:\n- .name: k\n.end_amdgpu_metadata\n")
+        format!(
+            ".amdhsa_kernel k\n\t{lines}\n.end_amdhsa_kernel\n.amdgpu_metadata\namdhsa.kernels:\n- .name: k\n.end_amdgpu_metadata\n"
+        )
     };
     let set = |editor: Editor<'_>, kernel: &Kernel<'_>| editor.set_directive(kernel.descriptor?, "kernarg_size", 32);
     check("k.s", &file(".amdhsa_kernarg_size 0x8 ; why"), set, Some(&file(".amdhsa_kernarg_size 0x20 ; why")));

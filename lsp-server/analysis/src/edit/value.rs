@@ -64,6 +64,7 @@ impl Editor<'_> {
         match (value, old.chars().next()) {
             (NewValue::Integer(number @ 0..), _) if old.starts_with("0x") && !self.is_json() => format!("{number:#x}"),
             (NewValue::Text(text), Some(quote @ ('"' | '\''))) if *text == spelt => format!("{quote}{text}{quote}"),
+            (NewValue::Text(text), _) if text == old && spelt.starts_with("!str ") => format!("!str {old}"),
             _ => spelt,
         }
     }

@@ -89,3 +89,48 @@ pub(crate) fn render(text: &str, diagnostics: &[Diagnostic]) -> String {
     };
     diagnostics.iter().map(show).collect()
 }
+
+/// [`super::SAMPLE`] with the first occurrence of each text replaced.
+#[track_caller]
+pub(crate) fn sample_with(changes: &[(&str, &str)]) -> String {
+    changes.iter().fold(super::SAMPLE.to_owned(), |text, (old, new)| {
+        assert!(text.contains(old), "the sample has no {old:?}");
+        text.replacen(old, new, 1)
+    })
+}
+
+/// Requires that all rules together report just this of the changed sample: for each diagnostic its
+/// rule, the text that it marks, and a part of its message.
+#[track_caller]
+pub(crate) fn check_sample(changes: &[(&str, &str)], expected: &[(&Rule, &str, &str)]) {
+    let text = sample_with(changes);
+    let diagnostics = analyse(&text).diagnostics();
+    let agree = diagnostics.len() == expected.len()
+        && diagnostics.iter().zip(expected).all(|(found, (rule, marked, message))| {
+            found.rule == *rule && text[found.at.range()] == **marked && found.message.contains(message)
+        });
+    assert!(agree, "{changes:?} gives:\n{}", render(&text, &diagnostics));
+}
+
+/// Applies a fix of `rule` to the sample as changed by `before`. Requires that it is as safe as stated, that
+/// it gives the sample as changed by `after`, and that the rule then reports nothing; with CRLF too.
+#[track_caller]
+pub(crate) fn check_fix(rule: &Rule, before: &[(&str, &str)], fix: usize, is_safe: bool, after: &[(&str, &str)]) {
+    for ending in ["\n", "\r\n"] {
+        let text = sample_with(before).replace('\n', ending);
+        let diagnostics = analyse(&text).diagnostics();
+        let offered = diagnostics.iter().find(|found| found.rule == rule).and_then(|found| found.fixes.get(fix));
+        let Some(offered) = offered else { panic!("no such fix for:\n{}", render(&text, &diagnostics)) };
+        let fixed = apply(&text, offered);
+        assert!(fixed == sample_with(after).replace('\n', ending), "`{}` gives:\n{fixed}", offered.title);
+        assert_eq!(offered.safe, is_safe, "whether `{}` is safe for {before:?}", offered.title);
+        check_rule(rule, &fixed);
+    }
+}
+
+pub(crate) fn apply(text: &str, fix: &crate::Fix) -> String {
+    let (mut text, mut edits) = (text.to_owned(), fix.edits.iter().collect::<Vec<_>>());
+    edits.sort_by_key(|edit| edit.at);
+    edits.iter().rev().for_each(|edit| text.replace_range(edit.at.range(), &edit.text));
+    text
+}

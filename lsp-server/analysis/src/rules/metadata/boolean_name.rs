@@ -22,8 +22,12 @@ pub(super) fn check(verifier: Verifier<'_>, Value { node, .. }: Value<'_>, repor
     let is_assembler_open =
         verifier.analysis.options().llvm.is_none() && verifier.analysis.language() != Language::CodeObject;
     if is_assembler_open && node.tag() != Tag::String && !verifier.is_v2() {
-        let message = format!("LLVM {LAST_LLVM_WITH_WORD_BOOLEANS} and older read `{text}` as a boolean and reject it; write `!str {text}`");
-        report.by(&RULE, node.span(), message).safe_fix(format!("Change to `!str {text}`"), verifier.editor().replace(node, text));
+        let message = format!(
+            "LLVM {LAST_LLVM_WITH_WORD_BOOLEANS} and older read `{text}` as a boolean and reject it; write `!str {text}`"
+        );
+        report
+            .by(&RULE, node.span(), message)
+            .safe_fix(format!("Change to `!str {text}`"), verifier.editor().replace(node, text));
     }
 }
 

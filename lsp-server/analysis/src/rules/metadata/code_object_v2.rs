@@ -27,19 +27,24 @@ fn check(analysis: &Analysis, report: &mut Report) {
     let assembly = analysis.assembly();
     let old = || assembly.directives.iter().filter(|it| it.directive.v2 && !it.condition.is_uncalled());
     let Some(first) = old().find(|it| it.condition.is_certain()).or_else(|| old().next()) else { return };
-    let mixed = |old: &'_ TopLevelStatement| later_directives(analysis).find(|(.., condition)| condition.coexists_with(&old.condition));
+    let mixed = |old: &'_ TopLevelStatement| {
+        later_directives(analysis).find(|(.., condition)| condition.coexists_with(&old.condition))
+    };
     let mix = old().take(MOST_COMPARED).find_map(|old| Some((old, mixed(old)?)));
     let (llvm, last) = (analysis.options().llvm, first.directive.until_llvm);
     let is_too_new = llvm.is_some_and(|llvm| llvm > last);
 
     match mix {
         // A V2 kernel with one later directive in it.
-        Some((old, (name, at, _))) if !is_too_new && analysis.descriptors().is_empty() && !assembly.kernel_codes.is_empty() => {
+        Some((old, (name, at, _)))
+            if !is_too_new && analysis.descriptors().is_empty() && !assembly.kernel_codes.is_empty() =>
+        {
             let message = format!("`{name}` needs code object V3 or later, but this file is written for V2");
             report.at(at, message).severity(Severity::Error).label(old.name_span, "a directive of V2");
         }
         Some((old, (name, at, _))) => {
-            let message = format!("`{}` belongs to code object V2, and cannot be mixed with `{name}`", old.directive.name);
+            let message =
+                format!("`{}` belongs to code object V2, and cannot be mixed with `{name}`", old.directive.name);
             report.at(old.name_span, message).severity(Severity::Error).label(at, "a directive of V3 and later");
         }
         // The file chooses between the generations by a symbol.
@@ -57,7 +62,8 @@ fn check(analysis: &Analysis, report: &mut Report) {
 /// The directives that V2 does not have.
 fn later_directives(analysis: &Analysis) -> impl Iterator<Item = (&str, Span, &Condition)> {
     let descriptors = analysis.descriptors().iter().map(|it| (".amdhsa_kernel", it.name_span, &it.condition));
-    let others = analysis.assembly().directives.iter().map(|it| (it.directive.name.as_str(), it.name_span, &it.condition));
+    let others =
+        analysis.assembly().directives.iter().map(|it| (it.directive.name.as_str(), it.name_span, &it.condition));
     let others = others.filter(|(name, ..)| matches!(*name, ".amdgpu_metadata" | ".amdhsa_code_object_version"));
     descriptors.chain(others).filter(|(.., condition)| !condition.is_uncalled())
 }
@@ -73,7 +79,10 @@ mod tests {
     #[test]
     fn one_warning_or_with_a_later_llvm_one_error() {
         check_rule(&RULE, &format!(".hsa_code_object_version 2,1\n#< warning: ended with LLVM 17\n{HEADER}"));
-        check_rule(&RULE, &format!("# --llvm 18\n.hsa_code_object_version 2,1\n#< error: ended with LLVM 17\n{HEADER}"));
+        check_rule(
+            &RULE,
+            &format!("# --llvm 18\n.hsa_code_object_version 2,1\n#< error: ended with LLVM 17\n{HEADER}"),
+        );
     }
 
     #[test]

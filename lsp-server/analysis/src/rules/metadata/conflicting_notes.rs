@@ -37,8 +37,13 @@ fn check(analysis: &Analysis, report: &mut Report) {
             let (own_major, own_minor) = version;
             let numbers = own.value.items().zip([major, minor]);
             let edits = edit::all(numbers.map(|(item, value)| Editor::new(analysis).replace(item, value)));
-            let message = format!("the runtime drops this metadata: its version is {own_major}.{own_minor}, but the first is {major}.{minor}");
-            report.at(own.value.span(), message).label(other.value.span(), "the first version").fix(format!("Change to {major}.{minor}"), edits);
+            let message = format!(
+                "the runtime drops this metadata: its version is {own_major}.{own_minor}, but the first is {major}.{minor}"
+            );
+            report
+                .at(own.value.span(), message)
+                .label(other.value.span(), "the first version")
+                .fix(format!("Change to {major}.{minor}"), edits);
         }
         if let Some(own) = entry(block, "amdhsa.printf")
             && let Some((_, other)) = first_beside(block, own, &mut printing)
@@ -55,7 +60,11 @@ fn entry<'a>(block: &'a Block, key: &str) -> Option<Entry<'a>> {
 }
 
 /// The first of `earlier` that is built together with `block`. If there is none, `block` joins them.
-fn first_beside<'a>(block: &'a Block, entry: Entry<'a>, earlier: &mut Vec<(&'a Block, Entry<'a>)>) -> Option<(&'a Block, Entry<'a>)> {
+fn first_beside<'a>(
+    block: &'a Block,
+    entry: Entry<'a>,
+    earlier: &mut Vec<(&'a Block, Entry<'a>)>,
+) -> Option<(&'a Block, Entry<'a>)> {
     let first = earlier.iter().find(|(other, _)| other.condition.coexists_with(&block.condition)).copied();
     if first.is_none() && earlier.len() < MOST_COMPARED {
         earlier.push((block, entry));
@@ -76,7 +85,10 @@ mod tests {
     fn versions_must_agree_and_printf_comes_once() {
         let first = block("amdhsa.version: [1, 0]\namdhsa.printf: []");
         check_rule(&RULE, &(first.clone() + &block("amdhsa.version: [1, 0]")));
-        check_rule(&RULE, &(first.clone() + &block("amdhsa.version: [1, 1]\n#               ^ warning: the first is 1.0")));
+        check_rule(
+            &RULE,
+            &(first.clone() + &block("amdhsa.version: [1, 1]\n#               ^ warning: the first is 1.0")),
+        );
         check_rule(&RULE, &(first + &block("amdhsa.printf: []\n#< warning: only one block")));
     }
 

@@ -16,7 +16,11 @@ pub(super) const RULE: Rule = Rule {
     explanation: "The assembler does not check this value, and the runtime ignores it: a `.kind` other than `normal`, \
         `init` or `fini`, a `.uniform_work_group_size` other than 0 or 1, or a value of the wrong type under a key \
         that the chosen LLVM does not verify.",
-    example: Example { replaces: "    .args:", bad: "    .kind: inti\n    .args:", good: "    .kind: init\n    .args:" },
+    example: Example {
+        replaces: "    .args:",
+        bad: "    .kind: inti\n    .args:",
+        good: "    .kind: init\n    .args:",
+    },
 };
 
 fn check(kernel: &Kernel<'_>, report: &mut Report) {

@@ -14,7 +14,11 @@ pub(super) const RULE: Rule = Rule {
     explanation: "LLVM takes any text that stands where a key should for a key with no value, and stores it. The \
         usual causes are a missing space after a colon, a directive such as `.if`, which does nothing inside a block, \
         and a comment one space after a closing `'`. In code object V2 it is an error.",
-    example: Example { replaces: ".address_space: global", bad: ".address_space:global", good: ".address_space: global" },
+    example: Example {
+        replaces: ".address_space: global",
+        bad: ".address_space:global",
+        good: ".address_space: global",
+    },
 };
 
 pub(super) fn report<'r>(stray: &Stray<'_>, report: &'r mut Report) -> &'r mut Finding {

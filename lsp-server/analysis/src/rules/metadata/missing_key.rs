@@ -21,7 +21,14 @@ pub(super) const RULE: Rule = Rule {
     example: Example { replaces: "    .symbol: scale.kd\n", bad: "", good: "    .symbol: scale.kd\n" },
 };
 
-pub(super) fn report(verifier: Verifier<'_>, node: Node<'_>, table: &Map, missing: &[&Key], at: Span, report: &mut Report) {
+pub(super) fn report(
+    verifier: Verifier<'_>,
+    node: Node<'_>,
+    table: &Map,
+    missing: &[&Key],
+    at: Span,
+    report: &mut Report,
+) {
     let owner = match table.name.as_str() {
         "root" => "the metadata lacks".to_owned(),
         name if name.ends_with('s') => format!("the {name} lack"),
@@ -137,7 +144,13 @@ Kernels:
 ";
         check_fix(&RULE, &[(keys, "")], 0, false, &[]);
         check_fix(&RULE, &[("    .symbol: scale.kd\n", "")], 0, true, &[]);
-        check_fix(&RULE, &[(".offset: 8, .size: 4, .value_kind: by_value", ".size: 4, .value_kind: by_value")], 0, false, &[]);
+        check_fix(
+            &RULE,
+            &[(".offset: 8, .size: 4, .value_kind: by_value", ".size: 4, .value_kind: by_value")],
+            0,
+            false,
+            &[],
+        );
         check_fix(&RULE, &[(".size: 8, .value_kind: global_buffer, ", "")], 0, false, &[]);
     }
 }

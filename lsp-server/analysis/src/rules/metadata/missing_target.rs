@@ -26,16 +26,25 @@ fn check(analysis: &Analysis, block: &Block, report: &mut Report) {
     let (Some(root), Some(Format::V3), Some((1, minor @ 1..=2))) = (block.root(), block.format, block.version()) else {
         return;
     };
-    let Some(version) = root.entry("amdhsa.version").filter(|_| is_left_out(analysis, root, &[], "amdhsa.target") && !block.is_troubled()) else {
+    let Some(version) = root
+        .entry("amdhsa.version")
+        .filter(|_| is_left_out(analysis, root, &[], "amdhsa.target") && !block.is_troubled())
+    else {
         return;
     };
     let finding = report.at(version.key.span(), format!("metadata of version 1.{minor} should have `amdhsa.target`"));
     if let Some(id) = analysis.target().id() {
-        let edit = Editor::new(analysis).add_keys(root, Some("amdhsa.version"), &[("amdhsa.target", id.as_str().into())]);
+        let edit =
+            Editor::new(analysis).add_keys(root, Some("amdhsa.version"), &[("amdhsa.target", id.as_str().into())]);
         // A processor that only a flag names may be one of several that the file is built for.
-        let is_named = analysis.assembly().directives.iter().any(|it| it.condition.is_certain() && it.string() == Some(&id));
+        let is_named =
+            analysis.assembly().directives.iter().any(|it| it.condition.is_certain() && it.string() == Some(&id));
         let title = format!("Add `amdhsa.target: {id}`");
-        if is_named { finding.safe_fix(title, edit) } else { finding.fix(title, edit) };
+        if is_named {
+            finding.safe_fix(title, edit)
+        } else {
+            finding.fix(title, edit)
+        };
     }
 }
 
@@ -48,6 +57,9 @@ mod tests {
     fn from_version_1_1() {
         check_rule(&RULE, "amdhsa.version: [1, 1]\n#< hint: version 1.1 should have `amdhsa.target`\n");
         check_rule(&RULE, "amdhsa.version: [1, 0]\n");
-        check_rule(&RULE, ".macro m k\n.amdgpu_metadata\namdhsa.version: [1, 2]\n\\k: 1\n.end_amdgpu_metadata\n.endm\n");
+        check_rule(
+            &RULE,
+            ".macro m k\n.amdgpu_metadata\namdhsa.version: [1, 2]\n\\k: 1\n.end_amdgpu_metadata\n.endm\n",
+        );
     }
 }

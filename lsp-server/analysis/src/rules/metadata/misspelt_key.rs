@@ -13,12 +13,25 @@ pub(super) const RULE: Rule = Rule {
     check: Check::Elsewhere,
     explanation: "The assembler accepts any key, and the runtime skips those that it does not know, so a misspelt \
         optional key silently does nothing. In code object V2 it is an error.",
-    example: Example { replaces: ".address_space: global", bad: ".adress_space: global", good: ".address_space: global" },
+    example: Example {
+        replaces: ".address_space: global",
+        bad: ".adress_space: global",
+        good: ".address_space: global",
+    },
 };
 
-pub(super) fn report<'r>(verifier: Verifier<'_>, entry: Entry<'_>, meant: &Key, report: &'r mut Report) -> &'r mut Finding {
+pub(super) fn report<'r>(
+    verifier: Verifier<'_>,
+    entry: Entry<'_>,
+    meant: &Key,
+    report: &'r mut Report,
+) -> &'r mut Finding {
     let fate = if verifier.is_v2() { "" } else { " is ignored" };
-    report.by(&RULE, entry.key.span(), format!("unknown key {}{fate}; did you mean `{}`?", quoted(entry.name()), meant.name))
+    report.by(
+        &RULE,
+        entry.key.span(),
+        format!("unknown key {}{fate}; did you mean `{}`?", quoted(entry.name()), meant.name),
+    )
 }
 
 #[cfg(test)]

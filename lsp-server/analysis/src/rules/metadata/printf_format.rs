@@ -29,16 +29,23 @@ fn check(_: &Analysis, block: &Block, report: &mut Report) {
         let Some(Scalar::String(text)) = item.scalar() else { continue };
         match id_of(text) {
             Err(fault) => drop(report.at(item.span(), format!("{fault}; a printf entry is `ID:N:SIZE:…:FORMAT`"))),
-            // HIP ignores the ID, and its compiler gives every entry 0.
-            Ok(0) => {}
+            Ok(_) if is_hashed(text) => {}
             Ok(id) => {
                 let first = *first_uses.entry(id).or_insert(item);
                 if first.index() != item.index() {
-                    report.at(item.span(), format!("two printf entries have the ID {id}")).label(first.span(), "first used here");
+                    report
+                        .at(item.span(), format!("two printf entries have the ID {id}"))
+                        .label(first.span(), "first used here");
                 }
             }
         }
     }
+}
+
+/// HIP's compiler writes every entry as `0:0:HASH,FORMAT`, and its runtime goes by the hash.
+fn is_hashed(entry: &str) -> bool {
+    let parts = entry.strip_prefix("0:0:").and_then(|rest| rest.split_once(','));
+    parts.is_some_and(|(hash, _)| u64::from_str_radix(hash, 16).is_ok())
 }
 
 /// The ID of a well-formed entry.

@@ -23,9 +23,11 @@ pub(super) fn key(word: &str, table: &'static Map, wanted: impl Fn(usize) -> boo
         let mut twins = v2_maps.iter().flat_map(|map| &map.keys).filter_map(|key| Some((&key.name, key.v3.as_ref()?)));
         twins.find_map(|(v2, v3)| if v2 == word { table.key(v3) } else { table.key(v2).filter(|_| v3 == word) })
     };
-    let close = closest(word, all_names).and_then(|guess| Some(Guess { meant: table.key(guess.meant)?, is_sure: guess.is_sure }));
+    let close = closest(word, all_names)
+        .and_then(|guess| Some(Guess { meant: table.key(guess.meant)?, is_sure: guess.is_sure }));
     close.or_else(|| twin().map(|meant| Guess { meant, is_sure: true })).or_else(|| {
-        let name = nearest_within(word, word.len() / 3, wanted_names()).or_else(|| only_extension(word, wanted_names()))?;
+        let name =
+            nearest_within(word, word.len() / 3, wanted_names()).or_else(|| only_extension(word, wanted_names()))?;
         Some(Guess { meant: table.key(name)?, is_sure: false })
     })
 }

@@ -29,7 +29,13 @@ pub(super) enum Cause {
 }
 
 /// Reports each stray key of a map, and adds to `given` the required keys that it has spoken of.
-pub(super) fn check(verifier: Verifier<'_>, node: Node<'_>, table: &'static Map, given: &mut KeySet, report: &mut Report) {
+pub(super) fn check(
+    verifier: Verifier<'_>,
+    node: Node<'_>,
+    table: &'static Map,
+    given: &mut KeySet,
+    report: &mut Report,
+) {
     for entry in strays(node, table) {
         let is_lacking = |index| !given.contains(index) && table.keys.get(index).is_some_and(|key| key.required);
         let stray = Stray::new(verifier.analysis, entry, table, is_lacking);
@@ -80,7 +86,9 @@ impl<'a> Stray<'a> {
         } else {
             let guess = slips::key(name, table, &is_lacking).filter(|guess| {
                 let is_wanted = table.position(&guess.meant.name).is_some_and(&is_lacking);
-                !unknown_key::has_vendor_prefix(name) || !guess.meant.name.starts_with('.') || (is_wanted && guess.is_sure)
+                !unknown_key::has_vendor_prefix(name)
+                    || !guess.meant.name.starts_with('.')
+                    || (is_wanted && guess.is_sure)
             });
             (Cause::Spelling, guess)
         };
@@ -115,7 +123,11 @@ impl<'a> Stray<'a> {
             Cause::JoinedLines => return junk_key::offer_fix(verifier, self, finding),
         };
         let is_well_typed = self.cause != Cause::Spelling || entry.value.kind() != Kind::Empty || meant.list;
-        if is_safe && is_well_typed { finding.safe_fix(title, edit) } else { finding.fix(title, edit) };
+        if is_safe && is_well_typed {
+            finding.safe_fix(title, edit)
+        } else {
+            finding.fix(title, edit)
+        };
     }
 }
 

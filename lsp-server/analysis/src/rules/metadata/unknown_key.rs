@@ -15,7 +15,11 @@ pub(super) const RULE: Rule = Rule {
     explanation: "The assembler copies this key into the code object, and the runtime skips it. It may be indented \
         into the wrong map. Give a key of your own a vendor prefix, as in `custom.config`. In code object V2 every \
         unknown key is an error.",
-    example: Example { replaces: "    .args:", bad: "    .tile: 128\n    .args:", good: "    custom.tile: 128\n    .args:" },
+    example: Example {
+        replaces: "    .args:",
+        bad: "    .tile: 128\n    .args:",
+        good: "    custom.tile: 128\n    .args:",
+    },
 };
 
 pub(super) fn check(verifier: Verifier<'_>, entry: Entry<'_>, table: &Map, report: &mut Report) {
@@ -27,7 +31,12 @@ pub(super) fn check(verifier: Verifier<'_>, entry: Entry<'_>, table: &Map, repor
     let fate = if verifier.is_v2() { "" } else { " is ignored" };
     let message = match home {
         Some(home) => {
-            format!("`{name}` is a key of the {}, and{} in the {}; check its indentation", home.name, if verifier.is_v2() { " is unknown" } else { fate }, table.name)
+            format!(
+                "`{name}` is a key of the {}, and{} in the {}; check its indentation",
+                home.name,
+                if verifier.is_v2() { " is unknown" } else { fate },
+                table.name
+            )
         }
         None => format!("unknown key {}{fate}", quoted(name)),
     };

@@ -26,7 +26,8 @@ pub(super) fn report(verifier: Verifier<'_>, value: Value<'_>, report: &mut Repo
 pub(super) fn describe(verifier: Verifier<'_>, Value { key, node, .. }: Value<'_>, finding: &mut Finding) {
     let (text, llvm) = (node.text().unwrap_or_default(), verifier.block.llvm);
     if let Some(later) = key.value(text) {
-        finding.message = format!("`{text}` needs LLVM {} or later, and the assembler is LLVM {llvm}", later.since_llvm);
+        finding.message =
+            format!("`{text}` needs LLVM {} or later, and the assembler is LLVM {llvm}", later.since_llvm);
         return;
     }
     let ordinary = || key.values.iter().filter(|value| !value.is_hidden()).map(|value| value.name.as_str());
@@ -41,7 +42,11 @@ pub(super) fn describe(verifier: Verifier<'_>, Value { key, node, .. }: Value<'_
     let change = |name: &str| (format!("Change to `{name}`"), verifier.editor().replace(node, name));
     if let Some(Guess { meant, is_sure }) = guess {
         let (title, edit) = change(&meant.name);
-        if is_sure { finding.safe_fix(title, edit) } else { finding.fix(title, edit) };
+        if is_sure {
+            finding.safe_fix(title, edit)
+        } else {
+            finding.fix(title, edit)
+        };
     } else {
         for (title, edit) in ordinary().map(change) {
             finding.fix(title, edit);
@@ -79,6 +84,9 @@ mod tests {
 
     #[test]
     fn an_unknown_argument_passes() {
-        check_rule(&RULE, ".macro m l\n.amdgpu_metadata\namdhsa.kernels:\n- .language: \\l\n.end_amdgpu_metadata\n.endm\n");
+        check_rule(
+            &RULE,
+            ".macro m l\n.amdgpu_metadata\namdhsa.kernels:\n- .language: \\l\n.end_amdgpu_metadata\n.endm\n",
+        );
     }
 }

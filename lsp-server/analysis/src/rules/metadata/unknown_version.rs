@@ -15,7 +15,11 @@ pub(super) const RULE: Rule = Rule {
     explanation: "`amdhsa.version` is the version of the metadata, not of the code object: `[1, 0]` for V3, `[1, 1]` \
         for V4, and `[1, 2]` for V5 and V6. The assembler accepts any two numbers, but with others the runtime may \
         not read the arguments.",
-    example: Example { replaces: "amdhsa.version: [ 1, 2 ]", bad: "amdhsa.version: [ 5, 0 ]", good: "amdhsa.version: [ 1, 2 ]" },
+    example: Example {
+        replaces: "amdhsa.version: [ 1, 2 ]",
+        bad: "amdhsa.version: [ 5, 0 ]",
+        good: "amdhsa.version: [ 1, 2 ]",
+    },
 };
 
 fn check(analysis: &Analysis, block: &Block, report: &mut Report) {
@@ -27,8 +31,14 @@ fn check(analysis: &Analysis, block: &Block, report: &mut Report) {
     let meant: u64 = if analysis.code_object_version() == Some(4) { 1 } else { 2 };
     let numbers = entry.value.items().zip([1, meant]);
     report
-        .at(entry.value.span(), format!("the runtime knows the metadata versions 1.0, 1.1 and 1.2, but not {major}.{minor}"))
-        .fix(format!("Change to 1.{meant}"), edit::all(numbers.map(|(item, value)| Editor::new(analysis).replace(item, value))));
+        .at(
+            entry.value.span(),
+            format!("the runtime knows the metadata versions 1.0, 1.1 and 1.2, but not {major}.{minor}"),
+        )
+        .fix(
+            format!("Change to 1.{meant}"),
+            edit::all(numbers.map(|(item, value)| Editor::new(analysis).replace(item, value))),
+        );
 }
 
 #[cfg(test)]

@@ -88,7 +88,11 @@ fn of_argument(kernel: &Kernel<'_>, argument: &Argument<'_>, key: &Key, name: &s
             let end = previous.map_or(Some(0), |previous| previous.slot().map(|slot| slot.end))?;
             Some(round_up(end, usual_alignment(size)).into())
         }
-        _ => key.values.iter().find(|value| value.v3.as_ref().unwrap_or(&value.name) == kind).map(|it| it.name.as_str().into()),
+        _ => key
+            .values
+            .iter()
+            .find(|value| value.v3.as_ref().unwrap_or(&value.name) == kind)
+            .map(|it| it.name.as_str().into()),
     }
 }
 

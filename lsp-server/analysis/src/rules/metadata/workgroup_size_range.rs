@@ -27,7 +27,10 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
     if !(smallest..=LARGEST_WORKGROUP).contains(&size.value) {
         let meant = if size.value > 0 { LARGEST_WORKGROUP } else { 256 };
         report
-            .at(size.span(), format!("`{}` must be from 1 to {LARGEST_WORKGROUP}, but is {}", size.entry.name(), size.value))
+            .at(
+                size.span(),
+                format!("`{}` must be from 1 to {LARGEST_WORKGROUP}, but is {}", size.entry.name(), size.value),
+            )
             .fix(format!("Change to {meant}"), Editor::new(kernel.analysis).replace(size.entry.value, meant));
     }
 }

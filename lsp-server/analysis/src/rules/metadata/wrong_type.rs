@@ -61,7 +61,11 @@ pub(super) fn describe(verifier: Verifier<'_>, value: Value<'_>, finding: &mut F
     if let Some(meant) = diagnosis.meant {
         let edit = verifier.editor().replace(node, meant);
         let title = format!("Change to {}", quoted(edit.as_ref().map_or("", |edit| edit.text.trim())));
-        if diagnosis.is_respelling { finding.safe_fix(title, edit) } else { finding.fix(title, edit) };
+        if diagnosis.is_respelling {
+            finding.safe_fix(title, edit)
+        } else {
+            finding.fix(title, edit)
+        };
     } else if key.list && key.ty == Type::Map && !is_item {
         finding.fix("Start a list item with `-`", add_dash(verifier, node));
     }
@@ -137,7 +141,8 @@ fn diagnose_integer(verifier: Verifier<'_>, node: Node<'_>, text: &str) -> Optio
             let analysis = verifier.analysis;
             let begin = analysis.locate(verifier.block.begin?);
             let is_in_place = begin.file == FileId::MAIN && !node.written_span().is_expanded();
-            let meant = analysis.evaluate(text, begin.start).filter(|_| is_in_place).map(|value| i128::from(value).into());
+            let meant =
+                analysis.evaluate(text, begin.start).filter(|_| is_in_place).map(|value| i128::from(value).into());
             let is_symbolic = meant.is_some()
                 || analysis.symbols().get(text).is_some()
                 || text.contains(['+', '*', '(', '<', '>', '%', '/', '|', '&', '_']);
@@ -154,7 +159,9 @@ fn diagnose_list(key: &amdhsa_schemas::Key, node: Node<'_>) -> Option<Diagnosis>
         (Kind::Scalar, Type::Map) if matches!(node.text()?, "~" | "null") => {
             return Some(Diagnosis::respelt(Some("an empty list is `[]`".into()), NewValue::List(Vec::new())));
         }
-        (Kind::Scalar, Type::String) => return Some(Diagnosis::respelt(None, NewValue::List(vec![node.text()?.into()]))),
+        (Kind::Scalar, Type::String) => {
+            return Some(Diagnosis::respelt(None, NewValue::List(vec![node.text()?.into()])));
+        }
         (_, Type::Integer) => {
             // `1.2`, `[1 2]` and `256, 1, 1` all show the numbers that were meant.
             let texts = node.text().into_iter().chain(node.items().filter_map(Node::text));
