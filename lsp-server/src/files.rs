@@ -4,8 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
-use amdhsa_analysis::binary;
-use amdhsa_analysis::{Host, limits};
+use amdhsa_analysis::{Host, binary, limits};
 
 /// Reads includes from the disk.
 pub struct Disk;
@@ -139,6 +138,11 @@ pub fn identity(path: &Path) -> PathBuf {
 /// The absolute form of `path`, without `.` and `..`.
 pub fn absolute(path: &Path) -> PathBuf {
     without_dots(&std::path::absolute(path).unwrap_or_else(|_| path.to_owned()))
+}
+
+/// The shorter form of a path that lies in the current folder.
+pub fn from_current_folder(path: &Path) -> &Path {
+    std::env::current_dir().ok().and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path)
 }
 
 /// Takes out each `.`, and each `..` that does not lead out of a link.

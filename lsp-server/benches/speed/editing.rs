@@ -102,7 +102,9 @@ impl Document {
         let find = || {
             let name = format!("kernel_{}", text.matches(".symbol:").count() / 2);
             let (anchor, before, broken) = match action {
-                Action::EditValue | Action::Complete | Action::Hover => (format!(".name: {name}\n"), ".value_kind: g", "x"),
+                Action::EditValue | Action::Complete | Action::Hover => {
+                    (format!(".name: {name}\n"), ".value_kind: g", "x")
+                }
                 Action::EditSymbol => (format!(".name: {name}\n"), ".symbol: k", "x"),
                 Action::EditInstruction => (format!("{name}:\n"), "s[0:1], 0x", "f"),
                 Action::EditDescriptor => (format!(".amdhsa_kernel {name}\n"), ".amdhsa_kernarg_size ", "2"),
@@ -132,7 +134,9 @@ impl Document {
     }
 
     fn ask(&mut self, method: &str, place: &Place, expected: &str) {
-        let answer = self.client.request(method, json!({ "textDocument": { "uri": self.uri }, "position": place.range["start"] }));
+        let answer = self
+            .client
+            .request(method, json!({ "textDocument": { "uri": self.uri }, "position": place.range["start"] }));
         assert!(answer.to_string().contains(expected), "{method}: {answer}");
     }
 }

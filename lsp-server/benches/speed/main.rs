@@ -91,12 +91,21 @@ fn by_size(table: &mut Table, [small, _, large]: &[PathBuf; 3]) {
     }
     let times = (0..6).map(|_| large.time_edit_to_directive());
     let (hovers, analyses): (Vec<_>, Vec<_>) = times.unzip();
-    table.times("Edit to a directive, N = 2,000: its diagnostics against a hover meanwhile", [median(analyses), median(hovers)], Bound::None);
+    table.times(
+        "Edit to a directive, N = 2,000: its diagnostics against a hover meanwhile",
+        [median(analyses), median(hovers)],
+        Bound::None,
+    );
     #[cfg(target_os = "linux")]
     {
         let sizes = large.peak_memory_and_size();
         let shown = sizes.map(|bytes| format!("{:.0} MB", bytes / 1e6));
-        table.row("The server's peak memory against the file, N = 2,000", shown, sizes[0] / sizes[1], Bound::AtMost(6.0, 3.0));
+        table.row(
+            "The server's peak memory against the file, N = 2,000",
+            shown,
+            sizes[0] / sizes[1],
+            Bound::AtMost(6.0, 3.0),
+        );
     }
 }
 
@@ -108,7 +117,11 @@ fn time(command: &mut Command) -> Duration {
 }
 
 /// The medians of two measures that take turns, so that a busy moment costs both alike.
-fn side_by_side(rounds: usize, mut first: impl FnMut() -> Duration, mut second: impl FnMut() -> Duration) -> [Duration; 2] {
+fn side_by_side(
+    rounds: usize,
+    mut first: impl FnMut() -> Duration,
+    mut second: impl FnMut() -> Duration,
+) -> [Duration; 2] {
     let (firsts, seconds) = (0..rounds).map(|_| (first(), second())).unzip();
     [median(firsts), median(seconds)]
 }
@@ -135,6 +148,9 @@ impl Table {
             Bound::None => (true, "|".into()),
         };
         self.has_missed |= !is_met;
-        println!("| {measure} | {first} | {second} | {ratio:.1}{} | {targets} |", if is_met { "" } else { " (missed)" });
+        println!(
+            "| {measure} | {first} | {second} | {ratio:.1}{} | {targets} |",
+            if is_met { "" } else { " (missed)" }
+        );
     }
 }

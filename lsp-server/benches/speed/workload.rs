@@ -18,11 +18,21 @@ pub fn library(kernels: usize) -> String {
             match index % 8 {
                 0 if index % 64 == 0 => writeln!(text, ".Lloop{kernel}_{index}:\n  s_waitcnt vmcnt(0) lgkmcnt(0)"),
                 7 if index % 64 == 63 && index > 64 => writeln!(text, "  s_cbranch_scc1 .Lloop{kernel}_{}", index - 63),
-                0 | 4 => writeln!(text, "  global_load_dword v{to}, v{from}, s[{scalar}:{}] offset:{}", scalar + 1, index * 4),
+                0 | 4 => writeln!(
+                    text,
+                    "  global_load_dword v{to}, v{from}, s[{scalar}:{}] offset:{}",
+                    scalar + 1,
+                    index * 4
+                ),
                 1 | 5 => writeln!(text, "  v_fma_f32 v{to}, v{from}, s{scalar}, v{to}      ; step {index}"),
                 2 => writeln!(text, "  v_pk_fma_f32 v[{from}:{}], v[2:3], v[4:5], v[{from}:{0}]", from + 1),
                 3 => writeln!(text, "  v_add_u32_e32 v{to}, s{scalar}, v{from}"),
-                6 => writeln!(text, "  global_store_dword v{from}, v{to}, s[{scalar}:{}] offset:{}", scalar + 1, index * 4),
+                6 => writeln!(
+                    text,
+                    "  global_store_dword v{from}, v{to}, s[{scalar}:{}] offset:{}",
+                    scalar + 1,
+                    index * 4
+                ),
                 _ => writeln!(text, "  s_add_u32 s44, s{scalar}, {index:#x}"),
             }
             .unwrap();
@@ -54,11 +64,13 @@ pub fn macro_library(kernels: usize) -> String {
         text.push_str(".set next_vgpr, 2\nallocate v_a, 4\nallocate v_b, 4\nallocate v_c, 32\n.set s_args, 8\n");
         for argument in 0..ARGUMENTS {
             writeln!(text, ".set k_arg{argument}, {}", 8 * argument).unwrap();
-            writeln!(text, "  s_load_dwordx2 s[s_args+{0}:s_args+{0}+1], s[0:1], 0+k_arg{argument}", 2 * argument).unwrap();
+            writeln!(text, "  s_load_dwordx2 s[s_args+{0}:s_args+{0}+1], s[0:1], 0+k_arg{argument}", 2 * argument)
+                .unwrap();
         }
         for step in 0..30 {
             writeln!(text, "  global_load_dwordx4 v[v_a:v_a+3], v0, s[s_args:s_args+1] offset:{step}*16").unwrap();
-            writeln!(text, ".if {step} % 2\n  s_waitcnt vmcnt(0)\n.endif\n  fma_tile v_c+16*({step}%2), v_a, v_b").unwrap();
+            writeln!(text, ".if {step} % 2\n  s_waitcnt vmcnt(0)\n.endif\n  fma_tile v_c+16*({step}%2), v_a, v_b")
+                .unwrap();
         }
     })
 }

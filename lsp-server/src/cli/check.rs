@@ -5,8 +5,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use amdhsa_analysis::Severity;
-use amdhsa_analysis::binary;
+use amdhsa_analysis::{FileId, Severity, binary};
 use anyhow::bail;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rayon::prelude::*;
@@ -145,15 +144,20 @@ fn check_file(candidate: &Candidate, reader: &Reader, is_alone: bool) -> Outcome
     }
     let outcome = reader.read(&candidate.path).and_then(|input| match binary::is_binary(&input.bytes) {
         true => Ok(check_binary(&input)),
-        false => check_source(input, is_alone),
+        false => check_source(candidate, input, is_alone),
     });
     let outcome = outcome.unwrap_or_else(|error| Outcome { failure: Some(format!("{error:#}")), ..Outcome::default() });
     Outcome { note: outcome.note.filter(|_| candidate.named), ..outcome }
 }
 
-fn check_source(input: Input, is_alone: bool) -> anyhow::Result<Outcome> {
+fn check_source(candidate: &Candidate, input: Input, is_alone: bool) -> anyhow::Result<Outcome> {
+    let is_text = !input.bytes.iter().take(64).any(|byte| *byte == 0);
     let note = format!("{} holds no AMDGPU metadata", input.path.display());
     let analysis = input.analyse();
+    if !is_text && !analysis.is_relevant() && (candidate.named || files::has_extension(&candidate.path, &["s"])) {
+        let path = analysis.sources().path(FileId::MAIN).display();
+        bail!("cannot read {path}: it is neither a code object nor UTF-8 text; the assembler does not read UTF-16");
+    }
     let sources = analysis.sources();
     let outcome = Outcome {
         problems: report::problems(&analysis, analysis.diagnostics()),

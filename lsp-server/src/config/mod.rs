@@ -154,7 +154,7 @@ impl Mistake {
 impl fmt::Display for Mistake {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (line, column) = (self.line + 1, self.before.chars().count() + 1);
-        write!(formatter, "{}:{line}:{column}: {}", self.path.display(), self.message)
+        write!(formatter, "{}:{line}:{column}: {}", files::from_current_folder(&self.path).display(), self.message)
     }
 }
 

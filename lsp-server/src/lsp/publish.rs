@@ -53,7 +53,10 @@ impl Outbox {
 fn next_publications(workspace: &mut Workspace) -> Option<Vec<PublishDiagnosticsParams>> {
     while collect_findings(workspace).is_some() {}
     let is_ready = |identity: &&PathBuf| {
-        let bears_on_it = |document: &&Document| document.identity == **identity || document.depends_on(identity);
+        let bears_on_it = |document: &&Document| {
+            let has_spoken = workspace.outbox.said.get(&document.uri).is_some_and(|said| said.contains_key(*identity));
+            document.identity == **identity || document.depends_on(identity) || has_spoken
+        };
         workspace.documents.values().filter(bears_on_it).all(Document::is_settled)
     };
     let identity = workspace.outbox.due.iter().find(is_ready)?.clone();

@@ -11,9 +11,8 @@ use std::collections::{HashMap, HashSet};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use amdhsa_analysis::binary;
 use amdhsa_analysis::rules::Rule;
-use amdhsa_analysis::{Analysis, Diagnostic, Fix, Label, Severity, TextEdit};
+use amdhsa_analysis::{Analysis, Diagnostic, Fix, Label, Severity, TextEdit, binary};
 
 pub use human::{complain, note};
 use place::{Place, Places};

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use amdhsa_analysis::source::Sources;
 use amdhsa_analysis::{FileId, Location};
 
-use crate::files;
+use crate::files::{self, from_current_folder};
 
 /// The most bytes of a line that are quoted on either side of a place's start.
 const CONTEXT: usize = 200;
@@ -84,10 +84,6 @@ const FIRST: Position = Position { line: 1, column: 1 };
 fn shown_path(path: &Path, file: FileId) -> PathBuf {
     let path = files::without_dots(path);
     if file == FileId::MAIN { path } else { from_current_folder(&path).to_owned() }
-}
-
-pub fn from_current_folder(path: &Path) -> &Path {
-    std::env::current_dir().ok().and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path)
 }
 
 /// The path with `/` between its parts, from the current folder if it lies there, as CI services want it.
