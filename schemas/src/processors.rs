@@ -156,6 +156,13 @@ impl Processor {
         (self.since_llvm..=self.until_llvm).contains(&llvm)
     }
 
+    /// Why this LLVM does not know it, if that is so.
+    pub fn absence_from(&self, llvm: u8) -> Option<String> {
+        let (event, version) = if llvm < self.since_llvm { ("came", self.since_llvm) } else { ("ended", self.until_llvm) };
+        let name = &self.name;
+        (!self.is_known_to(llvm)).then(|| format!("LLVM {llvm} does not know {name}, which {event} with LLVM {version}"))
+    }
+
     pub fn runs_waves_of(&self, lanes: u32) -> bool {
         match lanes {
             32 => self.hardware.wave32.is_some(),

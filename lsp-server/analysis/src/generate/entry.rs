@@ -30,15 +30,17 @@ pub(super) struct KernelEntry {
 }
 
 /// A whole `.amdgpu_metadata` block with one kernel.
-pub(super) fn block(entry: &KernelEntry, target: &Target, code_object_version: u8) -> String {
-    let target = target.id();
-    // Version 1.0 is the one that needs no target.
-    let minor = target.as_ref().map_or(0, |_| code_object_version.clamp(3, 5) - 3);
-    let target = target.map(|id| format!("amdhsa.target: {id}\n")).unwrap_or_default();
+pub(super) fn block(entry: &KernelEntry, target: &Target, minor: i128) -> String {
+    let target = target.id().map(|id| format!("amdhsa.target: {id}\n")).unwrap_or_default();
     format!(
         ".amdgpu_metadata\n---\namdhsa.version: [1, {minor}]\n{target}amdhsa.kernels:\n{}...\n.end_amdgpu_metadata\n",
         entry.block_item("  ")
     )
+}
+
+/// The second number of `amdhsa.version`.
+pub(super) fn minor_version(code_object_version: u8) -> i128 {
+    (code_object_version.clamp(3, 5) - 3).into()
 }
 
 impl KernelEntry {

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use rustc_hash::FxHashSet;
 
 use super::types::{Numeric, SCALARS};
+use crate::model::{Argument, Kernel};
 
 /// Words that cannot name a member in C or C++, with the macros that the headers or GCC define.
 const RESERVED: &str = "NULL alignas alignof and and_eq asm auto bitand bitor bool break case catch char class \
@@ -17,15 +18,15 @@ const RESERVED: &str = "NULL alignas alignof and and_eq asm auto bitand bitor bo
 
 /// An argument that the host passes.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Member<'a> {
-    pub name: Option<&'a str>,
-    pub offset: u64,
-    pub size: u64,
-    pub value_kind: &'a str,
-    pub type_name: Option<&'a str>,
+struct Member<'a> {
+    name: Option<&'a str>,
+    offset: u64,
+    size: u64,
+    value_kind: &'a str,
+    type_name: Option<&'a str>,
     /// The old `.value_type`, such as `f32`.
-    pub value_type: Option<&'a str>,
-    pub is_const: bool,
+    value_type: Option<&'a str>,
+    is_const: bool,
 }
 
 /// A type, as the text before and after a member's name.
@@ -35,8 +36,15 @@ struct Declarator {
     alignment: u64,
 }
 
-/// Text that compiles as C11 and as C++11. `None` if there is no member, or two overlap.
-pub(super) fn write(kernel: &str, mut members: Vec<Member>) -> Option<String> {
+/// Text that compiles as C11 and as C++11, without the hidden arguments, which the runtime fills in.
+/// `None` if there is no argument, the layout is unknown, or two arguments overlap.
+pub fn host_struct(kernel: &Kernel<'_>) -> Option<String> {
+    let explicit = kernel.arguments.iter().filter(|argument| !argument.is_hidden());
+    let members = explicit.map(Member::of).collect::<Option<_>>().filter(|_| kernel.is_layout_known())?;
+    write(kernel.name()?, members)
+}
+
+fn write(kernel: &str, mut members: Vec<Member>) -> Option<String> {
     members.retain(|member| member.size > 0);
     members.sort_by_key(|member| member.offset);
     let tag = format!("struct {}", identifier(&format!("{kernel}_args")));
@@ -61,7 +69,20 @@ pub(super) fn write(kernel: &str, mut members: Vec<Member>) -> Option<String> {
     (end > 0).then(|| format!("{headers}\n{pack}{tag} {{\n{body}}};\n{unpack}\n{assertions}"))
 }
 
-impl Member<'_> {
+impl<'a> Member<'a> {
+    fn of(argument: &Argument<'a>) -> Option<Member<'a>> {
+        let text = |key| argument.text(key).map(|field| field.value);
+        Some(Member {
+            name: argument.name.filter(|name| !name.is_empty()),
+            offset: u32::try_from(argument.offset?.value).ok()?.into(),
+            size: u32::try_from(argument.size?.value).ok()?.into(),
+            value_kind: argument.kind.map_or("", |kind| &kind.value.name),
+            type_name: text(".type_name"),
+            value_type: text(".value_type"),
+            is_const: argument.entry(".is_const").and_then(|entry| entry.value.boolean()) == Some(true),
+        })
+    }
+
     fn declarator(&self) -> Declarator {
         if self.value_kind == "global_buffer" && self.size == 8 {
             let pointee = self.type_name.and_then(|name| Numeric::named(name.strip_suffix('*')?.trim_end()));

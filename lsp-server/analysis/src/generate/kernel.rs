@@ -19,30 +19,56 @@ const HIDDEN_ALIGNMENT: u64 = 8;
 
 /// A kernel that loads its arguments and ends.
 pub struct NewKernel<'a> {
-    pub signature: &'a Signature,
-    pub processor: &'static Processor,
-    /// The features. Its processor is not looked at.
-    pub target: Target,
+    signature: &'a Signature,
+    processor: &'static Processor,
+    target: Target,
     /// The assembler that must accept it.
-    pub llvm: u8,
+    llvm: u8,
     /// `Some` asks for the hidden arguments that describe the grid, and for these as well.
-    pub hidden: Option<&'a [&'static Value]>,
+    hidden: Option<&'a [&'static Value]>,
 }
 
-impl NewKernel<'_> {
+impl<'a> NewKernel<'a> {
+    pub fn new(signature: &'a Signature, target: Target, llvm: u8) -> Result<Self, String> {
+        let processor = target.processor.ok_or("a new kernel needs a processor, such as gfx942")?;
+        if let Some(absence) = processor.absence_from(llvm) {
+            return Err(absence);
+        }
+        if target.default_wavefront_size().is_some_and(|lanes| !processor.runs_waves_of(lanes)) {
+            return Err(format!("{} does not run waves of 64 lanes", processor.name));
+        }
+        Ok(NewKernel { signature, processor, target, llvm, hidden: None })
+    }
+
+    /// Adds the hidden arguments that describe the grid, and those of `kinds`.
+    pub fn with_hidden(self, kinds: &'a [&'static Value]) -> Result<Self, String> {
+        let version = self.code_object_version();
+        let mut slots = Vec::new();
+        for kind in kinds {
+            match self.slot_of(kind).filter(|_| kind.since_llvm <= self.llvm) {
+                None => return Err(format!("code object V{version} from LLVM {} has no `{}`", self.llvm, kind.name)),
+                Some(slot) if slots.iter().any(|&(taken, name)| taken == slot && name != &kind.name) => {
+                    return Err(format!("in code object V{version}, `{}` shares its slot with another kind", kind.name));
+                }
+                Some(slot) => slots.push((slot, &kind.name)),
+            }
+        }
+        Ok(NewKernel { hidden: Some(kinds), ..self })
+    }
+
     /// The text of a file that holds only this kernel.
     pub fn file(&self) -> String {
         let (code, entry) = self.parts();
-        let (target, version) = (self.target(), self.code_object_version());
+        let (target, version) = (self.target, self.code_object_version());
         let mut text = format!(".amdgcn_target \"{}\"\n", target.id().unwrap_or_default());
         if self.can_set_version() {
             _ = writeln!(text, ".amdhsa_code_object_version {version}");
         }
-        format!("{text}\n{code}\n{}", entry::block(&entry, &target, version))
+        format!("{text}\n{code}\n{}", entry::block(&entry, &target, entry::minor_version(version)))
     }
 
     /// The code object version that the kernel is written for.
-    pub fn code_object_version(&self) -> u8 {
+    fn code_object_version(&self) -> u8 {
         match self.processor.has(Feature::Generic) {
             true => 6,
             false if self.can_set_version() => 5,
@@ -55,7 +81,7 @@ impl NewKernel<'_> {
         let name = &self.signature.name;
         let (arguments, kernarg_size) = self.arguments();
         let mut written = self.entry_directives(kernarg_size);
-        let at_entry = descriptor::settings(self.target(), self.llvm, &written);
+        let at_entry = descriptor::settings(self.target, self.llvm, &written);
         let first_sgpr = at_entry.entry_sgprs().unwrap_or_default();
         let prologue = prologue::write(&self.signature.arguments, self.processor, first_sgpr);
         written.push(("next_free_vgpr", FIRST_VGPRS));
@@ -75,7 +101,7 @@ impl NewKernel<'_> {
             prologue.text,
             descriptor::text(name, &written),
         );
-        let settings = descriptor::settings(self.target(), self.llvm, &written);
+        let settings = descriptor::settings(self.target, self.llvm, &written);
         (code, self.entry(&settings, arguments, kernarg_size))
     }
 
@@ -96,7 +122,7 @@ impl NewKernel<'_> {
 
     /// The directives that decide what the registers hold at entry.
     fn entry_directives(&self, kernarg_size: u64) -> Vec<(&'static str, u64)> {
-        let is_wave32 = self.target().default_wavefront_size() == Some(32);
+        let is_wave32 = self.target.default_wavefront_size() == Some(32);
         let mut written = vec![
             ("group_segment_fixed_size", 0),
             ("private_segment_fixed_size", 0),
@@ -108,8 +134,7 @@ impl NewKernel<'_> {
             written.push(("user_sgpr_count", 15));
         }
         written.push(("system_sgpr_workgroup_id_x", 1));
-        let [_, y, z] = self.signature.required_workgroup_size.unwrap_or([1; 3]);
-        written.push(("system_vgpr_workitem_id", if z > 1 { 2 } else { u64::from(y > 1) }));
+        written.push(descriptor::workitem_ids(self.signature.required_workgroup_size.unwrap_or([1; 3])));
         if directive(".amdhsa_wavefront_size32").is_some_and(|it| it.is_available_on(self.processor)) {
             written.push(("wavefront_size32", is_wave32.into()));
         }
@@ -130,7 +155,7 @@ impl NewKernel<'_> {
             .filter(|kind| describes_grid(kind) || extra.iter().any(|it| it.name == kind.name))
             .filter_map(|kind| {
                 Some(ArgumentEntry {
-                    offset: start + if is_v5 { kind.slot_v5? } else { kind.slot_v3? },
+                    offset: start + self.slot_of(kind)?,
                     size: kind.size?,
                     value_kind: &kind.name,
                     ..ArgumentEntry::default()
@@ -142,8 +167,8 @@ impl NewKernel<'_> {
         (arguments, start + if is_v5 { HIDDEN_BLOCK_V5 } else { HIDDEN_BLOCK_V3 })
     }
 
-    fn target(&self) -> Target {
-        Target { processor: Some(self.processor), ..self.target }
+    fn slot_of(&self, kind: &Value) -> Option<u64> {
+        if self.code_object_version() >= 5 { kind.slot_v5 } else { kind.slot_v3 }
     }
 
     fn can_set_version(&self) -> bool {

@@ -4,6 +4,7 @@ use super::SignatureError;
 use super::entry::ArgumentEntry;
 use super::tokens::{Token, Tokens};
 use super::types::{INTEGER_WORDS, Numeric, SCALARS, handle_kind};
+use crate::spelling::nearest_within;
 
 const POINTER_SIZE: u64 = 8;
 const LDS_POINTER_SIZE: u64 = 4;
@@ -178,15 +179,11 @@ fn value(base: &BaseType, own: &Qualifiers, is_hip: bool) -> Result<(ArgumentEnt
 fn unknown_type(token: Token) -> SignatureError {
     let name = token.text;
     let spellings = SCALARS.iter().flat_map(|scalar| scalar.spellings.iter().copied());
-    token.error(match nearest(name, spellings.chain(["const"]).filter(|it| !it.contains(' '))) {
+    token.error(match nearest_within(name, 1, spellings.chain(["const"]).filter(|it| !it.contains(' '))) {
         _ if name == "void" => "an argument cannot be `void`; did you mean `void*`?".to_owned(),
         Some(near) => format!("unknown type `{name}`; did you mean `{near}`?"),
         None => format!("the size of `{name}` is unknown; pass a pointer to it, or its members one by one"),
     })
-}
-
-fn nearest<'a>(name: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    names.filter(|it| name.len() < 30 && strsim::damerau_levenshtein(name, it) <= 1).next()
 }
 
 impl<'a> Qualifiers<'a> {

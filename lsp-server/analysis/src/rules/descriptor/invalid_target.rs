@@ -1,6 +1,6 @@
 //! An `.amdgcn_target` that differs from the target which the assembler is run for.
 
-use amdhsa_schemas::{Format, Processor, processors};
+use amdhsa_schemas::{Format, processors};
 
 use crate::diagnostic::{Report, Severity, TextEdit, quoted};
 use crate::model::TopLevelStatement;
@@ -95,7 +95,7 @@ fn fault_of(analysis: &Analysis, statement: &TopLevelStatement) -> Option<Fault>
         let message = format!("LLVM {llvm} knows no processor {}", quoted(id.processor));
         return Some(Fault { message, meant: spell(Target { processor: meant, ..own }) });
     };
-    if let Some(message) = absence(processor, llvm) {
+    if let Some(message) = processor.absence_from(llvm) {
         return Some(Fault { message, meant: None });
     }
     let is_v3 = llvm <= LAST_LLVM_WITH_V3 && id.features.starts_with('+');
@@ -118,14 +118,6 @@ fn fault_of(analysis: &Analysis, statement: &TopLevelStatement) -> Option<Fault>
 
 fn needs_hsa(analysis: &Analysis) -> bool {
     !analysis.descriptors().is_empty() || analysis.blocks().iter().any(|block| block.format.is_some())
-}
-
-fn absence(processor: &Processor, llvm: u8) -> Option<String> {
-    let Processor { name, since_llvm, until_llvm, .. } = processor;
-    (!processor.is_known_to(llvm)).then(|| match llvm < *since_llvm {
-        true => format!("LLVM {llvm} does not know {name}, which came with LLVM {since_llvm}"),
-        false => format!("LLVM {llvm} does not know {name}, which ended with LLVM {until_llvm}"),
-    })
 }
 
 #[cfg(test)]

@@ -1,0 +1,122 @@
+//! Adds generated text to an open file. Every edit is to the main file.
+
+use super::kernel::NewKernel;
+use super::signature::Signature;
+use super::{descriptor, entry, host_struct, placement};
+use crate::diagnostic::{TextEdit, quoted};
+use crate::model::target::Target;
+use crate::model::{Block, Descriptor, Kernel};
+use crate::source::{ExpansionKind, Span, UNKNOWN};
+use crate::{Analysis, Language};
+
+/// Adds a kernel after the others, and its entry to the block at `offset` or else to the last one.
+pub fn new_kernel(
+    analysis: &Analysis,
+    offset: usize,
+    signature: &Signature,
+    mcpu: Option<&str>,
+) -> Result<Vec<TextEdit>, String> {
+    let name = &signature.name;
+    if analysis.symbols().get(name).is_some_and(|it| it.is_defined()) || !analysis.links().kernels_named(name).is_empty() {
+        return Err(format!("{} is already defined in this file", quoted(name)));
+    }
+    let target = match (analysis.target(), Target::resolve(mcpu, &analysis.options().mattr, None)) {
+        (own, chosen) if own.processor.is_none() => chosen,
+        (own, chosen) if chosen.processor.is_none() || chosen.processor == own.processor => own,
+        (own, _) => return Err(format!("this file is for {}", own.name().unwrap_or_default())),
+    };
+    let kernel = NewKernel::new(signature, target, analysis.options().llvm_version())?;
+    let is_assembly = analysis.language().is_assembly();
+    if is_assembly && !analysis.is_relevant() {
+        return Ok(vec![placement::at_end(analysis, &kernel.file())]);
+    }
+    let (code, entry) = kernel.parts();
+    let usable = || placement::plain_blocks(analysis).filter(|block| block.condition.is_certain());
+    let Some(block) = usable().find(|block| analysis.locate(block.span).touches(offset)).or_else(|| usable().next()) else {
+        let block = entry::block(&entry, &target, metadata_version(analysis, &target));
+        let text = Some(format!("{code}\n{block}")).filter(|_| is_assembly);
+        return Ok(vec![placement::at_end(analysis, &text.ok_or("this file has no list of kernels to add to")?)]);
+    };
+    let addition = placement::append_entry(analysis, block, &entry).ok_or(match analysis.language() {
+        Language::Json => "a kernel can be added to assembly or YAML, not to JSON",
+        _ => "`amdhsa.kernels` is missing or cannot be read; mend the metadata first",
+    })?;
+    let addition = placement::located(analysis, addition);
+    Ok(match block.begin {
+        None => vec![addition],
+        Some(begin) if placement::is_last(analysis, block) => {
+            vec![placement::located(analysis, placement::above(analysis, begin, &format!("{code}\n"))), addition]
+        }
+        Some(_) => vec![addition, placement::at_end(analysis, &code)],
+    })
+}
+
+pub fn entry_for_descriptor(analysis: &Analysis, descriptor: &Descriptor) -> Option<Vec<TextEdit>> {
+    Some(vec![placement::located(analysis, entry_insertion(analysis, descriptor)?)])
+}
+
+/// Adds an entry that agrees with a descriptor, in a new block if none can take it.
+pub fn entry_insertion(analysis: &Analysis, descriptor: &Descriptor) -> Option<TextEdit<Span>> {
+    if !analysis.language().is_assembly() || descriptor.name.contains(UNKNOWN) || descriptor.condition.is_uncalled() {
+        return None;
+    }
+    let entry = descriptor::entry_of(descriptor);
+    let goes_along = |block: &&Block| block.condition.coexists_with(&descriptor.condition);
+    match placement::plain_blocks(analysis).find(goes_along) {
+        Some(block) => placement::append_entry(analysis, block, &entry),
+        None => {
+            let target = analysis.target();
+            let block = entry::block(&entry, &target, metadata_version(analysis, &target));
+            let is_repeated = analysis.sources().expansions(descriptor.span).any(|it| it.kind == ExpansionKind::Repetition);
+            Some(placement::under(analysis, descriptor.end.filter(|_| !is_repeated)?, &format!("\n{block}")))
+        }
+    }
+}
+
+pub fn descriptor_for_entry(analysis: &Analysis, kernel: &Kernel<'_>) -> Option<Vec<TextEdit>> {
+    Some(vec![placement::located(analysis, descriptor_insertion(kernel)?)])
+}
+
+/// Adds a descriptor that agrees with an entry, above the entry's block.
+pub fn descriptor_insertion(kernel: &Kernel<'_>) -> Option<TextEdit<Span>> {
+    let begin = kernel.block.begin.filter(|begin| !begin.is_expanded() && !kernel.is_v2())?;
+    let symbol = kernel.text(".symbol").and_then(|symbol| symbol.value.strip_suffix(".kd"));
+    let name = symbol_text(symbol.or(kernel.name())?)?;
+    let text = descriptor::text(&name, &descriptor::directives_of(kernel));
+    let lines = match placement::is_last(kernel.analysis, kernel.block) {
+        true => format!("{text}\n"),
+        false => format!(".pushsection {text}.popsection\n\n"),
+    };
+    Some(placement::above(kernel.analysis, begin, &lines))
+}
+
+/// Puts the host's struct in a comment above the kernel's block, from where it can be copied.
+pub fn host_struct_comment(analysis: &Analysis, kernel: &Kernel<'_>) -> Option<Vec<TextEdit>> {
+    let text = host_struct(kernel).filter(|_| !kernel.block.span.is_expanded())?;
+    let edit = match analysis.language() {
+        Language::Yaml => {
+            let lines: String = text.lines().map(|line| format!("# {line}").trim_end().to_owned() + "\n").collect();
+            placement::above(analysis, kernel.block.span, &lines)
+        }
+        _ => placement::above(analysis, kernel.block.begin?, &format!("/*\n{text}*/\n")),
+    };
+    Some(vec![placement::located(analysis, edit)])
+}
+
+/// The minor version for a new block. The runtime drops a block whose version differs from the first's.
+fn metadata_version(analysis: &Analysis, target: &Target) -> i128 {
+    let existing = analysis.blocks().iter().find_map(|block| Some(block.version()?.1));
+    // Version 1.0 is the one that needs no target.
+    let chosen = target.processor.map_or(0, |_| entry::minor_version(analysis.code_object_version().unwrap_or(5)));
+    existing.unwrap_or(chosen)
+}
+
+/// A symbol as the assembler reads it. `None` if no spelling gives it.
+fn symbol_text(name: &str) -> Option<String> {
+    let is_plain = |character: char| character.is_ascii_alphanumeric() || "_.$".contains(character);
+    if name.chars().all(is_plain) && name.starts_with(|first: char| !first.is_ascii_digit()) {
+        return Some(name.to_owned());
+    }
+    let is_quotable = |character: char| !character.is_control() && !['"', '\\', UNKNOWN].contains(&character);
+    (!name.is_empty() && name.chars().all(is_quotable)).then(|| format!("\"{name}\""))
+}
