@@ -5,6 +5,7 @@ mod check_fix;
 mod check_formats;
 mod cli;
 mod configuration;
+mod descriptor_limits;
 mod formats;
 mod protocol;
 mod support;

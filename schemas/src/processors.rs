@@ -158,9 +158,11 @@ impl Processor {
 
     /// Why this LLVM does not know it, if that is so.
     pub fn absence_from(&self, llvm: u8) -> Option<String> {
-        let (event, version) = if llvm < self.since_llvm { ("came", self.since_llvm) } else { ("ended", self.until_llvm) };
+        let (event, version) =
+            if llvm < self.since_llvm { ("came", self.since_llvm) } else { ("ended", self.until_llvm) };
         let name = &self.name;
-        (!self.is_known_to(llvm)).then(|| format!("LLVM {llvm} does not know {name}, which {event} with LLVM {version}"))
+        (!self.is_known_to(llvm))
+            .then(|| format!("LLVM {llvm} does not know {name}, which {event} with LLVM {version}"))
     }
 
     pub fn runs_waves_of(&self, lanes: u32) -> bool {

@@ -9,6 +9,7 @@ pub mod convert;
 pub mod diagnostic;
 pub mod edit;
 pub mod features;
+pub mod generate;
 pub mod inspect;
 pub mod limits;
 pub mod model;

@@ -6,7 +6,9 @@ mod convert;
 mod fix;
 mod input;
 mod inspect;
+mod new;
 mod report;
+mod schema;
 mod target;
 mod upgrade;
 mod walk;
@@ -39,6 +41,10 @@ enum Command {
     Convert(convert::Arguments),
     /// Rewrite a code object V2 source as V5
     Upgrade(upgrade::Arguments),
+    /// Print a whole kernel for a C-like signature
+    New(new::Arguments),
+    /// Print the JSON Schema of the metadata, or of the configuration file
+    Schema(schema::Arguments),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -75,6 +81,8 @@ fn dispatch(arguments: Arguments) -> anyhow::Result<Status> {
         Some(Command::Inspect(arguments)) => inspect::run(arguments),
         Some(Command::Convert(arguments)) => convert::run(arguments),
         Some(Command::Upgrade(arguments)) => upgrade::run(arguments),
+        Some(Command::New(arguments)) => new::run(arguments),
+        Some(Command::Schema(arguments)) => schema::run(arguments),
         Some(Command::Completions { shell }) => print_completions(shell),
         None if arguments.stdio || !io::stdin().is_terminal() => crate::lsp::serve(),
         None => Ok(Arguments::command().print_help().map(|()| Status::Clean)?),

@@ -17,7 +17,9 @@ pub fn new_kernel(
     mcpu: Option<&str>,
 ) -> Result<Vec<TextEdit>, String> {
     let name = &signature.name;
-    if analysis.symbols().get(name).is_some_and(|it| it.is_defined()) || !analysis.links().kernels_named(name).is_empty() {
+    if analysis.symbols().get(name).is_some_and(|it| it.is_defined())
+        || !analysis.links().kernels_named(name).is_empty()
+    {
         return Err(format!("{} is already defined in this file", quoted(name)));
     }
     let target = match (analysis.target(), Target::resolve(mcpu, &analysis.options().mattr, None)) {
@@ -32,7 +34,8 @@ pub fn new_kernel(
     }
     let (code, entry) = kernel.parts();
     let usable = || placement::plain_blocks(analysis).filter(|block| block.condition.is_certain());
-    let Some(block) = usable().find(|block| analysis.locate(block.span).touches(offset)).or_else(|| usable().next()) else {
+    let Some(block) = usable().find(|block| analysis.locate(block.span).touches(offset)).or_else(|| usable().next())
+    else {
         let block = entry::block(&entry, &target, metadata_version(analysis, &target));
         let text = Some(format!("{code}\n{block}")).filter(|_| is_assembly);
         return Ok(vec![placement::at_end(analysis, &text.ok_or("this file has no list of kernels to add to")?)]);
@@ -67,7 +70,8 @@ pub fn entry_insertion(analysis: &Analysis, descriptor: &Descriptor) -> Option<T
         None => {
             let target = analysis.target();
             let block = entry::block(&entry, &target, metadata_version(analysis, &target));
-            let is_repeated = analysis.sources().expansions(descriptor.span).any(|it| it.kind == ExpansionKind::Repetition);
+            let is_repeated =
+                analysis.sources().expansions(descriptor.span).any(|it| it.kind == ExpansionKind::Repetition);
             Some(placement::under(analysis, descriptor.end.filter(|_| !is_repeated)?, &format!("\n{block}")))
         }
     }

@@ -6,9 +6,9 @@ use amdhsa_schemas::{Feature, directive_by_short_name};
 
 use super::entry::{ArgumentEntry, KernelEntry};
 use super::kernel::USUAL_WORKGROUP_SIZE;
-use crate::model::{Descriptor, Kernel};
 use crate::model::descriptor::Settings;
 use crate::model::target::Target;
+use crate::model::{Descriptor, Kernel};
 
 /// Directives without `.amdhsa_`, and their values.
 pub(super) type Written = [(&'static str, u64)];
@@ -20,8 +20,7 @@ pub(super) fn text(name: &str, written: &Written) -> String {
 }
 
 pub(super) fn settings(target: Target, llvm: u8, written: &Written) -> Settings {
-    let written =
-        (written.iter()).filter_map(|&(name, value)| Some((directive_by_short_name(name)?, Some(value))));
+    let written = (written.iter()).filter_map(|&(name, value)| Some((directive_by_short_name(name)?, Some(value))));
     Settings::new(target, llvm, written)
 }
 

@@ -109,4 +109,3 @@ impl ArgumentEntry {
         format!("{{ {} }}", pairs.join(", "))
     }
 }
-

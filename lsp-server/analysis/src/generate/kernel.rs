@@ -48,7 +48,10 @@ impl<'a> NewKernel<'a> {
             match self.slot_of(kind).filter(|_| kind.since_llvm <= self.llvm) {
                 None => return Err(format!("code object V{version} from LLVM {} has no `{}`", self.llvm, kind.name)),
                 Some(slot) if slots.iter().any(|&(taken, name)| taken == slot && name != &kind.name) => {
-                    return Err(format!("in code object V{version}, `{}` shares its slot with another kind", kind.name));
+                    return Err(format!(
+                        "in code object V{version}, `{}` shares its slot with another kind",
+                        kind.name
+                    ));
                 }
                 Some(slot) => slots.push((slot, &kind.name)),
             }
