@@ -24,6 +24,7 @@ pub struct Place<'a> {
     /// The indented list to which a new item could be added here.
     pub list: Option<usize>,
     is_key: bool,
+    cursor: usize,
 }
 
 pub enum Subject {
@@ -41,7 +42,7 @@ impl<'a> Place<'a> {
             let Spot { map, item: index, is_key, column, list } = sketch.spot?;
             let item = *sketch.collections.get(map)?.items.get(index)?;
             let scalar = if is_key { item.key } else { item.value? };
-            let found = Place { analysis, format, sketch, map, item, index, scalar, column, list, is_key };
+            let found = Place { analysis, format, sketch, map, item, index, scalar, column, list, is_key, cursor: offset };
             if found.is_in_view(end >= analysis.sources().len(FileId::MAIN)) {
                 return Some(found);
             }
@@ -62,6 +63,11 @@ impl<'a> Place<'a> {
             let (map, item) = self.sketch.owner(self.map).filter(|_| !self.item.has_colon)?;
             value_of(map, item.key.text)
         })
+    }
+
+    /// The scalar's text before the cursor.
+    pub fn typed(&self) -> &'a str {
+        self.scalar.text.get(..self.cursor.saturating_sub(self.scalar.text_range().start)).unwrap_or(self.scalar.text)
     }
 
     pub fn collection(&self, index: usize) -> Option<&Collection<'a>> {

@@ -1,0 +1,145 @@
+//! Snippets for a document, a kernel, an argument and a global, made from the tables in any style.
+
+use amdhsa_schemas::{Format, Key, Map, Type};
+
+use super::snippet::Snippet;
+use super::values::descriptor_figure;
+use crate::Analysis;
+use crate::convert::yaml::string;
+use crate::features::context::v3_name;
+use crate::model::Descriptor;
+
+const POINTER_BYTES: i128 = 8;
+
+/// The entries of a map.
+pub(super) struct Template(Vec<(&'static Key, Fill)>);
+
+enum Fill {
+    Fixed(String),
+    Stop(String),
+    /// The kernel's name, and what follows it.
+    Name(String, &'static str),
+    /// A map, or a list of one.
+    Nested(Template),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Style {
+    Block,
+    Flow,
+    Json,
+}
+
+/// Each with its label and what it is. `offset_for` gives the next free offset for a size.
+pub(super) fn arguments(
+    table: &'static Map,
+    offset_for: impl Fn(i128) -> i128,
+) -> Vec<(&'static str, &'static str, Template)> {
+    let argument = |name: &str, size: i128, kind, space| {
+        Template::of(table, |key| match v3_name(key) {
+            ".name" => Some(Fill::Stop(name.to_owned())),
+            ".offset" => Some(Fill::Stop(offset_for(size).to_string())),
+            ".size" | "Align" if kind == "by_value" => Some(Fill::Stop(size.to_string())),
+            ".size" | "Align" => Some(Fill::Fixed(size.to_string())),
+            ".value_kind" => spelling(key, kind),
+            ".address_space" => spelling(key, space),
+            ".pointee_align" if space == "local" => key.example.clone().map(Fill::Stop),
+            _ => None,
+        })
+    };
+    vec![
+        ("argument: pointer", "a pointer to global memory", argument("data", POINTER_BYTES, "global_buffer", "global")),
+        ("argument: value", "a scalar, vector or struct", argument("value", 4, "by_value", "")),
+        ("argument: LDS pointer", "LDS that is sized at launch", argument("tile", 4, "dynamic_shared_pointer", "local")),
+    ]
+}
+
+pub(super) fn global(table: &'static Map) -> Template {
+    Template::of(table, |key| Some(Fill::Stop(key.example.clone().unwrap_or("variable".into()))))
+}
+
+/// For the first descriptor that has no entry yet, if there is one.
+pub(super) fn kernel(analysis: &Analysis, format: Format, table: &'static Map) -> Template {
+    let descriptor = match format {
+        Format::V2 => analysis.assembly().kernel_codes.get(analysis.links().entries.len()),
+        Format::V3 => analysis.links().orphan_descriptors().next().and_then(|index| analysis.descriptors().get(index)),
+    };
+    kernel_part(format, table, descriptor)
+}
+
+fn kernel_part(format: Format, table: &'static Map, descriptor: Option<&Descriptor>) -> Template {
+    let name = descriptor.map_or("kernel", |descriptor| &descriptor.name);
+    let descriptor = descriptor.filter(|_| format == Format::V3);
+    let has_arguments = descriptor.is_none_or(|descriptor| descriptor.resolved.kernarg_pointer().is_some());
+    Template::of(table, |key| {
+        let figure = descriptor.and_then(|descriptor| descriptor_figure(descriptor, v3_name(key)));
+        match (v3_name(key), &key.map) {
+            (".name", _) if string(name) != name => Some(Fill::Fixed(string(name).into_owned())),
+            (".name", _) => Some(Fill::Name(name.to_owned(), "")),
+            (".symbol", _) => Some(Fill::Name(name.to_owned(), if format == Format::V2 { "@kd" } else { ".kd" })),
+            (".kernarg_segment_size", _) if has_arguments && figure.is_none() => {
+                Some(Fill::Stop(POINTER_BYTES.to_string()))
+            }
+            (".args", Some(table)) if has_arguments => Some(Fill::Nested(arguments(table, |_| 0).swap_remove(0).2)),
+            ("CodeProps", Some(table)) => Some(Fill::Nested(kernel_part(format, table, None))),
+            _ if key.required || (key.manual_requires && format == Format::V2) => {
+                figure.map(|figure| figure.to_string()).or(key.example.clone()).map(Fill::Stop)
+            }
+            _ => None,
+        }
+    })
+}
+
+pub(super) fn document(analysis: &Analysis, format: Format) -> Template {
+    Template::of(amdhsa_schemas::root(format), |key| match (v3_name(key), &key.map) {
+        ("amdhsa.version", _) if analysis.code_object_version() == Some(4) => Some(Fill::Fixed("[1, 1]".into())),
+        ("amdhsa.version", _) => key.example.clone().map(Fill::Fixed),
+        ("amdhsa.target", _) => analysis.target().id().map(Fill::Fixed),
+        ("amdhsa.kernels", Some(table)) => Some(Fill::Nested(kernel(analysis, format, table))),
+        _ => None,
+    })
+}
+
+impl Template {
+    fn of(table: &'static Map, fill: impl Fn(&'static Key) -> Option<Fill>) -> Template {
+        Template(table.keys.iter().filter_map(|key| Some((key, fill(key)?))).collect())
+    }
+
+    /// Writes the entries, with no brackets around them. `line_break` leads to the column of the first.
+    pub fn write(&self, out: &mut Snippet, style: Style, line_break: &str) {
+        let is_long = self.0.iter().any(|(_, fill)| matches!(fill, Fill::Nested(_) | Fill::Name(..)));
+        let separator = match style {
+            Style::Block => line_break.to_owned(),
+            _ => format!(",{}", if is_long { line_break } else { " " }),
+        };
+        let key_quote = if style == Style::Json { "\"" } else { "" };
+        for (index, (key, fill)) in self.0.iter().enumerate() {
+            out.text(if index == 0 { "" } else { &separator }).text(&format!("{key_quote}{}{key_quote}:", key.name));
+            let quote = if key.ty == Type::String { key_quote } else { "" };
+            match fill {
+                Fill::Fixed(text) => out.text(" ").text(quote).text(text).text(quote),
+                Fill::Stop(text) => out.text(" ").text(quote).stop(text).text(quote),
+                Fill::Name(name, suffix) => out.text(" ").text(quote).name(name).text(suffix).text(quote),
+                Fill::Nested(nested) => nested.write_nested(out, style, line_break, key.list),
+            };
+        }
+    }
+
+    fn write_nested<'a>(&self, out: &'a mut Snippet, style: Style, line_break: &str, in_list: bool) -> &'a mut Snippet {
+        let (before, opening, closing) = match (style, in_list) {
+            (Style::Block, true) => ("", "  - ", ""),
+            (Style::Block, false) => ("", "  ", ""),
+            (_, true) => (" [", "  { ", " } ]"),
+            (_, false) => ("", "  { ", " }"),
+        };
+        out.text(before).text(line_break).text(opening);
+        self.write(out, style, &format!("{line_break}{}", " ".repeat(opening.len())));
+        out.text(closing)
+    }
+}
+
+/// The value of `key` that V3 spells `name`.
+fn spelling(key: &Key, name: &str) -> Option<Fill> {
+    let value = key.values.iter().find(|value| value.v3.as_ref().unwrap_or(&value.name) == name)?;
+    Some(Fill::Fixed(value.name.clone()))
+}

@@ -1,0 +1,245 @@
+//! Offers the values of a key: its enumeration, and what the rest of the file suggests.
+
+use amdhsa_schemas::{Format, Key, Map, Type, Value, processors};
+
+use super::snippet::Snippet;
+use crate::asm::SymbolKind;
+use crate::convert::yaml::string;
+use crate::features::context::{Place, in_main, v3_name};
+use crate::features::layout::{HIDDEN_ALIGNMENT, align, natural_alignment};
+use crate::features::{Completion, CompletionKind, markdown};
+use crate::model::Descriptor;
+use crate::model::target::Target;
+use crate::source::UNKNOWN;
+use crate::{Analysis, Language};
+
+/// Names from the file that are offered at once.
+const MOST_NAMES: usize = 40;
+
+/// `map` holds `key`.
+pub(super) fn offers(place: &Place<'_>, key: &'static Key, table: &Map, map: usize) -> Vec<Completion> {
+    let offer = |text: &str| offer(place, key, text, CompletionKind::Value);
+    if !key.values.is_empty() {
+        let llvm = place.analysis.options().llvm_version();
+        let mut values: Vec<_> = key.values.iter().filter(|value| value.since_llvm <= llvm).collect();
+        sort_by_suitability(&mut values, place, key, map);
+        return values.into_iter().map(|value| offer(&value.name).documented(markdown::value(value, key))).collect();
+    }
+    if key.ty == Type::Boolean {
+        return ["true", "false"].map(offer).into();
+    }
+    let suggestions = match (table.name.as_str(), v3_name(key)) {
+        ("kernel", name @ (".name" | ".symbol")) => return kernel_names(place, key, map, name == ".symbol"),
+        ("global", ".name") => return variable_names(place, key),
+        ("root", "amdhsa.target") => return targets(place.analysis, offer),
+        ("argument", _) => argument_numbers(place, v3_name(key), map),
+        _ if key.list && map != place.map => Vec::new(),
+        _ => kernel_numbers(place, key),
+    };
+    let is_first = |index: usize, text: &String| !suggestions.iter().take(index).any(|(earlier, _)| earlier == text);
+    let distinct = suggestions.iter().enumerate().filter(|(index, (text, _))| is_first(*index, text));
+    distinct.map(|(_, (text, reason))| offer(text).detailed(*reason)).collect()
+}
+
+/// Whether [`offers`] usually has something for `key`.
+pub(super) fn has_offers(key: &Key) -> bool {
+    let is_suggested = [".symbol", ".offset", ".wavefront_size", "amdhsa.target"].contains(&v3_name(key));
+    !key.values.is_empty() || key.ty == Type::Boolean || is_suggested
+}
+
+/// One offer for each processor that the chosen LLVM knows, the file's own first.
+pub(super) fn targets(analysis: &Analysis, offer: impl Fn(&str) -> Completion) -> Vec<Completion> {
+    let (own, llvm) = (analysis.target(), analysis.options().llvm_version());
+    let others = processors().iter().filter(|it| it.is_known_to(llvm) && own.processor != Some(it)).map(Target::of);
+    let described = |target: Target| Some(offer(&target.id()?).detailed(target.processor?.description()));
+    std::iter::once(own).chain(others).filter_map(described).collect()
+}
+
+fn offer(place: &Place<'_>, key: &Key, text: &str, kind: CompletionKind) -> Completion {
+    let scalar = place.scalar;
+    let spelt = match scalar.quote {
+        _ if key.ty != Type::String => text.to_owned(),
+        _ if place.analysis.language() == Language::Json => serde_json::Value::from(text).to_string(),
+        Some(quote) if string(text) == text => format!("{quote}{text}{quote}"),
+        _ if scalar.is_tagged => string(text).trim_start_matches("!str ").to_owned(),
+        _ => string(text).into_owned(),
+    };
+    let before = place.analysis.sources().slice(in_main(scalar.start.saturating_sub(1)..scalar.start));
+    let gap = if before == ":" && place.analysis.language() != Language::Json { " " } else { "" };
+    let offer = Completion::new(text, kind, scalar.start..scalar.end, Snippet::of(&format!("{gap}{spelt}")));
+    Completion { filter: scalar.quote.into_iter().chain(text.chars()).collect(), ..offer }
+}
+
+/// The V3+ kind of the argument in `map`.
+pub(super) fn kind_of(place: &Place<'_>, map: usize) -> Option<&'static Value> {
+    amdhsa_schemas::value_kind(v3_text(place, map, ".value_kind")?)
+}
+
+fn v3_text(place: &Place<'_>, map: usize, name: &str) -> Option<&'static str> {
+    let key = place.table(map)?.keys.iter().find(|key| v3_name(key) == name)?;
+    key.value(place.text(map, name)?).map(v3_spelling)
+}
+
+fn v3_spelling(value: &Value) -> &str {
+    value.v3.as_ref().unwrap_or(&value.name)
+}
+
+fn sort_by_suitability(values: &mut [&'static Value], place: &Place<'_>, key: &Key, map: usize) {
+    let is_const = place.text(map, ".is_const") == Some("true");
+    let favourite = match (v3_name(key), kind_of(place, map).map(v3_spelling)) {
+        (".value_kind", _) => return sort_kinds(values, place, map),
+        (".address_space", Some("dynamic_shared_pointer")) => "local",
+        (".actual_access", _) if !is_const => "read_write",
+        _ => return,
+    };
+    values.sort_by_key(|value| v3_spelling(value) != favourite);
+}
+
+fn sort_kinds(kinds: &mut [&'static Value], place: &Place<'_>, map: usize) {
+    let (list, position) = place.collection(map).and_then(|it| it.parent).unzip();
+    let others = list.into_iter().flat_map(|list| place.maps_in(list)).filter(|(_, other)| *other != map);
+    let hidden: Vec<_> =
+        others.filter_map(|(at, other)| Some((at, other, kind_of(place, other).filter(|it| it.is_hidden())?))).collect();
+    let previous = hidden.iter().rfind(|(at, ..)| Some(*at) < position);
+    let (size, offset) = (place.integer(map, ".size"), place.integer(map, ".offset"));
+    let base = previous.and_then(|(_, other, kind)| Some(place.integer(*other, ".offset")? - slot(place, kind)?));
+    let favourite = match v3_text(place, map, ".address_space") {
+        Some("local") => "dynamic_shared_pointer",
+        Some(_) => "global_buffer",
+        None if place.text(map, ".type_name").is_some_and(|name| name.ends_with('*')) => "global_buffer",
+        None if size.is_none_or(|size| size == 8) => "global_buffer",
+        None => "by_value",
+    };
+    kinds.sort_by_cached_key(|kind| {
+        let (name, own_slot) = (v3_spelling(kind), slot(place, kind));
+        let is_taken = own_slot.is_some() && hidden.iter().any(|(.., taken)| taken.name == name);
+        let fills_slot = own_slot.is_some() && offset.zip(base).map(|(offset, base)| offset - base) == own_slot;
+        let fits = kind.size.zip(size).is_none_or(|(own, size)| i128::from(own) == size);
+        let follows = previous.is_some_and(|(.., previous)| own_slot > slot(place, previous));
+        (is_taken, !fills_slot, kind.is_hidden() != previous.is_some(), name != favourite, !fits, !follows)
+    });
+}
+
+fn slot(place: &Place<'_>, kind: &Value) -> Option<i128> {
+    let version = place.analysis.block_at(place.scalar.start).and_then(|block| block.version());
+    let is_old = place.format == Format::V2 || version.is_some_and(|(_, minor)| minor < 2);
+    if is_old { kind.slot_v3 } else { kind.slot_v5 }.map(i128::from)
+}
+
+/// Offsets for an argument at `position` in `list`: one that overlaps nothing, then the one after its predecessor.
+pub(super) fn free_offsets(place: &Place<'_>, list: usize, position: usize, size: i128, kind: Option<&Value>) -> Vec<i128> {
+    let extent = |(at, map): (usize, usize)| {
+        let start = place.integer(map, ".offset").filter(|_| map != place.map || at < position)?;
+        Some((at, kind_of(place, map), start, start + place.integer(map, ".size")?))
+    };
+    let others: Vec<_> = place.maps_in(list).filter_map(extent).collect();
+    let end_before = |limit: usize| others.iter().filter(|it| it.0 < limit).map(|it| it.3).max().unwrap_or(0);
+    if let Some(own_slot) = kind.and_then(|kind| slot(place, kind)) {
+        let base = others.iter().find_map(|(_, kind, start, _)| Some(start - slot(place, (*kind)?)?));
+        return vec![base.unwrap_or(align(end_before(position), HIDDEN_ALIGNMENT)) + own_slot];
+    }
+    let [next, last] = [position, usize::MAX].map(|limit| align(end_before(limit), natural_alignment(size)));
+    let is_taken = others.iter().any(|(.., start, end)| *start < next + size && next < *end);
+    if is_taken { vec![last, next] } else { vec![next] }
+}
+
+fn argument_numbers(place: &Place<'_>, name: &str, map: usize) -> Vec<(String, &'static str)> {
+    let kind = kind_of(place, map);
+    let fixed_size = kind.and_then(|kind| kind.size).map(i128::from);
+    let size = place.integer(map, ".size").or(fixed_size);
+    let numbers = match (name, place.collection(map).and_then(|it| it.parent)) {
+        (".offset", Some((list, position))) => {
+            // With no size to go by, it may yet be a pointer or a scalar.
+            let sizes = size.map_or(vec![4, 8], |size| vec![size]);
+            let reasons = ["the next free offset", "after the previous argument; then lay out the arguments"];
+            sizes.into_iter().flat_map(|size| free_offsets(place, list, position, size, kind).into_iter().zip(reasons)).collect()
+        }
+        (".size", _) => fixed_size.map(|size| (size, "the size of this kind")).into_iter().collect(),
+        ("Align", _) => size.map(|size| (natural_alignment(size), "natural for this size")).into_iter().collect(),
+        _ => Vec::new(),
+    };
+    numbers.into_iter().map(|(number, reason): (i128, _)| (number.to_string(), reason)).collect()
+}
+
+fn kernel_numbers(place: &Place<'_>, key: &Key) -> Vec<(String, &'static str)> {
+    let (name, kernel) = (v3_name(key), place.kernel());
+    let figure = kernel.and_then(|kernel| descriptor_figure(descriptor_of(place, kernel)?, name));
+    let end = kernel.filter(|_| name == ".kernarg_segment_size").and_then(|kernel| end_of_arguments(place, kernel));
+    let has_wave32 = place.analysis.target().processor.is_none_or(|it| it.hardware.wave32.is_some());
+    let usual: &[(&str, &str)] = match name {
+        "amdhsa.version" if place.format == Format::V3 => {
+            &[("[1, 2]", "code objects V5 and V6"), ("[1, 1]", "code object V4"), ("[1, 0]", "code object V3")]
+        }
+        ".wavefront_size" if has_wave32 => &[("64", "lanes"), ("32", "lanes, from gfx10")],
+        ".uniform_work_group_size" | ".workgroup_processor_mode" => &[("1", "on"), ("0", "off")],
+        _ => &[],
+    };
+    let derived = [
+        end.map(|end| (end.to_string(), "the end of the arguments")),
+        figure.map(|figure| (figure.to_string(), "from the descriptor")),
+    ];
+    let example = key.example.clone().map(|example| (example, "a usual value"));
+    let usual = usual.iter().map(|(text, reason)| (text.to_string(), *reason));
+    derived.into_iter().flatten().chain(usual).chain(example.filter(|_| end.is_none() && figure.is_none())).collect()
+}
+
+fn end_of_arguments(place: &Place<'_>, kernel: usize) -> Option<i128> {
+    let list = place.collection(kernel)?.items.iter().find(|item| item.key.text == ".args")?.child?;
+    place.maps_in(list).filter_map(|(_, map)| Some(place.integer(map, ".offset")? + place.integer(map, ".size")?)).max()
+}
+
+/// The value that a descriptor implies for a kernel's key.
+pub(super) fn descriptor_figure(descriptor: &Descriptor, key: &str) -> Option<u64> {
+    let settings = &descriptor.resolved;
+    match key {
+        ".kernarg_segment_size" => settings.value("kernarg_size").filter(|size| *size > 0),
+        ".group_segment_fixed_size" | ".private_segment_fixed_size" | ".workgroup_processor_mode" => {
+            settings.value(key.strip_prefix('.')?)
+        }
+        ".wavefront_size" => settings.wavefront_size().map(u64::from),
+        ".sgpr_count" => settings.total_sgprs().or(settings.value("next_free_sgpr")),
+        ".vgpr_count" => settings.value("next_free_vgpr"),
+        _ => None,
+    }
+}
+
+fn descriptor_of<'a>(place: &Place<'a>, kernel: usize) -> Option<&'a Descriptor> {
+    let names = [".symbol", ".name"].into_iter().filter_map(|key| place.text(kernel, key));
+    let mut indices = names.flat_map(|name| place.analysis.links().descriptors_named(name.trim_end_matches(".kd")));
+    place.analysis.descriptors().get(*indices.next()?)
+}
+
+/// The name that the entry's other key gives, then descriptors that have no entry, then the rest.
+fn kernel_names(place: &Place<'_>, key: &Key, map: usize, is_symbol: bool) -> Vec<Completion> {
+    let analysis = place.analysis;
+    let (ending, defined) = match place.format {
+        Format::V2 => ("@kd", analysis.assembly().kernel_codes.as_slice()),
+        Format::V3 => (".kd", analysis.descriptors()),
+    };
+    let twin = place.text(map, if is_symbol { ".name" } else { ".symbol" }).map(|name| name.trim_end_matches(ending));
+    let is_defined = |name: &&str| analysis.symbols().get(name).is_some() || descriptor_of(place, map).is_some();
+    let twin = twin.filter(|name| defined.is_empty() || is_defined(name));
+    let orphans = analysis.links().orphan_descriptors().filter_map(|index| analysis.descriptors().get(index));
+    let names = twin.into_iter().chain(orphans.chain(defined).map(|descriptor| &*descriptor.name));
+    offer_names(place, key, names, if is_symbol { ending } else { "" })
+}
+
+fn variable_names(place: &Place<'_>, key: &Key) -> Vec<Completion> {
+    let symbols = place.analysis.symbols().iter();
+    let variables = symbols.filter(|it| matches!(it.kind, SymbolKind::Label | SymbolKind::Common) && !it.is_function);
+    offer_names(place, key, variables.filter(|it| !it.is_local()).map(|it| &*it.name), "")
+}
+
+/// Those that hold what is typed before the cursor.
+fn offer_names<'a>(place: &Place<'_>, key: &Key, names: impl Iterator<Item = &'a str>, ending: &str) -> Vec<Completion> {
+    let typed = place.typed();
+    let stem = typed.rfind(['.', '@']).and_then(|dot| typed.get(..dot)).unwrap_or(typed);
+    let mut offered = Vec::new();
+    for name in names.filter(|name| name.contains(stem) && !name.is_empty() && !name.contains([UNKNOWN, '\\'])) {
+        offered.extend((!offered.contains(&name)).then_some(name));
+        if offered.len() == MOST_NAMES {
+            break;
+        }
+    }
+    offered.into_iter().map(|name| offer(place, key, &format!("{name}{ending}"), CompletionKind::Symbol)).collect()
+}

@@ -1,0 +1,128 @@
+//! Explains a directive, a kernarg load, a kernel's entry state, a symbol or a macro.
+
+use crate::asm::{Symbol, SymbolKind};
+use crate::features::context::{Region, Role, Statement, Word, WrittenDescriptor, in_main};
+use crate::features::markdown::{self, code, number, page};
+use crate::features::{Hover, kernels, loads, occupancy};
+use crate::model::descriptor::Settings;
+use crate::model::target::TargetId;
+use crate::model::{Descriptor, Kernel};
+use crate::source::UNKNOWN;
+use crate::{Analysis, FileId};
+
+const RULE: &str = "\n\n---\n\n";
+
+pub(super) fn hover(analysis: &Analysis, region: Region, offset: usize) -> Option<Hover> {
+    let statement = Statement::of(analysis.sources().line_at(FileId::MAIN, offset));
+    let first = statement.head().or(statement.words.first().copied())?;
+    let word = statement.word_at(offset);
+    let is_in_statement = (first.start..=statement.end).contains(&offset);
+    let of_word = word.and_then(|word| of_word(analysis, &statement, word));
+    let of_statement = is_in_statement.then(|| of_statement(analysis, region, &statement, first)).flatten();
+    let at = match word.filter(|word| of_word.is_some() || word.start == first.start) {
+        Some(word) => word.range(),
+        None => first.start..statement.end,
+    };
+    let parts: Vec<_> = of_word.into_iter().chain(of_statement).collect();
+    (!parts.is_empty()).then(|| Hover { at: in_main(at), markdown: parts.join(RULE) })
+}
+
+fn of_statement(analysis: &Analysis, region: Region, statement: &Statement<'_>, first: Word<'_>) -> Option<String> {
+    let value = |value: i64| format!("\n- Value: {}", number(value.into()));
+    match region {
+        Region::Descriptor(start) => {
+            let (directive, written) = (amdhsa_schemas::directive(first.text)?, WrittenDescriptor::at(analysis, start));
+            let value = written.value(first.text).map(value).unwrap_or_default();
+            Some(markdown::directive(directive, Some(&written.settings())) + &value)
+        }
+        Region::KernelCode(_) => {
+            let field = amdhsa_schemas::kernel_code_field(first.text)?;
+            let evaluated = analysis.evaluate(statement.text(statement.operands_after(first)), first.start);
+            Some(markdown::kernel_code_field(field, analysis.target().processor) + &evaluated.map(value).unwrap_or_default())
+        }
+        _ if first.text.starts_with("s_load_") => loads::explain(analysis, statement.line),
+        _ => amdhsa_schemas::top_level_directive(first.text).map(markdown::top_level),
+    }
+}
+
+fn of_word(analysis: &Analysis, statement: &Statement<'_>, word: Word<'_>) -> Option<String> {
+    if statement.has_head(".amdhsa_kernel") {
+        let written = WrittenDescriptor::at(analysis, statement.line.start);
+        let kernel = written.model.and_then(|descriptor| kernels::of_descriptor(analysis, descriptor));
+        return Some(entry_state(written.model.map(|it| &*it.name), &written.settings(), kernel.as_ref()));
+    }
+    analysis.is_relevant().then_some(())?;
+    match word.role {
+        Role::Head | Role::MacroName => {
+            let definition = kernels::macro_named(analysis, word.text, word.start)?;
+            let at = analysis.locate(definition.name_span);
+            let line = Statement::of(analysis.sources().line_at(at.file, at.start));
+            Some(format!("**{}** · macro", code(line.text(at.start..line.end))))
+        }
+        Role::Label | Role::Assigned | Role::Operand => {
+            let processor = || TargetId::parse(word.text)?.target().processor.map(markdown::processor);
+            let of_descriptor = |descriptor: &Descriptor| {
+                let kernel = kernels::of_descriptor(analysis, descriptor);
+                entry_state(Some(&descriptor.name), &descriptor.resolved, kernel.as_ref())
+            };
+            let kernel = kernels::descriptor_named(analysis, word.text).map(of_descriptor);
+            kernel.or_else(processor).or_else(|| symbol(analysis, statement, word))
+        }
+        Role::Parameter | Role::Other => None,
+    }
+}
+
+fn entry_state(name: Option<&str>, settings: &Settings, kernel: Option<&Kernel<'_>>) -> String {
+    let heading = match name.filter(|name| !name.contains(UNKNOWN)) {
+        Some(name) => format!("**{}** · kernel", code(name)),
+        None => "**Kernel**".to_owned(),
+    };
+    let registers = settings.entry_registers().into_iter().map(|entry| {
+        let preloaded = entry.preloaded.zip(kernel).map(|(bytes, kernel)| {
+            let names = loads::arguments_in(kernel, bytes.start.into()..bytes.end.into());
+            format!(": {}", names.map(|(argument, _)| code(&loads::name_of(argument))).collect::<Vec<_>>().join(", "))
+        });
+        Some(format!("`{}` {}{}", entry.register, entry.holds, preloaded.unwrap_or_default().trim_end_matches([':', ' '])))
+    });
+    let occupancy = kernel.and_then(occupancy::summary).map(|summary| format!("\n\n{summary}"));
+    page(&heading, "At entry:", registers) + &occupancy.unwrap_or_default()
+}
+
+fn symbol(analysis: &Analysis, statement: &Statement<'_>, word: Word<'_>) -> Option<String> {
+    let symbol = analysis.symbols().get(word.text);
+    let heading = |kind: &str| format!("**{}** · {kind}", code(word.text));
+    let value = |offset: usize| analysis.evaluate(word.text, offset).map(|value| number(value.into()));
+    let (end, before) = (analysis.sources().len(FileId::MAIN), statement.line.start.saturating_sub(1));
+    let shown = |value: String, when: &str| format!("**{}** = {value}{when}", code(word.text));
+    let Some(symbol) = symbol else {
+        return value(before).filter(|_| word.text.starts_with('.')).map(|value| shown(value, ""));
+    };
+    Some(match symbol.kind {
+        SymbolKind::Variable if is_in_macro(analysis, word.start) && !symbol.is_constant() => {
+            let last = value(end).map(|value| format!(" At the end of the file it is {value}."));
+            format!("{}\n\nIts value here depends on the call.{}", heading("symbol"), last.unwrap_or_default())
+        }
+        SymbolKind::Variable => {
+            let here = value(if word.role == Role::Assigned { word.start } else { before });
+            let origin = if symbol.definition.is_none() && !word.text.starts_with('.') { ", from `--defsym`" } else { "" };
+            let later = || value(end).filter(|_| symbol.is_constant()).map(|value| shown(value, ""));
+            let unknown = || format!("{}\n\nIts value here cannot be known from this file.", heading("symbol"));
+            here.map(|value| shown(value, origin)).or_else(later).unwrap_or_else(unknown)
+        }
+        SymbolKind::Label | SymbolKind::Common => page(&heading(describe(symbol)), "", [symbol.size.map(|size| format!("Size: {size} bytes"))]),
+        SymbolKind::Undefined | SymbolKind::Descriptor => return None,
+    })
+}
+
+fn describe(symbol: &Symbol) -> &'static str {
+    match (symbol.is_function, symbol.is_local()) {
+        (true, true) => "local function",
+        (true, false) => "global function",
+        (false, true) => "local label",
+        (false, false) => "global symbol",
+    }
+}
+
+fn is_in_macro(analysis: &Analysis, offset: usize) -> bool {
+    analysis.assembly().macros.iter().any(|definition| analysis.locate(definition.span).touches(offset))
+}

@@ -1,0 +1,84 @@
+//! Explains a key of metadata, or its value.
+
+use amdhsa_schemas::{Format, Key, Map};
+
+use crate::features::context::{Place, Subject, in_main, v3_name};
+use crate::features::markdown::{self, bytes, code};
+use crate::features::Hover;
+use crate::model::target::TargetId;
+use crate::yaml::Tree;
+
+/// The sizes of a `printf` call's arguments that are listed.
+const MOST_SIZES: usize = 32;
+
+pub(super) fn hover(place: &Place<'_>) -> Option<Hover> {
+    let scalar = Some(place.scalar).filter(|scalar| scalar.start < scalar.end)?;
+    let text = scalar.text.trim_end();
+    let markdown = match place.subject()? {
+        Subject::Key(table) => markdown::key(table.key(text)?, table),
+        Subject::Value { key, table, map } => match key.value(text) {
+            Some(value) => markdown::value(value, key),
+            None => {
+                let reading = reading(place, key, table, map).map(|reading| reading + "\n\n---\n\n");
+                reading.unwrap_or_default() + &markdown::key(key, table)
+            }
+        },
+    };
+    Some(Hover { at: in_main(scalar.start..scalar.end - (scalar.text.len() - text.len())), markdown })
+}
+
+/// What this very value says, beyond what its key does.
+fn reading(place: &Place<'_>, key: &Key, table: &Map, map: usize) -> Option<String> {
+    match (table.name.as_str(), v3_name(key)) {
+        (_, "amdhsa.printf") => printf(&decoded(place)),
+        (_, "amdhsa.target") => TargetId::parse(place.scalar.text)?.target().processor.map(markdown::processor),
+        (_, "amdhsa.version") if place.format == Format::V3 => {
+            let (list, _) = place.collection(place.map)?.parent?;
+            let number = |(_, map): (usize, usize)| Some(place.collection(map)?.items.first()?.key.text.trim_end());
+            let versions = match place.maps_in(list).filter_map(number).collect::<Vec<_>>().as_slice() {
+                ["1", "0"] => "V3",
+                ["1", "1"] => "V4",
+                ["1", "2"] => "V5 or V6",
+                _ => return None,
+            };
+            Some(format!("The metadata of code object {versions}."))
+        }
+        ("argument", ".offset" | ".size") => {
+            let (start, size) = (place.integer(map, ".offset")?, place.integer(map, ".size")?);
+            let name = place.text(map, ".name").map_or("This argument".to_owned(), code);
+            Some(format!("{name} takes {} of the kernarg segment, at offset {}.", bytes(start, start + size), markdown::number(start)))
+        }
+        _ => {
+            let value = crate::yaml::scalar::integer(place.scalar.text.trim_end())?;
+            (value.to_string() != place.scalar.text.trim_end()).then(|| format!("This is {value}."))
+        }
+    }
+}
+
+/// The scalar with its escapes undone.
+fn decoded(place: &Place<'_>) -> String {
+    let written = place.analysis.sources().slice(in_main(place.scalar.start..place.scalar.end));
+    let tree = place.scalar.quote.map(|_| Tree::parse(&written, place.analysis.options().llvm_version()));
+    tree.as_ref().and_then(|tree| tree.root()?.text()).unwrap_or(place.scalar.text).to_owned()
+}
+
+/// Reads `ID:N:SIZE:…:FORMAT`.
+fn printf(entry: &str) -> Option<String> {
+    let take = |text: &mut &str| {
+        let (number, rest) = text.split_once(':')?;
+        *text = rest;
+        number.parse::<usize>().ok()
+    };
+    let mut rest = entry;
+    let (id, count) = (take(&mut rest)?, take(&mut rest)?);
+    let sizes: Vec<_> = (0..count).map(|_| take(&mut rest)).collect::<Option<_>>()?;
+    let listed: Vec<_> = sizes.iter().take(MOST_SIZES).map(usize::to_string).collect();
+    let arguments = match count {
+        0 => "No arguments".to_owned(),
+        1 => format!("1 argument, of {} bytes", listed.concat()),
+        _ => format!("{count} arguments, of {}{} bytes", listed.join(", "), if count > MOST_SIZES { ", …" } else { "" }),
+    };
+    // The compiler writes a colon in the format as an octal escape.
+    let format = format!("Format: {}", code(&rest.replace("\\72", ":")));
+    Some(markdown::page(&format!("**`printf` call** with ID {id}"), "", [Some(format), Some(arguments)]))
+}

@@ -1,0 +1,86 @@
+//! The lens above each kernel, and the data of the kernel panel.
+
+use super::context::clamp;
+use super::loads::plain;
+use super::{ArgumentView, KernelView, Lens, LensCommand, kernels};
+use crate::model::occupancy::Resource;
+use crate::model::{Argument, Kernel};
+use crate::{Analysis, FileId};
+
+/// One lens for each kernel, on its label or else on its entry, and one more on the entry if it has a label.
+pub fn lenses(analysis: &Analysis) -> Vec<Lens> {
+    let mut lenses = Vec::new();
+    for kernel in analysis.kernels() {
+        let (title, command) = match summary(&kernel) {
+            Some(summary) => (summary, LensCommand::ShowOccupancy),
+            None if analysis.target().processor.is_some() => continue,
+            None => ("Set a processor to see the occupancy".to_owned(), LensCommand::SetProcessor),
+        };
+        let label = kernel.descriptor.map(|it| &*it.name).or(kernel.name()).and_then(|it| kernels::label_of(analysis, it));
+        let places = label.into_iter().chain([analysis.locate(kernel.node.first_line_span())]);
+        lenses.extend(places.filter(|at| at.file == FileId::MAIN).map(|at| Lens { at, title: title.clone(), command }));
+    }
+    // A macro that writes many kernels keeps the lens of the first.
+    lenses.sort_by_key(|lens| lens.at);
+    lenses.dedup_by_key(|lens| lens.at);
+    lenses
+}
+
+/// The kernel at or nearest above `offset`.
+pub fn kernel_view(analysis: &Analysis, offset: usize) -> Option<KernelView> {
+    kernels::near(analysis, clamp(analysis, offset)).map(|kernel| view(&kernel))
+}
+
+pub fn kernel_views(analysis: &Analysis) -> Vec<KernelView> {
+    analysis.kernels().map(|kernel| view(&kernel)).collect()
+}
+
+/// In plain text, for an editor that has no panel.
+pub fn occupancy_summary(analysis: &Analysis, offset: usize) -> Option<String> {
+    let kernel = kernels::near(analysis, clamp(analysis, offset))?;
+    Some(format!("{} on {}: {}", plain(&name_of(&kernel)), analysis.target().processor?.name, summary(&kernel)?))
+}
+
+pub(super) fn summary(kernel: &Kernel<'_>) -> Option<String> {
+    let usage = kernel.usage()?;
+    let occupancy = usage.occupancy();
+    let limit = match occupancy.limited_by {
+        Resource::Hardware => String::new(),
+        resource => format!(", limited by {}", resource.label()),
+    };
+    Some(format!(
+        "{} VGPRs, {} SGPRs, {} bytes of LDS · {} of {} waves per SIMD{limit}{}",
+        usage.vgprs,
+        usage.sgprs,
+        usage.lds_bytes,
+        occupancy.waves_per_simd,
+        occupancy.max_waves,
+        occupancy.next_step.map(|step| format!(" · {step}")).unwrap_or_default(),
+    ))
+}
+
+pub(super) fn name_of(kernel: &Kernel<'_>) -> String {
+    let name = kernel.name().or(kernel.text(".symbol").map(|symbol| symbol.value));
+    name.filter(|name| !name.trim().is_empty()).map_or_else(|| format!("kernel {}", kernel.index + 1), String::from)
+}
+
+fn view(kernel: &Kernel<'_>) -> KernelView {
+    let analysis = kernel.analysis;
+    let argument = |argument: &Argument<'_>| ArgumentView {
+        name: argument.name.map(String::from),
+        kind: argument.kind.map(|kind| kind.value.name.as_str()),
+        hidden: argument.is_hidden(),
+        offset: argument.offset.map(|offset| offset.value),
+        size: argument.size.map(|size| size.value),
+        at: analysis.locate(argument.node.written_span()),
+    };
+    let at = analysis.locate(kernel.entry(".name").map_or(kernel.node, |name| name.value).first_line_span());
+    KernelView {
+        name: name_of(kernel),
+        at,
+        processor: analysis.target().processor.map(|processor| processor.name.as_str()),
+        segment_size: kernel.integer(".kernarg_segment_size").map(|size| size.value),
+        arguments: kernel.arguments.iter().map(argument).collect(),
+        occupancy: kernel.occupancy(),
+    }
+}
