@@ -51,7 +51,8 @@ install_extension_test_tools() {
 }
 
 install_editor_test_tools() {
-  install_debian_packages chromium=chromium clang-22=clang-22 llvm-mc-22=llvm-22 ld.lld-22=lld-22
+  install_debian_packages chromium=chromium clang-22=clang-22 llvm-mc-22=llvm-22 ld.lld-22=lld-22 \
+    clang-offload-bundler-22=clang-tools-22
   install_conda_packages "code-server=$code_server_version" nvim
   require cargo "Install Rust 1.95 or later."
   require npm "Install Node.js 20 or later."

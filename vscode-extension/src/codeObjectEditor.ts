@@ -2,9 +2,9 @@
 import * as vscode from 'vscode';
 import { indexAtCursor, positionFromProtocol, reveal } from './documents';
 import { KernelWebview } from './kernelWebview';
-import { type MetadataDocuments, metadataUri, watchBinary } from './metadataDocuments';
-import type { KernelView } from './protocol';
-import { messageOf } from './server';
+import { metadataUri, watchBinary } from './metadataDocuments';
+import type { CodeObject, KernelView } from './protocol';
+import { messageOf, type Server } from './server';
 import type { PageAction } from './webview/messages';
 
 const VIEW_TYPE = 'amdhsa.codeObject';
@@ -17,16 +17,18 @@ export async function openCodeObject(binary?: vscode.Uri): Promise<void> {
 
 export class CodeObjectEditor {
   private readonly page: KernelWebview;
-  private readonly yaml: vscode.Uri;
+  private objects: string[] = [];
   private kernels: KernelView[] = [];
-  private selected = 0;
+  private readonly selected = { object: 0, kernel: 0 };
+  /** Numbers the requests, so that a late answer does not replace a newer one. */
+  private loads = 0;
   private disposed = false;
 
-  static register(extensionUri: vscode.Uri, metadata: MetadataDocuments): vscode.Disposable {
+  static register(extensionUri: vscode.Uri, server: Server): vscode.Disposable {
     const provider: vscode.CustomReadonlyEditorProvider = {
       openCustomDocument: (uri) => ({ uri, dispose: () => undefined }),
       resolveCustomEditor: ({ uri }, panel) => {
-        void new CodeObjectEditor(uri, panel, extensionUri, metadata).open();
+        void new CodeObjectEditor(uri, panel, extensionUri, server).open();
       },
     };
     return vscode.window.registerCustomEditorProvider(VIEW_TYPE, provider);
@@ -36,9 +38,8 @@ export class CodeObjectEditor {
     private readonly binary: vscode.Uri,
     private readonly panel: vscode.WebviewPanel,
     extensionUri: vscode.Uri,
-    private readonly metadata: MetadataDocuments,
+    private readonly server: Server,
   ) {
-    this.yaml = metadataUri(binary);
     this.page = new KernelWebview(panel, extensionUri, (action) => this.act(action));
     const listeners = vscode.Disposable.from(
       watchBinary(binary, () => this.load()),
@@ -53,6 +54,10 @@ export class CodeObjectEditor {
     });
   }
 
+  private get yaml(): vscode.Uri {
+    return metadataUri(this.binary, this.selected.object);
+  }
+
   private async open(): Promise<void> {
     if (!(await this.load())) return;
     const document = await vscode.workspace.openTextDocument(this.yaml);
@@ -61,32 +66,53 @@ export class CodeObjectEditor {
       viewColumn: vscode.ViewColumn.Beside,
       preserveFocus: true,
     });
+    await vscode.window.tabGroups.close(this.tabsOfOtherObjects(), true);
   }
 
-  /** Whether the binary could be read. If not, the page says why. */
+  /** Their titles are all alike, so only the selected code object keeps its tab. */
+  private tabsOfOtherObjects(): vscode.Tab[] {
+    const { scheme, path, query } = this.yaml;
+    const isOther = (uri: vscode.Uri) =>
+      uri.scheme === scheme && uri.path === path && uri.query !== query;
+    return vscode.window.tabGroups.all
+      .flatMap(({ tabs }) => tabs)
+      .filter(({ input }) => input instanceof vscode.TabInputText && isOther(input.uri));
+  }
+
+  /** Whether the code object could be read, and is still wanted. If it cannot, the page says why. */
   private async load(): Promise<boolean> {
-    try {
-      if (this.binary.scheme !== 'file') throw new Error('Only a file on disk can be shown.');
-      this.kernels = (await this.metadata.read(this.binary)).kernels;
-      if (this.selected >= this.kernels.length) this.selected = 0;
-      this.display(null);
-      return true;
-    } catch (error) {
+    const load = ++this.loads;
+    const answer = await this.read().catch(messageOf);
+    if (load !== this.loads) return false;
+    if (typeof answer === 'string') {
       this.kernels = [];
-      if (!this.disposed) this.page.show({ message: messageOf(error) });
+      this.display(null, answer);
       return false;
     }
+    // A bundle holds the same kernels for each processor, though not always in one order.
+    const shown = this.kernels[this.selected.kernel]?.name;
+    ({ objects: this.objects, kernels: this.kernels } = answer);
+    this.selected.kernel = Math.max(
+      this.kernels.findIndex(({ name }) => name === shown),
+      0,
+    );
+    this.display(null);
+    return true;
   }
 
-  private display(currentArgument: number | null): void {
+  private async read(): Promise<CodeObject> {
+    if (this.binary.scheme !== 'file') throw new Error('Only a file on disk can be shown.');
+    return this.server.codeObject(this.yaml);
+  }
+
+  private display(currentArgument: number | null, message = 'This code object has no kernels.') {
     if (this.disposed) return;
-    const kernel = this.kernels[this.selected];
-    if (!kernel) {
-      this.page.show({ message: 'This code object has no kernels.' });
-      return;
-    }
-    const choices = this.kernels.map(({ name, processor }) => ({ name, processor }));
-    this.page.show({ kernel, currentArgument, binary: { choices, selected: this.selected } });
+    const binary = {
+      object: { labels: this.objects, selected: this.selected.object },
+      kernel: { labels: this.kernels.map(({ name }) => name), selected: this.selected.kernel },
+    };
+    const kernel = this.kernels[this.selected.kernel];
+    this.page.show(kernel ? { kernel, currentArgument, binary } : { message, binary });
   }
 
   private follow(position: vscode.Position): void {
@@ -95,17 +121,18 @@ export class CodeObjectEditor {
     const firstLine = ({ location, arguments: [first] }: KernelView) =>
       Math.min(location.range.start.line, first?.location.range.start.line ?? Infinity);
     const index = this.kernels.findLastIndex((kernel) => firstLine(kernel) <= position.line);
-    this.selected = Math.max(index, 0);
-    const { arguments: args = [] } = this.kernels[this.selected] ?? {};
+    this.selected.kernel = Math.max(index, 0);
+    const { arguments: args = [] } = this.kernels[this.selected.kernel] ?? {};
     this.display(indexAtCursor(args, { uri: this.yaml, position }));
   }
 
   private async act(action: PageAction): Promise<void> {
-    if (action.type === 'selectKernel') {
-      this.selected = action.index;
-      this.display(null);
+    if (action.type === 'select') {
+      this.selected[action.what] = action.index;
+      if (action.what === 'object') await this.open();
+      else this.display(null);
     } else if (action.type === 'reveal') {
-      const kernel = this.kernels[this.selected];
+      const kernel = this.kernels[this.selected.kernel];
       const target = action.argument === null ? kernel : kernel?.arguments[action.argument];
       if (!target) return;
       const position = positionFromProtocol(target.location.range.start);

@@ -14,7 +14,6 @@ export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel('AMDHSA', { log: true });
   const server = new Server(context, log);
   const panel = new KernelPanel(context.extensionUri, server);
-  const metadata = new MetadataDocuments(server);
   // In other editors the server runs these alone; here they get a richer interface.
   server.commandOverrides
     .set('amdhsa.showOccupancy', (cursor) => panel.show(cursor))
@@ -30,9 +29,9 @@ export function activate(context: vscode.ExtensionContext): void {
     log,
     server,
     panel,
-    metadata,
+    new MetadataDocuments(server),
     adoptUnownedAssembly(),
-    CodeObjectEditor.register(context.extensionUri, metadata),
+    CodeObjectEditor.register(context.extensionUri, server),
     vscode.workspace.onDidOpenTextDocument(startIfNeeded),
     vscode.commands.registerCommand('amdhsa.restartServer', () => server.restart()),
     vscode.commands.registerCommand('amdhsa.showLog', () => {

@@ -1,11 +1,11 @@
 // A code object's metadata as a read-only YAML document.
 import * as vscode from 'vscode';
 import { METADATA_SCHEME } from './documents';
-import type { CodeObject } from './protocol';
 import type { Server } from './server';
 
-export function metadataUri(binary: vscode.Uri): vscode.Uri {
-  return binary.with({ scheme: METADATA_SCHEME });
+/** `object` counts the code objects of a bundle from 0. */
+export function metadataUri(binary: vscode.Uri, object: number): vscode.Uri {
+  return binary.with({ scheme: METADATA_SCHEME, query: object > 0 ? `object=${object}` : '' });
 }
 
 /** Calls `listener` whenever a build rewrites, replaces or removes the file. */
@@ -39,12 +39,8 @@ export class MetadataDocuments implements vscode.TextDocumentContentProvider, vs
     );
   }
 
-  read(binary: vscode.Uri): Promise<CodeObject> {
-    return this.server.codeObject(binary);
-  }
-
   async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
-    return (await this.read(uri.with({ scheme: 'file' }))).yaml;
+    return (await this.server.codeObject(uri)).yaml;
   }
 
   dispose(): void {
@@ -58,7 +54,7 @@ export class MetadataDocuments implements vscode.TextDocumentContentProvider, vs
       void vscode.languages.setTextDocumentLanguage(document, 'yaml');
       return;
     }
-    const watcher = watchBinary(uri.with({ scheme: 'file' }), () => {
+    const watcher = watchBinary(uri.with({ scheme: 'file', query: '' }), () => {
       this.changed.fire(uri);
     });
     this.watchers.set(uri.toString(), watcher);

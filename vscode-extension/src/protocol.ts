@@ -41,6 +41,8 @@ export interface KernelView {
 export interface CodeObject {
   yaml: string;
   kernels: KernelView[];
+  /** A label for each code object in the file. */
+  objects: string[];
 }
 
 /** One entry of the answer to `amdhsa/processors`. */

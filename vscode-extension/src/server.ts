@@ -6,15 +6,12 @@ import { type Executable, findServer } from './executable';
 import type { CodeObject, KernelView, Processor } from './protocol';
 import { configuredServer, SECTION, serverSettings } from './settings';
 
-const WATCHED_FILES = '**/{.amdhsa-lsp.yaml,*.s,*.S,*.asm,*.inc,*.gcn,*.h}';
-
 export class Server implements vscode.Disposable {
   /** Replaces a server command that comes with no more than its `[uri, position]`. */
   readonly commandOverrides = new Map<string, (cursor: Cursor) => Promise<void>>();
   /** Undefined until a file needs the server. A failed start stays rejected until a restart. */
   private client: Promise<lsp.LanguageClient> | undefined;
   private program = configuredServer();
-  private watcher: vscode.FileSystemWatcher | undefined;
   private readonly listeners: vscode.Disposable;
 
   constructor(
@@ -52,9 +49,10 @@ export class Server implements vscode.Disposable {
     return client.sendRequest('amdhsa/kernelView', { textDocument: { uri }, position });
   }
 
-  async codeObject(binary: vscode.Uri): Promise<CodeObject> {
+  /** Takes the URI of a metadata document. */
+  async codeObject(metadata: vscode.Uri): Promise<CodeObject> {
     const client = await this.connect();
-    return client.sendRequest('amdhsa/codeObject', { uri: binary.toString() });
+    return client.sendRequest('amdhsa/codeObject', { uri: metadata.toString() });
   }
 
   async processors(): Promise<Processor[]> {
@@ -72,15 +70,13 @@ export class Server implements vscode.Disposable {
 
   dispose(): void {
     this.listeners.dispose();
-    this.watcher?.dispose();
   }
 
   private async followSettings(): Promise<void> {
     if (this.client && this.program !== configuredServer()) return this.restart();
     const client = await this.client?.catch(() => undefined);
-    await client?.sendNotification(lsp.DidChangeConfigurationNotification.type, {
-      settings: { [SECTION]: serverSettings(undefined) },
-    });
+    // The server then asks for the settings of each folder.
+    await client?.sendNotification(lsp.DidChangeConfigurationNotification.type, { settings: {} });
   }
 
   private connect(): Promise<lsp.LanguageClient> {
@@ -101,7 +97,6 @@ export class Server implements vscode.Disposable {
   }
 
   private createClient({ command, cwd }: Executable): lsp.LanguageClient {
-    this.watcher ??= vscode.workspace.createFileSystemWatcher(WATCHED_FILES);
     return new lsp.LanguageClient(
       SECTION,
       'AMDHSA',
@@ -109,8 +104,6 @@ export class Server implements vscode.Disposable {
       {
         documentSelector: DOCUMENT_SELECTOR,
         outputChannel: this.log,
-        initializationOptions: () => serverSettings(undefined),
-        synchronize: { fileEvents: this.watcher },
         middleware: {
           executeCommand: (command, args: unknown[], next): unknown => {
             const override = args.length === 2 ? this.commandOverrides.get(command) : undefined;

@@ -1,8 +1,8 @@
-// The top of the page: the kernel's name and processor and, for a binary, the choice of kernel.
+// The top of the page: the kernel's name and processor and, for a binary, what else it holds.
 import { button, element } from './dom';
-import type { KernelChoices, KernelState, Send } from './messages';
+import type { BinaryChoices, KernelState, Send } from './messages';
 
-export function drawHeader({ kernel, binary }: KernelState, send: Send): HTMLElement {
+export function drawHeader({ kernel }: KernelState, send: Send): HTMLElement {
   const reveal = () => {
     send({ type: 'reveal', argument: null });
   };
@@ -11,23 +11,28 @@ export function drawHeader({ kernel, binary }: KernelState, send: Send): HTMLEle
   return element(
     'header',
     '',
-    binary && binary.choices.length > 1 && drawChooser(binary, send),
     element('h1', '', name),
     kernel.processor && element('span', 'badge', kernel.processor),
   );
 }
 
-function drawChooser({ choices, selected }: KernelChoices, send: Send): HTMLElement {
-  // A bundle holds the same kernel once for each processor.
-  const mixed = new Set(choices.map(({ processor }) => processor)).size > 1;
-  const list = element('select', '');
-  for (const { name, processor } of choices) {
-    list.add(new Option(mixed ? `${name} (${processor ?? 'unknown processor'})` : name));
-  }
-  list.id = 'kernel-choice';
-  list.selectedIndex = selected;
-  list.addEventListener('change', () => {
-    send({ type: 'selectKernel', index: list.selectedIndex });
+export function drawChoosers(binary: BinaryChoices | undefined, send: Send): HTMLElement[] {
+  if (!binary) return [];
+  const titles = [
+    ['object', 'Code objects'],
+    ['kernel', 'Kernels'],
+  ] as const;
+  const choosers = titles.flatMap(([what, title]) => {
+    const { labels, selected } = binary[what];
+    if (labels.length < 2) return [];
+    const list = element('select', '');
+    for (const label of labels) list.add(new Option(label));
+    list.id = `${what}-choice`;
+    list.selectedIndex = selected;
+    list.addEventListener('change', () => {
+      send({ type: 'select', what, index: list.selectedIndex });
+    });
+    return element('label', 'dim', `${title} (${labels.length})`, list);
   });
-  return element('label', 'chooser dim', `Kernel ${selected + 1} of ${choices.length}`, list);
+  return choosers.length > 0 ? [element('nav', '', ...choosers)] : [];
 }

@@ -1,7 +1,7 @@
 // The kernel page's entry point: redraws the page for each state that the extension sends.
 import { drawArguments } from './argumentTable';
 import { element } from './dom';
-import { drawHeader } from './header';
+import { drawChoosers, drawHeader } from './header';
 import type { PageAction, PageState, Send } from './messages';
 import { drawOccupancy } from './occupancy';
 import { drawSegment } from './segment';
@@ -17,7 +17,7 @@ const send: Send = (action) => {
 window.addEventListener('message', ({ data: state }: MessageEvent<PageState>) => {
   // Calling `focus` while the user types in the editor would take the keyboard from them.
   const focused = document.hasFocus() ? document.activeElement?.id : undefined;
-  main.replaceChildren(...draw(state));
+  main.replaceChildren(...drawChoosers(state.binary, send), ...draw(state));
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 });
 extension.postMessage({ type: 'ready' });

@@ -8,13 +8,11 @@ export function testCodeObjects(workbench: Workbench): void {
   const part = workbench.inPanel.bind(workbench);
 
   workbench.test('a .hsaco shows the panel, and read-only YAML with hover', async () => {
-    const flags = '-target amdgcn-amd-amdhsa -mcpu=gfx942 -nogpulib -O2 -cl-kernel-arg-info -o -';
-    const compiled = execFileSync('clang-22', [...flags.split(' '), fixturePath('pair.cl')]);
-    await workbench.open('one/pair.hsaco', compiled);
+    await workbench.open('one/pair.hsaco', compile('gfx942'));
     await part('h1', 'fill').waitFor();
     await workbench.page.locator('.tab', { hasText: 'pair.hsaco (metadata)' }).waitFor();
 
-    await part('select').selectOption('copy');
+    await part('#kernel-choice').selectOption('copy');
     await part('button.piece', 'from').click();
     await workbench.expectLanguage('yaml');
     await part('tr.current', 'from').waitFor();
@@ -46,6 +44,34 @@ export function testCodeObjects(workbench: Workbench): void {
     await workbench.expectProblems();
   });
 
+  workbench.test('a bundle offers each of its code objects', async () => {
+    const processors = ['gfx942', 'gfx1100'];
+    const inputs = processors.map((it) => `--input=${workbench.write(`${it}.o`, compile(it))}`);
+    const targets = processors.map((it) => `hipv4-amdgcn-amd-amdhsa--${it}`).join();
+    const flags = ['--type=o', '--compress', `--targets=host-x86_64-unknown-linux-gnu-,${targets}`];
+    const files = [`--input=${workbench.write('host.o', '')}`, ...inputs, '--output=-'];
+    await workbench.open(
+      'one/bundle.co',
+      execFileSync('clang-offload-bundler-22', [...flags, ...files]),
+    );
+    await part('.badge', 'gfx942').waitFor();
+    await part('#kernel-choice').selectOption('copy');
+    await part('h1', 'copy').waitFor();
+
+    await part('#object-choice').selectOption({ index: 1 });
+    await part('.badge', 'gfx1100').waitFor();
+    await part('button.piece', 'from').click();
+    await eventually(async () => {
+      assert.match(await workbench.text(), /amdhsa\.target: .*gfx1100/);
+      assert.equal(await workbench.page.locator('.tab', { hasText: '(metadata)' }).count(), 1);
+    });
+    await workbench.select('.si|ze:');
+    await eventually(async () => {
+      assert.match(await workbench.hover(), /bytes/);
+    });
+    await workbench.screenshot('bundle');
+  });
+
   workbench.test('a damaged code object gives a message', async () => {
     await workbench.open('one/cut.co', assemble(blend(), 'gfx942').subarray(0, 100));
     await part('.message', /ELF/).waitFor();
@@ -58,4 +84,10 @@ export function testCodeObjects(workbench: Workbench): void {
     }, object);
     await part('h1', 'blend').waitFor();
   });
+}
+
+/** A linked code object with the kernels `fill` and `copy`. */
+function compile(processor: string): Buffer {
+  const flags = `-target amdgcn-amd-amdhsa -mcpu=${processor} -nogpulib -O2 -cl-kernel-arg-info -o -`;
+  return execFileSync('clang-22', [...flags.split(' '), fixturePath('pair.cl')]);
 }

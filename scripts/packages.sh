@@ -1,0 +1,43 @@
+# shellcheck shell=bash
+# Tries the program as it reaches users: from a git URL and from the packaged crates.
+# Both are built in a temporary folder, where a file that the package lacks cannot be found.
+
+try_packages() (
+  scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+  # One unoptimised build of the dependencies serves both.
+  export CARGO_TARGET_DIR=$scratch/target CARGO_PROFILE_DEV_DEBUG=false
+
+  run cargo package --locked --workspace --allow-dirty --no-verify
+  cd "$scratch" || exit
+  unpack_crates
+  run cargo build --manifest-path crates/amdhsa-lsp/Cargo.toml \
+    --config "patch.crates-io.amdhsa-analysis.path='crates/amdhsa-analysis'" \
+    --config "patch.crates-io.amdhsa-schemas.path='crates/amdhsa-schemas'"
+  try_program target/debug/amdhsa-lsp
+
+  # This sees the last commit, not the working tree.
+  run cargo install --locked --debug --root installed --git "file://${root:?}" amdhsa-lsp
+  try_program installed/bin/amdhsa-lsp
+)
+
+unpack_crates() {
+  local crate file
+  for crate in amdhsa-schemas amdhsa-analysis amdhsa-lsp; do
+    mkdir -p "crates/$crate"
+    tar -xzf "target/package/$crate"-[0-9]*.crate -C "crates/$crate" --strip-components 1
+    for file in README.md LICENSE-MIT LICENSE-APACHE; do
+      cmp "${root:?}/$file" "crates/$crate/$file"
+    done
+  done
+}
+
+try_program() {
+  "$1" new 'saxpy(float a, const float* x, float* y, int n)' --mcpu gfx942 >sound.s
+  run "$1" check --deny-warnings sound.s
+
+  local report status=0
+  sed s/by_value/by_valu/ sound.s >misspelt.s
+  report=$("$1" check --format json misspelt.s) || status=$?
+  [[ $status -eq 1 && $report == *'"unknown-value"'* ]] || fail "$1 did not report a misspelt value"
+}
