@@ -1,0 +1,251 @@
+//! `new`, and the editor actions that write a kernel or one half of it, against the real tools.
+
+use std::path::Path;
+
+use amdhsa_analysis::generate::{self, Signature};
+use amdhsa_analysis::{Analysis, Options, TextEdit};
+use amdhsa_schemas::processors;
+use rayon::prelude::*;
+use serde_json::Value;
+
+use crate::support::{KERNEL, Project, assemble, run};
+
+const SAXPY: &str = "saxpy(float a, const float* x, float* y, int n)";
+
+/// Parameter lists in OpenCL C.
+const PARAMETERS: [&str; 8] = [
+    "",
+    "float a, __global const float* x, __global float* y, int n",
+    "char a, short b, char c, long d, uchar e, double f, half g, unsigned h",
+    "char a, float3 b, char3 c, int16 d, short2 e, double16 f, uchar g",
+    "char a, __local float4* b, __local void* c, __constant int* d, __local char* e",
+    "__global volatile int* restrict a, __global const void* b, unsigned long int c, signed char d",
+    "int a, read_only image2d_t b, write_only image3d_t c, sampler_t d, read_write image1d_t e",
+    "char a, queue_t b, read_only pipe int c, __global int* __global* d",
+];
+
+fn new(arguments: &[&str]) -> String {
+    let output = run(&[&["new"], arguments].concat());
+    assert_eq!(output.status, 0, "{}", output.stderr);
+    output.stdout
+}
+
+fn analyse(name: &str, text: &str, llvm: Option<u8>) -> Analysis {
+    Analysis::new(Path::new(name), text.to_owned(), &Options { llvm, ..Options::default() }, &[])
+}
+
+#[track_caller]
+fn assert_clean(name: &str, text: &str, llvm: Option<u8>) {
+    let messages: Vec<_> = analyse(name, text, llvm).diagnostics().into_iter().map(|it| it.message).collect();
+    assert!(messages.is_empty(), "{messages:#?} in\n{text}");
+}
+
+#[track_caller]
+fn assert_sound(text: &str, llvm: u8, flags: &[&str]) {
+    assert_clean("k.s", text, Some(llvm));
+    assemble(llvm, text, flags).unwrap_or_else(|error| panic!("{error}\n{text}"));
+}
+
+#[test]
+#[ignore = "needs llvm-mc-22, llvm-mc-19 and llvm-mc-16"]
+fn a_new_kernel_assembles_and_checks_clean_on_every_processor() {
+    let wide = format!("wide({}, double16 z1, double16 z2, double16 z3)", PARAMETERS[3]);
+    processors().par_iter().for_each(|processor| {
+        for llvm in [22, 19, 16].into_iter().filter(|llvm| processor.is_known_to(*llvm)) {
+            let (mcpu, version) = (format!("-mcpu={}", processor.name), llvm.to_string());
+            assert_sound(&new(&[SAXPY, &mcpu, "--llvm", &version]), llvm, &[&mcpu]);
+            assert_sound(&new(&[&wide, &mcpu, "--llvm", &version, "--hidden=hostcall_buffer"]), llvm, &[&mcpu]);
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs llvm-mc-22"]
+fn a_new_kernel_follows_the_target_features() {
+    for flags in [["-mcpu=gfx90a", "-mattr=-xnack,+sramecc"], ["-mcpu=gfx1100", "-mattr=+wavefrontsize64,+cumode"]] {
+        assert_sound(&new(&[&["nan()"], &flags[..]].concat()), 22, &flags[..]);
+    }
+}
+
+#[test]
+#[ignore = "needs clang-22"]
+fn the_layout_is_clangs() {
+    let project = Project::new();
+    let entry = |file: &str| {
+        let output = project.run(&["convert", file, "--to", "json"]);
+        serde_json::from_str::<Value>(&output.stdout).unwrap()["amdhsa.kernels"][0].clone()
+    };
+    for parameters in PARAMETERS {
+        let signature = format!("kernel void k({parameters})");
+        // Unoptimised, the kernel keeps its hidden arguments.
+        project.write("k.cl", format!("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n{signature} {{}}"));
+        let flags = "-target amdgcn-amd-amdhsa -mcpu=gfx942 -nogpulib -cl-std=CL2.0 -cl-kernel-arg-info -O0 -S k.cl";
+        let compiled = project.tool("clang-22", &flags.split(' ').collect::<Vec<_>>());
+        assert_eq!(compiled.status, 0, "{}", compiled.stderr);
+        let hidden = "--hidden=hostcall_buffer,multigrid_sync_arg,heap_v1,default_queue,completion_action,queue_ptr";
+        project.write("new.s", new(&[&signature, "--mcpu", "gfx942", hidden]));
+
+        let (theirs, ours) = (entry("k.s"), entry("new.s"));
+        for key in [".kernarg_segment_size", ".kernarg_segment_align"] {
+            assert_eq!(ours[key], theirs[key], "{key} of {signature}");
+        }
+        let [mut theirs, ours] = [theirs, ours].map(|entry| entry[".args"].as_array().unwrap().clone());
+        // What the code really does with a buffer is the compiler's to find out.
+        theirs.iter_mut().for_each(|argument| drop(argument.as_object_mut().unwrap().remove(".actual_access")));
+        assert_eq!(ours.len(), theirs.len(), "{signature}");
+        ours.iter().zip(&theirs).for_each(|(ours, theirs)| assert_eq!(ours, theirs, "{signature}"));
+    }
+}
+
+#[test]
+#[ignore = "needs gcc and clang-22"]
+fn the_host_struct_compiles() {
+    let project = Project::new();
+    let kernels = PARAMETERS[1..].iter().map(|it| new(&[&format!("k({it})"), "--mcpu=gfx942", "--hidden"]));
+    let awkward = KERNEL.replacen(
+        ".args:\n",
+        ".args:\n      - { .name: class, .offset: 100, .size: 8, .value_kind: global_buffer }\n      \
+        - { .name: \"*/ x\", .offset: 109, .size: 2, .value_kind: by_value }\n      \
+        - { .name: class, .offset: 111, .size: 7, .value_kind: by_value }\n",
+        1,
+    );
+    for text in kernels.chain([awkward]) {
+        let analysis = analyse("k.s", &text, None);
+        let kernel = analysis.kernel(0).unwrap();
+        let source = generate::host_struct(&kernel).unwrap();
+        let explicit = kernel.arguments.iter().filter(|argument| !argument.is_hidden());
+        assert_eq!(source.matches("static_assert(offsetof").count(), explicit.count());
+        project.write("k.c", &source);
+        for (compiler, language) in [("gcc", ["-xc", "-std=c11"]), ("clang-22", ["-xc++", "-std=c++11"])] {
+            let output = project.tool(compiler, &[&language[..], &["-Wall", "-Werror", "-fsyntax-only", "k.c"]].concat());
+            assert_eq!(output.status, 0, "{}\n{source}", output.stderr);
+        }
+    }
+}
+
+#[test]
+fn bad_usage_says_what_is_wrong() {
+    let refusal = |arguments: &[&str]| {
+        let output = run(&[&["new"], arguments].concat());
+        assert_eq!((output.status, output.stdout.as_str()), (2, ""));
+        output.stderr
+    };
+    let pointed = "error: unknown type `flaot`; did you mean `float`?\n  /* é */ flaot b)\n          ^^^^^\n";
+    assert_eq!(refusal(&["k(int a,\n/* é */ flaot b)", "--mcpu=gfx942"]), pointed);
+    assert!(refusal(&[SAXPY]).contains("--mcpu gfx942"));
+    assert!(refusal(&[SAXPY, "--mcpu=gfx950", "--llvm=19"]).contains("came with LLVM 20"));
+    assert!(refusal(&[SAXPY, "--mcpu=gfx942", "--hidden=heap_v2"]).contains("heap_v1"));
+    assert!(refusal(&[SAXPY, "--mcpu=gfx900", "--llvm=16", "--hidden=heap_v1"]).contains("V4"));
+    assert!(refusal(&[SAXPY, "--mcpu=gfx1250", "--mattr=+wavefrontsize64"]).contains("64 lanes"));
+}
+
+#[test]
+fn the_configuration_names_the_processor() {
+    let project = Project::new();
+    project.write(".amdhsa-lsp.yaml", "mcpu: gfx1100\n");
+    assert!(project.run(&["new", SAXPY]).stdout.contains("--gfx1100"));
+}
+
+fn applied(text: &str, mut edits: Vec<TextEdit>) -> String {
+    edits.sort_by_key(|edit| std::cmp::Reverse(edit.at.start));
+    edits.iter().fold(text.to_owned(), |mut text, edit| {
+        text.replace_range(edit.at.range(), &edit.text);
+        text
+    })
+}
+
+/// The text without what stands from `first` through `last`.
+fn without(text: &str, first: &str, last: &str) -> String {
+    let start = text.find(first).unwrap();
+    let end = start + text[start..].find(last).unwrap() + last.len();
+    format!("{}{}", &text[..start], &text[end..])
+}
+
+/// A file as people save it, and with more after its block.
+fn variants(text: &str) -> [String; 4] {
+    [text.to_owned(), text.replace('\n', "\r\n"), text.trim_end().to_owned(), format!("{text}s_nop 0")]
+}
+
+#[track_caller]
+fn assert_edited_well(before: &str, edits: Vec<TextEdit>, kernels: usize, mcpu: &str) {
+    let after = applied(before, edits);
+    assert_sound(&after, 22, &[&format!("-mcpu={mcpu}")]);
+    assert_eq!(analyse("k.s", &after, None).kernels().filter(|it| it.descriptor.is_some()).count(), kernels);
+    assert!(!before.contains('\r') || !after.replace("\r\n", "").contains('\n'), "mixed line ends");
+}
+
+#[test]
+#[ignore = "needs llvm-mc-22"]
+fn a_kernel_is_added_to_any_file() {
+    let whole = new(&["first(int a)", "--mcpu=gfx942"]);
+    let entry = "{ .name: first, .symbol: first.kd, .kernarg_segment_size: 4, .kernarg_segment_align: 4, \
+        .group_segment_fixed_size: 0, .private_segment_fixed_size: 0, .wavefront_size: 64, .sgpr_count: 10, \
+        .vgpr_count: 4, .max_flat_workgroup_size: 64, .args: [{ .offset: 0, .size: 4, .value_kind: by_value }] }";
+    let listing = |list: &str| without(&whole, "\n  - .name", " }").replace("kernels:", &format!("kernels:{list}"));
+    let alone = |list: &str| without(&listing(list), ".text", ".end_amdhsa_kernel\n");
+    let files = [
+        (whole.clone(), 2),
+        (listing(&format!(" [ {entry} ]")), 2),
+        (listing(&format!("\n- {entry} # the first")), 2),
+        (listing(&format!("\n    -\n      {entry}")), 2),
+        (alone(" []"), 1),
+        (alone(" # none yet"), 1),
+        ("; Nothing yet.\n".to_owned(), 1),
+        (".amdgcn_target \"amdgcn-amd-amdhsa--gfx942\"\n".to_owned(), 1),
+    ];
+    let signature = Signature::parse(SAXPY).unwrap();
+    for (text, kernels) in files {
+        for text in variants(&text).into_iter().filter(|text| text.contains('\n')) {
+            let edits = generate::new_kernel(&analyse("k.s", &text, None), 0, &signature, Some("gfx942")).unwrap();
+            assert_edited_well(&text, edits, kernels, "gfx942");
+        }
+    }
+}
+
+#[test]
+fn a_kernel_that_cannot_be_added_is_refused() {
+    let text = new(&[SAXPY, "--mcpu=gfx942"]);
+    let refusal = |text: &str, signature, mcpu| {
+        generate::new_kernel(&analyse("k.s", text, None), 0, &Signature::parse(signature).unwrap(), mcpu).unwrap_err()
+    };
+    assert!(refusal(&text, SAXPY, None).contains("already defined"));
+    assert!(refusal(&text, "k()", Some("gfx900")).contains("is for gfx942"));
+    assert!(refusal(&text.replace("[1, 2]", "[1, 2"), "k()", None).contains("mend"));
+    assert!(refusal("", "k()", None).contains("needs a processor"));
+}
+
+#[test]
+fn standalone_yaml_gets_an_entry_and_a_struct() {
+    let whole = new(&["first(int a)", "--mcpu=gfx942"]);
+    let text = &whole[whole.find("---").unwrap()..whole.find(".end_amdgpu").unwrap()];
+    let edits = generate::new_kernel(&analyse("k.yaml", text, None), 0, &Signature::parse(SAXPY).unwrap(), None);
+    let text = applied(text, edits.unwrap());
+    let analysis = analyse("k.yaml", &text, None);
+    let text = applied(&text, generate::host_struct_comment(&analysis, &analysis.kernel(1).unwrap()).unwrap());
+    assert!(text.contains("# struct saxpy_args {"));
+    assert_eq!(analyse("k.yaml", &text, None).kernels().count(), 2);
+    assert_clean("k.yaml", &text, None);
+}
+
+#[test]
+#[ignore = "needs llvm-mc-22"]
+fn either_half_of_a_kernel_gives_the_other() {
+    for mcpu in ["gfx803", "gfx908", "gfx942", "gfx1030", "gfx1201", "gfx1250"] {
+        let whole = new(&[SAXPY, "--mcpu", mcpu]);
+        let no_block = without(&whole, "\n.amdgpu_metadata", ".end_amdgpu_metadata\n");
+        let no_entry = without(&whole, "\n  - .name", ".type_name: int }");
+        for text in [variants(&no_block), variants(&no_entry)].concat() {
+            let analysis = analyse("k.s", &text, None);
+            let edits = generate::entry_for_descriptor(&analysis, &analysis.descriptors()[0]).unwrap();
+            assert_edited_well(&text, edits, 1, mcpu);
+        }
+        let with_scratch = whole.replace("private_segment_fixed_size: 0", "private_segment_fixed_size: 16");
+        for text in variants(&without(&with_scratch, ".rodata", ".end_amdhsa_kernel\n")) {
+            let analysis = analyse("k.s", &text, None);
+            let edits = generate::descriptor_for_entry(&analysis, &analysis.kernel(0).unwrap()).unwrap();
+            assert_edited_well(&text, edits, 1, mcpu);
+        }
+        let analysis = analyse("k.s", &whole, None);
+        assert_edited_well(&whole, generate::host_struct_comment(&analysis, &analysis.kernel(0).unwrap()).unwrap(), 1, mcpu);
+    }
+}
