@@ -8,7 +8,7 @@ use amdhsa_schemas::processors;
 use rayon::prelude::*;
 use serde_json::Value;
 
-use crate::support::{KERNEL, Project, assemble, run};
+use crate::support::{KERNEL, Project, applied, assemble, run};
 
 const SAXPY: &str = "saxpy(float a, const float* x, float* y, int n)";
 
@@ -117,7 +117,8 @@ fn the_host_struct_compiles() {
         assert_eq!(source.matches("static_assert(offsetof").count(), explicit.count());
         project.write("k.c", &source);
         for (compiler, language) in [("gcc", ["-xc", "-std=c11"]), ("clang-22", ["-xc++", "-std=c++11"])] {
-            let output = project.tool(compiler, &[&language[..], &["-Wall", "-Werror", "-fsyntax-only", "k.c"]].concat());
+            let output =
+                project.tool(compiler, &[&language[..], &["-Wall", "-Werror", "-fsyntax-only", "k.c"]].concat());
             assert_eq!(output.status, 0, "{}\n{source}", output.stderr);
         }
     }
@@ -146,14 +147,6 @@ fn the_configuration_names_the_processor() {
     assert!(project.run(&["new", SAXPY]).stdout.contains("--gfx1100"));
 }
 
-fn applied(text: &str, mut edits: Vec<TextEdit>) -> String {
-    edits.sort_by_key(|edit| std::cmp::Reverse(edit.at.start));
-    edits.iter().fold(text.to_owned(), |mut text, edit| {
-        text.replace_range(edit.at.range(), &edit.text);
-        text
-    })
-}
-
 /// The text without what stands from `first` through `last`.
 fn without(text: &str, first: &str, last: &str) -> String {
     let start = text.find(first).unwrap();
@@ -168,7 +161,7 @@ fn variants(text: &str) -> [String; 4] {
 
 #[track_caller]
 fn assert_edited_well(before: &str, edits: Vec<TextEdit>, kernels: usize, mcpu: &str) {
-    let after = applied(before, edits);
+    let after = applied(before, &edits);
     assert_sound(&after, 22, &[&format!("-mcpu={mcpu}")]);
     assert_eq!(analyse("k.s", &after, None).kernels().filter(|it| it.descriptor.is_some()).count(), kernels);
     assert!(!before.contains('\r') || !after.replace("\r\n", "").contains('\n'), "mixed line ends");
@@ -219,9 +212,9 @@ fn standalone_yaml_gets_an_entry_and_a_struct() {
     let whole = new(&["first(int a)", "--mcpu=gfx942"]);
     let text = &whole[whole.find("---").unwrap()..whole.find(".end_amdgpu").unwrap()];
     let edits = generate::new_kernel(&analyse("k.yaml", text, None), 0, &Signature::parse(SAXPY).unwrap(), None);
-    let text = applied(text, edits.unwrap());
+    let text = applied(text, &edits.unwrap());
     let analysis = analyse("k.yaml", &text, None);
-    let text = applied(&text, generate::host_struct_comment(&analysis, &analysis.kernel(1).unwrap()).unwrap());
+    let text = applied(&text, &generate::host_struct_comment(&analysis, &analysis.kernel(1).unwrap()).unwrap());
     assert!(text.contains("# struct saxpy_args {"));
     assert_eq!(analyse("k.yaml", &text, None).kernels().count(), 2);
     assert_clean("k.yaml", &text, None);
@@ -246,6 +239,11 @@ fn either_half_of_a_kernel_gives_the_other() {
             assert_edited_well(&text, edits, 1, mcpu);
         }
         let analysis = analyse("k.s", &whole, None);
-        assert_edited_well(&whole, generate::host_struct_comment(&analysis, &analysis.kernel(0).unwrap()).unwrap(), 1, mcpu);
+        assert_edited_well(
+            &whole,
+            generate::host_struct_comment(&analysis, &analysis.kernel(0).unwrap()).unwrap(),
+            1,
+            mcpu,
+        );
     }
 }

@@ -11,7 +11,7 @@ use crate::support::{assemble, compiler_corpus};
 fn occupancy_is_the_compilers() {
     let mut compared = 0;
     for path in compiler_corpus() {
-        let text = std::fs::read_to_string(&path).unwrap();
+        let text = std::fs::read_to_string(path).unwrap();
         let analysis = Analysis::new(Path::new("k.s"), text.clone(), &Options::default(), &[]);
         let mut assertions = String::new();
         for kernel in analysis.kernels() {

@@ -107,7 +107,12 @@ fn write_map(page: &mut String, map: &Map, format: Format) {
     write_table(page, &heading, columns, map.keys.iter().map(key_row).collect());
     for key in map.keys.iter().filter(|key| !key.values.is_empty()) {
         let columns = ["Value", "Meaning", "Bytes", "Hidden offset from V5", "Hidden offset before V5", "From V3"];
-        write_table(page, &format!("#### Values of `{}`", key.name), columns, key.values.iter().map(value_row).collect());
+        write_table(
+            page,
+            &format!("#### Values of `{}`", key.name),
+            columns,
+            key.values.iter().map(value_row).collect(),
+        );
     }
     map.keys.iter().filter_map(|key| key.map.as_ref()).for_each(|inner| write_map(page, inner, format));
 }
@@ -126,7 +131,8 @@ fn key_row(key: &Key) -> [String; 5] {
 }
 
 fn value_row(value: &Value) -> [String; 6] {
-    let [size, v5, v3] = [value.size, value.slot_v5, value.slot_v3].map(|it| it.map(|it| it.to_string()).unwrap_or_default());
+    let [size, v5, v3] =
+        [value.size, value.slot_v5, value.slot_v3].map(|it| it.map(|it| it.to_string()).unwrap_or_default());
     let meaning = value.doc.clone() + &since(value.since_code_object, value.since_llvm, "From");
     [code(&value.name), meaning, size, v5, v3, value.v3.as_deref().map(code).unwrap_or_default()]
 }

@@ -1,5 +1,6 @@
 //! Runs the program, and the tools that it is compared with, in folders made for one test.
 
+mod corpus;
 pub mod lsp;
 
 use std::fs;
@@ -7,6 +8,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use amdhsa_analysis::TextEdit;
+pub use corpus::compiler_corpus;
 use serde_json::Value;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_amdhsa-lsp");
@@ -130,5 +133,14 @@ pub fn kernel_with(changes: &[(&str, &str)]) -> String {
     changes.iter().fold(KERNEL.to_owned(), |text, (old, new)| {
         assert!(text.contains(old), "the kernel has no {old:?}");
         text.replacen(old, new, 1)
+    })
+}
+
+pub fn applied(text: &str, edits: &[TextEdit]) -> String {
+    let mut edits: Vec<_> = edits.iter().collect();
+    edits.sort_by_key(|edit| edit.at.start);
+    edits.iter().rev().fold(text.to_owned(), |mut text, edit| {
+        text.replace_range(edit.at.range(), &edit.text);
+        text
     })
 }
