@@ -1,4 +1,4 @@
-//! Adds keys to maps and items to lists.
+//! Adds keys to maps, items to lists and statements to assembly.
 
 use super::{Edit, Editor, NewValue};
 use crate::source::{Span, line_around};
@@ -70,6 +70,13 @@ impl Editor<'_> {
         let lines: Vec<_> =
             lines.map(|(index, line)| format!("{}{line}", if index == 0 { dash } else { &margin })).collect();
         self.lines_after(key, anchor, "", &lines)
+    }
+
+    /// Adds an assembler statement above the one that starts with `first_word`, if that starts its line.
+    pub fn add_statement_above(self, first_word: Span, statement: &str) -> Option<Edit> {
+        let start = self.editable(first_word)?.start_point();
+        let indent = self.indent_before(start)?;
+        Some(Edit::replace(start, format!("{statement}{}{indent}", self.line_ending(start))))
     }
 
     /// A list of maps gets a line for each.

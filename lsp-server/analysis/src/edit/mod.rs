@@ -1,7 +1,6 @@
 //! Edits that look like the text around them: they keep its indentation, flow or block style,
 //! comments and line ends. Each gives `None` where no edit is sure to do what it says.
 
-mod directive;
 mod insert;
 mod value;
 

@@ -79,16 +79,3 @@ fn a_macro_parameter_is_not_replaced_but_can_be_followed() {
     check("k.s", &file(""), |editor, kernel| editor.set(kernel.node, ".a", true), None);
     check("k.s", &file(""), |editor, kernel| editor.set(kernel.node, ".b", true), Some(&file("  .b: true\n")));
 }
-
-#[test]
-fn directives_are_set_unless_they_hold_an_expression() {
-    let file = |lines| {
-        format!(
-            ".amdhsa_kernel k\n\t{lines}\n.end_amdhsa_kernel\n.amdgpu_metadata\namdhsa.kernels:\n- .name: k\n.end_amdgpu_metadata\n"
-        )
-    };
-    let set = |editor: Editor<'_>, kernel: &Kernel<'_>| editor.set_directive(kernel.descriptor?, "kernarg_size", 32);
-    check("k.s", &file(".amdhsa_kernarg_size 0x8 ; why"), set, Some(&file(".amdhsa_kernarg_size 0x20 ; why")));
-    check("k.s", &file(".amdhsa_ieee_mode 0"), set, Some(&file(".amdhsa_ieee_mode 0\n\t.amdhsa_kernarg_size 32")));
-    check("k.s", &file(".amdhsa_kernarg_size 4+4"), set, None);
-}

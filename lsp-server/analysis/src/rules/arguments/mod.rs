@@ -1,14 +1,34 @@
 //! Rules for a kernel's arguments and their layout.
 
+mod address_space_conflict;
+mod arg_order;
+mod arg_outside_segment;
+mod arg_overlap;
+mod bad_alignment;
+mod hidden_arg_layout;
+mod hidden_arg_size;
+mod hidden_arg_version;
+pub(super) mod hidden_block;
+pub(super) mod layout;
+pub(super) mod missing_args;
+mod pointer_misaligned;
+mod pointer_size;
+mod pointer_under_aligned;
+
 use super::Rule;
 
-pub(super) const RULES: &[&Rule] = &[];
-
-/// The alignment that an argument of this size most likely has. Only a type would tell for sure.
-pub(super) fn usual_alignment(size: i128) -> i128 {
-    [8, 4, 2].into_iter().find(|alignment| size % alignment == 0).unwrap_or(1)
-}
-
-pub(super) fn round_up(offset: i128, alignment: i128) -> i128 {
-    offset + (-offset).rem_euclid(alignment)
-}
+/// A rule says nothing about an argument whose place an earlier one has faulted.
+pub(super) const RULES: &[&Rule] = &[
+    &missing_args::RULE,
+    &pointer_size::RULE,
+    &hidden_arg_size::RULE,
+    &hidden_arg_layout::RULE,
+    &arg_overlap::RULE,
+    &arg_outside_segment::RULE,
+    &pointer_misaligned::RULE,
+    &pointer_under_aligned::RULE,
+    &arg_order::RULE,
+    &hidden_arg_version::RULE,
+    &address_space_conflict::RULE,
+    &bad_alignment::RULE,
+];

@@ -6,7 +6,6 @@ mod conflicting_notes;
 mod ignored_value;
 mod junk_key;
 mod missing_key;
-mod missing_target;
 mod misspelt_key;
 mod printf_format;
 mod reqd_workgroup_size;
@@ -35,7 +34,6 @@ pub(super) const RULES: &[&Rule] = &[
     &boolean_name::RULE,
     &ignored_value::RULE,
     &unknown_version::RULE,
-    &missing_target::RULE,
     &printf_format::RULE,
     &conflicting_notes::RULE,
     &workgroup_size_range::RULE,

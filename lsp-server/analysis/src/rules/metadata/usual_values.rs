@@ -5,7 +5,7 @@ use amdhsa_schemas::{Key, Map, Type};
 use super::verifier::Verifier;
 use crate::edit::NewValue;
 use crate::model::{Argument, Kernel};
-use crate::rules::arguments::{round_up, usual_alignment};
+use crate::rules::arguments::layout::{round_up, usual_alignment};
 use crate::yaml::Node;
 
 /// `node` is the map that lacks the key.

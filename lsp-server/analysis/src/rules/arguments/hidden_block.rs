@@ -1,0 +1,88 @@
+//! Where a kernel's hidden arguments start, and which of the two layouts they follow.
+
+use amdhsa_schemas::{Value, value_kinds};
+
+use super::layout::round_up;
+use crate::model::{Argument, Kernel};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::rules) enum Layout {
+    BeforeV5,
+    V5,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(in crate::rules) struct HiddenBlock {
+    pub layout: Layout,
+    /// As most of the declared hidden arguments have it or, with none, where the compiler would put it.
+    pub start: i128,
+    /// The end of the explicit arguments.
+    pub explicit_end: i128,
+}
+
+/// More than any kernel has.
+const MOST_HIDDEN: usize = 64;
+
+impl HiddenBlock {
+    /// Hand-written metadata often says 1.0 in a V5 file, so each layout that anything speaks for is tried.
+    pub fn of(kernel: &Kernel<'_>) -> HiddenBlock {
+        let explicit = kernel.arguments.iter().filter(|argument| !argument.is_hidden());
+        let explicit_end = explicit.filter_map(Argument::slot).map(|slot| slot.end).max().unwrap_or(0);
+        let by_metadata = kernel.block.version().map(|version| Layout::of(version >= (1, 2) && !kernel.is_v2()));
+        let by_object = kernel.analysis.code_object_version().map(|version| Layout::of(version >= 5));
+        let by_kinds =
+            hidden(kernel).any(|(kind, _)| kind.slot_v3.is_none() && kind.slot_v5.is_some()).then_some(Layout::V5);
+        let layouts = [by_metadata.or(by_object).or(Some(Layout::BeforeV5)), by_object, by_kinds].into_iter().flatten();
+
+        let usual = round_up(explicit_end, 8);
+        let blocks = layouts.flat_map(|layout| {
+            let starts = hidden(kernel).filter_map(move |(kind, offset)| Some(offset - layout.slot(kind)?));
+            starts.map(move |start| HiddenBlock { layout, start, explicit_end })
+        });
+        let mut best: Option<(HiddenBlock, (usize, bool))> = None;
+        for block in blocks {
+            if best.is_none_or(|(known, _)| (known.layout, known.start) != (block.layout, block.start)) {
+                let fitting = hidden(kernel).filter(|(kind, offset)| block.offset_of(kind) == Some(*offset)).count();
+                let score = (fitting, block.start == usual);
+                best = best.filter(|(_, known)| *known >= score).or(Some((block, score)));
+            }
+        }
+        best.map(|(block, _)| block).unwrap_or_else(|| HiddenBlock {
+            layout: by_metadata.or(by_object).unwrap_or(Layout::BeforeV5),
+            start: usual,
+            explicit_end,
+        })
+    }
+
+    pub fn offset_of(&self, kind: &Value) -> Option<i128> {
+        Some(self.start + self.layout.slot(kind)?)
+    }
+
+    /// The kinds whose slots hold any of these bytes of the segment, each with its offset.
+    pub fn kinds_in(&self, start: i128, end: i128) -> impl Iterator<Item = (&'static Value, i128)> {
+        let placed = value_kinds().iter().filter_map(|kind| Some((kind, self.offset_of(kind)?)));
+        placed.filter(move |(kind, offset)| {
+            *offset >= self.explicit_end && *offset < end && start < offset + i128::from(kind.size.unwrap_or(0))
+        })
+    }
+}
+
+impl Layout {
+    fn of(is_v5: bool) -> Layout {
+        if is_v5 { Layout::V5 } else { Layout::BeforeV5 }
+    }
+
+    pub fn slot(self, kind: &Value) -> Option<i128> {
+        (if self == Layout::V5 { kind.slot_v5 } else { kind.slot_v3 }).map(i128::from)
+    }
+
+    pub fn name(self) -> &'static str {
+        if self == Layout::V5 { "the layout of code object V5 and later" } else { "the layout before code object V5" }
+    }
+}
+
+/// The kind and the offset of each hidden argument.
+fn hidden<'a>(kernel: &'a Kernel<'_>) -> impl Iterator<Item = (&'static Value, i128)> + 'a {
+    let arguments = kernel.arguments.iter().filter(|argument| argument.is_hidden()).take(MOST_HIDDEN);
+    arguments.filter_map(|argument| Some((argument.kind?.value, argument.offset?.value)))
+}

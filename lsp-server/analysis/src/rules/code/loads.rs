@@ -1,0 +1,125 @@
+//! The walk over a kernel's kernarg loads, which gives each to at most one rule.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+
+use super::{load_of_undeclared_arg, load_outside_segment, missing_hidden_arg};
+use crate::diagnostic::Report;
+use crate::edit::{Edit, Editor, NewValue};
+use crate::model::{ArgumentSlot, KernargLoad, Kernel};
+use crate::rules::arguments::layout::{is_layout_faulted, room_for};
+use crate::rules::arguments::missing_args;
+use crate::rules::metadata::is_left_out;
+use crate::source::Span;
+
+/// A load, in the terms of the segment.
+pub(super) struct Load {
+    pub span: Span,
+    pub bytes: Range<i128>,
+    /// One bit for each dword that is known to be read afterwards.
+    read_dwords: u32,
+}
+
+/// The bytes that a kernel's arguments take, as sorted ranges that do not touch.
+pub(super) struct Coverage(Vec<Range<i128>>);
+
+pub(super) fn check(kernel: &Kernel<'_>, report: &mut Report) {
+    let Some(code) = kernel.code().filter(|code| !code.loads.is_empty() && !kernel.block.condition.is_uncalled())
+    else {
+        return;
+    };
+    if report.findings().iter().any(|finding| *finding.rule == missing_args::RULE) {
+        return;
+    }
+    let has_list =
+        kernel.entry(".args").is_some() || is_left_out(kernel.analysis, kernel.node, &["amdhsa.kernels"], ".args");
+    let is_layout_sound = has_list && kernel.is_layout_known() && !is_layout_faulted(report);
+    let has_hidden = kernel.arguments.iter().any(|argument| argument.is_hidden());
+    let declared = Coverage::of(kernel.slots_by_offset().iter());
+    let hidden = (is_layout_sound && has_hidden).then(|| missing_hidden_arg::Slots::of(kernel)).flatten();
+    let segment = kernel.integer(".kernarg_segment_size").filter(|segment| segment.value >= 0);
+
+    // Loads of the same bytes share one mistake.
+    let mut reported = FxHashSet::default();
+    for load in code.loads.iter().filter(|load| load.is_certain).map(Load::new) {
+        if reported.contains(&load.bytes.start) {
+            continue;
+        }
+        let is_reported = hidden.as_ref().is_some_and(|slots| missing_hidden_arg::check(kernel, slots, &load, report))
+            || segment.is_some_and(|segment| load_outside_segment::check(kernel, segment, &declared, &load, report))
+            || (is_layout_sound && load_of_undeclared_arg::check(kernel, &declared, &load, report));
+        if is_reported {
+            reported.insert(load.bytes.start);
+        }
+    }
+}
+
+impl Load {
+    fn new(load: &KernargLoad) -> Load {
+        // The hardware ignores the address bits below the width of a load, up to a dword.
+        let start = i128::from(load.start) & !(i128::from(load.bytes.clamp(1, 4)) - 1);
+        Load { span: load.span, bytes: start..start + i128::from(load.bytes), read_dwords: load.read_dwords }
+    }
+
+    /// The dwords, or the one smaller part, that a later instruction is seen to read.
+    pub fn read_parts(&self) -> impl Iterator<Item = Range<i128>> {
+        self.parts(self.read_dwords)
+    }
+
+    /// The parts that are read or, if none is seen to be, all of them: no load is there for nothing.
+    pub fn used_parts(&self) -> impl Iterator<Item = Range<i128>> {
+        self.parts(if self.read_dwords == 0 { u32::MAX } else { self.read_dwords })
+    }
+
+    fn parts(&self, dwords: u32) -> impl Iterator<Item = Range<i128>> {
+        let starts = (0..u32::BITS).zip(self.bytes.clone().step_by(4)).filter(move |(bit, _)| dwords >> bit & 1 != 0);
+        starts.map(|(_, start)| start..self.bytes.end.min(start + 4))
+    }
+}
+
+impl Coverage {
+    pub fn of<'a>(slots_by_offset: impl Iterator<Item = &'a ArgumentSlot>) -> Coverage {
+        let mut ranges: Vec<Range<i128>> = Vec::new();
+        for slot in slots_by_offset.filter(|slot| slot.start < slot.end) {
+            match ranges.last_mut().filter(|last| slot.start <= last.end) {
+                Some(last) => last.end = last.end.max(slot.end),
+                None => ranges.push(slot.start..slot.end),
+            }
+        }
+        Coverage(ranges)
+    }
+
+    pub fn holds_any(&self, bytes: &Range<i128>) -> bool {
+        self.0
+            .get(self.0.partition_point(|range| range.end <= bytes.start))
+            .is_some_and(|range| range.start < bytes.end)
+    }
+
+    pub fn end(&self) -> i128 {
+        self.0.last().map_or(0, |last| last.end)
+    }
+}
+
+/// The edits that declare an argument in these bytes, in its place in the list, and make room for it.
+pub(super) fn declare(kernel: &Kernel<'_>, bytes: &Range<i128>, kind: &str) -> Option<Vec<Edit>> {
+    (bytes.start >= 0 && kernel.is_layout_known()).then_some(())?;
+    let pairs = vec![
+        (".offset", bytes.start.into()),
+        (".size", (bytes.end - bytes.start).into()),
+        (".value_kind", kind.into()),
+    ];
+    let (editor, items) = (Editor::new(kernel.analysis), vec![NewValue::Map(pairs)]);
+    let slots = kernel.slots_by_offset();
+    let before = slots.partition_point(|slot| slot.start < bytes.start).checked_sub(1);
+    let above = before.and_then(|index| kernel.arguments.get(slots.get(index)?.argument));
+    let added = match kernel.entry(".args") {
+        // The host's order of arguments is the list's, so one that belongs first cannot go last.
+        Some(_) if above.is_none() && !slots.is_empty() => return None,
+        Some(list) => editor.add_items(list, above.map(|argument| argument.node), &items)?,
+        None => editor.add_keys(kernel.node, None, &[(".args", NewValue::List(items))])?,
+    };
+    let mut edits = room_for(kernel, bytes.end)?;
+    edits.push(added);
+    Some(edits)
+}

@@ -1,0 +1,129 @@
+//! Registers that the code names but the descriptor does not allocate.
+
+use amdhsa_schemas::Feature;
+
+use crate::Analysis;
+use crate::asm::{RegisterFile, RegisterUse};
+use crate::diagnostic::{Report, Severity};
+use crate::model::Descriptor;
+use crate::rules::descriptor::fixes::set_directive;
+use crate::rules::{Check, Example, Rule};
+
+pub(super) const RULE: Rule = Rule {
+    name: "register-outside-allocation",
+    severity: Severity::Warning,
+    check: Check::Descriptor(check),
+    explanation: "A wave owns only the registers that `.amdhsa_next_free_vgpr` and, before gfx10, \
+        `.amdhsa_next_free_sgpr` allocate, rounded up to a whole block. Where AGPRs share the file, they start at \
+        `.amdhsa_accum_offset`. The assembler does not compare the code with the descriptor. Writing \
+        `.amdgcn.next_free_vgpr` as the value keeps it right.",
+    example: Example {
+        replaces: "  s_endpgm",
+        bad: "  v_mov_b32 v8, 0\n  s_endpgm",
+        good: "  v_mov_b32 v7, 0\n  s_endpgm",
+    },
+};
+
+/// Before gfx10, SGPRs are handed out in blocks of at most this many.
+const SGPR_BLOCK: u64 = 16;
+/// The VGPRs that each unit of `.amdhsa_shared_vgpr_count` adds.
+const SHARED_VGPR_BLOCK: u64 = 8;
+
+/// The highest register that the code names in a file, and the count that it needs.
+struct Demand {
+    used: RegisterUse,
+    name: String,
+    count: u64,
+}
+
+fn check(analysis: &Analysis, descriptor: &Descriptor, report: &mut Report) {
+    if !descriptor.condition.is_uncalled() {
+        check_vgprs(analysis, descriptor, report);
+        check_sgprs(analysis, descriptor, report);
+    }
+}
+
+fn check_vgprs(analysis: &Analysis, descriptor: &Descriptor, report: &mut Report) -> Option<()> {
+    let (settings, code) = (&descriptor.resolved, &descriptor.code);
+    let is_unified = settings.target.has(Feature::UnifiedVgprs) || settings.is_written("accum_offset");
+    let first_agpr = if is_unified { settings.accepted("accum_offset") } else { Some(0) };
+    let vgpr = code.highest(RegisterFile::Vgpr).map(|used| (used, 0, 'v'));
+    let agpr = code.highest(RegisterFile::Agpr).zip(first_agpr).map(|(used, first)| (used, first, 'a'));
+    let (used, first, letter) =
+        vgpr.into_iter().chain(agpr).max_by_key(|(used, first, _)| first + u64::from(used.number))?;
+    let count = first + u64::from(used.number) + 1;
+    (count > settings.accepted("next_free_vgpr")?).then_some(())?;
+    let allocated = settings.allocated_vgprs()? + SHARED_VGPR_BLOCK * settings.value("shared_vgpr_count")?;
+    (count > allocated).then_some(())?;
+
+    let place = if first > 0 { format!(", which is VGPR {} of the wave,", count - 1) } else { String::new() };
+    let demand = Demand { used, name: format!("`{letter}{}`{place}", used.number), count };
+    demand.report(analysis, descriptor, "next_free_vgpr", &format!("{allocated} VGPRs"), report);
+    Some(())
+}
+
+fn check_sgprs(analysis: &Analysis, descriptor: &Descriptor, report: &mut Report) -> Option<()> {
+    let (settings, used) = (&descriptor.resolved, descriptor.code.highest(RegisterFile::Sgpr)?);
+    let count = u64::from(used.number) + 1;
+    (count > settings.accepted("next_free_sgpr")? && settings.target.processor?.major() < 10).then_some(())?;
+    let allocated = settings.total_sgprs()?.max(1).next_multiple_of(SGPR_BLOCK);
+    (count > allocated).then_some(())?;
+    let demand = Demand { used, name: format!("`s{}`", used.number), count };
+    demand.report(analysis, descriptor, "next_free_sgpr", &format!("{allocated} SGPRs"), report);
+    Some(())
+}
+
+impl Demand {
+    fn report(
+        &self,
+        analysis: &Analysis,
+        descriptor: &Descriptor,
+        directive: &str,
+        allocated: &str,
+        report: &mut Report,
+    ) {
+        let Demand { used, name, count } = self;
+        let finding = report.at(used.span, format!("{name} lies beyond the {allocated} that the descriptor allocates"));
+        finding.label(descriptor.span_of(directive), format!("the code needs {count}"));
+        let limit = amdhsa_schemas::directive_by_short_name(directive).and_then(|it| descriptor.resolved.limit_of(it));
+        if limit.is_none_or(|limit| limit.allows(*count)) {
+            let edit = set_directive(analysis.sources(), descriptor, directive, *count);
+            finding.fix(format!("Set `.amdhsa_{directive}` to {count}"), edit);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::testing::{check_fix, check_rule, check_sample, sample_with};
+
+    const LOAD: &str = "s_load_dword s6, s[0:1], 8";
+
+    #[test]
+    fn each_file_has_its_edge() {
+        let more = ("next_free_vgpr 8", "next_free_vgpr 9");
+        check_sample(&[more, (LOAD, "v_mov_b32 v15, s31\n  v_accvgpr_write_b32 a7, 0")], &[]);
+        check_sample(
+            &[more, (LOAD, "v_mov_b64 v[16:17], 0")],
+            &[(&RULE, "v[16:17]", "`v17` lies beyond the 16 VGPRs")],
+        );
+        check_sample(
+            &[more, (LOAD, "v_accvgpr_write_b32 a8, 0")],
+            &[(&RULE, "a8", "`a8`, which is VGPR 16 of the wave,")],
+        );
+        check_sample(&[(LOAD, "s_mov_b32 s32, 0")], &[(&RULE, "s32", "beyond the 32 SGPRs")]);
+    }
+
+    #[test]
+    fn the_fix_allocates_what_the_code_needs() {
+        let high = (LOAD, "v_mov_b32 v20, 0");
+        check_fix(&RULE, &[high], 0, false, &[high, ("next_free_vgpr 8", "next_free_vgpr 21")]);
+    }
+
+    #[test]
+    fn an_unknown_count_may_suffice() {
+        let unknown = ("next_free_vgpr 8", "next_free_vgpr VGPRS");
+        check_rule(&RULE, &sample_with(&[unknown, (LOAD, "v_mov_b32 v20, 0")]));
+    }
+}
