@@ -39,7 +39,9 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
             continue;
         }
         seen.push(argument);
-        let (Some(offset), Some(distance @ (..0 | 1..))) = (argument.offset, misfit(argument)) else { continue };
+        let (Some(offset), Some(distance)) = (argument.offset, misfit(argument).filter(|it| *it != 0)) else {
+            continue;
+        };
         // A slot that is left out or added shifts all that follow by the same distance.
         if last_misfit.replace(distance) == Some(distance) || shares_a_slot(kernel, &block, argument) {
             continue;
