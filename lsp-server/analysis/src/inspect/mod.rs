@@ -83,7 +83,7 @@ impl<'a> Occupancies<'a> {
     fn of(analysis: &'a Analysis) -> Self {
         let mut by_name = FxHashMap::<_, VecDeque<_>>::default();
         for kernel in analysis.kernels().filter(|kernel| !kernel.is_v2() && !kernel.block.condition.is_uncalled()) {
-            by_name.entry(kernel.name().unwrap_or_default()).or_default().push_back(None);
+            by_name.entry(kernel.name().unwrap_or_default()).or_default().push_back(kernel.occupancy());
         }
         Self(by_name)
     }

@@ -99,7 +99,11 @@ impl KernelEntry<'_> {
         let old = amdhsa_schemas::map_at(Format::V2, v2_path.iter().copied());
         let new = amdhsa_schemas::map_at(Format::V3, v3_path.iter().copied());
         for (name, value) in v2.as_map().into_iter().flatten() {
-            let Some(key) = old.and_then(|map| map.key(name.as_str()?)) else { continue };
+            let name = name.as_str().unwrap_or_default();
+            let Some(key) = old.and_then(|map| map.key(name)) else {
+                self.remarks.push(format!("{} is dropped: V2 has no such key", quoted(name)));
+                continue;
+            };
             match key.v3.as_deref().and_then(|name| new?.key(name)) {
                 _ if is_blank(value) || ["Args", "Align"].contains(&key.name.as_str()) => {}
                 Some(twin) => match renamed_value(key, twin, value) {
