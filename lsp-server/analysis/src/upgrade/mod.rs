@@ -72,7 +72,8 @@ pub fn upgrade(analysis: &Analysis) -> Result<Upgrade, Remark> {
     let rewriter =
         Rewriter { text, source: &source, statements: &statements, context: &context, upgrade: <_>::default() };
     let mut upgrade = if is_assembly { rewriter.assembly() } else { rewriter.document() }?;
-    if let Some([_, inner]) = upgrade.replacements.array_windows().find(|[one, next]| one.range.end > next.range.start) {
+    if let Some([_, inner]) = upgrade.replacements.array_windows().find(|[one, next]| one.range.end > next.range.start)
+    {
         return Err(Remark { offset: inner.range.start, message: "this lies inside a block that is not ended".into() });
     }
     upgrade.remarks.extend(context.remarks_on_includes());
