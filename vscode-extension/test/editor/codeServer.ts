@@ -64,6 +64,8 @@ export class CodeServer {
   }
 
   async start(workspaceFile: string, { trusted }: { trusted: boolean }): Promise<void> {
+    // Ctrl+C does not reach another process group. Playwright turns it into an exit.
+    process.once('exit', () => this.kill());
     await this.installExtensions();
     this.driverServer.listen(path.join(this.home, 'driver.sock'));
     const connection = once(this.driverServer, 'connection') as Promise<[Socket]>;
@@ -108,12 +110,16 @@ export class CodeServer {
   async stop(): Promise<void> {
     await this.browser?.close();
     this.driverServer.close();
-    for (const child of this.children) {
-      if (child.pid === undefined || child.exitCode !== null) continue;
-      process.kill(-child.pid, 'SIGKILL');
-      await once(child, 'exit');
-    }
+    await Promise.all(this.kill().map((child) => once(child, 'exit')));
     fs.rmSync(this.home, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  /** Returns the children that were still running. */
+  private kill(): ChildProcess[] {
+    return this.children.filter(
+      ({ pid, exitCode, signalCode }) =>
+        pid !== undefined && (exitCode ?? signalCode) === null && process.kill(-pid, 'SIGKILL'),
+    );
   }
 
   private async installExtensions(): Promise<void> {

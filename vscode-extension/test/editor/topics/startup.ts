@@ -13,10 +13,14 @@ export function testStartup(workbench: Workbench): void {
     await workbench.call(async ({ extensions }) => {
       await extensions.getExtension('amdhsa-lsp.amdhsa-lsp')?.activate();
     });
-    assert.doesNotMatch(await eventually(() => workbench.log()), /Starting/);
-
+    // A server that had started by now would be the bundled one, and first in the log.
+    fs.symlinkSync(builtFile('AMDHSA_SERVER'), `${workbench.home}/one/own-server`);
+    await workbench.configure('amdhsa.server.path', '${workspaceFolder}/own-server');
     await workbench.open('one/first.s', MISSPELT);
     await workbench.expectProblems('by_valu');
+    await workbench.expectLog(/^.*Starting amdhsa-lsp \d.* from .*own-server/);
+
+    await workbench.configure('amdhsa.server.path', undefined);
     await workbench.expectLog(/Starting amdhsa-lsp \d.* from .*extensions.*dist/);
   });
 
@@ -69,16 +73,13 @@ export function testStartup(workbench: Workbench): void {
 
   workbench.test('a wrong server path says what to do, and mending it restarts', async () => {
     await workbench.open('one/restart.s', MISSPELT);
+    await workbench.expectProblems('by_valu');
     await workbench.configure('amdhsa.server.path', '/missing/amdhsa-lsp');
     await workbench.notification(/it was not found.*clear it to use the bundled server/).waitFor();
     await workbench.expectProblems();
 
-    fs.symlinkSync(builtFile('AMDHSA_SERVER'), `${workbench.home}/one/own-server`);
-    await workbench.configure('amdhsa.server.path', '${workspaceFolder}/own-server');
-    await workbench.expectProblems('by_valu');
-    await workbench.expectLog(/from .*own-server/);
     await workbench.configure('amdhsa.server.path', undefined);
-    await workbench.expectLog(/from .*own-server[^]*from .*dist/);
+    await workbench.expectProblems('by_valu');
   });
 
   workbench.test('the restart command starts a new server', async () => {
