@@ -62,6 +62,11 @@ impl Symbol {
         self.kind != SymbolKind::Undefined
     }
 
+    /// Whether it is a variable that only one top-level statement sets.
+    pub fn is_constant(&self) -> bool {
+        self.history.len() == 1
+    }
+
     /// Whether the loader cannot see it.
     pub fn is_local(&self) -> bool {
         !self.exported.unwrap_or(!self.is_defined())

@@ -1,6 +1,8 @@
 //! Finds the kernel, descriptor or macro that a name or a cursor means.
 
-use super::context::in_main;
+use super::context::{in_main, lines_in};
+use crate::diagnostic::quoted;
+use crate::source::{ExpansionKind, Span};
 use crate::asm::MacroDefinition;
 use crate::model::{Descriptor, Kernel};
 use crate::{Analysis, FileId, Location};
@@ -37,7 +39,7 @@ pub(super) fn at(analysis: &Analysis, offset: usize) -> Option<Kernel<'_>> {
         let line = analysis.sources().line_at(FileId::MAIN, offset);
         let labelled = || descriptor_named(analysis, line.text.split_once(':')?.0.trim());
         let descriptor = analysis.descriptor_at(offset).or_else(labelled);
-        let is_code = || analysis.assembly().is_plain_code_at(analysis.sources().first_read_offset(offset));
+        let is_code = || is_plain_code(analysis, offset);
         of_descriptor(analysis, descriptor.or_else(|| analysis.descriptor_of_code_at(offset).filter(|_| is_code()))?)
     })
 }
@@ -48,7 +50,7 @@ pub(super) fn near(analysis: &Analysis, offset: usize) -> Option<Kernel<'_>> {
         let line_end = analysis.sources().line_at(FileId::MAIN, offset).end();
         let starts = analysis.links().entries.iter().enumerate().flat_map(|(index, entry)| {
             let label = entry.name.as_deref().and_then(|name| label_of(analysis, name));
-            let written = (!entry.lines.is_empty()).then(|| analysis.locate(crate::source::Span::in_main(entry.lines.clone())));
+            let written = (!entry.lines.is_empty()).then(|| analysis.locate(Span::in_main(entry.lines.clone())));
             label.into_iter().chain(written).map(move |at| (at, index))
         });
         let above = starts.filter(|(at, _)| *at <= in_main(line_end..line_end)).max();
@@ -58,4 +60,27 @@ pub(super) fn near(analysis: &Analysis, offset: usize) -> Option<Kernel<'_>> {
 
 pub(super) fn label_of(analysis: &Analysis, name: &str) -> Option<Location> {
     Some(analysis.locate(analysis.symbols().get(name)?.definition?))
+}
+
+/// Whether `offset` lies among instructions that the assembler reads just as they are written.
+pub(super) fn is_plain_code(analysis: &Analysis, offset: usize) -> bool {
+    let (runs, offset) = (&analysis.assembly().runs, analysis.sources().first_read_offset(offset));
+    runs.get(runs.partition_point(|run| run.lines.end <= offset)).is_some_and(|run| run.lines.start <= offset)
+}
+
+pub(super) fn is_in_macro(analysis: &Analysis, offset: usize) -> bool {
+    analysis.assembly().macros.iter().any(|definition| analysis.locate(definition.span).touches(offset))
+}
+
+/// Where `span` is written or, if that is in a macro, the outermost call.
+pub(super) fn outside_macros(analysis: &Analysis, span: Span) -> Location {
+    let calls = analysis.sources().expansions(span).filter(|it| it.kind == ExpansionKind::Macro);
+    analysis.locate(calls.last().map_or(span, |outermost| outermost.call))
+}
+
+/// Such as `line 7`, with the name of the file if that is an include.
+pub(super) fn line_name(analysis: &Analysis, at: Location) -> String {
+    let number = lines_in(analysis, Location { start: 0, end: at.start, ..at }).count();
+    let file = analysis.sources().path(at.file).file_name().filter(|_| at.file != FileId::MAIN);
+    format!("line {number}{}", file.map(|file| format!(" of {}", quoted(&file.to_string_lossy()))).unwrap_or_default())
 }

@@ -9,7 +9,7 @@ use super::{InlayHint, kernels};
 use crate::diagnostic::quoted;
 use crate::model::descriptor::Register;
 use crate::model::{Argument, ArgumentSlot, Descriptor, Kernel, KernargLoad};
-use crate::source::{ExpansionKind, Line};
+use crate::source::Line;
 use crate::{Analysis, FileId, Location};
 
 /// The arguments named in one hint, and the loads described in one hover.
@@ -22,7 +22,7 @@ const MOST_ARGUMENTS: usize = 64;
 pub fn inlay_hints(analysis: &Analysis, range: Range<usize>) -> Vec<InlayHint> {
     let mut lines = BTreeMap::<usize, (Vec<String>, Vec<String>)>::new();
     for descriptor in analysis.descriptors() {
-        let placed = descriptor.code.loads.iter().map(|load| (shown_at(analysis, load), load));
+        let placed = descriptor.code.loads.iter().map(|load| (kernels::outside_macros(analysis, load.span), load));
         let is_in_range = |at: &Location| at.file == FileId::MAIN && at.start <= range.end && range.start <= at.end;
         let mut placed = placed.filter(|(at, _)| is_in_range(at)).peekable();
         let Some(kernel) = placed.peek().and_then(|_| kernels::of_descriptor(analysis, descriptor)) else { continue };
@@ -50,7 +50,7 @@ pub(super) fn explain(analysis: &Analysis, line: Line<'_>) -> Option<String> {
         at.file == FileId::MAIN && (line.start..=line.end()).contains(&at.start)
     };
     // Only a load in a macro, or one beside a label, takes a search through every kernel.
-    let is_plain = analysis.assembly().is_plain_code_at(analysis.sources().first_read_offset(line.start));
+    let is_plain = kernels::is_plain_code(analysis, line.start);
     let descriptors: &[Descriptor] = match analysis.descriptor_of_code_at(line.start) {
         _ if !is_plain => analysis.descriptors(),
         found => std::slice::from_ref(found?),
@@ -91,11 +91,6 @@ pub(super) fn plain(text: &str) -> String {
 
 pub(super) fn bytes_of(load: &KernargLoad) -> Range<i128> {
     load.start.into()..i128::from(load.start) + i128::from(load.bytes)
-}
-
-fn shown_at(analysis: &Analysis, load: &KernargLoad) -> Location {
-    let calls = analysis.sources().expansions(load.span).filter(|it| it.kind == ExpansionKind::Macro);
-    analysis.locate(calls.last().map_or(load.span, |outermost| outermost.call))
 }
 
 /// With the bytes that are read, if that is not all of it.

@@ -1,6 +1,30 @@
 //! What an editor asks for, as functions from an analysis and an offset of its main file to plain data.
+//!
+//! Completion, hover, definition, references and highlights read the text through `context`, and so
+//! also answer for an analysis that is out of date. The rest want a current one.
 
+mod actions;
+mod completion;
+mod context;
 mod data;
+mod folding;
+mod hover;
+mod kernels;
+mod layout;
+mod loads;
 pub mod markdown;
+mod navigation;
+mod occupancy;
+mod outline;
+mod processor;
 
+pub use actions::actions;
+pub use completion::{TRIGGER_CHARACTERS, completions};
 pub use data::*;
+pub use folding::folds;
+pub use hover::hover;
+pub use loads::inlay_hints;
+pub use navigation::{definitions, highlights, prepare_rename, references, rename};
+pub use occupancy::{kernel_view, kernel_views, lenses, occupancy_summary};
+pub use outline::{outline, workspace_symbols};
+pub use processor::set_processor;

@@ -2,6 +2,7 @@
 //! macro bodies, skipped arms and an analysis that is out of date, and costs the same in any file.
 
 mod descriptor;
+mod mentions;
 mod place;
 mod sketch;
 mod statement;
@@ -10,8 +11,9 @@ mod tokens;
 use amdhsa_schemas::{Format, top_level_directive};
 
 pub(super) use descriptor::WrittenDescriptor;
+pub(super) use mentions::{Mention, mentions, names_symbol, whole_files};
 pub(super) use place::{Place, Subject, v3_name, window_start};
-pub(super) use sketch::{Item, Sketch};
+pub(super) use sketch::Sketch;
 pub(super) use statement::{Role, Statement, Word, head_of};
 pub(super) use tokens::Scalar;
 

@@ -98,7 +98,7 @@ fn symbol(analysis: &Analysis, statement: &Statement<'_>, word: Word<'_>) -> Opt
         return value(before).filter(|_| word.text.starts_with('.')).map(|value| shown(value, ""));
     };
     Some(match symbol.kind {
-        SymbolKind::Variable if is_in_macro(analysis, word.start) && !symbol.is_constant() => {
+        SymbolKind::Variable if kernels::is_in_macro(analysis, word.start) && !symbol.is_constant() => {
             let last = value(end).map(|value| format!(" At the end of the file it is {value}."));
             format!("{}\n\nIts value here depends on the call.{}", heading("symbol"), last.unwrap_or_default())
         }
@@ -121,8 +121,4 @@ fn describe(symbol: &Symbol) -> &'static str {
         (false, true) => "local label",
         (false, false) => "global symbol",
     }
-}
-
-fn is_in_macro(analysis: &Analysis, offset: usize) -> bool {
-    analysis.assembly().macros.iter().any(|definition| analysis.locate(definition.span).touches(offset))
 }

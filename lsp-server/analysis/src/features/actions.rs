@@ -1,0 +1,82 @@
+//! The actions at a cursor, besides the fixes that diagnostics carry.
+
+use std::ops::Range;
+
+use super::context::{Region, clamp, in_main, line_ending};
+use super::{Action, ActionKind, kernels, layout};
+use crate::source::Span;
+use crate::{Analysis, Diagnostic, FileId, Language, Severity, TextEdit, generate, upgrade};
+
+/// `diagnostics` are those that touch `range`.
+pub fn actions(analysis: &Analysis, range: Range<usize>, diagnostics: &[Diagnostic]) -> Vec<Action> {
+    if !analysis.is_relevant() || !analysis.is_current() || analysis.language() == Language::CodeObject {
+        return Vec::new();
+    }
+    let offset = clamp(analysis, range.start);
+    let kernel = kernels::at(analysis, offset).or_else(|| kernels::at(analysis, clamp(analysis, range.end)));
+    let mut actions = kernel.as_ref().map(layout::lay_out).unwrap_or_default();
+
+    let orphan = analysis.descriptor_at(offset).filter(|it| analysis.links().kernels_of(it).is_empty());
+    let entry = orphan.and_then(|descriptor| generate::entry_for_descriptor(analysis, descriptor));
+    let bare = kernel.as_ref().filter(|kernel| kernel.descriptor.is_none());
+    let descriptor = bare.and_then(|kernel| generate::descriptor_for_entry(analysis, kernel));
+    let host_struct = analysis.kernel_at(offset).and_then(|kernel| generate::host_struct_comment(analysis, &kernel));
+    let generated = [
+        ("Write a metadata entry for this descriptor", entry),
+        ("Write a descriptor for this entry", descriptor),
+        ("Write a C struct of the arguments for the host, in a comment", host_struct),
+    ];
+    let is_a_fix = |edits: &Vec<TextEdit>| diagnostics.iter().flat_map(|it| &it.fixes).any(|fix| fix.edits == *edits);
+    let rewrites = generated.into_iter().filter_map(|(title, edits)| Some((title, edits.filter(|it| !is_a_fix(it))?)));
+    actions.extend(rewrites.map(|(title, edits)| Action::rewrite(title, edits)));
+    actions.extend(upgrade_to_v5(analysis, offset));
+
+    for action in diagnostics.iter().filter_map(|diagnostic| allow(analysis, diagnostic)) {
+        actions.extend((!actions.contains(&action)).then_some(action));
+    }
+    actions
+}
+
+impl Action {
+    pub(super) fn rewrite(title: &str, edits: Vec<TextEdit>) -> Action {
+        Action { title: title.to_owned(), kind: ActionKind::Rewrite, edits, notice: None }
+    }
+}
+
+pub(super) fn located(analysis: &Analysis, edit: TextEdit<Span>) -> TextEdit {
+    TextEdit { at: analysis.locate(edit.at), text: edit.text }
+}
+
+/// Offered on what V2 has of its own, which spares each move among the instructions a pass over the file.
+fn upgrade_to_v5(analysis: &Analysis, offset: usize) -> Option<Action> {
+    let is_on_directive = || {
+        let head = super::context::head_of(analysis.sources().line_at(FileId::MAIN, offset).text);
+        amdhsa_schemas::top_level_directive(head).is_some()
+    };
+    (upgrade::is_v2(analysis) && (Region::at(analysis, offset) != Region::Code || is_on_directive())).then_some(())?;
+    let upgrade = upgrade::upgrade(analysis).ok()?;
+    let notice = (!upgrade.remarks.is_empty())
+        .then(|| "Not everything could be carried over. The comments at the top of the file say what.".to_owned());
+    let edits = upgrade.with_remarks_as_comments().into_iter().map(|it| TextEdit { at: in_main(it.range), text: it.text });
+    Some(Action { notice, ..Action::rewrite("Upgrade to code object V5", edits.collect()) })
+}
+
+/// An error gets none, since the assembler would reject the file all the same.
+fn allow(analysis: &Analysis, diagnostic: &Diagnostic) -> Option<Action> {
+    let has_comments = analysis.language() != Language::Json && diagnostic.at.file == FileId::MAIN;
+    (has_comments && diagnostic.severity != Severity::Error).then_some(())?;
+    let mut lines = analysis.sources().lines_up(FileId::MAIN, diagnostic.at.start);
+    let (line, above) = (lines.next()?, lines.next().map_or("", |above| above.text));
+    // A comment would cut a continued line of the preprocessor short.
+    (!above.ends_with('\\')).then_some(())?;
+    let text = line.text.trim_start_matches('\u{feff}');
+    let indent = text.get(..text.len() - text.trim_start_matches([' ', '\t']).len())?;
+    // An apostrophe hides the two characters after it from the assembler, even across a line end.
+    let indent = if indent.is_empty() && above.ends_with('\'') { " " } else { indent };
+    let mark = if analysis.language().is_assembly() { ';' } else { '#' };
+    let (name, start) = (diagnostic.rule.name, line.end() - text.len());
+    let comment = format!("{indent}{mark} amdhsa-lsp: allow({name}){}", line_ending(analysis, start));
+    let action = Action::rewrite(&format!("Allow `{name}` on this line"), vec![TextEdit { at: in_main(start..start), text: comment }]);
+    Some(Action { kind: ActionKind::QuickFix, ..action })
+}
+

@@ -1,0 +1,142 @@
+//! Lays out a kernel's arguments after one was added, removed, moved or resized.
+//!
+//! The list says what is wanted. The offsets that are written say what the code still reads: `history`
+//! tells which of them are real, `plan` works out the new ones, and `code` carries the difference to the
+//! loads, with `constants` for offsets that are expressions. What cannot be mended for sure is named.
+
+mod code;
+mod constants;
+mod hidden;
+mod history;
+mod plan;
+
+pub(super) use hidden::HIDDEN_ALIGNMENT;
+use history::Reading;
+use plan::Plan;
+
+use super::actions::located;
+use super::{Action, ActionKind, kernels};
+use crate::edit::Editor;
+use crate::model::{Argument, Kernel};
+use crate::yaml::{Kind, Style};
+use crate::{FileId, Location, TextEdit};
+
+const TITLE: &str = "Lay out arguments";
+/// Further places get their comment, but no part in the notice.
+const MOST_NOTES: usize = 8;
+/// The alignment of a `float4`. More is given only where the file asks for it.
+const WIDEST_USUAL_ALIGNMENT: i128 = 16;
+
+/// Something that is left for a person.
+struct Note {
+    at: Option<Location>,
+    /// A clause that starts with its subject.
+    message: String,
+}
+
+/// Nothing if the layout is right already, and two actions if it is unclear which argument is the new one.
+pub(super) fn lay_out(kernel: &Kernel<'_>) -> Vec<Action> {
+    let is_whole = kernel.entry(".args").is_some_and(|list| {
+        matches!(list.value.kind(), Kind::List | Kind::Empty)
+            && !list.value.is_damaged()
+            && list.value.items().count() == kernel.arguments.len()
+    });
+    let is_shared = kernel.analysis.locate(kernel.node.written_span()).file != FileId::MAIN;
+    if kernel.is_v2() || !is_whole || is_shared {
+        return Vec::new();
+    }
+    history::readings(kernel).iter().filter_map(|reading| action(kernel, reading)).collect()
+}
+
+fn action(kernel: &Kernel<'_>, reading: &Reading) -> Option<Action> {
+    let plan = Plan::new(kernel, &reading.is_new)?;
+    let mut edits = metadata_edits(kernel, &plan)?;
+    (!edits.is_empty()).then_some(())?;
+    let (code_edits, notes) = code::mend(kernel, &plan);
+    edits.extend(code_edits);
+    edits.extend(code::comments(kernel.analysis, &notes));
+    edits.sort_by_key(|edit| edit.at);
+
+    let describe = |index: usize| kernel.arguments.get(index).map(Argument::description).unwrap_or_default();
+    let guess = reading.guess.map(|guess| format!(", with {} as the new one", describe(guess.new)));
+    let places = match notes.len() {
+        0 => String::new(),
+        1 => " (1 place to mend by hand)".to_owned(),
+        count => format!(" ({count} places to mend by hand)"),
+    };
+    let doubt = reading.guess.filter(|guess| guess.is_toss_up && kernel.code().is_some()).map(|guess| {
+        let (new, old) = (describe(guess.new), describe(guess.old));
+        format!("{new} and {old} had the same offset, and its loads were taken to read {old}. If they read {new}, undo and choose the other action.")
+    });
+    let sentences: Vec<_> = notice(kernel, &notes).into_iter().chain(doubt).collect();
+    Some(Action {
+        title: format!("{TITLE}{}{places}", guess.unwrap_or_default()),
+        kind: if plan.mends_fault { ActionKind::QuickFix } else { ActionKind::Rewrite },
+        edits,
+        notice: (!sentences.is_empty()).then(|| sentences.join(" ")),
+    })
+}
+
+/// `None` if one of them cannot be written, as when a macro's argument supplies the value.
+fn metadata_edits(kernel: &Kernel<'_>, plan: &Plan) -> Option<Vec<TextEdit>> {
+    let editor = Editor::new(kernel.analysis);
+    let mut edits = Vec::new();
+    let maps = kernel.arguments.iter().zip(&plan.places).map(|(argument, place)| {
+        (argument.node, vec![(".offset", place.start), (".size", place.end - place.start)], true)
+    });
+    let sizes = [(".kernarg_segment_size", plan.segment_size)].into_iter();
+    let own = sizes.chain(plan.segment_alignment.map(|alignment| (".kernarg_segment_align", alignment))).collect();
+    for (map, values, is_argument) in maps.chain([(kernel.node, own, false)]) {
+        let mut absent = Vec::new();
+        for (key, value) in values {
+            match map.get(key) {
+                Some(old) if old.integer() == Some(value) => {}
+                Some(old) => {
+                    let edit = located(kernel.analysis, editor.replace(old, value)?);
+                    edits.push(if is_argument && map.style() == Style::Flow { in_column(kernel, edit) } else { edit });
+                }
+                None => absent.push((key, value.into())),
+            }
+        }
+        if !absent.is_empty() {
+            edits.push(located(kernel.analysis, editor.add_keys(map, Some(".name"), &absent)?));
+        }
+    }
+    Some(edits)
+}
+
+/// Keeps the last digit in its column, where blanks before the number show that there is one.
+fn in_column(kernel: &Kernel<'_>, edit: TextEdit) -> TextEdit {
+    let at = Location { start: edit.at.start.saturating_sub(2), ..edit.at };
+    let width = edit.at.range().len() + 1;
+    if kernel.analysis.sources().slice(at).starts_with("  ") && edit.text.len() <= width {
+        return TextEdit { at: Location { start: at.start + 1, ..at }, text: format!("{:>width$}", edit.text) };
+    }
+    edit
+}
+
+fn notice(kernel: &Kernel<'_>, notes: &[Note]) -> Option<String> {
+    let placed = |note: &Note| match note.at {
+        Some(at) => format!("On {}, {}.", kernels::line_name(kernel.analysis, at), note.message),
+        None => format!("Also, {}.", note.message),
+    };
+    let mut sentences: Vec<_> = notes.iter().take(MOST_NOTES).map(placed).collect();
+    sentences.extend(notes.get(MOST_NOTES).map(|_| "The others have FIXME comments.".to_owned()));
+    (!notes.is_empty()).then(|| format!("The arguments are laid out, but the code needs you. {}", sentences.join(" ")))
+}
+
+pub(super) fn align(offset: i128, alignment: i128) -> i128 {
+    offset + (-offset).rem_euclid(alignment.max(1))
+}
+
+/// What a scalar or vector of this size has, and the most that a struct of this size usually has.
+pub(super) fn natural_alignment(size: i128) -> i128 {
+    lowest_bit(size).min(WIDEST_USUAL_ALIGNMENT)
+}
+
+fn lowest_bit(number: i128) -> i128 {
+    (number & -number).max(1)
+}
+
+#[cfg(test)]
+mod tests;
