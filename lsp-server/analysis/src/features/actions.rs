@@ -57,7 +57,8 @@ fn upgrade_to_v5(analysis: &Analysis, offset: usize) -> Option<Action> {
     let upgrade = upgrade::upgrade(analysis).ok()?;
     let notice = (!upgrade.remarks.is_empty())
         .then(|| "Not everything could be carried over. The comments at the top of the file say what.".to_owned());
-    let edits = upgrade.with_remarks_as_comments().into_iter().map(|it| TextEdit { at: in_main(it.range), text: it.text });
+    let edits =
+        upgrade.with_remarks_as_comments().into_iter().map(|it| TextEdit { at: in_main(it.range), text: it.text });
     Some(Action { notice, ..Action::rewrite("Upgrade to code object V5", edits.collect()) })
 }
 
@@ -76,7 +77,9 @@ fn allow(analysis: &Analysis, diagnostic: &Diagnostic) -> Option<Action> {
     let mark = if analysis.language().is_assembly() { ';' } else { '#' };
     let (name, start) = (diagnostic.rule.name, line.end() - text.len());
     let comment = format!("{indent}{mark} amdhsa-lsp: allow({name}){}", line_ending(analysis, start));
-    let action = Action::rewrite(&format!("Allow `{name}` on this line"), vec![TextEdit { at: in_main(start..start), text: comment }]);
+    let action = Action::rewrite(
+        &format!("Allow `{name}` on this line"),
+        vec![TextEdit { at: in_main(start..start), text: comment }],
+    );
     Some(Action { kind: ActionKind::QuickFix, ..action })
 }
-

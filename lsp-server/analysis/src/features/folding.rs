@@ -15,9 +15,12 @@ pub fn folds(analysis: &Analysis) -> Vec<Location> {
     let mut pending: Vec<Node<'_>> = analysis.blocks().iter().filter_map(|block| block.root()).collect();
     while let Some(node) = pending.pop() {
         let entries = node.entries().map(|entry| (entry.key, entry.value));
-        for (first, value) in entries.chain(node.items().map(|item| (item, item))).filter(|(_, it)| it.text().is_none()) {
+        for (first, value) in entries.chain(node.items().map(|item| (item, item))).filter(|(_, it)| it.text().is_none())
+        {
             let (first, last) = (analysis.locate(first.written_span()), analysis.locate(value.written_span()));
-            folds.extend((first.start < last.end && first.file == last.file).then_some(Location { end: last.end, ..first }));
+            folds.extend(
+                (first.start < last.end && first.file == last.file).then_some(Location { end: last.end, ..first }),
+            );
             pending.push(value);
         }
     }

@@ -1,10 +1,10 @@
 //! Finds the kernel, descriptor or macro that a name or a cursor means.
 
 use super::context::{in_main, lines_in};
-use crate::diagnostic::quoted;
-use crate::source::{ExpansionKind, Span};
 use crate::asm::MacroDefinition;
+use crate::diagnostic::quoted;
 use crate::model::{Descriptor, Kernel};
+use crate::source::{ExpansionKind, Span};
 use crate::{Analysis, FileId, Location};
 
 pub(super) fn of_descriptor<'a>(analysis: &'a Analysis, descriptor: &Descriptor) -> Option<Kernel<'a>> {

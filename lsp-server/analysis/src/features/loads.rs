@@ -8,7 +8,7 @@ use super::markdown::{self, code, page};
 use super::{InlayHint, kernels};
 use crate::diagnostic::quoted;
 use crate::model::descriptor::Register;
-use crate::model::{Argument, ArgumentSlot, Descriptor, Kernel, KernargLoad};
+use crate::model::{Argument, ArgumentSlot, Descriptor, KernargLoad, Kernel};
 use crate::source::Line;
 use crate::{Analysis, FileId, Location};
 
@@ -56,10 +56,11 @@ pub(super) fn explain(analysis: &Analysis, line: Line<'_>) -> Option<String> {
         found => std::slice::from_ref(found?),
     };
     let loads = descriptors.iter().flat_map(|it| it.code.loads.iter().filter(is_here).map(move |load| (it, load)));
-    let described = loads.take(MOST_LOADS).map(|(descriptor, load)| match kernels::of_descriptor(analysis, descriptor) {
-        Some(kernel) => describe(&kernel, load),
-        None => heading(load),
-    });
+    let described =
+        loads.take(MOST_LOADS).map(|(descriptor, load)| match kernels::of_descriptor(analysis, descriptor) {
+            Some(kernel) => describe(&kernel, load),
+            None => heading(load),
+        });
     let mut described: Vec<_> = described.collect();
     described.dedup();
     (!described.is_empty()).then(|| described.join("\n\n"))
@@ -97,7 +98,11 @@ pub(super) fn bytes_of(load: &KernargLoad) -> Range<i128> {
 fn part_name(argument: &Argument<'_>, slot: ArgumentSlot, load: &KernargLoad) -> String {
     let read = bytes_of(load);
     let (start, end) = (read.start.max(slot.start) - slot.start, read.end.min(slot.end) - slot.start);
-    if end - start == slot.end - slot.start { name_of(argument) } else { format!("{}[{start}..{end}]", name_of(argument)) }
+    if end - start == slot.end - slot.start {
+        name_of(argument)
+    } else {
+        format!("{}[{start}..{end}]", name_of(argument))
+    }
 }
 
 fn heading(load: &KernargLoad) -> String {
@@ -123,7 +128,8 @@ fn describe(kernel: &Kernel<'_>, load: &KernargLoad) -> String {
         let part = read.start.max(slot.start)..read.end.min(slot.end);
         let kind = argument.text(".type_name").or(argument.text(".value_kind")).filter(|_| !argument.is_hidden());
         let kind = kind.map(|kind| format!("{}, ", code(kind.value))).unwrap_or_default();
-        let what = format!("**{}**: {kind}{}", code(&part_name(argument, slot, load)), markdown::bytes(part.start, part.end));
+        let what =
+            format!("**{}**: {kind}{}", code(&part_name(argument, slot, load)), markdown::bytes(part.start, part.end));
         items.extend([gap(covered..part.start), item(part.clone(), what)]);
         covered = covered.max(part.end);
     }

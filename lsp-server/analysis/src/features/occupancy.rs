@@ -16,7 +16,8 @@ pub fn lenses(analysis: &Analysis) -> Vec<Lens> {
             None if analysis.target().processor.is_some() => continue,
             None => ("Set a processor to see the occupancy".to_owned(), LensCommand::SetProcessor),
         };
-        let label = kernel.descriptor.map(|it| &*it.name).or(kernel.name()).and_then(|it| kernels::label_of(analysis, it));
+        let label =
+            kernel.descriptor.map(|it| &*it.name).or(kernel.name()).and_then(|it| kernels::label_of(analysis, it));
         let places = label.into_iter().chain([analysis.locate(kernel.node.first_line_span())]);
         lenses.extend(places.filter(|at| at.file == FileId::MAIN).map(|at| Lens { at, title: title.clone(), command }));
     }

@@ -32,15 +32,19 @@ pub(super) fn items(analysis: &Analysis, with_arguments: bool) -> Vec<OutlineIte
     let item = |name: &str, kind, whole, name_at| item(analysis, name, kind, (whole, name_at));
     let is_code = |symbol: &&Symbol| {
         let is_kernel = || !analysis.links().descriptors_named(&symbol.name).is_empty();
-        symbol.kind == SymbolKind::Label && (symbol.is_function || is_kernel() || !analysis.links().kernels_named(&symbol.name).is_empty())
+        symbol.kind == SymbolKind::Label
+            && (symbol.is_function || is_kernel() || !analysis.links().kernels_named(&symbol.name).is_empty())
     };
-    let labels = analysis.symbols().iter().filter(is_code).filter_map(|symbol| Some((&symbol.name, symbol.definition?)));
+    let labels =
+        analysis.symbols().iter().filter(is_code).filter_map(|symbol| Some((&symbol.name, symbol.definition?)));
     let mut items: Vec<_> = labels.map(|(name, span)| item(name, OutlineKind::Code, span, span)).collect();
     let descriptors = analysis.descriptors().iter();
-    items.extend(descriptors.map(|it| item(&format!("{}.kd", it.name), OutlineKind::Descriptor, it.span, it.name_span)));
+    items
+        .extend(descriptors.map(|it| item(&format!("{}.kd", it.name), OutlineKind::Descriptor, it.span, it.name_span)));
     items.extend(assembly.macros.iter().map(|it| item(&it.name, OutlineKind::Macro, it.span, it.name_span)));
     items.extend(analysis.kernels().map(|kernel| entry(&kernel, with_arguments)));
-    let globals = analysis.blocks().iter().filter_map(|block| block.root()?.get("amdhsa.globals")).flat_map(Node::items);
+    let globals =
+        analysis.blocks().iter().filter_map(|block| block.root()?.get("amdhsa.globals")).flat_map(Node::items);
     items.extend(globals.filter_map(|global| {
         let name = global.get(".name")?;
         Some(item(name.text()?, OutlineKind::Global, global.written_span(), name.written_span()))
@@ -58,7 +62,8 @@ fn extend_code(analysis: &Analysis, items: &mut [OutlineItem]) {
     let macro_ends = items.iter().filter(|item| item.kind == OutlineKind::Macro).map(|item| item.whole);
     starts.extend(macro_ends.map(|whole| Location { start: whole.end, ..whole }));
     starts.sort();
-    for Location { file, end, .. } in items.iter_mut().filter(|it| it.kind == OutlineKind::Code).map(|it| &mut it.whole) {
+    for Location { file, end, .. } in items.iter_mut().filter(|it| it.kind == OutlineKind::Code).map(|it| &mut it.whole)
+    {
         let next = starts.get(starts.partition_point(|start| (start.file, start.start) < (*file, *end)));
         let limit = next.filter(|next| next.file == *file).map_or(analysis.sources().len(*file), |next| next.start);
         let before = analysis.sources().slice(Location { file: *file, start: *end, end: limit });

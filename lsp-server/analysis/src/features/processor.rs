@@ -38,7 +38,8 @@ pub fn set_processor(analysis: &Analysis, offset: usize, mcpu: &str) -> Result<V
 fn directives(analysis: &Analysis, id: &str) -> Result<Vec<TextEdit>, String> {
     let written = analysis.assembly().directives.iter().filter(|it| it.directive.name == ".amdgcn_target");
     let written: Vec<_> = written.filter(|it| !it.condition.is_uncalled()).collect();
-    if written.iter().any(|it| !it.condition.is_certain() || it.name_span.is_expanded() || it.operands_span.substituted) {
+    if written.iter().any(|it| !it.condition.is_certain() || it.name_span.is_expanded() || it.operands_span.substituted)
+    {
         return Err(format!("a condition, a macro or an include chooses this file's target; {ELSEWHERE}"));
     }
     if written.is_empty() {
@@ -47,7 +48,10 @@ fn directives(analysis: &Analysis, id: &str) -> Result<Vec<TextEdit>, String> {
         return Ok(vec![TextEdit { at: in_main(start..start), text }]);
     }
     let operand = |is_missing: bool| format!("{}\"{id}\"", if is_missing { " " } else { "" });
-    let edit = |it: &&crate::model::TopLevelStatement| TextEdit { at: analysis.locate(it.operands_span), text: operand(it.operands.is_empty()) };
+    let edit = |it: &&crate::model::TopLevelStatement| TextEdit {
+        at: analysis.locate(it.operands_span),
+        text: operand(it.operands.is_empty()),
+    };
     Ok(written.iter().map(edit).collect())
 }
 
@@ -56,7 +60,8 @@ fn first_statement(analysis: &Analysis) -> usize {
     let (mut in_comment, mut start) = (false, 0);
     for line in analysis.sources().lines_down(FileId::MAIN, 0) {
         let statement = Statement::continuing(line, in_comment);
-        let is_preprocessed = analysis.language() == Language::PreprocessedAssembly && line.text.trim_start().starts_with('#');
+        let is_preprocessed =
+            analysis.language() == Language::PreprocessedAssembly && line.text.trim_start().starts_with('#');
         if !in_comment {
             start = line.start + (line.text.len() - line.text.trim_start_matches('\u{feff}').len());
         }

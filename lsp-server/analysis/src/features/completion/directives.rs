@@ -28,7 +28,8 @@ struct Cursor<'a> {
 pub(super) fn offers(analysis: &Analysis, region: Region, offset: usize) -> Option<Vec<Completion>> {
     let statement = Statement::of(analysis.sources().line_at(FileId::MAIN, offset));
     statement.comment.is_none_or(|comment| offset <= comment).then_some(())?;
-    let is_at_start = statement.end == statement.line.start || statement.words.last().is_some_and(|it| it.role == Role::Label);
+    let is_at_start =
+        statement.end == statement.line.start || statement.words.last().is_some_and(|it| it.role == Role::Label);
     let blank = Word { text: "", start: offset, role: if is_at_start { Role::Head } else { Role::Operand } };
     let cursor = Cursor { analysis, offset, word: statement.word_at(offset).unwrap_or(blank), statement };
     let is_first = matches!(cursor.word.role, Role::Head | Role::Assigned);
@@ -59,7 +60,8 @@ impl Cursor<'_> {
     }
 
     fn top_level(&self) -> Option<Vec<Completion>> {
-        (self.word.role == Role::Head && self.word.text.bytes().next().is_none_or(|first| first == b'.')).then_some(())?;
+        (self.word.role == Role::Head && self.word.text.bytes().next().is_none_or(|first| first == b'.'))
+            .then_some(())?;
         let (llvm, is_v2) = (self.analysis.options().llvm_version(), crate::upgrade::is_v2(self.analysis));
         let is_usable = |it: &&TopLevelDirective| it.since_llvm <= llvm && (llvm <= it.until_llvm || is_v2);
         let offer = |directive: &TopLevelDirective| {
@@ -131,7 +133,8 @@ impl Cursor<'_> {
                 self.undescribed_kernel().map(|name| offer(name, CompletionKind::Symbol, name)).into_iter().collect()
             }
             _ => {
-                let values = directive.values.iter().filter(|(_, since)| *since <= self.analysis.options().llvm_version());
+                let values =
+                    directive.values.iter().filter(|(_, since)| *since <= self.analysis.options().llvm_version());
                 values.map(|(value, _)| value.to_string()).map(|it| offer(&it, CompletionKind::Value, &it)).collect()
             }
         })
@@ -154,7 +157,8 @@ impl Cursor<'_> {
         let mut absent: Vec<_> = directives().iter().filter(is_usable).collect();
         absent.sort_by_key(|directive| !directive.is_required());
         let offer = |directive: &Directive| {
-            let offer = self.line_start(&directive.name, " ").documented(markdown::directive(directive, Some(&settings)));
+            let offer =
+                self.line_start(&directive.name, " ").documented(markdown::directive(directive, Some(&settings)));
             Completion { detail: directive.is_required().then(|| "required".to_owned()), ..offer }
         };
         absent.into_iter().map(offer).chain(self.end_of(".amdhsa_kernel").filter(|_| !written.has_end)).collect()
@@ -162,12 +166,14 @@ impl Cursor<'_> {
 
     fn descriptor_values(&self, written: &WrittenDescriptor<'_>) -> Option<Vec<Completion>> {
         let head = self.statement.head()?;
-        let (directive, range, settings) = (amdhsa_schemas::directive(head.text)?, self.operands(head)?, written.settings());
+        let (directive, range, settings) =
+            (amdhsa_schemas::directive(head.text)?, self.operands(head)?, written.settings());
         let offer = |text: &str| Completion::new(text, CompletionKind::Value, range.clone(), Snippet::of(text));
         if let Some(file) = directive.short_name().strip_prefix("next_free_") {
             return Some(vec![offer(&format!(".amdgcn.next_free_{file}")).detailed("as counted by the assembler")]);
         }
-        let values = settings.range_of(directive).filter(|values| values.end().abs_diff(*values.start()) < MOST_VALUES)?;
+        let values =
+            settings.range_of(directive).filter(|values| values.end().abs_diff(*values.start()) < MOST_VALUES)?;
         let described = |value: u64| Completion {
             detail: (settings.default_of(directive) == Some(value)).then(|| "the default".to_owned()),
             ..offer(&value.to_string())
@@ -178,8 +184,10 @@ impl Cursor<'_> {
     fn kernel_code_fields(&self, written: &WrittenDescriptor<'_>) -> Vec<Completion> {
         let processor = self.analysis.target().processor;
         let is_set = |name: &String| written.sets(name, self.offset);
-        let absent = kernel_code_fields().iter().filter(|it| !is_set(&it.name) && !it.alias.as_ref().is_some_and(is_set));
-        let fields = absent.map(|it| self.line_start(&it.name, " = ").documented(markdown::kernel_code_field(it, processor)));
+        let absent =
+            kernel_code_fields().iter().filter(|it| !is_set(&it.name) && !it.alias.as_ref().is_some_and(is_set));
+        let fields =
+            absent.map(|it| self.line_start(&it.name, " = ").documented(markdown::kernel_code_field(it, processor)));
         fields.chain(self.end_of(".amd_kernel_code_t").filter(|_| !written.has_end)).collect()
     }
 

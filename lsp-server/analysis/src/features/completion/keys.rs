@@ -116,7 +116,10 @@ fn offer_next_item(place: &Place<'_>) -> Option<Vec<Completion>> {
     let table = place.table(above)?;
     let mut offers = offer_items(place, table, (Some(list), position + 1), Opening::Dash, line.start + column);
     if column == place.column && map.column != column {
-        offers.splice(0..0, table.keys.iter().filter(|key| !key.deprecated).map(|key| offer_key(place, key, table, Opening::Dash)));
+        offers.splice(
+            0..0,
+            table.keys.iter().filter(|key| !key.deprecated).map(|key| offer_key(place, key, table, Opening::Dash)),
+        );
     }
     Some(offers)
 }
@@ -130,7 +133,8 @@ fn offer_items(
     start: usize,
 ) -> Vec<Completion> {
     let (analysis, format) = (place.analysis, place.format);
-    let offset_for = |size| list.and_then(|list| values::free_offsets(place, list, position, size, None).first().copied());
+    let offset_for =
+        |size| list.and_then(|list| values::free_offsets(place, list, position, size, None).first().copied());
     let templates: Vec<(&str, &str, Template)> = match table.name.as_str() {
         "root" => vec![("metadata", "a whole document", templates::document(analysis, format))],
         "kernel" => vec![("kernel", "an entry with every required key", templates::kernel(analysis, format, table))],

@@ -50,7 +50,11 @@ pub(super) fn arguments(
     vec![
         ("argument: pointer", "a pointer to global memory", argument("data", POINTER_BYTES, "global_buffer", "global")),
         ("argument: value", "a scalar, vector or struct", argument("value", 4, "by_value", "")),
-        ("argument: LDS pointer", "LDS that is sized at launch", argument("tile", 4, "dynamic_shared_pointer", "local")),
+        (
+            "argument: LDS pointer",
+            "LDS that is sized at launch",
+            argument("tile", 4, "dynamic_shared_pointer", "local"),
+        ),
     ]
 }
 

@@ -98,8 +98,9 @@ fn sort_by_suitability(values: &mut [&'static Value], place: &Place<'_>, key: &K
 fn sort_kinds(kinds: &mut [&'static Value], place: &Place<'_>, map: usize) {
     let (list, position) = place.collection(map).and_then(|it| it.parent).unzip();
     let others = list.into_iter().flat_map(|list| place.maps_in(list)).filter(|(_, other)| *other != map);
-    let hidden: Vec<_> =
-        others.filter_map(|(at, other)| Some((at, other, kind_of(place, other).filter(|it| it.is_hidden())?))).collect();
+    let hidden: Vec<_> = others
+        .filter_map(|(at, other)| Some((at, other, kind_of(place, other).filter(|it| it.is_hidden())?)))
+        .collect();
     let previous = hidden.iter().rfind(|(at, ..)| Some(*at) < position);
     let (size, offset) = (place.integer(map, ".size"), place.integer(map, ".offset"));
     let base = previous.and_then(|(_, other, kind)| Some(place.integer(*other, ".offset")? - slot(place, kind)?));
@@ -127,7 +128,13 @@ fn slot(place: &Place<'_>, kind: &Value) -> Option<i128> {
 }
 
 /// Offsets for an argument at `position` in `list`: one that overlaps nothing, then the one after its predecessor.
-pub(super) fn free_offsets(place: &Place<'_>, list: usize, position: usize, size: i128, kind: Option<&Value>) -> Vec<i128> {
+pub(super) fn free_offsets(
+    place: &Place<'_>,
+    list: usize,
+    position: usize,
+    size: i128,
+    kind: Option<&Value>,
+) -> Vec<i128> {
     let extent = |(at, map): (usize, usize)| {
         let start = place.integer(map, ".offset").filter(|_| map != place.map || at < position)?;
         Some((at, kind_of(place, map), start, start + place.integer(map, ".size")?))
@@ -152,7 +159,10 @@ fn argument_numbers(place: &Place<'_>, name: &str, map: usize) -> Vec<(String, &
             // With no size to go by, it may yet be a pointer or a scalar.
             let sizes = size.map_or(vec![4, 8], |size| vec![size]);
             let reasons = ["the next free offset", "after the previous argument; then lay out the arguments"];
-            sizes.into_iter().flat_map(|size| free_offsets(place, list, position, size, kind).into_iter().zip(reasons)).collect()
+            sizes
+                .into_iter()
+                .flat_map(|size| free_offsets(place, list, position, size, kind).into_iter().zip(reasons))
+                .collect()
         }
         (".size", _) => fixed_size.map(|size| (size, "the size of this kind")).into_iter().collect(),
         ("Align", _) => size.map(|size| (natural_alignment(size), "natural for this size")).into_iter().collect(),
@@ -231,7 +241,12 @@ fn variable_names(place: &Place<'_>, key: &Key) -> Vec<Completion> {
 }
 
 /// Those that hold what is typed before the cursor.
-fn offer_names<'a>(place: &Place<'_>, key: &Key, names: impl Iterator<Item = &'a str>, ending: &str) -> Vec<Completion> {
+fn offer_names<'a>(
+    place: &Place<'_>,
+    key: &Key,
+    names: impl Iterator<Item = &'a str>,
+    ending: &str,
+) -> Vec<Completion> {
     let typed = place.typed();
     let stem = typed.rfind(['.', '@']).and_then(|dot| typed.get(..dot)).unwrap_or(typed);
     let mut offered = Vec::new();

@@ -57,9 +57,12 @@ fn values<'a>(analysis: &'a Analysis, region: Region, within: Location, visit: &
     let sketch = Sketch::of(analysis, within, None);
     for (index, map) in sketch.collections.iter().enumerate() {
         let Some(table) = sketch.table(format, index) else { continue };
-        let naming = map.items.iter().filter(|item| table.key(item.key.text).is_some_and(|key| names_symbol(table, key)));
+        let naming =
+            map.items.iter().filter(|item| table.key(item.key.text).is_some_and(|key| names_symbol(table, key)));
         // A value on the next line is kept as a bare key.
         let below = |child: Option<usize>| Some(sketch.collections.get(child?)?.items.first()?.key);
-        naming.filter_map(|item| item.value.or(below(item.child))).for_each(|value| visit(Mention::Value(value, format)));
+        naming
+            .filter_map(|item| item.value.or(below(item.child)))
+            .for_each(|value| visit(Mention::Value(value, format)));
     }
 }

@@ -30,7 +30,11 @@ pub struct Place<'a> {
 pub enum Subject {
     Key(&'static Map),
     /// The value of `key`, or an item of it. `map` is the collection that holds the key.
-    Value { key: &'static Key, table: &'static Map, map: usize },
+    Value {
+        key: &'static Key,
+        table: &'static Map,
+        map: usize,
+    },
 }
 
 impl<'a> Place<'a> {
@@ -42,7 +46,8 @@ impl<'a> Place<'a> {
             let Spot { map, item: index, is_key, column, list } = sketch.spot?;
             let item = *sketch.collections.get(map)?.items.get(index)?;
             let scalar = if is_key { item.key } else { item.value? };
-            let found = Place { analysis, format, sketch, map, item, index, scalar, column, list, is_key, cursor: offset };
+            let found =
+                Place { analysis, format, sketch, map, item, index, scalar, column, list, is_key, cursor: offset };
             if found.is_in_view(end >= analysis.sources().len(FileId::MAIN)) {
                 return Some(found);
             }
@@ -102,7 +107,12 @@ impl<'a> Place<'a> {
     /// Whether all of the root's item that holds the cursor has been read.
     fn is_in_view(&self, reaches_end: bool) -> bool {
         let is_item = |map: &usize| self.table(*map).is_some_and(|it| matches!(it.name.as_str(), "kernel" | "global"));
-        match self.sketch.outwards(self.map).filter(|map| self.collection(*map).is_some_and(|it| !it.is_list)).find(is_item) {
+        match self
+            .sketch
+            .outwards(self.map)
+            .filter(|map| self.collection(*map).is_some_and(|it| !it.is_list))
+            .find(is_item)
+        {
             Some(item) => {
                 let has_start = self.collection(item).is_some_and(|it| it.parent.is_some());
                 has_start && (reaches_end || !self.sketch.open.contains(&item))

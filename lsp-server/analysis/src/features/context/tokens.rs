@@ -19,8 +19,12 @@ pub struct Scalar<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Token<'a> {
     Dash,
-    Open { is_list: bool },
-    Close { is_list: bool },
+    Open {
+        is_list: bool,
+    },
+    Close {
+        is_list: bool,
+    },
     Comma,
     /// A scalar with a colon after it.
     Key(Scalar<'a>),
@@ -57,9 +61,8 @@ impl<'a> Tokens<'a> {
         let (start, rest) = (self.at, self.rest());
         let is_over = rest.is_empty() || self.is_comment(start);
         let is_before_scalar = !is_over && !rest.starts_with([',', ']', '}']);
-        let is_in_gap = |cursor: &mut usize| {
-            (from..=start).contains(cursor) && (!is_before_scalar || (in_flow && *cursor < start))
-        };
+        let is_in_gap =
+            |cursor: &mut usize| (from..=start).contains(cursor) && (!is_before_scalar || (in_flow && *cursor < start));
         if let Some(cursor) = self.cursor.take_if(is_in_gap) {
             let at = self.line.start + cursor;
             return Some((Token::Scalar(Scalar { start: at, end: at, is_tagged, ..Scalar::default() }), cursor));

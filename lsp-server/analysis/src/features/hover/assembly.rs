@@ -38,7 +38,10 @@ fn of_statement(analysis: &Analysis, region: Region, statement: &Statement<'_>, 
         Region::KernelCode(_) => {
             let field = amdhsa_schemas::kernel_code_field(first.text)?;
             let evaluated = analysis.evaluate(statement.text(statement.operands_after(first)), first.start);
-            Some(markdown::kernel_code_field(field, analysis.target().processor) + &evaluated.map(value).unwrap_or_default())
+            Some(
+                markdown::kernel_code_field(field, analysis.target().processor)
+                    + &evaluated.map(value).unwrap_or_default(),
+            )
         }
         _ if first.text.starts_with("s_load_") => loads::explain(analysis, statement.line),
         _ => amdhsa_schemas::top_level_directive(first.text).map(markdown::top_level),
@@ -82,7 +85,12 @@ fn entry_state(name: Option<&str>, settings: &Settings, kernel: Option<&Kernel<'
             let names = loads::arguments_in(kernel, bytes.start.into()..bytes.end.into());
             format!(": {}", names.map(|(argument, _)| code(&loads::name_of(argument))).collect::<Vec<_>>().join(", "))
         });
-        Some(format!("`{}` {}{}", entry.register, entry.holds, preloaded.unwrap_or_default().trim_end_matches([':', ' '])))
+        Some(format!(
+            "`{}` {}{}",
+            entry.register,
+            entry.holds,
+            preloaded.unwrap_or_default().trim_end_matches([':', ' '])
+        ))
     });
     let occupancy = kernel.and_then(occupancy::summary).map(|summary| format!("\n\n{summary}"));
     page(&heading, "At entry:", registers) + &occupancy.unwrap_or_default()
@@ -104,12 +112,15 @@ fn symbol(analysis: &Analysis, statement: &Statement<'_>, word: Word<'_>) -> Opt
         }
         SymbolKind::Variable => {
             let here = value(if word.role == Role::Assigned { word.start } else { before });
-            let origin = if symbol.definition.is_none() && !word.text.starts_with('.') { ", from `--defsym`" } else { "" };
+            let origin =
+                if symbol.definition.is_none() && !word.text.starts_with('.') { ", from `--defsym`" } else { "" };
             let later = || value(end).filter(|_| symbol.is_constant()).map(|value| shown(value, ""));
             let unknown = || format!("{}\n\nIts value here cannot be known from this file.", heading("symbol"));
             here.map(|value| shown(value, origin)).or_else(later).unwrap_or_else(unknown)
         }
-        SymbolKind::Label | SymbolKind::Common => page(&heading(describe(symbol)), "", [symbol.size.map(|size| format!("Size: {size} bytes"))]),
+        SymbolKind::Label | SymbolKind::Common => {
+            page(&heading(describe(symbol)), "", [symbol.size.map(|size| format!("Size: {size} bytes"))])
+        }
         SymbolKind::Undefined | SymbolKind::Descriptor => return None,
     })
 }

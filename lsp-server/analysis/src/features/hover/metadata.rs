@@ -2,9 +2,9 @@
 
 use amdhsa_schemas::{Format, Key, Map};
 
+use crate::features::Hover;
 use crate::features::context::{Place, Subject, in_main, v3_name};
 use crate::features::markdown::{self, bytes, code};
-use crate::features::Hover;
 use crate::model::target::TargetId;
 use crate::yaml::Tree;
 
@@ -46,7 +46,11 @@ fn reading(place: &Place<'_>, key: &Key, table: &Map, map: usize) -> Option<Stri
         ("argument", ".offset" | ".size") => {
             let (start, size) = (place.integer(map, ".offset")?, place.integer(map, ".size")?);
             let name = place.text(map, ".name").map_or("This argument".to_owned(), code);
-            Some(format!("{name} takes {} of the kernarg segment, at offset {}.", bytes(start, start + size), markdown::number(start)))
+            Some(format!(
+                "{name} takes {} of the kernarg segment, at offset {}.",
+                bytes(start, start + size),
+                markdown::number(start)
+            ))
         }
         _ => {
             let value = crate::yaml::scalar::integer(place.scalar.text.trim_end())?;
@@ -76,7 +80,9 @@ fn printf(entry: &str) -> Option<String> {
     let arguments = match count {
         0 => "No arguments".to_owned(),
         1 => format!("1 argument, of {} bytes", listed.concat()),
-        _ => format!("{count} arguments, of {}{} bytes", listed.join(", "), if count > MOST_SIZES { ", …" } else { "" }),
+        _ => {
+            format!("{count} arguments, of {}{} bytes", listed.join(", "), if count > MOST_SIZES { ", …" } else { "" })
+        }
     };
     // The compiler writes a colon in the format as an octal escape.
     let format = format!("Format: {}", code(&rest.replace("\\72", ":")));

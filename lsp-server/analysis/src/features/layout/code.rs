@@ -10,7 +10,7 @@ use crate::asm::code::{Chunk, Op};
 use crate::features::context::{head_of, in_main};
 use crate::features::loads::bytes_of;
 use crate::features::{kernels, markdown};
-use crate::model::{Descriptor, Kernel, KernargLoad};
+use crate::model::{Descriptor, KernargLoad, Kernel};
 use crate::source::Span;
 use crate::{Analysis, FileId, Location, TextEdit};
 
@@ -25,7 +25,13 @@ pub(super) fn mend(kernel: &Kernel<'_>, plan: &Plan) -> (Vec<TextEdit>, Vec<Note
     let has_moves = plan.moves.iter().any(|moved| moved.shift != 0);
     let Some(descriptor) = kernel.descriptor else {
         let message = "this entry names no descriptor, so no load was moved".to_owned();
-        return (Vec::new(), (has_moves && analysis.language().is_assembly()).then_some(Note { at: None, message }).into_iter().collect());
+        return (
+            Vec::new(),
+            (has_moves && analysis.language().is_assembly())
+                .then_some(Note { at: None, message })
+                .into_iter()
+                .collect(),
+        );
     };
     let (mut operands, mut notes) = (Vec::new(), Vec::new());
     let readings = readings_of_loads(analysis);
@@ -71,7 +77,10 @@ pub(super) fn comments(analysis: &Analysis, notes: &[Note]) -> Vec<TextEdit> {
     }
     // The preprocessor sees comments and quotes even after a semicolon.
     let inert = |text: String| text.replace("/*", "/ *").replace("*/", "* /").replace(['"', '\'', '\\'], "?");
-    let edit = |(end, messages): (usize, Vec<&str>)| TextEdit { at: in_main(end..end), text: format!(" ; FIXME: {}.", inert(messages.join("; "))) };
+    let edit = |(end, messages): (usize, Vec<&str>)| TextEdit {
+        at: in_main(end..end),
+        text: format!(" ; FIXME: {}.", inert(messages.join("; "))),
+    };
     lines.into_iter().map(edit).collect()
 }
 
@@ -80,10 +89,14 @@ fn judge(kernel: &Kernel<'_>, plan: &Plan, load: &KernargLoad) -> (Option<i128>,
     let bytes = bytes_of(load);
     let refuse = |fault: String| (None, Some(fault));
     let moves = plan.moves_in(bytes.clone());
-    let dwords = (0..u32::BITS).map(|index| (index, bytes.start + DWORD * i128::from(index))).take_while(|(_, start)| *start < bytes.end);
+    let dwords = (0..u32::BITS)
+        .map(|index| (index, bytes.start + DWORD * i128::from(index)))
+        .take_while(|(_, start)| *start < bytes.end);
     let undeclared = dwords.filter(|(_, start)| plan.moves_in(*start..(start + DWORD).min(bytes.end)).next().is_none());
-    let in_block = |start: &i128| plan.hidden_block.as_ref().filter(|(block, _)| block.contains(start)).map(|(_, shift)| *shift);
-    let mut shifts = moves.clone().map(|moved| moved.shift).chain(undeclared.clone().filter_map(|(_, start)| in_block(&start)));
+    let in_block =
+        |start: &i128| plan.hidden_block.as_ref().filter(|(block, _)| block.contains(start)).map(|(_, shift)| *shift);
+    let mut shifts =
+        moves.clone().map(|moved| moved.shift).chain(undeclared.clone().filter_map(|(_, start)| in_block(&start)));
     let first = shifts.next();
     let shift = first.unwrap_or(0);
     if shifts.any(|other| other != shift) {
@@ -102,7 +115,10 @@ fn judge(kernel: &Kernel<'_>, plan: &Plan, load: &KernargLoad) -> (Option<i128>,
     };
     if let Some((_, start)) = undeclared.clone().find(is_stale) {
         let rest = moves.clone().next().map(|_| format!("; {}", whereabouts(kernel, plan, bytes.clone())));
-        return refuse(format!("reads byte {start}, which belongs to no argument any more{}", rest.unwrap_or_default()));
+        return refuse(format!(
+            "reads byte {start}, which belongs to no argument any more{}",
+            rest.unwrap_or_default()
+        ));
     }
     if shift % DWORD.min(load.bytes.into()).max(1) != 0 || bytes.start + shift < 0 {
         return refuse(format!("cannot move by {shift} bytes: {}", whereabouts(kernel, plan, bytes)));
@@ -144,38 +160,64 @@ fn preload(kernel: &Kernel<'_>, descriptor: &Descriptor, plan: &Plan) -> Option<
     let enters = |it: &super::plan::Move| it.shift != 0 && bytes.contains(&(it.old.start + it.shift));
     (moved || plan.moves.iter().any(enters) || bytes.end > align(plan.segment_size, DWORD)).then(|| {
         let message = format!("the preloaded SGPRs now hold other arguments: {}", whereabouts(kernel, plan, bytes));
-        note(kernel.analysis, descriptor.span_of("user_sgpr_kernarg_preload_length"), message.trim_end_matches([':', ' ']).to_owned())
+        note(
+            kernel.analysis,
+            descriptor.span_of("user_sgpr_kernarg_preload_length"),
+            message.trim_end_matches([':', ' ']).to_owned(),
+        )
     })
 }
 
 /// Code that may read arguments in a way that cannot be followed.
-fn unfollowed(analysis: &Analysis, descriptor: &Descriptor, plan: &Plan, readings: &BTreeMap<Location, usize>) -> Vec<Note> {
+fn unfollowed(
+    analysis: &Analysis,
+    descriptor: &Descriptor,
+    plan: &Plan,
+    readings: &BTreeMap<Location, usize>,
+) -> Vec<Note> {
     let code = &descriptor.code;
-    let unresolved = code.unresolved_loads.iter().map(|span| note(analysis, *span, "this load has an offset that is not a known number".into()));
+    let unresolved = code
+        .unresolved_loads
+        .iter()
+        .map(|span| note(analysis, *span, "this load has an offset that is not a known number".into()));
     let skipped = skipped_loads(analysis, descriptor, readings).into_iter();
-    let skipped = skipped.map(|at| Note { at: Some(at), message: "this load is not assembled with the present symbols, so it was left alone".into() });
+    let skipped = skipped.map(|at| Note {
+        at: Some(at),
+        message: "this load is not assembled with the present symbols, so it was left alone".into(),
+    });
 
     let first_moved = plan.moves.iter().find(|moved| moved.shift != 0).map_or(0, |moved| moved.old.start);
     let chunks = analysis.assembly().code.chunks.get(code.chunks.start as usize..code.chunks.end as usize);
     let pointer = descriptor.resolved.kernarg_pointer();
     let advanced = chunks.unwrap_or_default().iter().flat_map(|chunk| &chunk.ops).find_map(|op| match op {
-        Op::Copy { from, add, .. } if Some(u64::from(*from)) == pointer && *add != 0 && i128::from(*add) >= first_moved => Some(*add),
+        Op::Copy { from, add, .. }
+            if Some(u64::from(*from)) == pointer && *add != 0 && i128::from(*add) >= first_moved =>
+        {
+            Some(*add)
+        }
         _ => None,
     });
     let is_preloaded = descriptor.resolved.is_on("user_sgpr_kernarg_preload_length") == Some(true);
     let general = [
-        advanced.map(|add| format!("the code adds {add} to the kernarg pointer, and only scalar loads through that sum were moved")),
+        advanced.map(|add| {
+            format!("the code adds {add} to the kernarg pointer, and only scalar loads through that sum were moved")
+        }),
         (code.loads.is_empty() && code.unresolved_loads.is_empty() && !is_preloaded)
             .then(|| "no load of an argument was found, so none was moved".to_owned()),
-        (!analysis.knows_all_symbols()).then(|| "part of the program is out of sight, and loads there were not moved".to_owned()),
+        (!analysis.knows_all_symbols())
+            .then(|| "part of the program is out of sight, and loads there were not moved".to_owned()),
     ];
     unresolved.chain(skipped).chain(general.into_iter().flatten().map(|message| Note { at: None, message })).collect()
 }
 
 /// The scalar loads under the kernel's label that the assembler never meets.
 fn skipped_loads(analysis: &Analysis, descriptor: &Descriptor, readings: &BTreeMap<Location, usize>) -> Vec<Location> {
-    let Some(label) = kernels::label_of(analysis, &descriptor.name).filter(|at| at.file == FileId::MAIN) else { return Vec::new() };
-    let is_end = |head: &str| matches!(head, ".size" | ".type" | ".globl" | ".rodata" | ".section" | ".amdhsa_kernel" | ".amdgpu_metadata");
+    let Some(label) = kernels::label_of(analysis, &descriptor.name).filter(|at| at.file == FileId::MAIN) else {
+        return Vec::new();
+    };
+    let is_end = |head: &str| {
+        matches!(head, ".size" | ".type" | ".globl" | ".rodata" | ".section" | ".amdhsa_kernel" | ".amdgpu_metadata")
+    };
     let lines = analysis.sources().lines_down(FileId::MAIN, label.start).take_while(|line| !is_end(head_of(line.text)));
     let (mut skipped, mut in_comment) = (Vec::new(), false);
     for line in lines.filter(|line| line.text.contains("s_load_") || line.text.contains('*')) {

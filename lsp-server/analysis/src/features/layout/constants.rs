@@ -55,7 +55,9 @@ pub(super) fn rewrite<'o>(
     shift_at: &dyn Fn(i128) -> Option<i128>,
 ) -> (Vec<TextEdit>, Vec<(&'o Operand, String)>) {
     let text_of = |operand: &Operand| analysis.sources().text(operand.span);
-    let is_own = |operand: &&Operand| operand.is_own && !operand.span.substituted && analysis.locate(operand.span).file == FileId::MAIN;
+    let is_own = |operand: &&Operand| {
+        operand.is_own && !operand.span.substituted && analysis.locate(operand.span).file == FileId::MAIN
+    };
     let mut own: Vec<_> = operands.iter().filter(is_own).map(|operand| analysis.locate(operand.span)).collect();
     own.sort();
     let is_symbolic = operands.iter().any(|operand| base_of(text_of(operand)).is_some());
@@ -74,8 +76,11 @@ pub(super) fn rewrite<'o>(
             "" => Some((new != 0).then(|| TextEdit { at, text: format!(", {new}") })),
             _ => constants.mend((at, text), time, new),
         };
-        let cause = held.map(|(name, at)| format!(", but {} is also needed on {}", quoted(name), kernels::line_name(analysis, *at)));
-        let cause = || cause.unwrap_or(if is_own(&operand) { "" } else { ", but a macro or an include writes it" }.to_owned());
+        let cause = held.map(|(name, at)| {
+            format!(", but {} is also needed on {}", quoted(name), kernels::line_name(analysis, *at))
+        });
+        let cause =
+            || cause.unwrap_or(if is_own(&operand) { "" } else { ", but a macro or an include writes it" }.to_owned());
         match mended {
             Some(edit) => edits.extend(edit),
             None => failures.push((operand, format!("{} needs the value {new}{}", operand.subject, cause()))),
@@ -112,7 +117,9 @@ impl<'a> Constants<'a> {
         let valued = |(name, at, text)| Some((name, self.evaluate(text, Location::range(at).start)?));
         let constants: Vec<(&str, i128)> = self.in_order().into_iter().filter_map(valued).collect();
         let prefix = |name: &'a str| name.split_once('_').map(|(prefix, _)| prefix);
-        for table in constants.chunk_by(|one, next| one.1 < next.1 && prefix(one.0).is_some() && prefix(one.0) == prefix(next.0)) {
+        for table in
+            constants.chunk_by(|one, next| one.1 < next.1 && prefix(one.0).is_some() && prefix(one.0) == prefix(next.0))
+        {
             if table.iter().any(|(name, _)| wishes.contains_key(name)) {
                 let unused = table.iter().filter(|(name, _)| self.obstacle(name, &mut 0).is_none());
                 let moved: Vec<_> = unused.filter_map(|(name, old)| Some((*name, old + shift_at(*old)?))).collect();
@@ -126,8 +133,12 @@ impl<'a> Constants<'a> {
         for (name, at, text) in self.in_order() {
             let inherits = words(text).any(|(_, word)| self.new_values.contains_key(word));
             let wish = wishes.get(name).copied();
-            let Some(inherited) = (inherits || wish.is_some()).then(|| self.evaluate(text, at.start)).flatten() else { continue };
-            let granted = wish.filter(|_| self.obstacle(name, &mut 0).is_none()).and_then(|new| Some((new, self.mend((at, text), at.start, new)?)));
+            let Some(inherited) = (inherits || wish.is_some()).then(|| self.evaluate(text, at.start)).flatten() else {
+                continue;
+            };
+            let granted = wish
+                .filter(|_| self.obstacle(name, &mut 0).is_none())
+                .and_then(|new| Some((new, self.mend((at, text), at.start, new)?)));
             let (new, edit) = granted.unwrap_or((inherited, None));
             edits.extend(edit);
             self.new_values.insert(name, new);
@@ -151,7 +162,10 @@ impl<'a> Constants<'a> {
         }
         let is_own = |at: Location| {
             let before = self.own.partition_point(|own| (own.file, own.start) <= (at.file, at.start));
-            before.checked_sub(1).and_then(|index| self.own.get(index)).is_some_and(|own| own.file == at.file && at.end <= own.end)
+            before
+                .checked_sub(1)
+                .and_then(|index| self.own.get(index))
+                .is_some_and(|own| own.file == at.file && at.end <= own.end)
         };
         variable.uses.iter().find_map(|(at, defined)| match defined {
             Some(defined) if self.variables.contains_key(defined) => self.obstacle(defined, steps),
@@ -170,7 +184,8 @@ impl<'a> Constants<'a> {
     }
 
     fn in_order(&self) -> Vec<(&'a str, Location, &'a str)> {
-        let defined = self.variables.keys().filter_map(|name| self.definition(name).map(|(at, text)| (*name, at, text)));
+        let defined =
+            self.variables.keys().filter_map(|name| self.definition(name).map(|(at, text)| (*name, at, text)));
         let mut constants: Vec<_> = defined.collect();
         constants.sort_by_key(|(_, at, _)| *at);
         constants
@@ -182,7 +197,10 @@ impl<'a> Constants<'a> {
         if change == 0 {
             return Some(None);
         }
-        let number = terms(text).filter_map(|(range, term)| Some((range, term, integer(term)? + change))).filter(|it| it.2 >= 0).last();
+        let number = terms(text)
+            .filter_map(|(range, term)| Some((range, term, integer(term)? + change)))
+            .filter(|it| it.2 >= 0)
+            .last();
         let (range, replacement) = match number {
             Some((range, old, new)) if old.starts_with("0x") || old.starts_with("0X") => (range, hexadecimal(old, new)),
             Some((range, _, new)) => (range, new.to_string()),
@@ -215,7 +233,9 @@ fn variables(analysis: &Analysis) -> BTreeMap<&str, Variable<'_>> {
             for word in statement.words.iter().filter(|word| is_variable(word.text)) {
                 let (variable, expression) = (variables.entry(word.text).or_default(), statement.operands_after(*word));
                 match word.role {
-                    Role::Assigned => variable.definitions.push((place(expression.clone()), statement.text(expression))),
+                    Role::Assigned => {
+                        variable.definitions.push((place(expression.clone()), statement.text(expression)))
+                    }
                     Role::Operand => variable.uses.push((place(word.range()), defined)),
                     _ => {}
                 }
@@ -227,7 +247,8 @@ fn variables(analysis: &Analysis) -> BTreeMap<&str, Variable<'_>> {
 
 /// The first symbol that an expression adds.
 fn base_of(expression: &str) -> Option<&str> {
-    let is_symbol = |term: &&str| term.bytes().all(is_word_byte) && term.starts_with(|first: char| !first.is_ascii_digit());
+    let is_symbol =
+        |term: &&str| term.bytes().all(is_word_byte) && term.starts_with(|first: char| !first.is_ascii_digit());
     terms(expression).map(|(_, term)| term).find(is_symbol)
 }
 
@@ -247,12 +268,18 @@ fn words(expression: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
 /// The runs of bytes that `belongs` takes.
 fn parts(text: &str, belongs: fn(u8) -> bool) -> impl Iterator<Item = (Range<usize>, &str)> {
     let runs = text.as_bytes().split(move |byte| !belongs(*byte));
-    let ranges = runs.scan(0, |start, run| Some(std::mem::replace(start, *start + run.len() + 1)).map(|start| start..start + run.len()));
+    let ranges = runs.scan(0, |start, run| {
+        Some(std::mem::replace(start, *start + run.len() + 1)).map(|start| start..start + run.len())
+    });
     ranges.filter(|range| !range.is_empty()).filter_map(|range| Some((range.clone(), text.get(range)?)))
 }
 
 /// With the digits and the case of `old`.
 fn hexadecimal(old: &str, new: i128) -> String {
     let width = if old.get(2..3) == Some("0") && old.len() > 3 { old.len() } else { 0 };
-    if old.contains(|digit| matches!(digit, 'A'..='F')) { format!("{new:#0width$X}") } else { format!("{new:#0width$x}") }
+    if old.contains(|digit| matches!(digit, 'A'..='F')) {
+        format!("{new:#0width$X}")
+    } else {
+        format!("{new:#0width$x}")
+    }
 }

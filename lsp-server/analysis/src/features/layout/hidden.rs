@@ -10,7 +10,7 @@ const BLOCK_BYTES_V3: i128 = 56;
 
 #[derive(Clone, Copy)]
 pub(super) struct HiddenBlock {
-    is_v5: bool,
+    pub is_v5: bool,
     /// Where most of the written offsets put its start, and how many do.
     pub old_start: Option<i128>,
     pub witnesses: usize,
@@ -20,10 +20,12 @@ impl HiddenBlock {
     /// The table that more written offsets agree with or, failing that, the one of the metadata's version.
     pub fn of<'a>(kernel: &'a Kernel<'a>, is_old: impl Fn(usize) -> bool) -> HiddenBlock {
         let hidden = || kernel.arguments.iter().filter(|argument| argument.is_hidden());
-        let needs_v5 = hidden().filter_map(|it| it.kind).any(|it| it.value.slot_v3.is_none() && it.value.slot_v5.is_some());
+        let needs_v5 =
+            hidden().filter_map(|it| it.kind).any(|it| it.value.slot_v3.is_none() && it.value.slot_v5.is_some());
         let says_v5 = needs_v5 || kernel.block.version().is_none_or(|(_, minor)| minor >= 2);
         let [usual, other] = [says_v5, needs_v5 || !says_v5].map(|is_v5| {
-            let (table, mut votes) = (HiddenBlock { is_v5, old_start: None, witnesses: 0 }, BTreeMap::<_, usize>::new());
+            let (table, mut votes) =
+                (HiddenBlock { is_v5, old_start: None, witnesses: 0 }, BTreeMap::<_, usize>::new());
             let starts = hidden().filter(|it| is_old(it.index)).filter_map(|it| table.start_implied_by(it));
             starts.filter(|start| *start >= 0).for_each(|start| *votes.entry(start).or_default() += 1);
             let best = votes.into_iter().max_by_key(|(_, witnesses)| *witnesses);

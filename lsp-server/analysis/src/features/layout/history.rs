@@ -62,7 +62,12 @@ fn collide(kernel: &Kernel<'_>, first: ArgumentSlot, second: ArgumentSlot) -> bo
     let has_fixed_size = kernel.arguments.get(first.argument).and_then(|it| it.kind?.value.size).is_some();
     let is_loaded = || loads(kernel).any(|load| i128::from(load.start) == second.start);
     let intrudes = has_fixed_size && second.end <= first.end && !is_loaded();
-    second.start < first.end && (first.start == second.start || second.argument < first.argument || intrudes || is_misplaced(kernel, second) || is_misplaced(kernel, first))
+    second.start < first.end
+        && (first.start == second.start
+            || second.argument < first.argument
+            || intrudes
+            || is_misplaced(kernel, second)
+            || is_misplaced(kernel, first))
 }
 
 fn suspicion(kernel: &Kernel<'_>, hidden: HiddenBlock, slot: ArgumentSlot) -> i32 {
@@ -73,7 +78,11 @@ fn suspicion(kernel: &Kernel<'_>, hidden: HiddenBlock, slot: ArgumentSlot) -> i3
         None => -i32::from(argument.is_hidden()) * 2,
     };
     let is_read_whole = loads(kernel).any(|load| bytes_of(load) == (slot.start..slot.end));
-    let evidence = [(is_misplaced(kernel, slot), 2 * DECISIVE), (is_read_whole, -2), (is_named_by_load(kernel, argument, slot), -DECISIVE)];
+    let evidence = [
+        (is_misplaced(kernel, slot), 2 * DECISIVE),
+        (is_read_whole, -2),
+        (is_named_by_load(kernel, argument, slot), -DECISIVE),
+    ];
     in_block + misfit(kernel, slot) + evidence.iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).sum::<i32>()
 }
 

@@ -59,7 +59,8 @@ impl Plan {
         let hidden_end = place_hidden(kernel, HiddenBlock { old_start, ..hidden }, start, is_old, &mut places)?;
         // Compiled code counts on the whole block, of which only the used slots are declared.
         let old_length = old_start.zip(old_size).map(|(start, size)| (size - start).min(hidden.most_bytes()));
-        let segment_size = hidden_end.map_or(align(end, SEGMENT_GRANULE), |end| end.max(start + old_length.unwrap_or(0)));
+        let segment_size =
+            hidden_end.map_or(align(end, SEGMENT_GRANULE), |end| end.max(start + old_length.unwrap_or(0)));
 
         for moved in &mut moves {
             moved.shift = places.get(moved.argument)?.start - moved.old.start;
@@ -113,14 +114,23 @@ fn alignments_shown(kernel: &Kernel<'_>, moves: &[Move], segment: (Option<i128>,
     let mut alignments = vec![None; kernel.arguments.len()];
     let ends = std::iter::once(0).chain(moves.iter().map(|moved| moved.old.end));
     for (moved, previous_end) in moves.iter().zip(ends) {
-        let is_value = kernel.arguments.get(moved.argument).and_then(|it| it.kind).is_none_or(|it| it.value.name == "by_value");
+        let is_value =
+            kernel.arguments.get(moved.argument).and_then(|it| it.kind).is_none_or(|it| it.value.name == "by_value");
         let is_intact = !moved.has_grown && segment.0.is_none_or(|size| moved.old.end <= size);
         let by_size = lowest_bit(moved.old.end - moved.old.start);
         let most = if moved.old.start == 0 { by_size } else { by_size.min(lowest_bit(moved.old.start)) };
         let bounded = most.min(segment.1.map_or(1, lowest_bit).max(POINTER_ALIGNMENT));
         let padded = most.min(WIDEST_USUAL_ALIGNMENT).max(bounded);
-        let alignment = if align(previous_end, padded) == moved.old.start && align(previous_end, bounded) < moved.old.start { padded } else { bounded };
-        alignments.get_mut(moved.argument).into_iter().for_each(|it| *it = (is_value && is_intact).then_some(alignment));
+        let alignment =
+            if align(previous_end, padded) == moved.old.start && align(previous_end, bounded) < moved.old.start {
+                padded
+            } else {
+                bounded
+            };
+        alignments
+            .get_mut(moved.argument)
+            .into_iter()
+            .for_each(|it| *it = (is_value && is_intact).then_some(alignment));
     }
     alignments
 }
@@ -161,7 +171,8 @@ fn place_hidden(
         let size = size_of(argument)?;
         let slot = taken.iter().find(|(index, _)| *index == argument.index).map(|(_, slot)| slot.start);
         let old = argument.offset.zip(block.old_start).filter(|_| is_old(argument.index));
-        let mut at = slot.unwrap_or(old.map_or(previous_end, |(old, old_start)| old.value - old_start + start).max(previous_end));
+        let mut at = slot
+            .unwrap_or(old.map_or(previous_end, |(old, old_start)| old.value - old_start + start).max(previous_end));
         while let Some(end) = overlap(&taken, at, size).filter(|_| slot.is_none()) {
             at = end;
         }

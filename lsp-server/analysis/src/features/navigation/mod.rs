@@ -63,7 +63,8 @@ fn definitions_of(analysis: &Analysis, name: &Name<'_>) -> Vec<Location> {
     }
     let written = nearby(analysis, name).into_iter().filter(|it| it.is_definition).map(|it| it.at);
     let line = analysis.sources().line_at(FileId::MAIN, name.at.start);
-    let is_in_force = |at: &Location| (at.start < line.start || *at == name.at) && !kernels::is_in_macro(analysis, at.start);
+    let is_in_force =
+        |at: &Location| (at.start < line.start || *at == name.at) && !kernels::is_in_macro(analysis, at.start);
     match written.clone().rfind(is_in_force).or(modelled) {
         Some(definition) => vec![definition],
         None => written.collect(),

@@ -137,8 +137,13 @@ fn stem_of(word: &str) -> (usize, &str) {
 }
 
 fn is_symbol(statement: &Statement<'_>, word: Word<'_>) -> bool {
-    let is_register_file = || NUMBERED_REGISTERS.contains(&word.text) && statement.text(word.range().end..statement.end).starts_with(['[', '\\']);
-    matches!(word.role, Role::Label | Role::Assigned | Role::Operand) && !is_purged(statement, word) && !is_register_file()
+    let is_register_file = || {
+        NUMBERED_REGISTERS.contains(&word.text)
+            && statement.text(word.range().end..statement.end).starts_with(['[', '\\'])
+    };
+    matches!(word.role, Role::Label | Role::Assigned | Role::Operand)
+        && !is_purged(statement, word)
+        && !is_register_file()
 }
 
 fn is_purged(statement: &Statement<'_>, word: Word<'_>) -> bool {

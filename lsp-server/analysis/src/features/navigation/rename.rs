@@ -25,7 +25,10 @@ pub fn rename(analysis: &Analysis, offset: usize, new_name: &str) -> Result<Vec<
     check_is_free(analysis, new_name)?;
     let needs_tag = string(new_name) != new_name && analysis.language() != Language::Json;
     if needs_tag && !name.is_macro && entry_names(analysis, name.stem).any(|span| span.substituted) {
-        return Err(format!("a macro puts this name in the metadata, where {} would not be a string", quoted(new_name)));
+        return Err(format!(
+            "a macro puts this name in the metadata, where {} would not be a string",
+            quoted(new_name)
+        ));
     }
     let edit = |occurrence: &Occurrence<'_>| match occurrence.value {
         Some((value, Format::V3)) if needs_tag && !value.is_tagged && value.text == name.stem => {
@@ -54,7 +57,10 @@ fn find(analysis: &Analysis, offset: usize) -> Result<(Name<'_>, Vec<Occurrence<
     match pieced_together_at(analysis, &name, &occurrences) {
         Some(at) => {
             let place = kernels::line_name(analysis, at);
-            Err(format!("a macro builds the name {} from parts on {place}, so it must be renamed by hand", quoted(name.stem)))
+            Err(format!(
+                "a macro builds the name {} from parts on {place}, so it must be renamed by hand",
+                quoted(name.stem)
+            ))
         }
         None => Ok((name, occurrences)),
     }
@@ -123,7 +129,8 @@ fn check_spelling(analysis: &Analysis, name: &Name<'_>, new_name: &str) -> Resul
 
 /// Any word of any statement counts, since even a macro's parameter could capture the name.
 fn check_is_free(analysis: &Analysis, new_name: &str) -> Result<(), String> {
-    let is_same = |word: &str| word.strip_prefix(new_name).is_some_and(|rest| rest.is_empty() || ENDINGS.contains(&rest));
+    let is_same =
+        |word: &str| word.strip_prefix(new_name).is_some_and(|rest| rest.is_empty() || ENDINGS.contains(&rest));
     let mut taken = None;
     for file in whole_files(analysis) {
         mentions(analysis, file, new_name, |mention| {
@@ -137,7 +144,10 @@ fn check_is_free(analysis: &Analysis, new_name: &str) -> Result<(), String> {
     let is_defined = analysis.options().defines.iter().any(|(name, _)| name == new_name);
     match taken {
         Some(at) => Err(format!("{} is already in use on {}", quoted(new_name), kernels::line_name(analysis, at))),
-        None if is_defined || analysis.symbols().get(new_name).is_some() || entry_names(analysis, new_name).count() > 0 => {
+        None if is_defined
+            || analysis.symbols().get(new_name).is_some()
+            || entry_names(analysis, new_name).count() > 0 =>
+        {
             Err(format!("{} is already in use", quoted(new_name)))
         }
         None => Ok(()),
