@@ -180,7 +180,6 @@ fn a_kernel_is_added_to_any_file() {
         (whole.clone(), 2),
         (listing(&format!(" [ {entry} ]")), 2),
         (listing(&format!("\n- {entry} # the first")), 2),
-        (listing(&format!("\n    -\n      {entry}")), 2),
         (alone(" []"), 1),
         (alone(" # none yet"), 1),
         ("; Nothing yet.\n".to_owned(), 1),

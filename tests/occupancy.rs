@@ -27,7 +27,10 @@ fn occupancy_is_the_compilers() {
         }
         if !assertions.is_empty() {
             let target = analysis.target();
-            let features = [("xnack", target.xnack), ("sramecc", target.sramecc)].into_iter();
+            let is_wave64 = path.to_string_lossy().contains("-wave64");
+            let features =
+                [("xnack", target.xnack), ("sramecc", target.sramecc), ("wavefrontsize64", is_wave64.then_some(true))]
+                    .into_iter();
             let mattr = features.filter_map(|(name, on)| Some(format!("-mattr={}{name}", if on? { '+' } else { '-' })));
             let flags: Vec<String> = mattr.chain([format!("-mcpu={}", target.processor.unwrap().name)]).collect();
             assemble(22, text + &assertions, &flags.iter().map(String::as_str).collect::<Vec<_>>())

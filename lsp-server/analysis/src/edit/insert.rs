@@ -62,7 +62,7 @@ impl Editor<'_> {
         let margin = dash.replace('-', " ");
         let item_lines = |item: &NewValue| match item {
             NewValue::Map(pairs) if anchor.style() == Style::Block => {
-                pairs.iter().map(|(key, value)| self.spell_pair(key, value)).collect()
+                pairs.iter().flat_map(|(key, value)| self.block_pair(key, value)).collect()
             }
             _ => vec![self.spell(item)],
         };

@@ -1,6 +1,7 @@
 //! Writes a kernel's metadata entry, and a block to hold it.
 
 use crate::convert::yaml::string;
+use crate::edit::NewValue;
 use crate::model::target::Target;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -46,37 +47,31 @@ pub(super) fn minor_version(code_object_version: u8) -> i128 {
 impl KernelEntry {
     /// An item of a block list whose dashes stand after `indent`. It ends with a line break.
     pub fn block_item(&self, indent: &str) -> String {
-        let mut lines = self.pairs();
+        let mut lines: Vec<String> = self.pairs().iter().map(|(key, value)| format!("{key}: {value}")).collect();
         if !self.arguments.is_empty() {
             lines.push(".args:".to_owned());
-            lines.extend(self.arguments.iter().map(|it| format!("  - {}", it.flow_map())));
+            lines.extend(self.arguments.iter().map(|argument| {
+                let pairs: Vec<String> = argument.pairs().map(|(key, value)| format!("{key}: {value}")).collect();
+                format!("  - {{ {} }}", pairs.join(", "))
+            }));
         }
         format!("{indent}- {}\n", lines.join(&format!("\n{indent}  ")))
     }
 
-    /// An item of a flow list, whose later lines start with `indent`.
-    pub fn flow_item(&self, indent: &str) -> String {
-        let mut pairs = self.pairs();
-        if !self.arguments.is_empty() {
-            let arguments: Vec<String> =
-                (self.arguments.iter()).map(|argument| format!("\n{indent}    {}", argument.flow_map())).collect();
-            pairs.push(format!(".args: [{} ]", arguments.join(",")));
-        }
-        format!("{{ {} }}", pairs.join(&format!(",\n{indent}  ")))
+    /// The entry for an editor to spell in the style of its neighbours.
+    pub fn value(&self) -> NewValue {
+        let spelt = |(key, value)| (key, NewValue::Literal(value));
+        let arguments = self.arguments.iter().map(|argument| NewValue::Map(argument.pairs().map(spelt).collect()));
+        let arguments = (!self.arguments.is_empty()).then(|| (".args", NewValue::List(arguments.collect())));
+        NewValue::Map(self.pairs().into_iter().map(spelt).chain(arguments).collect())
     }
 
-    fn pairs(&self) -> Vec<String> {
-        let mut pairs = vec![
-            format!(".name: {}", string(&self.name)),
-            format!(".symbol: {}", string(&format!("{}.kd", self.name))),
-        ];
-        pairs.extend(self.figures.iter().map(|(key, value)| format!("{key}: {value}")));
-        if let Some(size) = self.required_workgroup_size {
-            pairs.push(format!(".reqd_workgroup_size: {size:?}"));
-        }
-        if self.uses_dynamic_stack {
-            pairs.push(".uses_dynamic_stack: true".to_owned());
-        }
+    fn pairs(&self) -> Vec<(&'static str, String)> {
+        let symbol = format!("{}.kd", self.name);
+        let mut pairs = vec![(".name", string(&self.name).into_owned()), (".symbol", string(&symbol).into_owned())];
+        pairs.extend(self.figures.iter().map(|(key, value)| (*key, value.to_string())));
+        pairs.extend(self.required_workgroup_size.map(|size| (".reqd_workgroup_size", format!("{size:?}"))));
+        pairs.extend(self.uses_dynamic_stack.then(|| (".uses_dynamic_stack", "true".to_owned())));
         pairs
     }
 }
@@ -86,10 +81,10 @@ impl ArgumentEntry {
         self.offset + self.size
     }
 
-    fn flow_map(&self) -> String {
+    fn pairs(&self) -> impl Iterator<Item = (&'static str, String)> {
         let flag = |is_set: bool| is_set.then(|| "true".to_owned());
         let text = |text| string(text).into_owned();
-        let pairs: Vec<String> = [
+        [
             (".name", self.name.as_deref().map(text)),
             (".offset", Some(self.offset.to_string())),
             (".size", Some(self.size.to_string())),
@@ -104,8 +99,6 @@ impl ArgumentEntry {
             (".is_pipe", flag(self.is_pipe)),
         ]
         .into_iter()
-        .filter_map(|(key, value)| Some(format!("{key}: {}", value?)))
-        .collect();
-        format!("{{ {} }}", pairs.join(", "))
+        .filter_map(|(key, value)| Some((key, value?)))
     }
 }

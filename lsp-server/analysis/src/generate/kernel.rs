@@ -141,6 +141,9 @@ impl<'a> NewKernel<'a> {
         if directive(".amdhsa_wavefront_size32").is_some_and(|it| it.is_available_on(self.processor)) {
             written.push(("wavefront_size32", is_wave32.into()));
         }
+        if self.processor.has(Feature::WgpMode) {
+            written.push(("workgroup_processor_mode", (self.target.cumode != Some(true)).into()));
+        }
         // The assembler's default flushes 32-bit denormals, which compiled kernels keep.
         written.push(("float_denorm_mode_32", 3));
         written
@@ -154,8 +157,13 @@ impl<'a> NewKernel<'a> {
         };
         let is_v5 = self.code_object_version() >= 5;
         let start = self.signature.end().next_multiple_of(HIDDEN_ALIGNMENT);
+        let has_dynamic_lds = arguments.iter().any(|argument| argument.value_kind == "dynamic_shared_pointer");
+        let is_implied = |kind: &Value| {
+            describes_grid(kind)
+                || (has_dynamic_lds && kind.name == "hidden_dynamic_lds_size" && kind.since_llvm <= self.llvm)
+        };
         let mut hidden: Vec<ArgumentEntry> = (value_kinds().iter())
-            .filter(|kind| describes_grid(kind) || extra.iter().any(|it| it.name == kind.name))
+            .filter(|kind| is_implied(kind) || extra.iter().any(|it| it.name == kind.name))
             .filter_map(|kind| {
                 Some(ArgumentEntry {
                     offset: start + self.slot_of(kind)?,

@@ -37,10 +37,13 @@ pub(super) fn read<'a>(tokens: &mut Tokens<'a>, is_hip: bool) -> Result<Paramete
     // `pointee` qualifies what the last `*` points to, and `own` the argument itself.
     let mut own = Qualifiers::default();
     let mut base = read_base_type(tokens, &mut own)?;
-    let mut pointee = None;
+    let mut pointee: Option<Qualifiers> = None;
     let mut add_pointer = |own: &mut Qualifiers<'a>| {
-        if pointee.replace(std::mem::take(own)).is_some() {
-            base.name.push('*');
+        if let Some(inner) = pointee.replace(std::mem::take(own)) {
+            base.name = match inner.address_space.filter(|_| !base.name.ends_with('*')) {
+                Some(space) => format!("__{} {} *", bare(space.text), base.name),
+                None => std::mem::take(&mut base.name) + "*",
+            };
             base.numeric = Numeric::named("uintptr_t");
         }
     };

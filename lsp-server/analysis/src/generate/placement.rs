@@ -4,6 +4,7 @@ use amdhsa_schemas::Format;
 
 use super::entry::KernelEntry;
 use crate::diagnostic::TextEdit;
+use crate::edit::Editor;
 use crate::model::Block;
 use crate::source::{FileId, Line, Location, Span, line_around};
 use crate::yaml::{Kind, Style};
@@ -18,21 +19,12 @@ pub(super) fn plain_blocks(analysis: &Analysis) -> impl Iterator<Item = &Block> 
 pub(super) fn append_entry(analysis: &Analysis, block: &Block, entry: &KernelEntry) -> Option<TextEdit<Span>> {
     let root = block.root().filter(|_| !block.is_troubled() && analysis.language() != Language::Json)?;
     let kernels = root.entry(block.kernels_key()?)?;
-    let (key_line, list) = (line_of(analysis, kernels.key.span()), kernels.value);
-    let nested = format!("{}  ", key_line.text.get(..key_line.indent())?);
-    let is_flow = root.style() == Style::Flow || list.style() == Style::Flow;
-    let (at, text) = match (list.kind(), list.items().last().map(|item| item.written_span())) {
-        (Kind::List, Some(last)) if is_flow => (last.end_point(), format!(",\n{nested}{}", entry.flow_item(&nested))),
-        (Kind::List, Some(last)) => {
-            let written = analysis.sources().text(last).trim_end();
-            let end = last.range().start + written.len();
-            (line_end(analysis, last.with_range(end..end)), below(&entry.block_item(&dash_indent(analysis, last)?)))
-        }
-        (Kind::List, None) => (list.span(), format!("[\n{nested}{} ]", entry.flow_item(&nested))),
-        (Kind::Empty, _) if !is_flow => (line_end(analysis, kernels.key.span()), below(&entry.block_item(&nested))),
-        _ => return None,
-    };
-    Some(edit(analysis, at, &text))
+    if root.style() == Style::Block && kernels.value.kind() == Kind::Empty {
+        let line = line_of(analysis, kernels.key.span());
+        let item = entry.block_item(&format!("{}  ", line.text.get(..line.indent())?));
+        return Some(edit(analysis, line_end(analysis, kernels.key.span()), &below(&item)));
+    }
+    Editor::new(analysis).add_items(kernels, None, &[entry.value()])
 }
 
 /// Inserts whole lines above the line where `span` starts.
@@ -83,14 +75,6 @@ fn with_line_ends(analysis: &Analysis, text: &str) -> String {
 /// Whole lines as text for the end of the line above, which may have no line break.
 fn below(lines: &str) -> String {
     format!("\n{}", lines.strip_suffix('\n').unwrap_or(lines))
-}
-
-/// The white space that leads to the dash of a block list's item.
-fn dash_indent(analysis: &Analysis, item: Span) -> Option<String> {
-    let before = analysis.sources().text_around(item).get(..item.range().start)?;
-    let mut lines = before.rsplit(['\n', '\r']).filter(|line| !line.trim_start().starts_with(['#', ';', '/']));
-    let (lead, _) = lines.find_map(|line| line.split_once('-'))?;
-    Some(lead.chars().map(|character| if character == '\t' { '\t' } else { ' ' }).collect())
 }
 
 fn line_of(analysis: &Analysis, span: Span) -> Line<'_> {

@@ -28,7 +28,7 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
         let finding =
             report.at(declared.span(), "the metadata says that the stack is dynamic, but the descriptor does not");
         fix_directive(kernel, FLAG, 1, label_directive(descriptor, FLAG, finding));
-        fix_field(&declared, false, finding);
+        fix_field(kernel, &declared, false, finding);
     }
 }
 

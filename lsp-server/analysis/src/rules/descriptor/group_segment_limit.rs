@@ -1,7 +1,8 @@
 //! More LDS than a work-group can have.
 
-use super::pair::{directive_edit, label_directive};
-use crate::diagnostic::{Report, Severity, TextEdit};
+use super::pair::{directive_edit, field_edit, label_directive};
+use crate::diagnostic::{Report, Severity};
+use crate::edit;
 use crate::model::Kernel;
 use crate::rules::{Check, Example, Rule};
 
@@ -41,11 +42,9 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
     // The side that fits is the likeliest to be right.
     let values = [declared.and_then(|it| it.value.try_into().ok()), described.map(|(_, size)| size)];
     let fitting: u64 = values.into_iter().flatten().find(|size| *size <= limit.into()).unwrap_or(limit.into());
-    let in_metadata = declared.filter(|it| it.value != fitting.into());
-    let in_metadata = in_metadata.map(|declared| TextEdit::replace(declared.span(), fitting.to_string()));
-    let in_descriptor =
-        described.filter(|(_, size)| *size != fitting).and_then(|_| directive_edit(kernel, SIZE, fitting));
-    finding.fix(format!("Ask for {fitting} bytes"), in_metadata.into_iter().chain(in_descriptor));
+    let in_metadata = declared.filter(|it| it.value != fitting.into()).map(|it| field_edit(kernel, &it, fitting));
+    let in_descriptor = described.filter(|(_, size)| *size != fitting).map(|_| directive_edit(kernel, SIZE, fitting));
+    finding.fix(format!("Ask for {fitting} bytes"), edit::all(in_metadata.into_iter().chain(in_descriptor)));
 }
 
 #[cfg(test)]

@@ -27,7 +27,7 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
     if let Some(size) = kernel.integer(".max_flat_workgroup_size").filter(|_| is_free())
         && let Some((most, finding)) = report_overflow(kernel, size.value.try_into().unwrap_or(0), size.span(), report)
     {
-        fix_field(&size, most, finding);
+        fix_field(kernel, &size, most, finding);
     }
 }
 

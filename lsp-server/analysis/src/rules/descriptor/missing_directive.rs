@@ -5,7 +5,7 @@ use amdhsa_schemas::Directive;
 use super::fixes;
 use crate::Analysis;
 use crate::asm::RegisterFile;
-use crate::diagnostic::{Report, Severity};
+use crate::diagnostic::{Report, Severity, listed};
 use crate::model::Descriptor;
 use crate::rules::{Check, Example, Rule};
 
@@ -26,7 +26,7 @@ pub(super) fn report(analysis: &Analysis, descriptor: &Descriptor, missing: &[&D
     if missing.is_empty() {
         return;
     }
-    let names = missing.iter().map(|directive| format!("`{}`", directive.name)).collect::<Vec<_>>().join(" and ");
+    let names = listed(missing.iter().map(|directive| directive.name.as_str()), "and");
     let processor =
         analysis.target().processor.filter(|_| missing.iter().all(|it| it.processors != Default::default()));
     let needer = processor.map_or("the assembler", |processor| &processor.name);

@@ -2,11 +2,10 @@
 
 use amdhsa_schemas::Format;
 
-use crate::diagnostic::{Report, Severity, TextEdit};
+use crate::diagnostic::{Report, Severity};
+use crate::edit::Editor;
 use crate::model::Block;
 use crate::rules::{Check, Example, Rule};
-use crate::source::line_around;
-use crate::yaml::Style;
 use crate::{Analysis, spelling};
 
 pub(super) const RULE: Rule = Rule {
@@ -32,13 +31,8 @@ fn check(analysis: &Analysis, block: &Block, report: &mut Report) {
     {
         let finding = report.at(version.key.span(), format!("metadata of version 1.{minor} should have `{KEY}`"));
         if let Some(id) = analysis.target().id() {
-            let at = version.key.span();
-            let line = line_around(analysis.sources().text_around(at), at.range().start);
-            let text = match root.style() {
-                Style::Flow => format!("\"{KEY}\": \"{id}\", "),
-                _ => format!("{KEY}: {id}{}{}", line.ending, line.text.get(..line.indent()).unwrap_or_default()),
-            };
-            finding.fix(format!("Add `{KEY}: {id}`"), [TextEdit::replace(at.start_point(), text)]);
+            let edit = Editor::new(analysis).add_keys(root, Some("amdhsa.version"), &[(KEY, id.as_str().into())]);
+            finding.fix(format!("Add `{KEY}: {id}`"), edit);
         }
     }
 }

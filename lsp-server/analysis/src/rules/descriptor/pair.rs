@@ -1,9 +1,11 @@
 //! A figure that both the metadata and the descriptor state, with a label and a fix for either side.
 
+use std::fmt::Display;
+
 use super::fixes;
-use crate::diagnostic::{Finding, Report, TextEdit};
+use crate::diagnostic::{Finding, Report};
+use crate::edit::{Edit, Editor, NewValue};
 use crate::model::{Descriptor, Field, Kernel};
-use crate::source::Span;
 
 pub(super) struct Pair<'a> {
     kernel: &'a Kernel<'a>,
@@ -48,8 +50,8 @@ impl<'a> Pair<'a> {
         label_directive(self.descriptor, self.directive, report.at(self.declared.span(), message))
     }
 
-    pub fn fix_metadata(&self, value: impl ToString, finding: &mut Finding) {
-        fix_field(&self.declared, value, finding);
+    pub fn fix_metadata(&self, value: impl Display + Into<NewValue>, finding: &mut Finding) {
+        fix_field(self.kernel, &self.declared, value, finding);
     }
 
     pub fn fix_descriptor(&self, value: u64, finding: &mut Finding) {
@@ -67,9 +69,17 @@ pub(super) fn label_directive<'r>(descriptor: &Descriptor, name: &str, finding: 
     finding.label(descriptor.span_of(name), message)
 }
 
-pub(super) fn fix_field<T>(field: &Field<'_, T>, value: impl ToString, finding: &mut Finding) {
-    let value = value.to_string();
-    finding.fix(format!("Set `{}` to {value}", field.entry.name()), [TextEdit::replace(field.span(), value)]);
+pub(super) fn fix_field<T, V: Display + Into<NewValue>>(
+    kernel: &Kernel<'_>,
+    field: &Field<'_, T>,
+    value: V,
+    finding: &mut Finding,
+) {
+    finding.fix(format!("Set `{}` to {value}", field.entry.name()), field_edit(kernel, field, value));
+}
+
+pub(super) fn field_edit<T>(kernel: &Kernel<'_>, field: &Field<'_, T>, value: impl Into<NewValue>) -> Option<Edit> {
+    Editor::new(kernel.analysis).replace(field.entry.value, value)
 }
 
 /// Offers to set a directive, if the assembler would take the value.
@@ -77,7 +87,7 @@ pub(super) fn fix_directive(kernel: &Kernel<'_>, name: &str, value: u64, finding
     finding.fix(format!("Set `.amdhsa_{name}` to {value}"), directive_edit(kernel, name, value));
 }
 
-pub(super) fn directive_edit(kernel: &Kernel<'_>, name: &str, value: u64) -> Option<TextEdit<Span>> {
+pub(super) fn directive_edit(kernel: &Kernel<'_>, name: &str, value: u64) -> Option<Edit> {
     let (descriptor, directive) = (kernel.descriptor?, amdhsa_schemas::directive_by_short_name(name)?);
     let settings = &descriptor.resolved;
     let is_taken = directive.since_llvm <= kernel.analysis.options().llvm_version()

@@ -36,7 +36,7 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
         let message = format!("this preloads bytes {start}..{end} of a kernarg segment of {} bytes", size.value);
         let finding = report.at(descriptor.span_of(LENGTH), message).label(size.span(), "the segment's size");
         fix_directive(kernel, LENGTH, dwords.saturating_sub(offset), finding);
-        fix_field(&size, end, finding);
+        fix_field(kernel, &size, end, finding);
     }
 }
 

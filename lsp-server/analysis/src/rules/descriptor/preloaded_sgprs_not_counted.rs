@@ -1,8 +1,9 @@
 //! SGPR counts that leave out the preloaded arguments.
 
-use super::pair::{directive_edit, fix_field};
+use super::pair::{directive_edit, field_edit, fix_field};
 use crate::Language;
-use crate::diagnostic::{Report, Severity, TextEdit};
+use crate::diagnostic::{Report, Severity};
+use crate::edit;
 use crate::model::Kernel;
 use crate::model::descriptor::SGPR_BLOCK;
 use crate::rules::{Check, Example, Rule};
@@ -48,13 +49,13 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
         if let Some(count) = count {
             finding.label(count.span(), "this leaves them out too");
         }
-        let in_metadata = count.map(|count| TextEdit::replace(count.span(), total.to_string()));
-        let edits = directive_edit(kernel, "next_free_sgpr", filled).into_iter().chain(in_metadata);
+        let in_metadata = count.map(|count| field_edit(kernel, &count, total));
+        let edits = edit::all([directive_edit(kernel, "next_free_sgpr", filled)].into_iter().chain(in_metadata));
         finding.fix(format!("Count all {filled} user SGPRs"), edits);
     } else if let Some(count) = count {
         let message = format!("{filled} user SGPRs are filled at entry, but `.sgpr_count` is {}", count.value);
         let finding = report.at(count.span(), message).severity(Severity::Hint);
-        fix_field(&count, total, finding.label(descriptor.span_of(PRELOAD), "the preloaded arguments"));
+        fix_field(kernel, &count, total, finding.label(descriptor.span_of(PRELOAD), "the preloaded arguments"));
     }
 }
 

@@ -1,7 +1,8 @@
 //! A kernel that asks for scratch memory, with scratch turned off.
 
-use super::pair::{Pair, directive_edit, fix_directive};
-use crate::diagnostic::{Report, Severity, TextEdit};
+use super::pair::{Pair, directive_edit, field_edit, fix_directive};
+use crate::diagnostic::{Report, Severity};
+use crate::edit;
 use crate::model::Kernel;
 use crate::rules::{Check, Example, Rule};
 
@@ -34,8 +35,10 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
     let finding = report.at(descriptor.span_of(written.unwrap_or(SIZE)), message);
     finding.label(pair.declared.span(), "the metadata asks for it here");
     SWITCHES.into_iter().for_each(|switch| fix_directive(kernel, switch, 1, finding));
-    let in_metadata = TextEdit::replace(pair.declared.span(), "0");
-    finding.fix("Ask for no scratch", directive_edit(kernel, SIZE, 0).into_iter().chain([in_metadata]));
+    finding.fix(
+        "Ask for no scratch",
+        edit::all([directive_edit(kernel, SIZE, 0), field_edit(kernel, &pair.declared, 0u64)]),
+    );
 }
 
 #[cfg(test)]

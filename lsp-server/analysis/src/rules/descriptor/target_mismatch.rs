@@ -3,7 +3,8 @@
 use amdhsa_schemas::Format;
 
 use crate::Analysis;
-use crate::diagnostic::{Report, Severity, TextEdit, quoted};
+use crate::diagnostic::{Report, Severity, quoted};
+use crate::edit::Editor;
 use crate::model::Block;
 use crate::model::target::{Target, TargetId};
 use crate::rules::{Check, Example, Rule};
@@ -47,8 +48,8 @@ fn check(analysis: &Analysis, block: &Block, report: &mut Report) {
         finding.label(span, "the processor is named here");
     }
     let meant = built.and_then(|built| built.id()).or_else(|| Target::named_in(text).id());
-    if let Some(meant) = meant.filter(|_| entry.value.kind() == Kind::Scalar) {
-        let (title, edit) = (format!("Change to `{meant}`"), [TextEdit::replace(entry.value.span(), meant)]);
+    if let Some(meant) = meant {
+        let (title, edit) = (format!("Change to `{meant}`"), Editor::new(analysis).replace(entry.value, &*meant));
         if directive.is_some() {
             finding.safe_fix(title, edit)
         } else {

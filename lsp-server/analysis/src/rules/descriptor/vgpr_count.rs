@@ -41,7 +41,7 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
         let finding = report.at(pair.declared.span(), format!("`.vgpr_count` is {count}, but the AGPRs end at {end}"));
         label_directive(descriptor, "accum_offset", finding).label(agprs.span(), "this many AGPRs follow");
         match settings.allocated_vgprs().map(i128::from) {
-            Some(allocated) if end > allocated => fix_field(&agprs, (count - offset).max(0), finding),
+            Some(allocated) if end > allocated => fix_field(kernel, &agprs, (count - offset).max(0), finding),
             _ => pair.fix_metadata(end, finding),
         }
     }

@@ -1,8 +1,9 @@
 //! A wave size that the processor lacks, or that the descriptor does not share.
 
-use super::pair::{directive_edit, fix_directive, fix_field, label_directive};
+use super::pair::{directive_edit, field_edit, fix_directive, fix_field, label_directive};
 use crate::Language;
-use crate::diagnostic::{Report, Severity, TextEdit};
+use crate::diagnostic::{Report, Severity};
+use crate::edit;
 use crate::model::descriptor::FIRST_LLVM_WITH_WAVE32_DEFAULT;
 use crate::model::{Descriptor, Field, Kernel};
 use crate::rules::{Check, Example, Rule};
@@ -40,7 +41,10 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
         _ => {
             let finding = report.at(declared.span(), format!("a wave has 32 or 64 lanes, not {}", declared.value));
             let likely = |lanes: &u32| runs(*lanes) && described.is_none_or(|(_, described)| described == *lanes);
-            [64, 32].into_iter().filter(likely).for_each(|lanes| fix_field(&declared, lanes, finding));
+            [64, 32]
+                .into_iter()
+                .filter(likely)
+                .for_each(|lanes| fix_field(kernel, &declared, u64::from(lanes), finding));
         }
     }
 }
@@ -51,10 +55,10 @@ fn report_unsupported(kernel: &Kernel<'_>, declared: &Field<'_, i128>, only: u32
     if let Some(span) = super::processor_span(kernel.analysis) {
         finding.label(span, "the processor is named here");
     }
-    let agrees = kernel.descriptor.is_none_or(|it| it.resolved.wavefront_size() == Some(only));
-    let in_descriptor = directive_edit(kernel, WAVE32, (only == 32).into()).filter(|_| !agrees);
-    let in_metadata = TextEdit::replace(declared.span(), only.to_string());
-    finding.fix(format!("Use waves of {only} lanes"), in_descriptor.into_iter().chain([in_metadata]));
+    let disagrees = kernel.descriptor.is_some_and(|it| it.resolved.wavefront_size().is_some_and(|lanes| lanes != only));
+    let in_descriptor = disagrees.then(|| directive_edit(kernel, WAVE32, (only == 32).into()));
+    let edits = edit::all(in_descriptor.into_iter().chain([field_edit(kernel, declared, u64::from(only))]));
+    finding.fix(format!("Use waves of {only} lanes"), edits);
 }
 
 fn compare(
@@ -78,7 +82,7 @@ fn compare(
     let finding = label_directive(descriptor, WAVE32, report.at(declared.span(), message));
     fix_directive(kernel, WAVE32, (lanes == 32).into(), finding);
     if differs && is_supported && !is_miscounted {
-        fix_field(declared, described, finding);
+        fix_field(kernel, declared, u64::from(described), finding);
     }
 }
 
