@@ -21,7 +21,7 @@ test('Neovim gets a diagnostic, its fix, hover, completion and rename', (context
     'width, .offset: 48, .size: 4, .value_kind: by_value',
     'größe𝑥, .offset: 48, .size: 4, .value_kind: by_valu',
   ]);
-  fs.writeFileSync(path.join(home, 'blend.s'), source);
+  fs.writeFileSync(path.join(home, 'blend.s'), `.macro nothing\n.endm\n${source}`);
 
   const script = path.join(EXTENSION_ROOT, 'test/editor/neovim.lua');
   const PATH = [path.dirname(builtFile('AMDHSA_SERVER')), process.env.PATH].join(path.delimiter);
