@@ -37,6 +37,7 @@ use amdhsa_schemas::{Processor, processors};
 
 use super::Rule;
 use crate::Analysis;
+use crate::diagnostic::Finding;
 use crate::model::Kernel;
 use crate::source::Span;
 
@@ -80,8 +81,17 @@ fn processors_of(kernel: &Kernel<'_>) -> impl Iterator<Item = &'static Processor
     described.into_iter().flatten().chain(others.into_iter().flatten())
 }
 
+/// Points at the place from which the processor is known, unless that is a flag.
+fn label_processor(analysis: &Analysis, finding: &mut Finding) {
+    let in_metadata = || Some(analysis.blocks().first()?.root()?.get("amdhsa.target")?.span());
+    let is_from_file = analysis.options().mcpu.is_none() && analysis.target().processor.is_some();
+    if let Some(span) = target_directive(analysis).or_else(in_metadata).filter(|_| is_from_file) {
+        finding.label(span, "the processor is named here");
+    }
+}
+
 /// The target directive from which the processor is known.
-fn processor_span(analysis: &Analysis) -> Option<Span> {
+fn target_directive(analysis: &Analysis) -> Option<Span> {
     let first = analysis
         .assembly()
         .directives

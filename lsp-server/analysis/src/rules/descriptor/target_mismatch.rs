@@ -43,9 +43,9 @@ fn check(analysis: &Analysis, block: &Block, report: &mut Report) {
         _ => return,
     };
     let finding = report.at(entry.value_span(), message);
-    let directive = super::processor_span(analysis);
-    if let Some(span) = directive {
-        finding.label(span, "the processor is named here");
+    let directive = super::target_directive(analysis);
+    if directive.is_some() {
+        super::label_processor(analysis, finding);
     }
     let meant = built.and_then(|built| built.id()).or_else(|| Target::named_in(text).id());
     if let Some(meant) = meant {

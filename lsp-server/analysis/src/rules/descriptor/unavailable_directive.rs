@@ -34,9 +34,8 @@ pub(super) fn report(analysis: &Analysis, descriptor: &Descriptor, directive: &D
     let finding = report.by(&RULE, setting.name_span, message);
     if let Some((rival, written)) = rival.and_then(|rival| Some((rival, descriptor.setting(rival.short_name())?))) {
         finding.label(written.name_span, format!("this is for {}", rival.processors.description()));
-    } else if let Some(span) = super::processor_span(analysis) {
-        finding.label(span, "the processor is named here");
     }
+    super::label_processor(analysis, finding);
     let twin = processor.and_then(|processor| twin_of(directive, processor));
     if let Some(twin) = twin.filter(|twin| !descriptor.resolved.is_written(twin.short_name())) {
         finding.fix(format!("Change to `{}`", twin.name), [TextEdit::replace(setting.name_span, &twin.name)]);

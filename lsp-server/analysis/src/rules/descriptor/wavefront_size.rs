@@ -52,9 +52,7 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
 fn report_unsupported(kernel: &Kernel<'_>, declared: &Field<'_, i128>, only: u32, report: &mut Report) {
     let processor = kernel.target().processor.map_or("a processor that suits this descriptor", |it| &it.name);
     let finding = report.at(declared.span(), format!("{processor} runs only waves of {only} lanes"));
-    if let Some(span) = super::processor_span(kernel.analysis) {
-        finding.label(span, "the processor is named here");
-    }
+    super::label_processor(kernel.analysis, finding);
     let disagrees = kernel.descriptor.is_some_and(|it| it.resolved.wavefront_size().is_some_and(|lanes| lanes != only));
     let in_descriptor = disagrees.then(|| directive_edit(kernel, WAVE32, (only == 32).into()));
     let edits = edit::all(in_descriptor.into_iter().chain([field_edit(kernel, declared, u64::from(only))]));
