@@ -141,6 +141,16 @@ pub fn map_at<'a>(format: Format, path: impl IntoIterator<Item = &'a str>) -> Op
     path.into_iter().try_fold(root(format), |map, name| map.key(name)?.map.as_ref())
 }
 
+/// Every table of a format, outermost first.
+pub fn maps(format: Format) -> Vec<&'static Map> {
+    let (mut maps, mut next) = (vec![root(format)], 0);
+    while let Some(map) = maps.get(next).copied() {
+        maps.extend(map.keys.iter().filter_map(|key| key.map.as_ref()));
+        next += 1;
+    }
+    maps
+}
+
 /// Every V3+ `.value_kind`, with the sizes and slots of the hidden ones.
 pub fn value_kinds() -> &'static [Value] {
     static KINDS: LazyLock<&[Value]> = LazyLock::new(|| {

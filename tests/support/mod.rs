@@ -130,10 +130,19 @@ pub fn assert_generated(name: &str, text: &str) {
 
 /// [`KERNEL`] with the first occurrence of each text replaced.
 pub fn kernel_with(changes: &[(&str, &str)]) -> String {
-    changes.iter().fold(KERNEL.to_owned(), |text, (old, new)| {
-        assert!(text.contains(old), "the kernel has no {old:?}");
-        text.replacen(old, new, 1)
+    with_changes(KERNEL, changes)
+}
+
+pub fn with_changes(text: &str, changes: &[(impl AsRef<str>, impl AsRef<str>)]) -> String {
+    changes.iter().fold(text.to_owned(), |text, (old, new)| {
+        assert!(text.contains(old.as_ref()), "the text has no {:?}", old.as_ref());
+        text.replacen(old.as_ref(), new.as_ref(), 1)
     })
+}
+
+/// Counted from 1.
+pub fn line_of(text: &str, offset: usize) -> usize {
+    text[..offset].matches('\n').count() + 1
 }
 
 pub fn applied(text: &str, edits: &[TextEdit]) -> String {

@@ -8,6 +8,7 @@ pub mod binary;
 pub mod convert;
 pub mod diagnostic;
 pub mod edit;
+pub mod explain;
 pub mod features;
 pub mod generate;
 pub mod inspect;

@@ -3,6 +3,7 @@
 mod check;
 mod contents;
 mod convert;
+mod explain;
 mod fix;
 mod input;
 mod inspect;
@@ -43,6 +44,8 @@ enum Command {
     Upgrade(upgrade::Arguments),
     /// Print a whole kernel for a C-like signature
     New(new::Arguments),
+    /// Document a rule, key, value, directive or processor
+    Explain(explain::Arguments),
     /// Print the JSON Schema of the metadata, or of the configuration file
     Schema(schema::Arguments),
     /// Print a completion script for a shell
@@ -82,6 +85,7 @@ fn dispatch(arguments: Arguments) -> anyhow::Result<Status> {
         Some(Command::Convert(arguments)) => convert::run(arguments),
         Some(Command::Upgrade(arguments)) => upgrade::run(arguments),
         Some(Command::New(arguments)) => new::run(arguments),
+        Some(Command::Explain(arguments)) => explain::run(arguments),
         Some(Command::Schema(arguments)) => schema::run(arguments),
         Some(Command::Completions { shell }) => print_completions(shell),
         None if arguments.stdio || !io::stdin().is_terminal() => crate::lsp::serve(),

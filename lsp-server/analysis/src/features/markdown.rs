@@ -92,7 +92,7 @@ pub fn kernel_code_field(field: &KernelCodeField, processor: Option<&Processor>)
     page(&format!("**`{}`** · field of `.amd_kernel_code_t`", field.name), field.doc(), facts)
 }
 
-pub(super) fn processor(processor: &Processor) -> String {
+pub fn processor(processor: &Processor) -> String {
     let hardware = &processor.hardware;
     let facts = [
         Some(format!("Lanes in a wave: {}", if hardware.wave32.is_some() { "32 or 64" } else { "64" })),

@@ -90,4 +90,18 @@ impl Example {
             if self.replaces.is_empty() { text.to_owned() } else { parts.fold(SAMPLE.to_owned(), replace) }
         })
     }
+
+    /// The lines of each file that the example changes. Where it takes lines out, their neighbours show the place.
+    pub fn excerpts(&self) -> [String; 2] {
+        let context = usize::from(self.bad.is_empty() || self.good.is_empty());
+        let excerpt = |(old, new): (&str, &str)| {
+            let (before, after) = SAMPLE.split_once(old).filter(|_| !old.is_empty()).unwrap_or_default();
+            let start = before.rmatch_indices('\n').nth(context).map_or(0, |(at, _)| at + 1);
+            let lines_after = after.split_inclusive('\n').take(context + usize::from(!old.ends_with('\n')));
+            let lines = [before.get(start..).unwrap_or_default(), new].into_iter().chain(lines_after);
+            lines.collect::<String>().trim_end().to_owned()
+        };
+        [self.bad, self.good]
+            .map(|text| self.replaces.split(GAP).zip(text.split(GAP)).map(excerpt).collect::<Vec<_>>().join(GAP))
+    }
 }

@@ -5,6 +5,7 @@ use super::verifier::Verifier;
 use crate::diagnostic::{Finding, Report, Severity};
 use crate::edit::Edit;
 use crate::rules::{Check, Example, Rule};
+use crate::source::line_around;
 use crate::yaml::Entry;
 
 pub(super) const RULE: Rule = Rule {
@@ -27,12 +28,10 @@ pub(super) fn report<'r>(stray: &Stray<'_>, report: &'r mut Report) -> &'r mut F
 }
 
 /// A known key with no colon passes for an empty list.
-pub(super) fn report_bare(verifier: Verifier<'_>, entry: Entry<'_>, report: &mut Report) {
+pub(super) fn report_bare(entry: Entry<'_>, report: &mut Report) {
     let span = entry.key.written_span();
     let finding = report.by(&RULE, span, format!("`{}` has no `:`, so LLVM reads it as empty", entry.name()));
-    if !verifier.analysis.is_strict() {
-        finding.safe_fix("Add the colon", [Edit::replace(span.end_point(), ":")]);
-    }
+    finding.safe_fix("Add the colon", [Edit::replace(span.end_point(), ":")]);
 }
 
 pub(super) fn offer_fix(verifier: Verifier<'_>, stray: &Stray<'_>, finding: &mut Finding) {
@@ -41,7 +40,14 @@ pub(super) fn offer_fix(verifier: Verifier<'_>, stray: &Stray<'_>, finding: &mut
     let is_comment = entry.name().starts_with(';') || entry.name().starts_with("//");
     if is_comment && before.trim_end_matches(' ').ends_with('\'') {
         finding.safe_fix("Put two spaces before the comment", [Edit::replace(span.start_point(), "  ")]);
-    } else if stray.cause != Cause::JoinedLines {
+    } else if entry.name().starts_with("--- ") {
+        let indent = before.trim_end_matches([' ', '\t']).len()..before.len();
+        finding.fix("Move `---` to the start of the line", [Edit::replace(span.with_range(indent), "")]);
+    } else if stray.cause == Cause::JoinedLines {
+        let line = line_around(verifier.analysis.sources().text_around(span), span.range().start);
+        let removal = Edit::replace(span.with_range(line.start..line.next_start()), "");
+        finding.fix("Remove the line", Some(removal).filter(|_| line.start + line.indent() == span.range().start));
+    } else {
         finding.fix("Remove the line", verifier.editor().remove(entry));
     }
 }

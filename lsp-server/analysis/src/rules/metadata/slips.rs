@@ -1,6 +1,6 @@
 //! Works out which key or value a slip stands for.
 
-use amdhsa_schemas::{Format, Key, Map, Value};
+use amdhsa_schemas::{Format, Key, Map, Value, maps};
 
 use crate::spelling::nearest_within;
 
@@ -40,16 +40,6 @@ pub(super) fn value(word: &str, key: &'static Key, llvm: u8) -> Option<Guess<&'s
         Some(Guess { meant, is_sure: false })
     })?;
     Some(Guess { meant: key.value(guess.meant)?, is_sure: guess.is_sure })
-}
-
-/// Every table of a format, outermost first.
-pub(super) fn maps(format: Format) -> Vec<&'static Map> {
-    let (mut maps, mut next) = (vec![amdhsa_schemas::root(format)], 0);
-    while let Some(map) = maps.get(next).copied() {
-        maps.extend(map.keys.iter().filter_map(|key| key.map.as_ref()));
-        next += 1;
-    }
-    maps
 }
 
 /// The name that differs only in case and punctuation, or by a slip or two of the finger.

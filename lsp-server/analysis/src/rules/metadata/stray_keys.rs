@@ -28,6 +28,13 @@ pub(super) enum Cause {
     JoinedLines,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Strays {
+    StandAlone,
+    /// An error is reported that also explains why other keys are missing.
+    HideKeys,
+}
+
 /// Reports each stray key of a map, and adds to `given` the required keys that it has spoken of.
 pub(super) fn check(
     verifier: Verifier<'_>,
@@ -35,8 +42,14 @@ pub(super) fn check(
     table: &'static Map,
     given: &mut KeySet,
     report: &mut Report,
-) {
+) -> Strays {
+    let mut effect = Strays::StandAlone;
     for entry in strays(node, table) {
+        // The alias of a merge key is an error already.
+        if entry.name() == "<<" && entry.value.kind() == Kind::Unknown && is_alias(verifier, entry.value) {
+            effect = Strays::HideKeys;
+            continue;
+        }
         let is_lacking = |index| !given.contains(index) && table.keys.get(index).is_some_and(|key| key.required);
         let stray = Stray::new(verifier.analysis, entry, table, is_lacking);
         let index = stray.guess.and_then(|guess| table.position(&guess.meant.name));
@@ -56,7 +69,12 @@ pub(super) fn check(
         let is_absent = index.is_some_and(|index| !given.contains(index));
         stray.offer_fix(verifier, is_absent, finding);
         index.into_iter().for_each(|index| given.insert(index));
+        // An indented `---` sets the margin of the document, so that the keys to its left fall out of it.
+        if lacking.is_some() && entry.name().starts_with("--- ") {
+            effect = Strays::HideKeys;
+        }
     }
+    effect
 }
 
 /// Whether a map surely lacks a key: it is not damaged, and holds no slip for that key, which would be
@@ -65,6 +83,10 @@ pub(in crate::rules) fn is_left_out(analysis: &Analysis, node: Node<'_>, path: &
     let Some(table) = amdhsa_schemas::map_at(Format::V3, path.iter().copied()) else { return false };
     let is_slip = |entry| Stray::new(analysis, entry, table, |_| false).guess.is_some_and(|it| it.meant.name == key);
     !node.is_damaged() && node.entry(key).is_none() && !strays(node, table).any(is_slip)
+}
+
+fn is_alias(verifier: Verifier<'_>, node: Node<'_>) -> bool {
+    verifier.analysis.sources().text(node.written_span()).starts_with('*')
 }
 
 fn strays<'a>(node: Node<'a>, table: &Map) -> impl Iterator<Item = Entry<'a>> {

@@ -2,7 +2,6 @@
 
 use amdhsa_schemas::Map;
 
-use super::slips;
 use super::verifier::Verifier;
 use crate::diagnostic::{Report, Severity, quoted};
 use crate::rules::{Check, Example, Rule};
@@ -27,7 +26,7 @@ pub(super) fn check(verifier: Verifier<'_>, entry: Entry<'_>, table: &Map, repor
     if has_vendor_prefix(name) && !verifier.is_v2() {
         return;
     }
-    let home = slips::maps(verifier.format()).into_iter().find(|map| map.key(name).is_some());
+    let home = amdhsa_schemas::maps(verifier.format()).into_iter().find(|map| map.key(name).is_some());
     let fate = if verifier.is_v2() { "" } else { " is ignored" };
     let message = match home {
         Some(home) => {

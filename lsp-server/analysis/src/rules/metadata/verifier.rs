@@ -3,6 +3,7 @@
 
 use amdhsa_schemas::{Format, Key, Map, Type};
 
+use super::stray_keys::Strays;
 use super::{boolean_name, ignored_value, junk_key, missing_key, stray_keys, unknown_value, wrong_type};
 use crate::Analysis;
 use crate::diagnostic::Report;
@@ -80,8 +81,8 @@ impl<'a> Verifier<'a> {
                 None => has_strays = true,
             }
         }
-        if has_strays {
-            stray_keys::check(self, node, table, &mut given, report);
+        if has_strays && stray_keys::check(self, node, table, &mut given, report) == Strays::HideKeys {
+            return;
         }
         let mut missing = given.absent_from(table).filter(|key| key.required).peekable();
         if missing.peek().is_some() && !node.is_damaged() {
@@ -95,7 +96,7 @@ impl<'a> Verifier<'a> {
             return ignored_value::check_unverified(self, value, report);
         }
         if !entry.has_colon() && self.takes_nothing(key) {
-            junk_key::report_bare(self, entry, report);
+            junk_key::report_bare(entry, report);
         }
         if !key.list {
             return self.single(value, report);
@@ -110,7 +111,9 @@ impl<'a> Verifier<'a> {
 
     fn single(self, value: Value<'_>, report: &mut Report) {
         let Value { key, node, .. } = value;
-        if node.kind() == Kind::Unknown {
+        // A scalar with a syntax error in it may have been read as a map.
+        let is_broken = || node.is_damaged() || node.entries().any(|entry| entry.value.kind() == Kind::Unknown);
+        if node.kind() == Kind::Unknown || (key.ty != Type::Map && node.kind() == Kind::Map && is_broken()) {
             return;
         }
         let is_listed = |text| key.value(text).is_some_and(|listed| listed.since_llvm <= self.block.llvm);
@@ -120,7 +123,7 @@ impl<'a> Verifier<'a> {
             wrong_type::report(self, value, report);
         } else if let Some(table) = &key.map {
             let is_entry = self.kernel.is_none() && self.block.kernels_key() == Some(&key.name);
-            if node.kind() == Kind::Empty {
+            if !value.is_item || node.kind() == Kind::Empty {
                 self.map(node, table, value.span(), report);
             } else if !is_entry {
                 self.map(node, table, node.first_line_span(), report);

@@ -92,6 +92,10 @@ fn diagnose(verifier: Verifier<'_>, Value { key, node, is_item, .. }: Value<'_>)
     if key.list && !is_item {
         return diagnose_list(key, node);
     }
+    if key.ty == Type::String && node.kind() == Kind::Map && node.style() == Style::Block {
+        let reason = Some("a `: ` starts a map, unless the text is in double quotes".into());
+        return Some(Diagnosis { reason, ..Diagnosis::default() });
+    }
     let text = node.text()?;
     if key.ty == Type::String {
         let reason = (node.style() != Style::Plain).then(|| "quotes do not make a string here, but `!str` does".into());

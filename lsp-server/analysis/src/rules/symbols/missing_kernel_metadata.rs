@@ -3,6 +3,7 @@
 use amdhsa_schemas::Format;
 
 use crate::diagnostic::{Report, Severity, quoted};
+use crate::generate::entry_insertion;
 use crate::model::{Block, Descriptor};
 use crate::rules::{Check, Example, Rule};
 use crate::yaml::Kind;
@@ -22,6 +23,10 @@ pub(super) const RULE: Rule = Rule {
         good: ".amdgpu_metadata\n",
     },
 };
+
+const FIX_TITLE: &str = "Write the metadata entry from this descriptor";
+/// This rule runs on every keystroke, so it writes only so many entries in advance.
+const MOST_FIXES: usize = 16;
 
 fn check(analysis: &Analysis, report: &mut Report) {
     let links = analysis.links();
@@ -45,13 +50,15 @@ fn check(analysis: &Analysis, report: &mut Report) {
     if astray == orphans.len() || !blocks.all(lists_all_its_kernels) {
         return;
     }
-    for descriptor in orphans {
+    for (position, descriptor) in orphans.into_iter().enumerate() {
         let symbol = quoted(&format!("{}.kd", descriptor.name));
         let message = format!("no metadata entry has the symbol {symbol}, so the host cannot find this kernel");
         let finding = report.at(descriptor.name_span, message);
         let namesake = links.kernels_named(&descriptor.name).first().and_then(|index| analysis.kernel(*index));
         if let Some(symbol) = namesake.and_then(|kernel| kernel.text(".symbol")) {
             finding.label(symbol.span(), "the entry of this name has another symbol");
+        } else if position < MOST_FIXES {
+            finding.fix(FIX_TITLE, entry_insertion(analysis, descriptor));
         }
     }
 }
@@ -61,7 +68,7 @@ fn report_no_block<'a>(analysis: &Analysis, mut orphans: impl Iterator<Item = &'
     let lacking = if analysis.language().is_assembly() { "`.amdgpu_metadata` block" } else { "metadata note" };
     let others = if orphans.next().is_some() { " or the other kernels" } else { "" };
     let message = format!("the file has no {lacking}, so the host cannot find {}{others}", quoted(&first.name));
-    report.at(first.name_span, message);
+    report.at(first.name_span, message).fix(FIX_TITLE, entry_insertion(analysis, first));
 }
 
 fn lists_all_its_kernels(block: &Block) -> bool {

@@ -3,6 +3,7 @@
 use super::symbol_not_descriptor::string;
 use crate::diagnostic::{Report, Severity, quoted};
 use crate::edit::Editor;
+use crate::generate::descriptor_insertion;
 use crate::model::{Descriptor, Field, Kernel};
 use crate::rules::{Check, Example, Rule};
 use crate::spelling::nearest;
@@ -49,6 +50,9 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
         finding.fix(format!("Change to {}", quoted(&meant)), editor.replace(symbol.entry.value, meant.as_str()));
     } else {
         finding.message += &format!("; there is no {}", quoted(&format!(".amdhsa_kernel {stem}")));
+    }
+    if kernel.descriptor.is_none() && !stem.contains('\\') {
+        finding.fix("Write the descriptor from this entry", descriptor_insertion(kernel));
     }
 }
 

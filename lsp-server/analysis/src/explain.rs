@@ -1,0 +1,101 @@
+//! The documentation of rules, keys, values, directives and processors, as Markdown.
+
+use amdhsa_schemas::{Format, directives, kernel_code_fields, maps, processors, top_level_directives};
+
+use crate::Severity;
+use crate::features::markdown;
+use crate::rules::{self, Rule, SAMPLE};
+use crate::spelling::nearest;
+
+/// A name, and how to write its page.
+type Topic = (&'static str, Box<dyn Fn() -> String>);
+
+/// Every meaning of a name, which may lack its leading dot or its `amdhsa` prefix.
+/// For an unknown one, the name that it may be a slip for.
+pub fn pages(name: &str) -> Result<Vec<String>, Option<&'static str>> {
+    let topics = topics();
+    let named = |spelling: &str| {
+        let mut pages: Vec<_> = topics.iter().filter(|(topic, _)| *topic == spelling).map(|(_, page)| page()).collect();
+        pages.dedup();
+        pages
+    };
+    let spellings = ["", ".", "amdhsa.", ".amdhsa_"].map(|prefix| format!("{prefix}{}", name.trim_end_matches(':')));
+    let pages: Vec<_> = spellings.iter().flat_map(|spelling| named(spelling)).collect();
+    if pages.is_empty() {
+        return Err(spellings.iter().find_map(|spelling| nearest(spelling, topics.iter().map(|(topic, _)| *topic))));
+    }
+    Ok(pages)
+}
+
+/// The names of the rules, by severity, each written by `show`.
+pub fn index_of_rules(show: impl Fn(&str) -> String) -> String {
+    let groups = [
+        (Severity::Error, "**Errors.** The assembler would reject the file."),
+        (Severity::Warning, "**Warnings.** It assembles, but can fail at load or launch, or part of it is ignored."),
+        (Severity::Hint, "**Hints.** Harmless, stale or unusual."),
+    ];
+    let groups = groups.map(|(severity, meaning)| {
+        let names: Vec<_> =
+            sorted_rules().iter().filter(|it| it.severity == severity).map(|it| show(it.name)).collect();
+        format!("{meaning}\n\n{}", names.join(", "))
+    });
+    groups.join("\n\n")
+}
+
+/// The text of `docs/rules.md`.
+pub fn page_of_rules() -> String {
+    let index = index_of_rules(|name| format!("[{name}](#{name})"));
+    let sections: String =
+        sorted_rules().iter().map(|rule| format!("\n## {}\n\n{}\n", rule.name, rule_page(rule))).collect();
+    format!(
+        "# Rules\n\n\
+        This page is generated from the rules themselves, and a test runs every example. `amdhsa-lsp explain RULE` \
+        prints the same text, and [Configuration](configuration.md) shows how to change a rule's severity or silence \
+        it. A rule says nothing when a value that it needs is unknown. What is said of the runtime comes from \
+        reading the source of ROCm 6.3, and not from runs on a GPU.\n\n\
+        {index}\n\n\
+        <details><summary>The examples are changes to this kernel.</summary>\n\n```asm\n{SAMPLE}```\n\n</details>\n\
+        {sections}"
+    )
+}
+
+fn sorted_rules() -> Vec<&'static Rule> {
+    let mut rules: Vec<_> = rules::all().collect();
+    rules.sort_by_key(|rule| rule.name);
+    rules
+}
+
+fn rule_page(rule: &Rule) -> String {
+    let [bad, good] = rule.example.excerpts();
+    let (name, severity, explanation) = (rule.name, rule.severity.name(), rule.explanation);
+    format!("**`{name}`** · {severity}\n\n{explanation}\n\nBad:\n\n```\n{bad}\n```\n\nGood:\n\n```\n{good}\n```")
+}
+
+fn topics() -> Vec<Topic> {
+    fn topic(name: &'static str, page: impl Fn() -> String + 'static) -> Topic {
+        (name, Box::new(page))
+    }
+    let mut topics: Vec<_> = rules::all().map(|rule| topic(rule.name, || rule_page(rule))).collect();
+    for map in [Format::V3, Format::V2].into_iter().flat_map(maps) {
+        for key in &map.keys {
+            let values = || key.values.iter().map(|value| format!("\n- `{}`: {}", value.name, value.doc));
+            let listing = move || {
+                if key.values.is_empty() {
+                    String::new()
+                } else {
+                    format!("\n\nIts values:\n{}", values().collect::<String>())
+                }
+            };
+            topics.push(topic(&key.name, move || markdown::key(key, map) + &listing()));
+            topics.extend(key.values.iter().map(|value| topic(&value.name, || markdown::value(value, key))));
+        }
+    }
+    topics.extend(directives().iter().map(|it| topic(&it.name, || markdown::directive(it, None))));
+    for directive in top_level_directives() {
+        let names = [&directive.name].into_iter().chain(&directive.end);
+        topics.extend(names.map(|name| topic(name, || markdown::top_level(directive))));
+    }
+    topics.extend(kernel_code_fields().iter().map(|it| topic(&it.name, || markdown::kernel_code_field(it, None))));
+    topics.extend(processors().iter().map(|it| topic(&it.name, || markdown::processor(it))));
+    topics
+}
