@@ -35,7 +35,7 @@ const MORE_MISTAKES: &[(&str, &[(&str, &str)])] = &[
 ];
 
 /// Only the bytes of a code object can break these.
-const RULES_FOR_BINARIES: [&str; 2] = ["misaligned-kernel", "damaged-binary"];
+const RULES_FOR_BINARIES: [&str; 2] = ["misaligned-kernel", "malformed-binary"];
 
 fn diagnostics(text: &str) -> Vec<Diagnostic> {
     Analysis::new(Path::new("example.s"), text.to_owned(), &Options::default(), &[]).diagnostics()
