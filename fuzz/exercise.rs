@@ -1,0 +1,33 @@
+//! What the text targets do with an input.
+
+use std::path::Path;
+
+use amdhsa_analysis::{Analysis, FileId, LLVM_VERSIONS, Options, convert, features, upgrade};
+
+/// Analyses the text under one of `names`, asks for every feature, and edits it. Its length makes the choices.
+pub fn text(names: &[&str], bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let (name, llvm) = (names[text.len() % names.len()], LLVM_VERSIONS.cycle().nth(text.len() / 8 % 9));
+    let options = Options { llvm, ..Options::default() };
+    let mut analysis = Analysis::new(Path::new(name), text.to_string(), &options, &[("self.inc", &*text)]);
+    let offset = text.floor_char_boundary(text.len() * (text.len() % 61) / 60);
+    ask(&analysis, offset);
+    drop(convert::Metadata::of_source(&analysis).into_current());
+    if upgrade::is_v2(&analysis) {
+        drop(upgrade::upgrade(&analysis).map(|upgrade| upgrade.apply(&text)));
+    }
+    analysis.apply(offset..text.ceil_char_boundary(offset + 1), &text[..text.floor_char_boundary(2)]);
+    ask(&analysis, offset);
+}
+
+fn ask(analysis: &Analysis, offset: usize) {
+    let diagnostics = analysis.diagnostics();
+    drop((features::hover(analysis, offset), features::completions(analysis, offset)));
+    drop((features::definitions(analysis, offset), features::references(analysis, offset)));
+    if analysis.is_current() {
+        drop((features::outline(analysis), features::folds(analysis), features::lenses(analysis)));
+        drop(features::inlay_hints(analysis, 0..analysis.sources().len(FileId::MAIN)));
+        drop((features::kernel_view(analysis, offset), features::rename(analysis, offset, "renamed")));
+        drop(features::actions(analysis, offset..offset, &diagnostics[..diagnostics.len().min(2)]));
+    }
+}
