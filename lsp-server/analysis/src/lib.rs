@@ -15,6 +15,7 @@ pub mod inspect;
 pub mod limits;
 pub mod model;
 mod options;
+mod parallel;
 pub mod rules;
 pub mod source;
 pub mod spelling;

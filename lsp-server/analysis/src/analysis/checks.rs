@@ -1,15 +1,20 @@
 //! Runs the rules, and keeps their findings apart by what would have to change to outdate them.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::Analysis;
+use crate::asm::Assembly;
 use crate::diagnostic::{Finding, Report};
 use crate::model::KernelCode;
+use crate::parallel::Workers;
 use crate::rules::{self, Check};
-use crate::{Host, Options, limits};
+use crate::{FileId, Host, Options, limits};
 
 /// Steps for following the code of all kernels together, and the least that one gets.
 const FLOW_BUDGET: (usize, usize) = (50_000_000, 500);
+/// How many units are checked before their findings are counted against the limit.
+const BATCH: usize = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Unit {
@@ -62,12 +67,16 @@ impl Analysis {
     pub(super) fn check_everything(&mut self, host: &dyn Host) {
         let descriptors = (0..self.descriptors().len()).map(Unit::Descriptor);
         let kernels = (0..self.links.entries.len()).map(Unit::Kernel);
-        for unit in [Unit::File].into_iter().chain(descriptors).chain(kernels).chain([Unit::Links]) {
-            if host.is_cancelled() {
-                return;
-            }
-            self.check(unit);
+        let units: Vec<_> = [Unit::File].into_iter().chain(descriptors).chain(kernels).chain([Unit::Links]).collect();
+        for batch in units.chunks(BATCH) {
+            let found =
+                self.workers().map(batch, |unit| if host.is_cancelled() { Vec::new() } else { self.run_rules(*unit) });
+            batch.iter().zip(found).for_each(|(unit, findings)| self.findings.store(*unit, findings, &self.options));
         }
+    }
+
+    pub(super) fn workers(&self) -> Workers {
+        Workers::for_bytes(self.sources.len(FileId::MAIN))
     }
 
     pub(super) fn check(&mut self, unit: Unit) {
@@ -96,12 +105,13 @@ impl Analysis {
         report.into_findings()
     }
 
-    /// Works out a descriptor's settings on the target, and follows its code.
-    pub(super) fn resolve_descriptor(&mut self, index: usize) {
-        let budget = (FLOW_BUDGET.0 / self.descriptors().len().max(1)).max(FLOW_BUDGET.1);
-        if let Some(descriptor) = self.assembly.descriptors.get_mut(index) {
+    /// Works out the settings of descriptors on the target, and follows their code.
+    pub(super) fn resolve_descriptors(&mut self, indices: Range<usize>, workers: Workers) {
+        let Assembly { descriptors, code, symbols, .. } = &mut self.assembly;
+        let budget = (FLOW_BUDGET.0 / descriptors.len().max(1)).max(FLOW_BUDGET.1);
+        workers.for_each(descriptors.get_mut(indices).unwrap_or_default(), |descriptor| {
             descriptor.resolve(self.target, self.options.llvm_version());
-            descriptor.code = KernelCode::of(descriptor, &self.assembly.code, &self.assembly.symbols, budget);
-        }
+            descriptor.code = KernelCode::of(descriptor, code, symbols, budget);
+        });
     }
 }

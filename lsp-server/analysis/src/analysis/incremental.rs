@@ -8,9 +8,10 @@ use amdhsa_schemas::Format;
 
 use super::checks::Unit;
 use super::{Analysis, Language};
-use crate::asm::{block, runs};
+use crate::asm::block;
 use crate::diagnostic::{Finding, Report};
 use crate::limits;
+use crate::parallel::Workers;
 use crate::source::{FileId, Location, MappedText, MappedTextBuilder, Span, line_around, lines_from};
 use crate::yaml::{self, Input, Kind, Parsed, Style};
 
@@ -116,9 +117,7 @@ impl Analysis {
                 self.recheck_descriptor(index);
             }
             Part::Run(index) => {
-                let run = self.assembly.runs.get(index)?;
-                let (ops, chunk) = (runs::reread(new, run, &self.assembly)?, run.chunk);
-                self.assembly.code.chunks.get_mut(chunk)?.ops = ops;
+                let chunk = self.assembly.reread_run(index, new)?;
                 let reaching =
                     self.descriptors().iter().enumerate().filter(|(_, it)| it.code.chunks.contains(&(chunk as u32)));
                 for index in reaching.map(|(index, _)| index).collect::<Vec<_>>() {
@@ -133,7 +132,7 @@ impl Analysis {
     }
 
     fn recheck_descriptor(&mut self, index: usize) {
-        self.resolve_descriptor(index);
+        self.resolve_descriptors(index..index + 1, Workers::for_bytes(0));
         self.check(Unit::Descriptor(index));
         let kernels = self.descriptors().get(index).map(|descriptor| self.links.kernels_of(descriptor).to_vec());
         kernels.into_iter().flatten().for_each(|kernel| self.check(Unit::Kernel(kernel)));

@@ -7,7 +7,8 @@ use amdhsa_schemas::Format;
 
 use super::Analysis;
 use super::checks::Unit;
-use crate::asm::{self, Symbol};
+use crate::asm::block::CollectedBlock;
+use crate::asm::{self, Assembly, Symbol};
 use crate::diagnostic::Report;
 use crate::model::target::Target;
 use crate::model::{Block, Condition, Descriptor, KernelEntry, LAST_JUDGE_OF_V2, Links};
@@ -117,11 +118,13 @@ impl Analysis {
             return;
         }
         let (unread, given) = (self.sources.clone(), self.target);
-        self.read_statements(host, report);
-        if self.target != given && self.assembly.symbols.missed_processor() {
-            // The processor was asked for before the file named it.
+        let counts_registers = memchr::memmem::find(main.as_bytes(), asm::REGISTER_COUNT_PREFIX.as_bytes()).is_some();
+        self.read_statements(counts_registers, host, report);
+        // The processor may have been asked for before the file named it, and the counts by an include.
+        let (symbols, missed_counts) = (self.symbols(), !counts_registers && self.symbols().register_counts_are_read());
+        if missed_counts || (self.target != given && symbols.missed_processor()) {
             (self.sources, *report) = (unread, Report::default());
-            self.read_statements(host, report);
+            self.read_statements(counts_registers || missed_counts, host, report);
         }
         self.is_relevant = self.is_relevant
             || self.sources.files().skip(1).any(|file| asm::has_amdgpu_directive(&text_of(self, file)));
@@ -130,29 +133,37 @@ impl Analysis {
         self.code_object_version = last.and_then(|it| it.value?.try_into().ok());
     }
 
-    fn read_statements(&mut self, host: &dyn Host, report: &mut Report) {
-        let (assembly, collected) =
-            asm::read(&mut self.sources, self.language, self.target, (&self.options, host), report);
-        (self.assembly, self.blocks) = (assembly, Vec::new());
-        let mut bytes = 0;
-        for collected in collected {
-            bytes += collected.input.source.text.len();
-            if bytes > limits::BLOCK_BYTES {
-                report.by(&limit_exceeded::RULE, collected.begin, yaml::too_large());
-                self.assembly.is_incomplete = true;
-                break;
-            }
-            let mut block = self.parse(&collected.input, collected.format, collected.span, report);
-            block.troubled.extend(collected.troubled);
-            self.blocks.push(Block {
-                begin: Some(collected.begin),
-                end: collected.end,
-                condition: collected.condition,
-                ..block
-            });
+    fn read_statements(&mut self, counts_registers: bool, host: &dyn Host, report: &mut Report) {
+        let mut assembly = Assembly::new(self.target, self.options.llvm_version());
+        assembly.counts_registers = counts_registers;
+        let (mut assembly, collected) =
+            asm::read(&mut self.sources, self.language, assembly, (&self.options, host), report);
+        let (main, workers, count) =
+            (self.sources.mapped(FileId::MAIN, Default::default()), self.workers(), collected.len());
+        let (blocks, code_fits) =
+            workers.join(|| self.parse_blocks(collected, report), || assembly.summarise_runs(&main, workers, host));
+        if !code_fits {
+            report.by(&limit_exceeded::RULE, Span::default(), asm::too_many_symbols());
         }
+        assembly.is_incomplete |= blocks.len() < count;
+        (self.assembly, self.blocks) = (assembly, blocks);
         self.target = self.find_target();
         self.assembly.symbols.target = self.target;
+    }
+
+    fn parse_blocks(&self, collected: Vec<CollectedBlock>, report: &mut Report) -> Vec<Block> {
+        let (mut blocks, mut bytes) = (Vec::new(), 0);
+        for CollectedBlock { format, input, span, begin, end, condition, troubled } in collected {
+            bytes += input.source.text.len();
+            if bytes > limits::BLOCK_BYTES {
+                report.by(&limit_exceeded::RULE, begin, yaml::too_large());
+                break;
+            }
+            let mut block = self.parse(&input, format, span, report);
+            block.troubled.extend(troubled);
+            blocks.push(Block { begin: Some(begin), end, condition, ..block });
+        }
+        blocks
     }
 
     fn read_documents(&mut self, report: &mut Report) {
@@ -220,9 +231,7 @@ impl Analysis {
     }
 
     fn link(&mut self, report: &mut Report) {
-        for index in 0..self.descriptors().len() {
-            self.resolve_descriptor(index);
-        }
+        self.resolve_descriptors(0..self.descriptors().len(), self.workers());
         self.links = Links::new(&self.assembly.descriptors);
         for (index, block) in self.blocks.iter().enumerate() {
             let Some(list) = block.kernel_list() else { continue };

@@ -127,12 +127,11 @@ impl Assembly {
     /// Reads the new lines of a descriptor. `None` if they bear on the text around them.
     pub(crate) fn reread_descriptor(&mut self, index: usize, source: &MappedText, report: &mut Report) -> Option<()> {
         let (cursor, time) = (Cursor::new(&source.text, 0), self.descriptors.get(index)?.body.as_ref()?.start);
-        let was_counted = self.symbols.register_counts_are_read();
+        (self.counts_registers || !source.text.contains(super::REGISTER_COUNT_PREFIX)).then_some(())?;
         let mut ahead = cursor;
         (extent(&mut ahead).is_err() && ahead.byte().is_none()).then_some(())?;
         let body = BodyReader::read(source, cursor, &self.symbols.at(time as u32 - 1), self, report);
-        // Earlier edits to instructions may have changed the counts unnoticed.
-        (!body.runs_on && was_counted == self.symbols.register_counts_are_read()).then_some(())?;
+        (!body.runs_on).then_some(())?;
         let descriptor = self.descriptors.get_mut(index)?;
         (descriptor.settings, descriptor.is_damaged) = (body.settings, body.is_damaged);
         body.deferred.into_iter().try_for_each(|(setting, term)| self.settle((index, setting, term)))

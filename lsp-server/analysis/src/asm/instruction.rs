@@ -63,6 +63,48 @@ impl Register {
     }
 }
 
+/// Reads `v12` or `s[4:7]` at the start of `text`, and returns its length too. Nearly every
+/// register is written so, and this is several times as fast as [`register`].
+#[inline(always)]
+fn literal_register(text: &[u8]) -> Option<(Register, usize)> {
+    #[inline(always)]
+    fn number(text: &[u8]) -> Option<(u32, usize)> {
+        let digit = |byte: &u8| u32::from(byte - b'0');
+        match text {
+            [a @ b'0'..=b'9', b @ b'0'..=b'9', c @ b'0'..=b'9', ..] => {
+                Some((digit(a) * 100 + digit(b) * 10 + digit(c), 3))
+            }
+            [a @ b'0'..=b'9', b, ..] => {
+                // No branch, since the length of a number cannot be predicted.
+                let (second, has_second) = (u32::from(b.wrapping_sub(b'0')), u32::from(b.is_ascii_digit()));
+                Some((digit(a) + has_second * (digit(a) * 9 + second), 1 + has_second as usize))
+            }
+            _ => None,
+        }
+    }
+    let (file, rest) = match text.split_first()? {
+        (b'v', rest) => (RegisterFile::Vgpr, rest),
+        (b's', rest) => (RegisterFile::Sgpr, rest),
+        (b'a', rest) => (RegisterFile::Agpr, rest),
+        _ => return None,
+    };
+    let (numbers, length) = match rest {
+        // In brackets, a leading zero makes a number octal.
+        [b'[', b'0', b'0'..=b'9', ..] => return None,
+        [b'[', range @ ..] => {
+            let (first, colon) = number(range)?;
+            let after = range.get(colon..)?.strip_prefix(b":")?;
+            let (last, bracket) =
+                number(after).filter(|(last, length)| *last >= first && after.get(*length) == Some(&b']'))?;
+            ((first, last), colon + bracket + 4)
+        }
+        _ => number(rest)
+            .filter(|(_, length)| rest.get(*length).is_some_and(|next| !is_word_byte(*next)))
+            .map(|(number, length)| ((number, number), length + 1))?,
+    };
+    Some((Register { file, numbers: Some(numbers) }, length))
+}
+
 /// Reads the rest of a register whose first word has been taken.
 #[inline]
 fn register(word: &str, cursor: &mut Cursor<'_>, scope: &dyn Scope) -> Option<Register> {
@@ -84,6 +126,16 @@ fn register(word: &str, cursor: &mut Cursor<'_>, scope: &dyn Scope) -> Option<Re
     Some(Register { file, numbers: Some((number, number)) })
 }
 
+/// Takes the word at the cursor, and the rest of it if it is a register.
+#[inline(always)]
+fn any_register(cursor: &mut Cursor<'_>, scope: &dyn Scope) -> Option<Register> {
+    let Some((register, length)) = literal_register(cursor.rest()) else {
+        return register(cursor.word(), cursor, scope);
+    };
+    cursor.at += length;
+    Some(register)
+}
+
 fn register_range(cursor: &mut Cursor<'_>, scope: &dyn Scope) -> Option<(u32, u32)> {
     let number = |cursor: &mut Cursor<'_>| u16::try_from(expression::known(cursor, scope)?).ok().map(u32::from);
     let first = number(cursor);
@@ -102,7 +154,7 @@ impl Operands<'_> {
         let mut ahead = self.cursor;
         ahead.eat(b',');
         ahead.skip_blanks();
-        let register = register(ahead.word(), &mut ahead, self.scope)?;
+        let register = any_register(&mut ahead, self.scope)?;
         self.cursor = ahead;
         Some(register)
     }
@@ -293,21 +345,27 @@ impl Summary {
     fn registers(&mut self, cursor: &mut Cursor<'_>, source: &MappedText, scope: &dyn Scope) -> Touched {
         let mut touched = Touched::default();
         let (mut operand, mut depth) = (0, 0usize);
+        cursor.at += usize::from(cursor.byte() == Some(b' '));
         while let Some(byte) = cursor.byte() {
             let start = cursor.at;
             if is_word_byte(byte) {
-                if let Some(register) = register(cursor.word(), cursor, scope) {
-                    match (operand, register.set()) {
-                        (0, set) => touched.first |= set.unwrap_or(ALL_REGISTERS),
-                        (1, set) => touched.second |= set.unwrap_or(0),
-                        (_, set) => touched.later |= set.unwrap_or(0),
-                    }
-                    self.count(register, start..cursor.at, source, &mut touched.counts);
+                let Some(register) = any_register(cursor, scope) else { continue };
+                match (operand, register.set()) {
+                    (0, set) => touched.first |= set.unwrap_or(ALL_REGISTERS),
+                    (1, set) => touched.second |= set.unwrap_or(0),
+                    (_, set) => touched.later |= set.unwrap_or(0),
+                }
+                self.count(register, start..cursor.at, source, &mut touched.counts);
+                if cursor.rest().starts_with(b", ") && depth == 0 {
+                    (operand, cursor.at) = (operand + 1, cursor.at + 2);
                 }
                 continue;
             }
             match byte {
-                b' ' => {}
+                b' ' => {
+                    cursor.skip_spaces();
+                    continue;
+                }
                 b',' => operand += usize::from(depth == 0),
                 b'\n' | b'\r' | b';' => break,
                 b'[' | b'(' => depth += 1,

@@ -25,8 +25,9 @@ use std::sync::Arc;
 pub(crate) use amdgpu::has_amdgpu_directive;
 pub use code::{RegisterFile, RegisterUse};
 pub use cursor::is_word_byte;
-pub(crate) use reader::read;
+pub(crate) use reader::{read, too_many_symbols};
 use rustc_hash::FxHashSet;
+pub(crate) use symbols::REGISTER_COUNT_PREFIX;
 pub use symbols::{Symbol, SymbolKind, Symbols};
 
 use crate::model::target::Target;
@@ -48,6 +49,8 @@ pub struct Assembly {
     pub is_incomplete: bool,
     /// A condition needs a symbol that nothing sets, so the build must pass some.
     pub(crate) takes_defsyms: bool,
+    /// `.amdgcn.next_free_vgpr` and `_sgpr` are kept up, for which every instruction is read during the pass.
+    pub(crate) counts_registers: bool,
     pub(crate) code: code::Code,
     pub(crate) runs: Vec<runs::Run>,
     /// Arms that a build with no further flags skips. A fault there is no error.
@@ -82,6 +85,7 @@ impl Assembly {
             includes: Vec::new(),
             is_incomplete: false,
             takes_defsyms: false,
+            counts_registers: false,
             code: code::Code::default(),
             runs: Vec::new(),
             doubtful: Vec::new(),

@@ -16,7 +16,6 @@ use super::runs::OpenChunk;
 use super::term::Term;
 use super::{Assembly, SymbolKind, preprocess};
 use crate::diagnostic::{Report, TextEdit};
-use crate::model::target::Target;
 use crate::rules::reading::{assembler_syntax, limit_exceeded};
 use crate::source::{FileId, MappedText, Sources, Span, UNKNOWN};
 use crate::{Host, Language, Options, limits};
@@ -77,11 +76,11 @@ impl Statement<'_> {
     }
 }
 
-/// Reads the main file of `sources`. `target` is as far as it is known beforehand.
+/// Reads the main file of `sources`. `out` is empty, but for what is known beforehand.
 pub(crate) fn read(
     sources: &mut Sources,
     language: Language,
-    target: Target,
+    out: Assembly,
     (options, host): (&Options, &dyn Host),
     report: &mut Report,
 ) -> (Assembly, Vec<CollectedBlock>) {
@@ -90,7 +89,7 @@ pub(crate) fn read(
         host,
         sources,
         report,
-        out: Assembly::new(target, options.llvm_version()),
+        out,
         blocks: Vec::new(),
         conditions: Conditions::default(),
         macros: FxHashMap::default(),
@@ -386,7 +385,7 @@ impl Reader<'_> {
         let message = if definitions > limits::DEFINITIONS {
             format!("the file passes the limit of {} blocks, descriptors and includes", limits::DEFINITIONS)
         } else if symbols > limits::SYMBOLS {
-            format!("the file passes the limit of {} symbols, branches and scalar loads", limits::SYMBOLS)
+            too_many_symbols()
         } else {
             return if self.host.is_cancelled() { Err(Stop::End) } else { Ok(()) };
         };
@@ -403,6 +402,10 @@ impl Reader<'_> {
         self.unknown_call();
         Stop::Abandon
     }
+}
+
+pub(crate) fn too_many_symbols() -> String {
+    format!("the file passes the limit of {} symbols, branches and scalar loads", limits::SYMBOLS)
 }
 
 /// Whether a directive that changes nothing that we follow is the assembler's own, and so no macro.

@@ -1,17 +1,22 @@
-//! Gathers instructions into chunks. Plain lines of the main file get chunks of their own, so that
-//! an edit among them can be read alone.
+//! Gathers instructions into chunks. Plain lines of the main file get chunks of their own, called runs.
+//! A run can be summarised apart from the rest: after the pass and on any core, or after an edit.
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use memchr::{memchr2, memchr3};
 
 use super::Assembly;
 use super::code::{Chunk, Op};
 use super::cursor::Cursor;
 use super::instruction::{RegisterCounts, Summary, is_mnemonic};
 use super::reader::{Reader, Statement};
-use super::symbols::{NEXT_FREE_SGPR, NEXT_FREE_VGPR};
+use super::symbols::{NEXT_FREE_SGPR, NEXT_FREE_VGPR, REGISTER_COUNT_PREFIX};
 use super::term::Term;
+use crate::parallel::Workers;
 use crate::source::MappedText;
+use crate::{Host, limits};
 
 /// Bounds the work of reading a run again.
 const LONGEST_RUN: usize = 16 << 10;
@@ -29,6 +34,8 @@ pub(super) struct OpenChunk {
     pub summary: Summary,
     label: Option<Arc<str>>,
     run: Option<Run>,
+    /// Up to this offset, the main file has nothing ahead that could hide a line break.
+    plain_until: usize,
 }
 
 impl Reader<'_> {
@@ -45,20 +52,52 @@ impl Reader<'_> {
             if !self.chunk.summary.is_empty() {
                 self.cut_chunk(None);
             }
-            self.chunk.run =
-                Some(Run { lines: start..start, chunk: self.out.code.chunks.len(), counts: RegisterCounts::default() });
+            let chunk = self.out.code.chunks.len();
+            self.chunk.run = Some(Run { lines: start..start, chunk, counts: RegisterCounts::default() });
         }
         let Statement { source, cursor, word, start } = statement;
-        cursor.at = *start + word.len();
-        let counts = self.chunk.summary.instruction(word, cursor, source, &self.out.symbols);
-        cursor.next_statement();
-        self.count_registers(counts);
+        let mut counts = RegisterCounts::default();
+        match &self.chunk.run {
+            Some(run) if !self.out.counts_registers => {
+                self.pass_over_instructions(cursor, run.lines.start + LONGEST_RUN)
+            }
+            _ => {
+                cursor.at = *start + word.len();
+                counts = self.chunk.summary.instruction(word, cursor, source, &self.out.symbols);
+                cursor.next_statement();
+                self.count_registers(counts);
+            }
+        }
         if let Some(run) = &mut self.chunk.run {
             run.lines.end = cursor.at;
             run.counts.include(counts);
             if run.lines.len() > LONGEST_RUN {
                 self.end_run();
             }
+        }
+    }
+
+    /// Moves past this instruction and the plain ones that follow it, up to about `limit`.
+    fn pass_over_instructions(&mut self, cursor: &mut Cursor<'_>, limit: usize) {
+        loop {
+            if self.chunk.plain_until < cursor.at {
+                self.chunk.plain_until =
+                    cursor.at + memchr3(b'"', b'\'', b'*', cursor.rest()).unwrap_or(cursor.rest().len());
+            }
+            match memchr2(b'\n', b'\r', cursor.rest()).filter(|length| cursor.at + length < self.chunk.plain_until) {
+                Some(length) => cursor.at += length,
+                None => drop(cursor.rest_of_statement()),
+            }
+            cursor.next_line();
+            let mut ahead = *cursor;
+            ahead.skip_spaces();
+            let word = ahead.word();
+            ahead.skip_spaces();
+            let is_plain = is_mnemonic(word) && !matches!(ahead.byte(), Some(b':' | b'=' | b'/'));
+            if !is_plain || cursor.at > limit || (!self.macros.is_empty() && self.macros.contains_key(word)) {
+                return;
+            }
+            *cursor = ahead;
         }
     }
 
@@ -100,29 +139,68 @@ fn starts_line(text: &str, offset: usize) -> bool {
     offset.checked_sub(1).is_none_or(|before| text.as_bytes().get(before) == Some(&b'\n'))
 }
 
-/// Reads the new text of a run. `None` if it now holds more than instructions, or bears on later lines.
-pub(crate) fn reread(source: &MappedText, run: &Run, assembly: &Assembly) -> Option<Vec<Op>> {
-    let (mut summary, mut counts) = (Summary::default(), RegisterCounts::default());
-    let (mut cursor, scope) = (Cursor::new(&source.text, 0), assembly.symbols.at(run.lines.start as u32));
-    let is_counted = assembly.symbols.register_counts_are_read();
-    while cursor.at < source.text.len() {
-        let word = cursor.first_word();
-        let mut ahead = cursor;
-        ahead.skip_blanks();
-        let is_definition = ahead.byte() == Some(b':') || ahead.at_assignment();
-        let may_be_call = assembly.macro_names.contains(word) || (assembly.is_incomplete && !is_mnemonic(word));
-        if word.is_empty() {
-            cursor.at_statement_end().then_some(())?;
-        } else if is_definition || may_be_call || word.starts_with('.') {
-            return None;
-        } else {
-            counts.include(summary.instruction(word, &mut cursor, source, &scope));
+impl Assembly {
+    /// Summarises the runs that the pass left for later. Returns whether they fit the limit.
+    pub(crate) fn summarise_runs(&mut self, main: &MappedText, workers: Workers, host: &dyn Host) -> bool {
+        if self.counts_registers {
+            return true;
         }
-        cursor.rest_of_statement();
-        // Only an unclosed string or comment reaches the end of the text before a line break.
-        cursor.byte()?;
-        cursor.next_line();
+        let op_count = AtomicUsize::new(0);
+        let summaries = workers.map(&self.runs, |run| {
+            let is_wanted = op_count.load(Ordering::Relaxed) <= limits::SYMBOLS && !host.is_cancelled();
+            let ops = if is_wanted { self.summarise(main, run.lines.clone(), run).0 } else { Vec::new() };
+            op_count.fetch_add(ops.len(), Ordering::Relaxed);
+            ops
+        });
+        if op_count.into_inner() > limits::SYMBOLS {
+            self.code = Default::default();
+            return false;
+        }
+        for (run, ops) in self.runs.iter().zip(summaries) {
+            if let Some(chunk) = self.code.chunks.get_mut(run.chunk) {
+                chunk.ops = ops;
+            }
+        }
+        true
     }
-    let is_seen_elsewhere = is_counted && counts != run.counts;
-    (!is_seen_elsewhere && !source.text.contains(super::symbols::REGISTER_COUNT_PREFIX)).then(|| summary.finish())
+
+    fn summarise(&self, source: &MappedText, lines: Range<usize>, run: &Run) -> (Vec<Op>, RegisterCounts) {
+        let (mut summary, mut counts) = (Summary::default(), RegisterCounts::default());
+        let (mut cursor, scope) = (Cursor::new(&source.text, lines.start), self.symbols.at(run.lines.start as u32));
+        while cursor.at < lines.end {
+            let word = cursor.first_word();
+            if !word.is_empty() {
+                counts.include(summary.instruction(word, &mut cursor, source, &scope));
+            }
+            cursor.next_statement();
+        }
+        (summary.finish(), counts)
+    }
+
+    /// Reads the new text of a run, and returns its chunk. `None` if it now holds more than
+    /// instructions, or bears on later lines.
+    pub(crate) fn reread_run(&mut self, index: usize, source: &MappedText) -> Option<usize> {
+        let mut cursor = Cursor::new(&source.text, 0);
+        while cursor.byte().is_some() {
+            let word = cursor.first_word();
+            cursor.skip_blanks();
+            let is_definition = cursor.byte() == Some(b':') || cursor.at_assignment();
+            let may_be_call = self.macro_names.contains(word) || (self.is_incomplete && !is_mnemonic(word));
+            let is_plain = if word.is_empty() {
+                cursor.at_statement_end()
+            } else {
+                !(is_definition || may_be_call || word.starts_with('.'))
+            };
+            cursor.rest_of_statement();
+            // Only an unclosed string or comment reaches the end of the text before a line break.
+            cursor.byte().filter(|_| is_plain)?;
+            cursor.next_line();
+        }
+        let run = self.runs.get(index)?;
+        let (ops, counts) = self.summarise(source, 0..source.text.len(), run);
+        let bears_on_others =
+            (self.counts_registers && counts != run.counts) || source.text.contains(REGISTER_COUNT_PREFIX);
+        self.code.chunks.get_mut(run.chunk).filter(|_| !bears_on_others)?.ops = ops;
+        Some(run.chunk)
+    }
 }

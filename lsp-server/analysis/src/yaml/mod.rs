@@ -94,7 +94,10 @@ pub(crate) fn parse(input: &Input, llvm: u8, report: &mut Report) -> Parsed {
         if cause.problem == Problem::TooDeep || !repair.apply(Arc::make_mut(&mut source.text)) {
             return give_up(source);
         }
-        troubled.push(repair.range.start.min(context.previous.start)..repair.range.end.max(context.read_until));
+        // Lost lines also damage what ends just before them.
+        let before = source.text.get(..repair.range.start).filter(|_| repair.kind == RepairKind::Lines);
+        let start = before.map_or(repair.range.start, |before| before.trim_end().len().saturating_sub(1));
+        troubled.push(start.min(context.previous.start)..repair.range.end.max(context.read_until));
         repairs.push(repair);
     };
 
