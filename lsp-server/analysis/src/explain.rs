@@ -1,6 +1,6 @@
 //! The documentation of rules, keys, values, directives and processors, as Markdown.
 
-use amdhsa_schemas::{Format, directives, kernel_code_fields, maps, processors, top_level_directives};
+use amdhsa_schemas::{Format, Key, Map, directives, kernel_code_fields, maps, processors, top_level_directives};
 
 use crate::Severity;
 use crate::features::markdown;
@@ -71,6 +71,15 @@ fn rule_page(rule: &Rule) -> String {
     format!("**`{name}`** · {severity}\n\n{explanation}\n\nBad:\n\n```\n{bad}\n```\n\nGood:\n\n```\n{good}\n```")
 }
 
+/// A hover only names a key's values. Here there is room for what each means.
+fn key_page(key: &Key, map: &Map) -> String {
+    let page = markdown::key(key, map);
+    let lines: Vec<_> = page.lines().filter(|line| !line.starts_with("- Values:")).collect();
+    let values: String = key.values.iter().map(|value| format!("\n- `{}`: {}", value.name, value.doc)).collect();
+    let page = lines.join("\n");
+    if values.is_empty() { page } else { format!("{}\n\nValues:\n{values}", page.trim_end()) }
+}
+
 fn topics() -> Vec<Topic> {
     fn topic(name: &'static str, page: impl Fn() -> String + 'static) -> Topic {
         (name, Box::new(page))
@@ -78,15 +87,7 @@ fn topics() -> Vec<Topic> {
     let mut topics: Vec<_> = rules::all().map(|rule| topic(rule.name, || rule_page(rule))).collect();
     for map in [Format::V3, Format::V2].into_iter().flat_map(maps) {
         for key in &map.keys {
-            let values = || key.values.iter().map(|value| format!("\n- `{}`: {}", value.name, value.doc));
-            let listing = move || {
-                if key.values.is_empty() {
-                    String::new()
-                } else {
-                    format!("\n\nIts values:\n{}", values().collect::<String>())
-                }
-            };
-            topics.push(topic(&key.name, move || markdown::key(key, map) + &listing()));
+            topics.push(topic(&key.name, || key_page(key, map)));
             topics.extend(key.values.iter().map(|value| topic(&value.name, || markdown::value(value, key))));
         }
     }

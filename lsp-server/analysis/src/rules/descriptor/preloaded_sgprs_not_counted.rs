@@ -18,9 +18,11 @@ pub(super) const RULE: Rule = Rule {
         not `.sgpr_count`.\n\n\
         Where the allocation is rounded up far enough, this is a hint.",
     example: Example {
-        replaces: ".amdhsa_next_free_sgpr 16",
-        bad: ".amdhsa_user_sgpr_kernarg_preload_length 4\n  .amdhsa_user_sgpr_count 12\n  .amdhsa_next_free_sgpr 8",
-        good: ".amdhsa_user_sgpr_kernarg_preload_length 4\n  .amdhsa_user_sgpr_count 12\n  .amdhsa_next_free_sgpr 12",
+        replaces: ".amdhsa_next_free_sgpr 16\n…\n.sgpr_count: 22",
+        bad: ".amdhsa_user_sgpr_kernarg_preload_length 4\n  .amdhsa_user_sgpr_count 12\n  .amdhsa_next_free_sgpr 8\n…\n\
+            .sgpr_count: 14",
+        good: ".amdhsa_user_sgpr_kernarg_preload_length 4\n  .amdhsa_user_sgpr_count 12\n  .amdhsa_next_free_sgpr 12\n…\n\
+            .sgpr_count: 18",
     },
 };
 
