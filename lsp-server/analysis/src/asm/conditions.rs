@@ -254,7 +254,10 @@ impl Reader<'_> {
         let name = cursor.slice(&name);
         match self.out.symbols.state_of(name).filter(|state| state.value.is_some()) {
             Some(state) if !state.perhaps_undefined => Truth::Known(wanted),
-            None if super::symbols::version_part(name).is_some() => Truth::Known(wanted),
+            // The `.option.` spellings are predefined only for code object V2.
+            None if name.starts_with(".amdgcn.") && super::symbols::version_part(name).is_some() => {
+                Truth::Known(wanted)
+            }
             None if name.contains(UNKNOWN) => Truth::Undecidable(None),
             None if !wanted && sets_default(name, cursor) => Truth::Known(true),
             _ => Truth::Undecidable(Some(!wanted)),
