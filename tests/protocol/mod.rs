@@ -1,5 +1,7 @@
 //! The language server, over standard input and output.
 
+mod actions;
+mod features;
 mod lifecycle;
 mod load;
 mod settings;
@@ -51,4 +53,20 @@ fn expect_error(client: &mut Client, uri: &str, expected: bool) {
 
 fn changed_on_disk(client: &mut Client, uri: &str) {
     client.notify("workspace/didChangeWatchedFiles", json!({ "changes": [{ "uri": uri, "type": 2 }] }));
+}
+
+/// An ASCII text with LF line ends, after a list of edits.
+fn applied(text: &str, edits: &Value) -> String {
+    let offset = |position: &Value| {
+        let lines_above = text.split_inclusive('\n').take(position["line"].as_u64().unwrap() as usize);
+        lines_above.map(str::len).sum::<usize>() + position["character"].as_u64().unwrap() as usize
+    };
+    let mut edits: Vec<_> = edits.as_array().unwrap().iter().collect();
+    edits.sort_by_key(|edit| (offset(&edit["range"]["start"]), offset(&edit["range"]["end"])));
+    let mut result = text.to_owned();
+    for edit in edits.iter().rev() {
+        let range = offset(&edit["range"]["start"])..offset(&edit["range"]["end"]);
+        result.replace_range(range, edit["newText"].as_str().unwrap());
+    }
+    result
 }

@@ -1,9 +1,11 @@
 //! What the client can do, and what we tell it that we can.
 
+use amdhsa_analysis::features;
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::{ClientCapabilities, ServerCapabilities};
 
 use super::positions::Encoding;
+use super::{actions, commands};
 
 #[derive(Clone, Copy, Default)]
 pub struct Abilities {
@@ -12,6 +14,9 @@ pub struct Abilities {
     pub watchers: bool,
     pub relative_patterns: bool,
     pub snippets: bool,
+    pub inserts_as_is: bool,
+    /// It has VS Code's command that opens the list of completions.
+    pub trigger_suggest: bool,
     pub nested_symbols: bool,
     pub versioned_edits: bool,
     pub lens_refresh: bool,
@@ -22,14 +27,17 @@ impl Abilities {
     pub fn of(capabilities: &ClientCapabilities) -> Abilities {
         let capabilities = json!(capabilities);
         let has = |path| capabilities.pointer(path) == Some(&Value::Bool(true));
-        let encodings = capabilities.pointer("/general/positionEncodings").and_then(Value::as_array);
-        let takes_utf8 = encodings.is_some_and(|encodings| encodings.iter().any(|encoding| encoding == "utf-8"));
+        let lists = |path, item| capabilities.pointer(path).and_then(Value::as_array).is_some_and(|it| it.contains(&item));
+        let takes_utf8 = lists("/general/positionEncodings", json!("utf-8"));
         Abilities {
             encoding: if takes_utf8 { Encoding::Utf8 } else { Encoding::Utf16 },
             configuration: has("/workspace/configuration"),
             watchers: has("/workspace/didChangeWatchedFiles/dynamicRegistration"),
             relative_patterns: has("/workspace/didChangeWatchedFiles/relativePatternSupport"),
             snippets: has("/textDocument/completion/completionItem/snippetSupport"),
+            inserts_as_is: lists("/textDocument/completion/completionItem/insertTextModeSupport/valueSet", json!(1)),
+            // VS Code's many builds go by many names, but all have this Markdown parser.
+            trigger_suggest: capabilities.pointer("/general/markdown/parser").is_some_and(|parser| parser == "marked"),
             nested_symbols: has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
             versioned_edits: has("/workspace/workspaceEdit/documentChanges"),
             lens_refresh: has("/workspace/codeLens/refreshSupport"),
@@ -43,6 +51,19 @@ pub fn offered(abilities: &Abilities) -> serde_json::Result<ServerCapabilities> 
     serde_json::from_value(json!({
         "positionEncoding": if abilities.encoding == Encoding::Utf8 { "utf-8" } else { "utf-16" },
         "textDocumentSync": { "openClose": true, "change": INCREMENTAL, "save": true },
+        "completionProvider": { "triggerCharacters": features::TRIGGER_CHARACTERS },
+        "hoverProvider": true,
+        "definitionProvider": true,
+        "referencesProvider": true,
+        "documentHighlightProvider": true,
+        "renameProvider": { "prepareProvider": true },
+        "documentSymbolProvider": true,
+        "workspaceSymbolProvider": true,
+        "foldingRangeProvider": true,
+        "inlayHintProvider": true,
+        "codeLensProvider": {},
+        "codeActionProvider": { "codeActionKinds": ["quickfix", "refactor.rewrite", actions::FIX_ALL] },
+        "executeCommandProvider": { "commands": commands::ALL },
         "workspace": { "workspaceFolders": { "supported": true, "changeNotifications": true } },
     }))
 }

@@ -1,30 +1,56 @@
 //! Reads a binary for the editor, which shows its metadata as a read-only YAML document.
 
+use std::path::PathBuf;
+
 use amdhsa_analysis::binary::Binary;
-use amdhsa_analysis::{Analysis, FileId, Location, Options};
+use amdhsa_analysis::{Analysis, FileId, Options};
 use tower_lsp::lsp_types::Url;
 
-use super::document::file_path;
+use super::document::{METADATA_SCHEME, file_path};
 use crate::files;
 
-/// The analysis of a metadata document's binary, unless that has been rebuilt since the editor got `text`.
+/// One code object of a file. A URI names any but the first with the query `object=N`.
+pub struct Address {
+    pub path: PathBuf,
+    pub index: usize,
+}
+
+pub struct CodeObject {
+    pub analysis: Analysis,
+    /// One for each code object in the file.
+    pub labels: Vec<String>,
+}
+
+impl Address {
+    pub fn of(uri: &Url, index: Option<usize>) -> Option<Address> {
+        // VS Code escapes the `=`.
+        let in_query = || uri.query()?.replace("%3D", "=").strip_prefix("object=")?.parse().ok();
+        Some(Address { path: file_path(uri)?, index: index.or_else(in_query).unwrap_or(0) })
+    }
+
+    /// The URI of its YAML document, given that of its file.
+    pub fn document_uri(&self, file: &Url) -> Url {
+        let text = format!("{METADATA_SCHEME}://{}{}", file.host_str().unwrap_or_default(), file.path());
+        let mut uri = Url::parse(&text).unwrap_or_else(|_| file.clone());
+        uri.set_query((self.index > 0).then(|| format!("object={}", self.index)).as_deref());
+        uri
+    }
+
+    pub fn read(&self, options: &Options) -> Result<CodeObject, String> {
+        let bytes = files::read_regular(&self.path);
+        let binary = Binary::read(&bytes.map_err(|error| format!("cannot read {}: {error}", self.path.display()))?);
+        Ok(CodeObject { analysis: binary.view(self.index, &self.path, options)?, labels: binary.labels() })
+    }
+}
+
+impl CodeObject {
+    pub fn yaml(&self) -> String {
+        self.analysis.sources().pieces(FileId::MAIN, 0).map(|(_, piece)| piece).collect()
+    }
+}
+
+/// The analysis for a metadata document, unless its binary has been rebuilt since the editor got `text`.
 pub fn shown_as(uri: &Url, options: &Options, text: &str) -> Option<Analysis> {
-    let (analysis, _) = read(uri, options).ok()?;
-    (yaml(&analysis) == text).then_some(analysis)
-}
-
-/// The code object that `uri` names, and a label for each one in its file. The query `object=N` picks from a bundle.
-fn read(uri: &Url, options: &Options) -> Result<(Analysis, Vec<String>), String> {
-    let path = file_path(uri).ok_or("only a code object on the disk can be opened")?;
-    let index = uri
-        .query()
-        .and_then(|query| query.strip_prefix("object")?.trim_start_matches("%3D").trim_start_matches('=').parse().ok());
-    let bytes = files::read_regular(&path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
-    let binary = Binary::read(&bytes);
-    Ok((binary.view(index.unwrap_or(0), &path, options)?, binary.labels()))
-}
-
-fn yaml(analysis: &Analysis) -> String {
-    let sources = analysis.sources();
-    sources.slice(Location { file: FileId::MAIN, start: 0, end: sources.len(FileId::MAIN) }).into_owned()
+    let object = Address::of(uri, None)?.read(options).ok()?;
+    (object.yaml() == text).then_some(object.analysis)
 }

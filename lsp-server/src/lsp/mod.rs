@@ -3,17 +3,23 @@
 //! One thread reads messages, applies edits, answers requests and publishes, so that a keystroke
 //! passes through no other. Only an analysis that takes long, or the disk, goes to a worker.
 
+mod actions;
 mod analyse;
 mod backend;
 mod capabilities;
 mod code_object;
+mod commands;
+mod completion;
 mod document;
+mod panel;
 mod positions;
 mod publish;
+mod requests;
 mod server;
 mod session;
 mod settings;
 mod stdio;
+mod symbols;
 mod to_proto;
 mod watch;
 mod workspace;
@@ -43,7 +49,7 @@ pub fn serve() -> anyhow::Result<Status> {
 }
 
 async fn serve_stdio() -> anyhow::Result<Status> {
-    let (service, socket) = LspService::build(Server::new).finish();
+    let (service, socket) = LspService::build(Server::new).custom_method("amdhsa/kernelView", Server::kernel_view).custom_method("amdhsa/codeObject", Server::code_object).custom_method("amdhsa/processors", Server::processors).finish();
     let lifecycle = Lifecycle::default();
     let server = tower_lsp::Server::new(stdio::input(lifecycle.clone()), stdio::output(), socket);
     tokio::select! {

@@ -2,7 +2,7 @@
 
 use amdhsa_analysis::Location;
 use amdhsa_analysis::features::{self, ArgumentView, KernelView};
-use amdhsa_analysis::model::occupancy::Occupancy;
+use amdhsa_analysis::model::occupancy::{Occupancy, ResourceUse};
 use amdhsa_schemas::{NEWEST_LLVM, Processor};
 use ropey::Rope;
 use serde::Deserialize;
@@ -78,7 +78,16 @@ fn kernel(kernel: &KernelView, locate: &dyn Fn(Location) -> lsp::Location) -> Va
 }
 
 fn occupancy(occupancy: &Occupancy) -> Value {
-    OCC
+    let resources = occupancy.resources.map(|ResourceUse { resource, used, waves }| {
+        json!({ "name": resource.label(), "used": used, "unit": resource.unit(), "waves": waves })
+    });
+    json!({
+        "wavesPerSimd": occupancy.waves_per_simd,
+        "maxWaves": occupancy.max_waves,
+        "limitedBy": occupancy.limited_by.label(),
+        "nextStep": occupancy.next_step,
+        "resources": resources,
+    })
 }
 
 /// What JSON cannot hold counts as unknown.

@@ -4,6 +4,7 @@
 //! one, and a burst of edits gives one publication.
 
 use std::collections::{BTreeMap, HashSet};
+use std::mem::take;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
@@ -33,12 +34,28 @@ pub struct Outbox {
     due: HashSet<PathBuf>,
     /// The URIs under which the editor may be showing diagnostics, with the identities of their files.
     shown: BTreeMap<Url, PathBuf>,
+    /// A document's settings or includes have changed.
+    pub refresh: bool,
 }
 
 pub async fn publish_forever(server: Server) {
     loop {
         for PublishDiagnosticsParams { uri, diagnostics, version } in server.when(next_publications).await {
             server.client.publish_diagnostics(uri, diagnostics, version).await;
+        }
+    }
+}
+
+/// An editor asks for lenses and hints again after an edit. When something else changed them, it must be told.
+pub async fn refresh_forever(server: Server) {
+    loop {
+        let abilities = server.when(|workspace| take(&mut workspace.outbox.refresh).then_some(workspace.abilities)).await;
+        // If the editor refuses, they catch up at the next edit.
+        if abilities.lens_refresh {
+            let _ = server.client.code_lens_refresh().await;
+        }
+        if abilities.hint_refresh {
+            let _ = server.client.inlay_hint_refresh().await;
         }
     }
 }

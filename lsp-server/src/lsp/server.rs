@@ -8,7 +8,7 @@ use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{MessageType, Url};
 
 use super::analyse;
-use super::to_proto::View;
+use super::to_proto::{View, without_links};
 use super::workspace::Workspace;
 
 #[derive(Clone)]
@@ -55,8 +55,7 @@ impl Server {
     }
 
     pub fn show(&self, kind: MessageType, message: &str) {
-        // VS Code makes a link, which can run a command, of `[text](target)` in a notification.
-        let (client, message) = (self.client.clone(), message.replace("](", "] ("));
+        let (client, message) = (self.client.clone(), without_links(message));
         tokio::spawn(async move { client.show_message(kind, message).await });
     }
 

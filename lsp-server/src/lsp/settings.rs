@@ -4,19 +4,20 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use amdhsa_analysis::{Host, Options};
 use serde_json::Value;
 use tower_lsp::lsp_types::{ConfigurationItem, MessageType, Url};
 
 use super::document::file_path;
 use super::server::Server;
-use crate::config::Settings;
+use crate::config::{Configs, Mistake, Settings};
 
 const SECTION: &str = "amdhsa";
 
 /// Analyses wait this long for the first settings, so that wrong diagnostics do not flash up.
 const FIRST_ANSWER: Duration = Duration::from_secs(1);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct EditorSettings {
     folders: Vec<(Url, PathBuf)>,
     /// From `initializationOptions` or `workspace/didChangeConfiguration`.
@@ -58,7 +59,16 @@ impl EditorSettings {
         }
     }
 
-    pub fn for_file(&self, file: &Path) -> Settings {
+    /// A configuration file with a mistake is left out.
+    pub fn options(&self, file: &Path, configs: &Configs, host: &impl Host) -> (Options, Option<Mistake>) {
+        let chosen = self.for_file(file);
+        match configs.options(file, &chosen, host) {
+            Ok(options) => (options, None),
+            Err(mistake) => (chosen.alone(), Some(mistake)),
+        }
+    }
+
+    fn for_file(&self, file: &Path) -> Settings {
         let around = self.folders.iter().filter(|(_, folder)| file.starts_with(folder));
         let folder = around.max_by_key(|(_, folder)| folder.as_os_str().len());
         let mut settings = self.answered.get(&folder.map(|(uri, _)| uri.clone())).unwrap_or(&self.sent).clone();

@@ -1,7 +1,11 @@
 //! Turns what the analysis says into the protocol's types.
 
-use amdhsa_analysis::{Analysis, Diagnostic, FileId, Location, Severity};
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use amdhsa_analysis::{Analysis, Diagnostic, FileId, Location, Severity, TextEdit};
 use ropey::Rope;
+use tower_lsp::jsonrpc::{Error, ErrorCode};
 use tower_lsp::lsp_types::{self as lsp, Url};
 
 use super::document::{Analysed, Document, Include};
@@ -25,6 +29,21 @@ impl<'a> View<'a> {
 
     pub fn offset(&self, position: lsp::Position) -> usize {
         self.workspace.abilities.encoding.offset(&self.document.text, position)
+    }
+
+    pub fn offsets(&self, range: lsp::Range) -> Range<usize> {
+        self.workspace.abilities.encoding.offsets(&self.document.text, range)
+    }
+
+    pub fn position(&self, offset: usize) -> lsp::Position {
+        self.workspace.abilities.encoding.position(&self.document.text, offset)
+    }
+
+    pub fn require_source(&self) -> Result<(), Error> {
+        match self.document.is_code_object() {
+            true => Err(refusal("a code object's metadata cannot be edited".to_owned())),
+            false => Ok(()),
+        }
     }
 
     /// `None` for the document itself.
@@ -51,6 +70,25 @@ impl<'a> View<'a> {
         lsp::Location::new(self.uri(at.file).clone(), self.range(at))
     }
 
+    /// With the versions, where the client takes them, so that it refuses an edit for a text that has moved on.
+    pub fn edit(&self, edits: &[TextEdit]) -> lsp::WorkspaceEdit {
+        let mut by_uri = BTreeMap::<&Url, Vec<_>>::new();
+        for edit in edits {
+            let converted = lsp::TextEdit::new(self.range(edit.at), edit.text.clone());
+            by_uri.entry(self.uri(edit.at.file)).or_default().push(converted);
+        }
+        if !self.workspace.abilities.versioned_edits {
+            return lsp::WorkspaceEdit::new(by_uri.into_iter().map(|(uri, edits)| (uri.clone(), edits)).collect());
+        }
+        let changes = by_uri.into_iter().map(|(uri, edits)| {
+            let version = self.workspace.documents.get(uri).map(|document| document.version);
+            let text_document = lsp::OptionalVersionedTextDocumentIdentifier { uri: uri.clone(), version };
+            lsp::TextDocumentEdit { text_document, edits: edits.into_iter().map(lsp::OneOf::Left).collect() }
+        });
+        let document_changes = Some(lsp::DocumentChanges::Edits(changes.collect()));
+        lsp::WorkspaceEdit { document_changes, ..lsp::WorkspaceEdit::default() }
+    }
+
     pub fn diagnostic(&self, diagnostic: &Diagnostic) -> lsp::Diagnostic {
         let related = diagnostic.labels.iter().map(|label| lsp::DiagnosticRelatedInformation {
             location: self.location(label.at),
@@ -67,6 +105,21 @@ impl<'a> View<'a> {
             ..error(self.range(diagnostic.at), diagnostic.rule.name, diagnostic.message.clone())
         }
     }
+}
+
+pub fn markdown(value: String) -> lsp::MarkupContent {
+    lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value }
+}
+
+/// A sound request that cannot be met, with the reason for the user.
+pub fn refusal(message: String) -> Error {
+    const REQUEST_FAILED: i64 = -32803;
+    Error { code: ErrorCode::ServerError(REQUEST_FAILED), message: without_links(&message).into(), data: None }
+}
+
+/// VS Code makes a link, which can run a command, of `[text](target)` in a notification.
+pub fn without_links(message: &str) -> String {
+    message.replace("](", "] (")
 }
 
 pub fn mistake(mistake: &Mistake, encoding: Encoding) -> lsp::Diagnostic {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use amdhsa_analysis::Host;
+use amdhsa_analysis::{Host, Options};
 use ropey::Rope;
 use tower_lsp::lsp_types::{DidChangeTextDocumentParams, TextDocumentItem, Url};
 
@@ -12,6 +12,7 @@ use super::capabilities::Abilities;
 use super::document::{Document, file_path};
 use super::publish::Outbox;
 use super::settings::EditorSettings;
+use super::symbols::SymbolIndex;
 use super::watch::Watches;
 use crate::config::{self, Configs};
 use crate::files::{self, Disk};
@@ -23,6 +24,7 @@ pub struct Workspace {
     pub documents: BTreeMap<Url, Document>,
     pub outbox: Outbox,
     pub watches: Watches,
+    pub index: SymbolIndex,
 }
 
 impl Workspace {
@@ -75,6 +77,7 @@ impl Workspace {
         }
         for document in self.documents.values_mut() {
             if document.depends_on(identity) {
+                self.outbox.refresh = true;
                 document.invalidate();
             } else if let Some(job) = &mut document.job {
                 job.record_changed_file(identity);
@@ -86,12 +89,9 @@ impl Workspace {
     pub fn reconfigure(&mut self, is_affected: impl Fn(&Document) -> bool) {
         let (configs, buffers) = (Configs::default(), self.buffers());
         for document in self.documents.values_mut().filter(|document| is_affected(document)) {
-            let chosen = self.settings.for_file(&document.path);
-            let (options, mistake) = match configs.options(&document.path, &chosen, &buffers) {
-                Ok(options) => (options, None),
-                Err(mistake) => (chosen.alone(), Some(mistake)),
-            };
+            let (options, mistake) = self.settings.options(&document.path, &configs, &buffers);
             if document.options != options {
+                self.outbox.refresh |= document.analysed.is_some();
                 document.invalidate();
             }
             if document.mistake != mistake {
@@ -100,6 +100,10 @@ impl Workspace {
             (document.options, document.mistake) = (options, mistake);
             self.watches.want(config::candidates(&document.path).find(|path| path.is_file()));
         }
+    }
+
+    pub fn options(&self, file: &Path) -> Options {
+        self.settings.options(file, &Configs::default(), &self.buffers()).0
     }
 
     pub fn buffers(&self) -> Buffers {
