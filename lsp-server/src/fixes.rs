@@ -27,8 +27,8 @@ pub fn fix_all(path: &Path, text: String, options: &Options, host: &impl Host) -
         }
         match apply(&fixed.text, &edits) {
             Some(text) if text != fixed.text => {
- fixed = Fixed { edits: joined(&fixed, &edits, &text), text, count: fixed.count + count };
- }
+                fixed = Fixed { edits: joined(&fixed, &edits, &text), text, count: fixed.count + count };
+            }
             _ => bail!("a fix does not fit the text"),
         }
     }
@@ -63,10 +63,12 @@ fn joined(before: &Fixed, round: &[&TextEdit], text: &str) -> Vec<TextEdit> {
     let (Some(first), Some(last)) = (before.edits.first(), before.edits.last()) else {
         return round.iter().copied().cloned().collect();
     };
-    let (added, removed) = before.edits.iter().fold((0, 0), |sum, it| (sum.0 + it.text.len(), sum.1 + it.at.range().len()));
+    let (added, removed) =
+        before.edits.iter().fold((0, 0), |sum, it| (sum.0 + it.text.len(), sum.1 + it.at.range().len()));
     let original_length = before.text.len() + removed - added;
     let start = round.iter().map(|edit| edit.at.start).fold(first.at.start, usize::min);
-    let kept_tail = round.iter().map(|edit| before.text.len() - edit.at.end).fold(original_length - last.at.end, usize::min);
+    let kept_tail =
+        round.iter().map(|edit| before.text.len() - edit.at.end).fold(original_length - last.at.end, usize::min);
     let at = Location { file: FileId::MAIN, start, end: original_length - kept_tail };
     vec![TextEdit { at, text: text.get(start..text.len() - kept_tail).unwrap_or_default().to_owned() }]
 }

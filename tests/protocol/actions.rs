@@ -27,7 +27,10 @@ fn rules_broken(text: &str) -> Vec<String> {
 fn a_quick_fix_comes_first_and_names_its_diagnostic() {
     let (action, text) = actions(&kernel_with(&[("by_value", "by_valu")]), "by_valu", json!(["quickfix"])).remove(0);
     assert_eq!(text, KERNEL);
-    assert_eq!((codes(action["diagnostics"].as_array().unwrap()), &action["isPreferred"]), (vec!["unknown-value"], &json!(true)));
+    assert_eq!(
+        (codes(action["diagnostics"].as_array().unwrap()), &action["isPreferred"]),
+        (vec!["unknown-value"], &json!(true))
+    );
 }
 
 #[test]
@@ -72,13 +75,17 @@ Kernels:
 .end_amd_amdgpu_hsa_metadata
 ";
     let results = actions(text, ".amd_amdgpu_hsa_metadata", Value::Null);
-    assert!(results.iter().any(|(_, text)| text.contains(".amdhsa_kernel old") && !text.contains("Kernels:")), "{results:?}");
+    assert!(
+        results.iter().any(|(_, text)| text.contains(".amdhsa_kernel old") && !text.contains("Kernels:")),
+        "{results:?}"
+    );
 }
 
 /// Runs a command at the end of `text`, and returns the text after the edit that the server asks for.
 fn after_command(client: &mut Client, uri: &str, text: &str, command: &str, rest: &[&str]) -> String {
     let arguments = [json!(uri), position(text, text.len())].into_iter().chain(rest.iter().map(|it| json!(it)));
-    client.request("workspace/executeCommand", json!({ "command": command, "arguments": arguments.collect::<Value>() }));
+    client
+        .request("workspace/executeCommand", json!({ "command": command, "arguments": arguments.collect::<Value>() }));
     applied(text, &client.message("workspace/applyEdit")["edit"]["changes"][uri])
 }
 
@@ -86,13 +93,24 @@ fn after_command(client: &mut Client, uri: &str, text: &str, command: &str, rest
 fn a_command_sets_the_processor() {
     let project = Project::new();
     let mut client = start(&project, json!({}));
-    let text = kernel_with(&[(".amdgcn_target \"amdgcn-amd-amdhsa--gfx942\"\n", ""), ("amdhsa.target: amdgcn-amd-amdhsa--gfx942\n", "")]);
+    let text = kernel_with(&[
+        (".amdgcn_target \"amdgcn-amd-amdhsa--gfx942\"\n", ""),
+        ("amdhsa.target: amdgcn-amd-amdhsa--gfx942\n", ""),
+    ]);
     let uri = open(&mut client, &project, "k.s", &text);
-    assert!(after_command(&mut client, &uri, &text, "amdhsa.setProcessor", &["gfx90a"]).contains("amdgcn-amd-amdhsa--gfx90a"));
+    assert!(
+        after_command(&mut client, &uri, &text, "amdhsa.setProcessor", &["gfx90a"])
+            .contains("amdgcn-amd-amdhsa--gfx90a")
+    );
 
     let lens = client.request("textDocument/codeLens", json!({ "textDocument": { "uri": uri } }))[0]["command"].take();
     client.request("workspace/executeCommand", lens);
-    assert!(client.message("window/showMessageRequest")["actions"].as_array().unwrap().contains(&json!({ "title": "gfx942" })));
+    assert!(
+        client.message("window/showMessageRequest")["actions"]
+            .as_array()
+            .unwrap()
+            .contains(&json!({ "title": "gfx942" }))
+    );
 }
 
 #[test]
@@ -108,7 +126,8 @@ fn a_command_writes_a_new_kernel_or_says_why_not() {
         (json!([uri, position("", 0), "scale()", "gfx110"]), "unknown processor `gfx110`"),
         (json!([uri]), "argument 3 must be a signature"),
     ] {
-        let id = client.send_request("workspace/executeCommand", json!({ "command": "amdhsa.newKernel", "arguments": arguments }));
+        let id = client
+            .send_request("workspace/executeCommand", json!({ "command": "amdhsa.newKernel", "arguments": arguments }));
         let error = client.response(id)["error"].take();
         assert!(error["message"].as_str().unwrap().contains(reason), "{error}");
     }

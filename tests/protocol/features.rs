@@ -36,7 +36,7 @@ fn hover_follows_an_edit_at_once() {
 fn completion_replaces_the_word_under_the_cursor() {
     let text = kernel_with(&[("by_value", "by_v")]);
     let (mut client, uri, _project) = opened(&text, json!({}));
-    let items = client.request("textDocument/completion", at(&uri, &text, "\n..."));
+    let items = client.request("textDocument/completion", at(&uri, &text, "\n..."))["items"].take();
     let item = find(&items, "label", "by_value");
     assert_eq!(item["textEdit"], json!({ "range": range_of(&text, "by_v"), "newText": "by_value" }));
     assert_eq!(item["documentation"]["kind"], "markdown");
@@ -49,14 +49,17 @@ fn a_snippet_comes_in_the_form_that_the_client_can_insert() {
     let second_line = |abilities: Value| {
         let capabilities = json!({ "textDocument": { "completion": { "completionItem": abilities } } });
         let (mut client, uri, _project) = opened(&text, capabilities);
-        let items = client.request("textDocument/completion", at(&uri, &text, "\n..."));
+        let items = client.request("textDocument/completion", at(&uri, &text, "\n..."))["items"].take();
         let mut texts = items.as_array().unwrap().iter().map(|item| item["textEdit"]["newText"].as_str().unwrap());
         let snippet = texts.find(|text| text.contains('\n')).unwrap();
         (snippet.lines().nth(1).unwrap().find('.').unwrap(), snippet.contains('$'))
     };
     assert_eq!(second_line(json!({})), (8, false));
     assert_eq!(second_line(json!({ "snippetSupport": true })), (2, true));
-    assert_eq!(second_line(json!({ "snippetSupport": true, "insertTextModeSupport": { "valueSet": [1, 2] } })), (8, true));
+    assert_eq!(
+        second_line(json!({ "snippetSupport": true, "insertTextModeSupport": { "valueSet": [1, 2] } })),
+        (8, true)
+    );
 }
 
 #[test]
@@ -120,7 +123,8 @@ fn workspace_symbols_come_from_open_documents_and_from_the_disk() {
     project.write("other.s", KERNEL);
     let closed_uri = uri(&project.write("sub/closed.s", KERNEL.replace("fill", "paint_closed")));
     let symbols = client.request("workspace/symbol", json!({ "query": "PNT" }));
-    let mut found: Vec<_> = symbols.as_array().unwrap().iter().map(|it| json!([it["name"], it["location"]["uri"]])).collect();
+    let mut found: Vec<_> =
+        symbols.as_array().unwrap().iter().map(|it| json!([it["name"], it["location"]["uri"]])).collect();
     found.dedup();
     assert_eq!(found, [json!(["paint_open", open_uri]), json!(["paint_closed", closed_uri])]);
 }
@@ -145,7 +149,8 @@ fn folds_hints_and_lenses_stand_on_their_lines() {
 
 #[test]
 fn lenses_are_refreshed_when_the_settings_change() {
-    let (mut client, uri, _project) = opened(KERNEL, json!({ "workspace": { "codeLens": { "refreshSupport": true } } }));
+    let (mut client, uri, _project) =
+        opened(KERNEL, json!({ "workspace": { "codeLens": { "refreshSupport": true } } }));
     let before = client.request("textDocument/codeLens", whole(&uri));
     client.notify("workspace/didChangeConfiguration", json!({ "settings": { "mcpu": "gfx900" } }));
     client.message("workspace/codeLens/refresh");
@@ -155,10 +160,12 @@ fn lenses_are_refreshed_when_the_settings_change() {
 #[test]
 fn the_panel_gets_the_kernel_at_the_cursor_and_the_processors() {
     let (mut client, uri, _project) = opened(KERNEL, json!({}));
-    let mut view = client.request("amdhsa/kernelView", json!({ "textDocument": { "uri": uri }, "position": position(KERNEL, 0) }));
+    let mut view =
+        client.request("amdhsa/kernelView", json!({ "textDocument": { "uri": uri }, "position": position(KERNEL, 0) }));
     assert_eq!(json!([view["name"], view["processor"], view["segmentSize"]]), json!(["fill", "gfx942", 12]));
     assert_eq!(view["arguments"][1]["location"].take()["uri"], uri);
-    let argument = json!({ "name": "value", "kind": "by_value", "hidden": false, "offset": 8, "size": 4, "location": null });
+    let argument =
+        json!({ "name": "value", "kind": "by_value", "hidden": false, "offset": 8, "size": 4, "location": null });
     assert_eq!(view["arguments"][1], argument);
     assert_eq!(view["occupancy"]["wavesPerSimd"], 8);
     assert_eq!(find(&view["occupancy"]["resources"], "name", "VGPRs")["used"], 4);
@@ -179,7 +186,8 @@ fn a_code_object_opens_as_a_read_only_document() {
     client.open(&document, yaml);
     let overlap = find(&client.diagnostics(&document, 1).into(), "code", "arg-overlap").clone();
     assert!(client.request("textDocument/hover", at(&document, yaml, ".value_kind")).is_object());
-    let parameters = json!({ "textDocument": { "uri": document }, "range": overlap["range"], "context": { "diagnostics": [] } });
+    let parameters =
+        json!({ "textDocument": { "uri": document }, "range": overlap["range"], "context": { "diagnostics": [] } });
     assert_eq!(client.request("textDocument/codeAction", parameters), json!([]));
 
     project.write("built [1].co", &object[..100]);

@@ -129,10 +129,10 @@ fn a_fault_in_an_include_is_published_there_once_until_its_last_user_closes() {
     let diagnostics = expect_codes(&mut client, &include, &["unknown-value"]);
     assert_eq!(diagnostics[0]["range"], range_of(metadata, "by_valu"));
 
-    client.published.clear();
     client.close(&users[0]);
-    let diagnostics = expect_codes(&mut client, &include, &["unknown-value"]);
-    assert_eq!(diagnostics[0]["relatedInformation"][0]["location"]["uri"], users[1]);
+    let is_from_second =
+        |published: &Value| published["diagnostics"][0]["relatedInformation"][0]["location"]["uri"] == users[1];
+    assert_eq!(codes(&client.published_when(&include, is_from_second)), ["unknown-value"]);
     client.close(&users[1]);
     expect_codes(&mut client, &include, &[]);
 }

@@ -14,7 +14,8 @@ pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.amdhsa");
 
 pub async fn code_actions(server: &Server, params: lsp::CodeActionParams) -> Result<lsp::CodeActionResponse> {
     let (uri, context) = (&params.text_document.uri, &params.context);
-    let is_wanted = |kind: &CodeActionKind| context.only.as_ref().is_none_or(|only| only.iter().any(|it| covers(it, kind)));
+    let is_wanted =
+        |kind: &CodeActionKind| context.only.as_ref().is_none_or(|only| only.iter().any(|it| covers(it, kind)));
     let at_cursor = server.answer(uri, Need::Exact, |view| {
         view.require_source().ok()?;
         let diagnostics = view.analysis.diagnostics();
@@ -40,7 +41,8 @@ fn covers(general: &CodeActionKind, kind: &CodeActionKind) -> bool {
 fn at_range(view: &View<'_>, mut diagnostics: Vec<Diagnostic>, range: lsp::Range) -> Vec<CodeAction> {
     let range = view.offsets(range);
     diagnostics.retain(|it| it.at.file == FileId::MAIN && it.at.start <= range.end && range.start <= it.at.end);
-    let fixes = diagnostics.iter().flat_map(|diagnostic| diagnostic.fixes.iter().map(|fix| quick_fix(view, diagnostic, fix)));
+    let fixes =
+        diagnostics.iter().flat_map(|diagnostic| diagnostic.fixes.iter().map(|fix| quick_fix(view, diagnostic, fix)));
     let others = features::actions(view.analysis, range, &diagnostics).into_iter().map(|action| other(view, action));
     fixes.chain(others).collect()
 }
@@ -57,7 +59,8 @@ fn quick_fix(view: &View<'_>, diagnostic: &Diagnostic, fix: &Fix) -> CodeAction 
 }
 
 fn other(view: &View<'_>, action: Action) -> CodeAction {
-    let show = |notice: String| lsp::Command::new("Show".into(), commands::SHOW_NOTICE.into(), Some(vec![notice.into()]));
+    let show =
+        |notice: String| lsp::Command::new("Show".into(), commands::SHOW_NOTICE.into(), Some(vec![notice.into()]));
     CodeAction {
         title: action.title,
         kind: Some(match action.kind {

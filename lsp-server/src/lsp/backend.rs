@@ -98,21 +98,29 @@ impl LanguageServer for Server {
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
         let TextDocumentPositionParams { text_document, position } = params.text_document_position;
-        self.answer(&text_document.uri, Need::Exact, |view| Some(requests::references(view, position, params.context.include_declaration))).await
+        self.answer(&text_document.uri, Need::Exact, |view| {
+            Some(requests::references(view, position, params.context.include_declaration))
+        })
+        .await
     }
 
     async fn prepare_rename(&self, params: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
         let TextDocumentPositionParams { text_document, position } = params;
-        self.answer(&text_document.uri, Need::Exact, |view| Some(requests::prepare_rename(view, position))).await?.transpose()
+        self.answer(&text_document.uri, Need::Exact, |view| Some(requests::prepare_rename(view, position)))
+            .await?
+            .transpose()
     }
 
     async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
         let TextDocumentPositionParams { text_document, position } = params.text_document_position;
-        self.answer(&text_document.uri, Need::Exact, |view| Some(requests::rename(view, position, &params.new_name))).await?.transpose()
+        self.answer(&text_document.uri, Need::Exact, |view| Some(requests::rename(view, position, &params.new_name)))
+            .await?
+            .transpose()
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
-        self.answer(&params.text_document.uri, Need::Exact, |view| Some(requests::inlay_hints(view, params.range))).await
+        self.answer(&params.text_document.uri, Need::Exact, |view| Some(requests::inlay_hints(view, params.range)))
+            .await
     }
 
     async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {

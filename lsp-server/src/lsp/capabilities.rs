@@ -27,7 +27,8 @@ impl Abilities {
     pub fn of(capabilities: &ClientCapabilities) -> Abilities {
         let capabilities = json!(capabilities);
         let has = |path| capabilities.pointer(path) == Some(&Value::Bool(true));
-        let lists = |path, item| capabilities.pointer(path).and_then(Value::as_array).is_some_and(|it| it.contains(&item));
+        let lists =
+            |path, item| capabilities.pointer(path).and_then(Value::as_array).is_some_and(|it| it.contains(&item));
         let takes_utf8 = lists("/general/positionEncodings", json!("utf-8"));
         Abilities {
             encoding: if takes_utf8 { Encoding::Utf8 } else { Encoding::Utf16 },

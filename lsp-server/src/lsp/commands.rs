@@ -54,7 +54,8 @@ async fn ask_for_processor(server: &Server) -> Result<Option<String>> {
 
 async fn show_occupancy(server: &Server, arguments: &Arguments) -> Result<()> {
     let (uri, position) = arguments.cursor()?;
-    let summary = server.answer(&uri, Need::Exact, |view| features::occupancy_summary(view.analysis, view.offset(position)));
+    let summary =
+        server.answer(&uri, Need::Exact, |view| features::occupancy_summary(view.analysis, view.offset(position)));
     server.show(MessageType::INFO, summary.await?.as_deref().unwrap_or("No kernel here has a known occupancy."));
     Ok(())
 }
@@ -77,7 +78,8 @@ async fn edit(
         Ok(view.edit(&edits(view, view.offset(position)).map_err(refusal)?))
     };
     let edit = server.answer(&uri, Need::Exact, |view| Some(convert(view))).await?;
-    let outcome = server.client.apply_edit(edit.unwrap_or_else(|| Err(refusal("the document is not open".into())))?).await?;
+    let outcome =
+        server.client.apply_edit(edit.unwrap_or_else(|| Err(refusal("the document is not open".into())))?).await?;
     match outcome.applied {
         true => Ok(()),
         false => Err(refusal(outcome.failure_reason.unwrap_or_else(|| "the editor did not make the edit".into()))),

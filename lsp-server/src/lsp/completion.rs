@@ -5,9 +5,12 @@ use tower_lsp::lsp_types::{self as lsp, CompletionItemKind as Kind};
 
 use super::to_proto::{View, markdown};
 
-pub fn completions(view: &View<'_>, position: lsp::Position) -> Vec<lsp::CompletionItem> {
+pub fn completions(view: &View<'_>, position: lsp::Position) -> lsp::CompletionList {
     let completions = features::completions(view.analysis, view.offset(position));
-    completions.into_iter().enumerate().map(|(rank, completion)| item(view, rank, completion)).collect()
+    // Names from the file are narrowed by what is typed, so the editor must ask again.
+    let is_incomplete = completions.iter().any(|completion| completion.kind == CompletionKind::Symbol);
+    let items = completions.into_iter().enumerate().map(|(rank, completion)| item(view, rank, completion)).collect();
+    lsp::CompletionList { is_incomplete, items }
 }
 
 fn item(view: &View<'_>, rank: usize, completion: Completion) -> lsp::CompletionItem {

@@ -49,7 +49,11 @@ pub fn serve() -> anyhow::Result<Status> {
 }
 
 async fn serve_stdio() -> anyhow::Result<Status> {
-    let (service, socket) = LspService::build(Server::new).custom_method("amdhsa/kernelView", Server::kernel_view).custom_method("amdhsa/codeObject", Server::code_object).custom_method("amdhsa/processors", Server::processors).finish();
+    let (service, socket) = LspService::build(Server::new)
+        .custom_method("amdhsa/kernelView", Server::kernel_view)
+        .custom_method("amdhsa/codeObject", Server::code_object)
+        .custom_method("amdhsa/processors", Server::processors)
+        .finish();
     let lifecycle = Lifecycle::default();
     let server = tower_lsp::Server::new(stdio::input(lifecycle.clone()), stdio::output(), socket);
     tokio::select! {

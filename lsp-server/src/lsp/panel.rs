@@ -31,7 +31,8 @@ impl Server {
     }
 
     pub async fn code_object(&self, params: CodeObjectParams) -> Result<Value> {
-        let address = Address::of(&params.uri, params.index).ok_or_else(|| refusal("it is not a file on the disk".into()))?;
+        let address =
+            Address::of(&params.uri, params.index).ok_or_else(|| refusal("it is not a file on the disk".into()))?;
         let (options, encoding) = {
             let workspace = self.workspace();
             (workspace.options(&address.path), workspace.abilities.encoding)
@@ -41,7 +42,8 @@ impl Server {
             let (yaml, uri) = (object.yaml(), address.document_uri(&params.uri));
             let text = Rope::from_str(&yaml);
             let locate = |at: Location| lsp::Location::new(uri.clone(), encoding.range(&text, at.range()));
-            let kernels: Value = features::kernel_views(&object.analysis).iter().map(|it| kernel(it, &locate)).collect();
+            let kernels: Value =
+                features::kernel_views(&object.analysis).iter().map(|it| kernel(it, &locate)).collect();
             Ok(json!({ "yaml": yaml, "kernels": kernels, "objects": object.labels, "index": address.index }))
         };
         tokio::task::spawn_blocking(read).await.map_err(|_| Error::internal_error())?

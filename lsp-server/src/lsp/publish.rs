@@ -49,7 +49,8 @@ pub async fn publish_forever(server: Server) {
 /// An editor asks for lenses and hints again after an edit. When something else changed them, it must be told.
 pub async fn refresh_forever(server: Server) {
     loop {
-        let abilities = server.when(|workspace| take(&mut workspace.outbox.refresh).then_some(workspace.abilities)).await;
+        let abilities =
+            server.when(|workspace| take(&mut workspace.outbox.refresh).then_some(workspace.abilities)).await;
         // If the editor refuses, they catch up at the next edit.
         if abilities.lens_refresh {
             let _ = server.client.code_lens_refresh().await;

@@ -11,7 +11,10 @@ use super::to_proto::{View, markdown, refusal};
 
 pub fn hover(view: &View<'_>, position: lsp::Position) -> Option<lsp::Hover> {
     let hover = features::hover(view.analysis, view.offset(position))?;
-    Some(lsp::Hover { contents: lsp::HoverContents::Markup(markdown(hover.markdown)), range: Some(view.range(hover.at)) })
+    Some(lsp::Hover {
+        contents: lsp::HoverContents::Markup(markdown(hover.markdown)),
+        range: Some(view.range(hover.at)),
+    })
 }
 
 pub fn definition(view: &View<'_>, position: lsp::Position) -> Option<lsp::GotoDefinitionResponse> {
@@ -46,7 +49,9 @@ pub fn rename(view: &View<'_>, position: lsp::Position, new_name: &str) -> Resul
 pub fn folds(view: &View<'_>) -> Vec<lsp::FoldingRange> {
     let ranges = features::folds(view.analysis).into_iter().map(|at| view.range(at));
     let ranges = ranges.filter(|range| range.start.line < range.end.line);
-    ranges.map(|it| lsp::FoldingRange { start_line: it.start.line, end_line: it.end.line, ..Default::default() }).collect()
+    ranges
+        .map(|it| lsp::FoldingRange { start_line: it.start.line, end_line: it.end.line, ..Default::default() })
+        .collect()
 }
 
 pub fn inlay_hints(view: &View<'_>, range: lsp::Range) -> Vec<lsp::InlayHint> {
@@ -71,7 +76,11 @@ pub fn lenses(view: &View<'_>) -> Vec<lsp::CodeLens> {
         };
         let range = view.range(lens.at);
         let arguments = vec![json!(view.document.uri), json!(range.start)];
-        lsp::CodeLens { range, command: Some(lsp::Command::new(lens.title, command.into(), Some(arguments))), data: None }
+        lsp::CodeLens {
+            range,
+            command: Some(lsp::Command::new(lens.title, command.into(), Some(arguments))),
+            data: None,
+        }
     };
     features::lenses(view.analysis).into_iter().filter(|lens| lens.at.file == FileId::MAIN).map(lens).collect()
 }
