@@ -2,6 +2,7 @@
 
 mod binaries;
 mod convert;
+mod corpus;
 mod inspect;
 mod round_trip;
 mod upgrade;
