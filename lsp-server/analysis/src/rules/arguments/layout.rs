@@ -25,10 +25,11 @@ pub(super) fn is_pointer(argument: &Argument<'_>) -> bool {
     argument.kind.is_some_and(|kind| !kind.value.is_hidden() && kind.value.name != "by_value")
 }
 
-/// Whether the argument's offset or size has a warning already, of which a further one would be an echo.
+/// Whether the argument's offset or size is part of a warning already, of which a further one would be an echo.
 pub(super) fn is_faulted(argument: &Argument<'_>, report: &Report) -> bool {
     let spans = [argument.offset, argument.size].map(|field| field.map(|field| field.span()));
-    latest_faults(report).any(|finding| spans.contains(&Some(finding.at)))
+    let mut places = latest_faults(report).flat_map(|it| it.labels.iter().map(|label| label.at).chain([it.at]));
+    places.any(|place| spans.contains(&Some(place)))
 }
 
 /// Whether any argument's place has a warning, so that the code cannot be held against the layout.

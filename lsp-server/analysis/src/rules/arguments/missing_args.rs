@@ -3,7 +3,7 @@
 use crate::diagnostic::{Report, Severity};
 use crate::edit::{Editor, NewValue};
 use crate::model::Kernel;
-use crate::rules::metadata::is_left_out;
+use crate::rules::metadata::{is_left_out, may_be_cut_short};
 use crate::rules::{Check, Example, Rule};
 use crate::yaml::Kind;
 
@@ -27,11 +27,10 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
     let list = kernel.entry(".args");
     let is_missing = match list {
         Some(list) if list.value.kind() == Kind::Scalar => false,
-        // Items that are indented too little have left the list, and that is reported.
         Some(list) => list.has_colon() && kernel.is_layout_known() && !kernel.node.is_damaged(),
         None => is_left_out(kernel.analysis, kernel.node, &["amdhsa.kernels"], ".args"),
     };
-    if !is_missing {
+    if !is_missing || may_be_cut_short(kernel) {
         return;
     }
     let key = if kernel.is_v2() { "Args" } else { ".args" };

@@ -5,6 +5,7 @@ use super::missing_hidden_arg;
 use crate::diagnostic::{Report, Severity};
 use crate::model::Kernel;
 use crate::rules::arguments::layout::bytes;
+use crate::rules::metadata::may_be_cut_short;
 use crate::rules::{Check, Example, Rule};
 
 pub(super) const RULE: Rule = Rule {
@@ -23,7 +24,7 @@ pub(super) const RULE: Rule = Rule {
 
 /// Returns whether the load is reported.
 pub(super) fn check(kernel: &Kernel<'_>, declared: &Coverage, load: &Load, report: &mut Report) -> bool {
-    if declared.holds_any(&load.bytes) {
+    if declared.holds_any(&load.bytes) || may_be_cut_short(kernel) {
         return false;
     }
     let place = bytes(load.bytes.start, load.bytes.end);

@@ -64,6 +64,11 @@ pub(super) fn report_slip<'r>(stray: &Stray<'_>, meant: &Key, report: &'r mut Re
     report.by(&RULE, stray.span(), message)
 }
 
+pub(super) fn report_argument_as_kernel(node: Node<'_>, report: &mut Report) {
+    let message = "this argument is indented like a kernel, so it lacks a kernel's required keys; indent it further";
+    report.by(&RULE, node.first_line_span(), message);
+}
+
 pub(super) fn report_empty(verifier: Verifier<'_>, report: &mut Report) {
     let required = amdhsa_schemas::root(verifier.format()).keys.iter().filter(|key| key.required);
     let names = listed(required.map(|key| key.name.as_str()), "and");
@@ -101,6 +106,17 @@ mod tests {
             check_sample(&[(".vgpr_count: 8", slip)], &[(&RULE, slip.split(": ").next().unwrap(), message)]);
             check_fix(&RULE, &[(".vgpr_count: 8", slip)], 0, true, &[]);
         }
+    }
+
+    #[test]
+    fn a_broken_line_is_one_mistake_whatever_it_hides() {
+        check_sample(&[(".vgpr_count: 8", ".vg")], &[(&RULE, ".vg", "the required key `.vgpr_count`")]);
+        let joined = (".name: scale", ".name:scale");
+        check_sample(&[joined], &[(&RULE, ".name:scale", "becomes part of the key `.symbol` below")]);
+        check_fix(&RULE, &[joined], 0, true, &[]);
+        let argument = "{ .name: count, .offset: 8, .size: 4, .value_kind: by_value }";
+        let changes = [("      - { .name: count", "  - { .name: count"), ("s_load_dword s6", ";")];
+        check_sample(&changes, &[(&RULE, argument, "this argument is indented like a kernel")]);
     }
 
     #[test]

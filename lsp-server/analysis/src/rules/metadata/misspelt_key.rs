@@ -37,7 +37,7 @@ pub(super) fn report<'r>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::testing::{check_fix, check_rule, check_sample};
+    use crate::rules::testing::{analyse, check_fix, check_rule, check_sample, sample_with};
 
     #[test]
     fn a_slip_hides_the_absence_of_the_key() {
@@ -48,6 +48,8 @@ mod tests {
     #[test]
     fn a_key_that_bears_on_the_layout_is_not_renamed_unasked() {
         check_fix(&RULE, &[(".address_space", ".addressSpace")], 0, true, &[]);
+        let unknown = (".address_space: global", ".adress_space: vram");
+        assert!(!analyse(&sample_with(&[unknown])).diagnostics()[0].fixes[0].safe);
         check_fix(&RULE, &[(".args", "args")], 0, false, &[]);
     }
 

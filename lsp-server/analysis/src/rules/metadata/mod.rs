@@ -19,7 +19,7 @@ mod verifier;
 mod workgroup_size_range;
 mod wrong_type;
 
-pub(super) use stray_keys::is_left_out;
+pub(super) use stray_keys::{is_left_out, may_be_cut_short};
 
 use super::Rule;
 

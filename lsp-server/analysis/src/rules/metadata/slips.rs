@@ -13,23 +13,52 @@ pub(super) struct Guess<T> {
 }
 
 /// The key that `word` is very close to or, among those that are `wanted`, fairly close.
-pub(super) fn key(word: &str, table: &'static Map, wanted: impl Fn(usize) -> bool) -> Option<Guess<&'static Key>> {
+pub(super) fn key(word: &str, table: &'static Map, wanted: impl Fn(&Key) -> bool) -> Option<Guess<&'static Key>> {
+    let wanted_names = || table.keys.iter().filter(|key| wanted(key)).map(|key| key.name.as_str());
+    let found = |guess: Guess<&str>| Some(Guess { meant: table.key(guess.meant)?, is_sure: guess.is_sure });
+    if has_vendor_prefix(word) {
+        // `x.name` is a key in its own right, but `amdsha.version` is not.
+        let prefixed = table.keys.iter().map(|key| key.name.as_str()).filter(|name| name.starts_with("amdhsa."));
+        return found(closest(word, wanted_names().chain(prefixed))?);
+    }
     // The wanted keys come first, so that they win a tie.
-    let numbered = || table.keys.iter().enumerate();
-    let wanted_names = || numbered().filter(|(index, _)| wanted(*index)).map(|(_, key)| key.name.as_str());
-    let all_names = wanted_names().chain(table.keys.iter().map(|key| key.name.as_str()));
-    let twin = || {
-        let v2_maps = maps(Format::V2);
-        let mut twins = v2_maps.iter().flat_map(|map| &map.keys).filter_map(|key| Some((&key.name, key.v3.as_ref()?)));
-        twins.find_map(|(v2, v3)| if v2 == word { table.key(v3) } else { table.key(v2).filter(|_| v3 == word) })
-    };
-    let close = closest(word, all_names)
-        .and_then(|guess| Some(Guess { meant: table.key(guess.meant)?, is_sure: guess.is_sure }));
-    close.or_else(|| twin().map(|meant| Guess { meant, is_sure: true })).or_else(|| {
-        let name =
-            nearest_within(word, word.len() / 3, wanted_names()).or_else(|| only_extension(word, wanted_names()))?;
-        Some(Guess { meant: table.key(name)?, is_sure: false })
+    let close = closest(word, wanted_names().chain(table.keys.iter().map(|key| key.name.as_str())));
+    let twin = || Some(Guess { meant: twin(word, table)?, is_sure: true });
+    close.and_then(found).or_else(twin).or_else(|| {
+        let is_misplaced = || maps(Format::V3).iter().any(|map| map.key(word).is_some());
+        let near =
+            nearest_within(word, word.len() / 3, wanted_names()).or_else(|| only_extension(word, wanted_names()));
+        found(Guess { meant: near.filter(|_| !is_misplaced())?, is_sure: false })
     })
+}
+
+/// The key that text such as `.size:8`, `.szie 8` or a half-typed `.si` starts with.
+pub(super) fn key_without_colon(
+    text: &str,
+    table: &'static Map,
+    wanted: impl Fn(&Key) -> bool,
+) -> Option<Guess<&'static Key>> {
+    let word =
+        text.split(|it: char| it == ':' || it == '=' || it.is_whitespace()).next().filter(|it| !it.is_empty())?;
+    let related = |key: &&Key| word.starts_with(&key.name) || (wanted(key) && key.name.starts_with(word));
+    match table.key(word).or_else(|| table.keys.iter().find(related)) {
+        Some(meant) => Some(Guess { meant, is_sure: meant.name == word }),
+        None => key(word, table, &wanted),
+    }
+}
+
+/// Whether a key has the form `vendor.name`, with or without a dot before it.
+pub(super) fn has_vendor_prefix(name: &str) -> bool {
+    let parts = name.strip_prefix('.').unwrap_or(name).split_once('.');
+    let is_word = |word: &str| !word.is_empty() && word.chars().all(|it| it.is_alphanumeric() || "_-".contains(it));
+    parts.is_some_and(|(vendor, rest)| vendor != "amdhsa" && is_word(vendor) && !rest.is_empty())
+}
+
+/// The key of this table that the other format spells `word`.
+fn twin(word: &str, table: &'static Map) -> Option<&'static Key> {
+    let v2_keys = maps(Format::V2).into_iter().flat_map(|map| &map.keys);
+    let mut twins = v2_keys.filter_map(|key| Some((&key.name, key.v3.as_ref()?)));
+    twins.find_map(|(v2, v3)| if v2 == word { table.key(v3) } else { table.key(v2).filter(|_| v3 == word) })
 }
 
 /// The value of a key that `word` may stand for, among those that this LLVM knows.

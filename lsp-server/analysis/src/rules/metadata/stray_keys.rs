@@ -3,11 +3,12 @@
 use amdhsa_schemas::{Format, Key, Map};
 
 use super::slips::{self, Guess};
-use super::verifier::{KeySet, Verifier};
+use super::verifier::{KeySet, Value, Verifier};
 use super::{junk_key, missing_key, misspelt_key, unknown_key};
 use crate::Analysis;
 use crate::diagnostic::{Finding, Report, Severity, quoted};
 use crate::edit::Edit;
+use crate::model::Kernel;
 use crate::source::Span;
 use crate::yaml::{Entry, Kind, Node, Style, stray_text};
 
@@ -17,6 +18,8 @@ pub(super) struct Stray<'a> {
     pub entry: Entry<'a>,
     pub cause: Cause,
     pub guess: Option<Guess<&'static Key>>,
+    /// The key on the line below, which it has swallowed.
+    pub swallowed: Option<&'static Key>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,6 +46,10 @@ pub(super) fn check(
     given: &mut KeySet,
     report: &mut Report,
 ) -> Strays {
+    if table.name == "kernel" && is_argument(verifier, node) {
+        missing_key::report_argument_as_kernel(node, report);
+        return Strays::HideKeys;
+    }
     let mut effect = Strays::StandAlone;
     for entry in strays(node, table) {
         // The alias of a merge key is an error already.
@@ -50,12 +57,11 @@ pub(super) fn check(
             effect = Strays::HideKeys;
             continue;
         }
-        let is_lacking = |index| !given.contains(index) && table.keys.get(index).is_some_and(|key| key.required);
+        let is_lacking = |key: &Key| key.required && !given.has(table, key);
         let stray = Stray::new(verifier.analysis, entry, table, is_lacking);
-        let index = stray.guess.and_then(|guess| table.position(&guess.meant.name));
-        let lacking = stray.guess.filter(|_| index.is_some_and(is_lacking) && !node.is_damaged());
+        let lacking = stray.meant().find(|key| is_lacking(key) && !node.is_damaged());
         let finding = match (lacking, stray.cause, stray.guess) {
-            (Some(guess), ..) => missing_key::report_slip(&stray, guess.meant, report),
+            (Some(key), ..) => missing_key::report_slip(&stray, key, report),
             (_, Cause::Spelling, Some(guess)) => misspelt_key::report(verifier, entry, guess.meant, report),
             (_, Cause::Spelling, None) => {
                 unknown_key::check(verifier, entry, table, report);
@@ -66,9 +72,11 @@ pub(super) fn check(
         if verifier.is_v2() {
             finding.severity(Severity::Error);
         }
-        let is_absent = index.is_some_and(|index| !given.contains(index));
-        stray.offer_fix(verifier, is_absent, finding);
-        index.into_iter().for_each(|index| given.insert(index));
+        match stray.guess.filter(|guess| !given.has(table, guess.meant)) {
+            Some(guess) => stray.offer_fix(verifier, guess, finding),
+            None => junk_key::offer_fix(verifier, &stray, finding),
+        }
+        stray.meant().filter_map(|key| table.position(&key.name)).for_each(|index| given.insert(index));
         // An indented `---` sets the margin of the document, so that the keys to its left fall out of it.
         if lacking.is_some() && entry.name().starts_with("--- ") {
             effect = Strays::HideKeys;
@@ -77,11 +85,31 @@ pub(super) fn check(
     effect
 }
 
+/// Whether an item of the list of kernels is really an argument that is indented too little.
+fn is_argument(verifier: Verifier<'_>, node: Node<'_>) -> bool {
+    let keys = if verifier.is_v2() { ["ValueKind", "SymbolName"] } else { [".value_kind", ".symbol"] };
+    keys.map(|key| node.entry(key).is_some()) == [true, false] && !node.is_damaged()
+}
+
+/// Whether part of a kernel's entry has slipped into another map, or is not written yet, so that
+/// its arguments may be more than it shows.
+pub(in crate::rules) fn may_be_cut_short(kernel: &Kernel<'_>) -> bool {
+    let has_any = |node: Node<'_>, path: &[&str], own: &[&str]| {
+        let tables = [path, own].map(|path| amdhsa_schemas::map_at(Format::V3, path.iter().copied()));
+        let [Some(table), Some(own)] = tables else { return false };
+        strays(node, own).any(|entry| table.key(entry.name()).is_some())
+    };
+    let (entry, argument) = (["amdhsa.kernels"], ["amdhsa.kernels", ".args"]);
+    kernel.entry(".kernarg_segment_size").is_none()
+        || has_any(kernel.node, &argument, &entry)
+        || kernel.block.root().is_some_and(|root| has_any(root, &entry, &[]) || has_any(root, &argument, &[]))
+}
+
 /// Whether a map surely lacks a key: it is not damaged, and holds no slip for that key, which would be
 /// reported already. `path` leads to the map's table, and the key is named as in V3.
 pub(in crate::rules) fn is_left_out(analysis: &Analysis, node: Node<'_>, path: &[&str], key: &str) -> bool {
     let Some(table) = amdhsa_schemas::map_at(Format::V3, path.iter().copied()) else { return false };
-    let is_slip = |entry| Stray::new(analysis, entry, table, |_| false).guess.is_some_and(|it| it.meant.name == key);
+    let is_slip = |entry| Stray::new(analysis, entry, table, |_| false).meant().any(|meant| meant.name == key);
     !node.is_damaged() && node.entry(key).is_none() && !strays(node, table).any(is_slip)
 }
 
@@ -94,27 +122,22 @@ fn strays<'a>(node: Node<'a>, table: &Map) -> impl Iterator<Item = Entry<'a>> {
 }
 
 impl<'a> Stray<'a> {
-    fn new(analysis: &Analysis, entry: Entry<'a>, table: &'static Map, is_lacking: impl Fn(usize) -> bool) -> Self {
+    fn new(analysis: &Analysis, entry: Entry<'a>, table: &'static Map, is_lacking: impl Fn(&Key) -> bool) -> Self {
         let name = entry.name();
-        let exactly = |name: &str| table.key(name).map(|meant| Guess { meant, is_sure: true });
         let is_joined = entry.key.style() == Style::Plain
             && analysis.sources().text(entry.key.written_span()).contains(['\n', '\r']);
-        let (cause, guess) = if is_joined && entry.has_colon() {
-            (Cause::JoinedLines, name.split_whitespace().next_back().and_then(exactly))
-        } else if !entry.has_colon() {
-            let starts = table.keys.iter().filter(|key| name.starts_with(&key.name));
-            let longest = starts.max_by_key(|key| key.name.len()).map(|meant| Guess { meant, is_sure: true });
-            (Cause::NoColon, longest.or_else(|| slips::key(name.split([':', ' ', '=']).next()?, table, is_lacking)))
-        } else {
-            let guess = slips::key(name, table, &is_lacking).filter(|guess| {
-                let is_wanted = table.position(&guess.meant.name).is_some_and(&is_lacking);
-                !unknown_key::has_vendor_prefix(name)
-                    || !guess.meant.name.starts_with('.')
-                    || (is_wanted && guess.is_sure)
-            });
-            (Cause::Spelling, guess)
+        let (cause, guess) = match (entry.has_colon(), is_joined) {
+            (true, false) => (Cause::Spelling, slips::key(name, table, is_lacking)),
+            (true, true) => (Cause::JoinedLines, slips::key_without_colon(name, table, is_lacking)),
+            (false, _) => (Cause::NoColon, slips::key_without_colon(name, table, is_lacking)),
         };
-        Stray { entry, cause, guess }
+        let last_word = name.split_whitespace().next_back().filter(|_| cause == Cause::JoinedLines);
+        Stray { entry, cause, guess, swallowed: last_word.and_then(|word| table.key(word)) }
+    }
+
+    /// The keys that it keeps from the map.
+    fn meant(&self) -> impl Iterator<Item = &'static Key> + use<> {
+        self.guess.map(|guess| guess.meant).into_iter().chain(self.swallowed)
     }
 
     /// Its first line, where the mistake is.
@@ -132,20 +155,20 @@ impl<'a> Stray<'a> {
         }
     }
 
-    fn offer_fix(&self, verifier: Verifier<'_>, is_absent: bool, finding: &mut Finding) {
-        let (entry, editor) = (self.entry, verifier.editor());
-        let Some(Guess { meant, is_sure }) = self.guess.filter(|_| is_absent) else {
-            return junk_key::offer_fix(verifier, self, finding);
+    fn offer_fix(&self, verifier: Verifier<'_>, Guess { meant, is_sure }: Guess<&'static Key>, finding: &mut Finding) {
+        let (title, edit) = match self.cause {
+            Cause::Spelling => {
+                (format!("Change to `{}`", meant.name), verifier.editor().rename(self.entry, &meant.name))
+            }
+            _ => (format!("Put `: ` after `{}`", meant.name), add_colon(verifier, self.span(), meant)),
         };
         // A key that was being ignored would come into force.
-        let is_safe = is_sure && (meant.required || (meant.unit.is_none() && meant.map.is_none()));
-        let (title, edit) = match self.cause {
-            Cause::Spelling => (format!("Change to `{}`", meant.name), editor.rename(entry, &meant.name)),
-            Cause::NoColon => (format!("Put `: ` after `{}`", meant.name), add_colon(verifier, entry, meant)),
-            Cause::JoinedLines => return junk_key::offer_fix(verifier, self, finding),
-        };
-        let is_well_typed = self.cause != Cause::Spelling || entry.value.kind() != Kind::Empty || meant.list;
-        if is_safe && is_well_typed {
+        let is_harmless = meant.required || (meant.unit.is_none() && meant.map.is_none() && meant.name != ".kind");
+        // An ignored value may be anything, but one under a known key must be well formed.
+        let is_sound = meant.required
+            || (self.cause == Cause::Spelling
+                && verifier.accepts(Value { key: meant, entry: self.entry, node: self.entry.value, is_item: false }));
+        if is_sure && is_harmless && is_sound {
             finding.safe_fix(title, edit)
         } else {
             finding.fix(title, edit)
@@ -154,11 +177,10 @@ impl<'a> Stray<'a> {
 }
 
 /// Mends `.size:8`, `.size 8` and `.size = 8`.
-fn add_colon(verifier: Verifier<'_>, entry: Entry<'_>, key: &Key) -> Option<Edit> {
-    let span = entry.key.written_span();
-    let written = verifier.analysis.sources().text(span);
-    let rest = written.strip_prefix(&key.name).filter(|rest| rest.starts_with([':', ' ', '\t', '=']))?;
-    let value = rest.trim_start_matches([':', ' ', '\t', '=']);
-    let gap = span.range().start + key.name.len()..span.range().end - value.len();
-    (!value.contains(['\n', '\r'])).then(|| Edit::replace(span.with_range(gap), ": "))
+fn add_colon(verifier: Verifier<'_>, line: Span, key: &Key) -> Option<Edit> {
+    const SEPARATORS: [char; 4] = [':', ' ', '\t', '='];
+    let rest = verifier.analysis.sources().text(line).strip_prefix(&key.name)?;
+    let value = rest.trim_start_matches(SEPARATORS);
+    let gap = line.range().start + key.name.len()..line.range().end - value.len();
+    (!gap.is_empty() && !value.is_empty()).then(|| Edit::replace(line.with_range(gap), ": "))
 }

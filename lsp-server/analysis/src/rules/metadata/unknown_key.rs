@@ -2,6 +2,7 @@
 
 use amdhsa_schemas::Map;
 
+use super::slips::has_vendor_prefix;
 use super::verifier::Verifier;
 use crate::diagnostic::{Report, Severity, quoted};
 use crate::rules::{Check, Example, Rule};
@@ -26,18 +27,12 @@ pub(super) fn check(verifier: Verifier<'_>, entry: Entry<'_>, table: &Map, repor
     if has_vendor_prefix(name) && !verifier.is_v2() {
         return;
     }
-    let home = amdhsa_schemas::maps(verifier.format()).into_iter().find(|map| map.key(name).is_some());
-    let fate = if verifier.is_v2() { "" } else { " is ignored" };
+    let home = amdhsa_schemas::maps(verifier.format()).into_iter().rfind(|map| map.key(name).is_some());
     let message = match home {
         Some(home) => {
-            format!(
-                "`{name}` is a key of the {}, and{} in the {}; check its indentation",
-                home.name,
-                if verifier.is_v2() { " is unknown" } else { fate },
-                table.name
-            )
+            format!("`{name}` is a key of the {}, not of the {}; check its indentation", home.name, table.name)
         }
-        None => format!("unknown key {}{fate}", quoted(name)),
+        None => format!("unknown key {}{}", quoted(name), if verifier.is_v2() { "" } else { " is ignored" }),
     };
     let finding = report.by(&RULE, entry.key.span(), message);
     if verifier.is_v2() {
@@ -46,13 +41,6 @@ pub(super) fn check(verifier: Verifier<'_>, entry: Entry<'_>, table: &Map, repor
     if home.is_none() {
         finding.fix("Remove the key", verifier.editor().remove(entry));
     }
-}
-
-/// Whether a key has the form `vendor.name`, with or without a dot before it.
-pub(super) fn has_vendor_prefix(name: &str) -> bool {
-    let parts = name.strip_prefix('.').unwrap_or(name).split_once('.');
-    let is_word = |word: &str| !word.is_empty() && word.chars().all(|it| it.is_alphanumeric() || "_-".contains(it));
-    parts.is_some_and(|(vendor, rest)| vendor != "amdhsa" && is_word(vendor) && !rest.is_empty())
 }
 
 #[cfg(test)]
@@ -71,7 +59,7 @@ amdhsa.kernels:
     amdhsa.colour: red
 #   ^^^^^^^^^^^^^ hint: unknown key `amdhsa.colour` is ignored
     .offset: 0
-#   ^^^^^^^ hint: `.offset` is a key of the argument, and is ignored in the kernel
+#   ^^^^^^^ hint: `.offset` is a key of the argument, not of the kernel
 ",
         );
     }

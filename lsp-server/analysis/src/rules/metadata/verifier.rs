@@ -135,7 +135,10 @@ impl<'a> Verifier<'a> {
 
     /// Whether the verifier of an LLVM that knows the key would take this scalar, or list of scalars.
     pub fn accepts(self, value: Value<'_>) -> bool {
-        let fits = |node: Node<'_>| node.kind() == Kind::Unknown || self.has_type(value.key, node);
+        let is_listed = |text: &str| value.key.values.is_empty() || value.key.value(text).is_some();
+        let fits = |node: Node<'_>| {
+            node.kind() == Kind::Unknown || (self.has_type(value.key, node) && node.text().is_none_or(is_listed))
+        };
         if value.key.list { self.has_shape_of_list(value) && value.node.items().all(fits) } else { fits(value.node) }
     }
 
@@ -214,7 +217,11 @@ impl KeySet {
         self.0 |= 1 << index;
     }
 
-    pub fn contains(self, index: usize) -> bool {
+    pub fn has(self, table: &Map, key: &Key) -> bool {
+        table.position(&key.name).is_some_and(|index| self.contains(index))
+    }
+
+    fn contains(self, index: usize) -> bool {
         self.0 & (1 << index) != 0
     }
 
