@@ -8,6 +8,8 @@ use crate::yaml::{Node, Tree};
 
 /// The LLVM that judges code object V2, unless an older one is chosen.
 pub const LAST_JUDGE_OF_V2: u8 = 16;
+/// Every kernel's rules may look at the root, so that search has a bound, far above any real document.
+pub const MOST_KEYS_SEARCHED: usize = 256;
 
 #[derive(Debug)]
 pub struct Block {
@@ -45,10 +47,15 @@ impl Block {
         self.root()?.get(self.kernels_key()?)
     }
 
+    /// The value of one of the first [`MOST_KEYS_SEARCHED`] root keys.
+    pub fn early_value(&self, key: &str) -> Option<Node<'_>> {
+        Some(self.root()?.entries().take(MOST_KEYS_SEARCHED).find(|entry| entry.name() == key)?.value)
+    }
+
     /// `amdhsa.version`, or V2's `Version`.
     pub fn version(&self) -> Option<(i128, i128)> {
         let key = if self.format? == Format::V2 { "Version" } else { "amdhsa.version" };
-        let mut numbers = self.root()?.get(key)?.items().map(Node::integer);
+        let mut numbers = self.early_value(key)?.items().map(Node::integer);
         let version = (numbers.next()??, numbers.next()??);
         numbers.next().is_none().then_some(version)
     }

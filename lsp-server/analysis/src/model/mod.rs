@@ -11,7 +11,7 @@ pub mod target;
 mod usage;
 mod written;
 
-pub use block::{Block, LAST_JUDGE_OF_V2};
+pub use block::{Block, LAST_JUDGE_OF_V2, MOST_KEYS_SEARCHED};
 pub use condition::Condition;
 pub use flow::{KernargLoad, KernelCode, WorkItemRead};
 pub use kernel::{Argument, ArgumentSlot, Field, Kernel};

@@ -5,7 +5,6 @@ use super::missing_hidden_arg;
 use crate::diagnostic::{Report, Severity};
 use crate::model::Kernel;
 use crate::rules::arguments::layout::bytes;
-use crate::rules::metadata::may_be_cut_short;
 use crate::rules::{Check, Example, Rule};
 
 pub(super) const RULE: Rule = Rule {
@@ -22,11 +21,8 @@ pub(super) const RULE: Rule = Rule {
     },
 };
 
-/// Returns whether the load is reported.
-pub(super) fn check(kernel: &Kernel<'_>, declared: &Coverage, load: &Load, report: &mut Report) -> bool {
-    if declared.holds_any(&load.bytes) || may_be_cut_short(kernel) {
-        return false;
-    }
+/// For a load that touches no argument.
+pub(super) fn report(kernel: &Kernel<'_>, declared: &Coverage, load: &Load, report: &mut Report) {
     let place = bytes(load.bytes.start, load.bytes.end);
     let finding = report.by(
         &RULE,
@@ -38,7 +34,6 @@ pub(super) fn check(kernel: &Kernel<'_>, declared: &Coverage, load: &Load, repor
     finding
         .fix(format!("Declare {place} as an argument"), declare(kernel, &load.bytes, "by_value").unwrap_or_default());
     missing_hidden_arg::suggest(kernel, load, declared, finding);
-    true
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! The walk over a kernel's kernarg loads, which gives each to at most one rule.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
@@ -7,10 +8,11 @@ use rustc_hash::FxHashSet;
 use super::{load_of_undeclared_arg, load_outside_segment, missing_hidden_arg};
 use crate::diagnostic::Report;
 use crate::edit::{Edit, Editor, NewValue};
+use crate::limits;
 use crate::model::{ArgumentSlot, KernargLoad, Kernel};
 use crate::rules::arguments::layout::{is_layout_faulted, room_for};
 use crate::rules::arguments::missing_args;
-use crate::rules::metadata::is_left_out;
+use crate::rules::metadata::{is_left_out, may_be_cut_short};
 use crate::source::Span;
 
 /// A load, in the terms of the segment.
@@ -39,17 +41,24 @@ pub(super) fn check(kernel: &Kernel<'_>, report: &mut Report) {
     let declared = Coverage::of(kernel.slots_by_offset().iter());
     let hidden = (is_layout_sound && has_hidden).then(|| missing_hidden_arg::Slots::of(kernel)).flatten();
     let segment = kernel.integer(".kernarg_segment_size").filter(|segment| segment.value >= 0);
+    let is_cut_short = LazyCell::new(|| may_be_cut_short(kernel));
 
     // Loads of the same bytes share one mistake.
     let mut reported = FxHashSet::default();
     for load in code.loads.iter().filter(|load| load.is_certain).map(Load::new) {
+        if reported.len() > limits::DIAGNOSTICS {
+            return;
+        }
         if reported.contains(&load.bytes.start) {
             continue;
         }
         let is_reported = hidden.as_ref().is_some_and(|slots| missing_hidden_arg::check(kernel, slots, &load, report))
-            || segment.is_some_and(|segment| load_outside_segment::check(kernel, segment, &declared, &load, report))
-            || (is_layout_sound && load_of_undeclared_arg::check(kernel, &declared, &load, report));
-        if is_reported {
+            || segment.is_some_and(|segment| load_outside_segment::check(kernel, segment, &declared, &load, report));
+        let is_undeclared = !is_reported && is_layout_sound && !declared.holds_any(&load.bytes) && !*is_cut_short;
+        if is_undeclared {
+            load_of_undeclared_arg::report(kernel, &declared, &load, report);
+        }
+        if is_reported || is_undeclared {
             reported.insert(load.bytes.start);
         }
     }

@@ -64,7 +64,7 @@ impl Slots {
                 match needs.iter_mut().find(|need| need.bytes == bytes) {
                     _ if self.filled.holds_any(&bytes) => {}
                     Some(need) if need.kind.name == PRINTF && kind.name == HOSTCALL => {
-                        let prints = kernel.block.root().is_some_and(|root| root.entry("amdhsa.printf").is_some());
+                        let prints = kernel.block.early_value("amdhsa.printf").is_some();
                         (need.kind, need.rival) =
                             if prints { (need.kind, Some(HOSTCALL)) } else { (kind, Some(PRINTF)) };
                     }

@@ -8,7 +8,7 @@ use super::{junk_key, missing_key, misspelt_key, unknown_key};
 use crate::Analysis;
 use crate::diagnostic::{Finding, Report, Severity, quoted};
 use crate::edit::Edit;
-use crate::model::Kernel;
+use crate::model::{Kernel, MOST_KEYS_SEARCHED};
 use crate::source::Span;
 use crate::yaml::{Entry, Kind, Node, Style, stray_text};
 
@@ -97,7 +97,8 @@ pub(in crate::rules) fn may_be_cut_short(kernel: &Kernel<'_>) -> bool {
     let has_any = |node: Node<'_>, path: &[&str], own: &[&str]| {
         let tables = [path, own].map(|path| amdhsa_schemas::map_at(Format::V3, path.iter().copied()));
         let [Some(table), Some(own)] = tables else { return false };
-        strays(node, own).any(|entry| table.key(entry.name()).is_some())
+        let mut names = node.entries().take(MOST_KEYS_SEARCHED).map(|entry| entry.name());
+        names.any(|name| own.key(name).is_none() && table.key(name).is_some())
     };
     let (entry, argument) = (["amdhsa.kernels"], ["amdhsa.kernels", ".args"]);
     kernel.entry(".kernarg_segment_size").is_none()
