@@ -28,3 +28,8 @@ pub use navigation::{definitions, highlights, prepare_rename, references, rename
 pub use occupancy::{kernel_view, kernel_views, lenses, occupancy_summary};
 pub use outline::{outline, workspace_symbols};
 pub use processor::set_processor;
+
+#[cfg(test)]
+mod testing;
+#[cfg(test)]
+mod tests;
