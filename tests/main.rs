@@ -7,6 +7,7 @@ mod cli;
 mod configuration;
 mod descriptor_fixes;
 mod descriptor_limits;
+mod editing;
 mod formats;
 mod generate;
 mod llvm_cases;

@@ -18,7 +18,8 @@ fn actions_at(fixture: &Fixture) -> Vec<Action> {
 fn after_action(text: &str, title: &str) -> String {
     let fixture = Fixture::new(text);
     let actions = actions_at(&fixture);
-    fixture.edited(&actions.iter().find(|it| it.title.starts_with(title)).unwrap_or_else(|| panic!("{actions:?}")).edits)
+    fixture
+        .edited(&actions.iter().find(|it| it.title.starts_with(title)).unwrap_or_else(|| panic!("{actions:?}")).edits)
 }
 
 #[test]
@@ -26,10 +27,13 @@ fn hints_follow_loads_and_calls() {
     let code = "x4 s[4:7], s[0:1], 0 ; größe\n.macro get at\ns_load_dword s8, s[0:1], \\at\n.endm\nget 4\n";
     let fixture = Fixture::new(&sample_with(&[("x2 s[4:5], s[0:1], 0\n", code)]));
     let shown = |range| {
-        let hint = |hint: InlayHint| format!("{} <{}>", fixture.text[..hint.offset].lines().last().unwrap().trim(), hint.label);
+        let hint = |hint: InlayHint| {
+            format!("{} <{}>", fixture.text[..hint.offset].lines().last().unwrap().trim(), hint.label)
+        };
         inlay_hints(&fixture.analysis, range).into_iter().map(hint).collect::<Vec<_>>()
     };
-    let expected = ["s_load_dwordx4 s[4:7], s[0:1], 0 <data, count>", "get 4 <data[4..8]>", "s_load_dword s6, s[0:1], 8 <count>"];
+    let expected =
+        ["s_load_dwordx4 s[4:7], s[0:1], 0 <data, count>", "get 4 <data[4..8]>", "s_load_dword s6, s[0:1], 8 <count>"];
     assert_eq!(shown(0..usize::MAX), expected);
     assert_eq!(shown(0..fixture.text.find(".macro").unwrap()), expected[..1]);
 }
@@ -39,7 +43,8 @@ fn the_lens_gives_the_occupancy() {
     let fixture = Fixture::new(&sample_with(&[("free_vgpr 8", "free_vgpr 88"), ("vgpr_count: 8", "vgpr_count: 88")]));
     let found = lenses(&fixture.analysis);
     assert_eq!(found.iter().map(|lens| &fixture.text[lens.at.range()]).collect::<Vec<_>>(), ["scale", ".name: scale"]);
-    let title = "88 VGPRs, 22 SGPRs, 0 bytes of LDS · 5 of 8 waves per SIMD, limited by VGPRs · at most 80 VGPRs for 6 waves";
+    let title =
+        "88 VGPRs, 22 SGPRs, 0 bytes of LDS · 5 of 8 waves per SIMD, limited by VGPRs · at most 80 VGPRs for 6 waves";
     assert_eq!((found[0].title.as_str(), found[0].command), (title, LensCommand::ShowOccupancy));
     assert_eq!(occupancy_summary(&fixture.analysis, 0).unwrap(), format!("scale on gfx942: {title}"));
 }
@@ -68,12 +73,19 @@ fn the_panel_follows_the_cursor() {
     let analysis = Fixture::new(&text).analysis;
     let name_at = |offset| kernel_view(&analysis, offset).unwrap().name;
     for part in ["s_load", ".rodata", ".amdhsa_accum", ".wavefront_size"] {
-        assert_eq!([name_at(text.find(part).unwrap()), name_at(text.rfind(part).unwrap())], ["scale", "second"], "{part}");
+        assert_eq!(
+            [name_at(text.find(part).unwrap()), name_at(text.rfind(part).unwrap())],
+            ["scale", "second"],
+            "{part}"
+        );
     }
     let view = &kernel_views(&analysis)[0];
     assert_eq!((view.processor, view.segment_size), (Some("gfx942"), Some(16)));
     let count = &view.arguments[1];
-    assert_eq!((count.name.as_deref(), count.kind, count.offset, count.size), (Some("count"), Some("by_value"), Some(8), Some(4)));
+    assert_eq!(
+        (count.name.as_deref(), count.kind, count.offset, count.size),
+        (Some("count"), Some("by_value"), Some(8), Some(4))
+    );
 }
 
 #[test]
@@ -85,7 +97,10 @@ fn the_outline_lists_kernels_and_arguments() {
     assert_eq!(names, [("m", Macro), ("scale", Code), ("scale.kd", Descriptor), ("scale", Kernel)]);
     assert!(fixture.text[items[1].whole.range()].contains("s_endpgm"));
     let count = &items[3].children[1];
-    assert_eq!((&fixture.text[count.name_at.range()], count.detail.as_deref()), ("count", Some("by_value, bytes 8 to 11")));
+    assert_eq!(
+        (&fixture.text[count.name_at.range()], count.detail.as_deref()),
+        ("count", Some("by_value, bytes 8 to 11"))
+    );
     assert_eq!(workspace_symbols(&fixture.analysis, "SKD").len(), 1);
 }
 
@@ -105,7 +120,9 @@ fn blocks_and_collections_fold() {
 fn an_allow_comment_silences_its_warning() {
     let overlapping = sample_with(&[(".offset: 8", ".offset: $04")]);
     let yaml = &overlapping[overlapping.find("amdhsa.version").unwrap()..overlapping.find("...").unwrap()];
-    for (text, comment) in [(&*overlapping, "      ; amdhsa-lsp: allow(arg-overlap)\r\n"), (yaml, "      # amdhsa-lsp: allow")] {
+    for (text, comment) in
+        [(&*overlapping, "      ; amdhsa-lsp: allow(arg-overlap)\r\n"), (yaml, "      # amdhsa-lsp: allow")]
+    {
         let allowed = after_action(&text.replace('\n', "\r\n"), "Allow `arg-overlap`");
         assert!(allowed.contains(comment) && !faults(&allowed).contains(&"arg-overlap"), "{allowed}");
     }
@@ -132,14 +149,52 @@ fn generators_and_the_upgrade_are_offered_in_their_places() {
 #[test]
 fn no_damage_makes_a_feature_panic_or_point_outside_the_text() {
     const SCRAPS: [&str; 34] = [
-        "\n", "\r\n", "\r", " ", "\t", "- ", ": ", "{", "}", "[", "]", ",", "\"", "'", "\\", "#", ";", "/*", "*/", "é", "🙂",
-        "\u{feff}", "!str ", "---", ".args:", ".if X\n", ".macro m a\n", "\n.endm\nm 1\n", "scale", "-8", "0",
-        "18446744073709551615", "\n.set n, 4\n", "\n      - { .size: 4, .value_kind: hidden_none }\n",
+        "\n",
+        "\r\n",
+        "\r",
+        " ",
+        "\t",
+        "- ",
+        ": ",
+        "{",
+        "}",
+        "[",
+        "]",
+        ",",
+        "\"",
+        "'",
+        "\\",
+        "#",
+        ";",
+        "/*",
+        "*/",
+        "é",
+        "🙂",
+        "\u{feff}",
+        "!str ",
+        "---",
+        ".args:",
+        ".if X\n",
+        ".macro m a\n",
+        "\n.endm\nm 1\n",
+        "scale",
+        "-8",
+        "0",
+        "18446744073709551615",
+        "\n.set n, 4\n",
+        "\n      - { .size: 4, .value_kind: hidden_none }\n",
     ];
     let symbolic = sample_with(&[("s[0:1], 8", "s[0:1], 0+at"), (".text", ".set at, 8\n.text")]);
     let yaml = &SAMPLE[SAMPLE.find("amdhsa.version").unwrap()..SAMPLE.find("...").unwrap()];
     let json = serde_json::to_string_pretty(&serde_yaml::from_str::<serde_json::Value>(yaml).unwrap()).unwrap();
-    let seeds = [("k.s", SAMPLE), ("k.S", &symbolic), ("k.s", &symbolic), ("k.s", V2), ("k.amdhsa.yaml", yaml), ("k.json", &json)];
+    let seeds = [
+        ("k.s", SAMPLE),
+        ("k.S", &symbolic),
+        ("k.s", &symbolic),
+        ("k.s", V2),
+        ("k.amdhsa.yaml", yaml),
+        ("k.json", &json),
+    ];
     let mut random = fastrand::Rng::with_seed(4);
     for _ in 0..600 {
         let (name, seed) = seeds[random.usize(..seeds.len())];

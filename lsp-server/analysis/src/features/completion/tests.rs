@@ -155,13 +155,14 @@ fn targets_name_every_processor() {
 
 #[test]
 fn a_descriptor_offers_what_its_processor_has() {
-    let descriptor = |mcpu: &str, line: &str| format!("# --mcpu {mcpu}\n.amdhsa_kernel k\n{line}\n.amdhsa_next_free_sgpr 8\n");
+    let descriptor =
+        |mcpu: &str, line: &str| format!("# --mcpu {mcpu}\n.amdhsa_kernel k\n{line}\n.amdhsa_next_free_sgpr 8\n");
     let on_gfx942 = labels(&descriptor("gfx942", "  .amdhsa_$0"));
     assert_eq!(on_gfx942[..2], [".amdhsa_next_free_vgpr", ".amdhsa_accum_offset"]);
     assert!(!on_gfx942.iter().any(|label| label.contains("wavefront_size32") || label.contains("free_sgpr")));
     assert_eq!(on_gfx942.last().unwrap(), ".end_amdhsa_kernel");
     assert!(labels(&descriptor("gfx1100", "$0")).contains(&".amdhsa_wavefront_size32".to_owned()));
-    assert_eq!(labels(&descriptor("gfx942", ".amdhsa_system_vgpr_workitem_id $0")), ["0", "1", "2"]);
+    assert_eq!(labels(&descriptor("gfx942", ".amdhsa_ieee_mode $0")), ["0", "1"]);
 }
 
 #[test]
@@ -171,9 +172,11 @@ fn v2_has_its_own_keys() {
     check_completion(&with("GlobalBuffer", "$0"), &["GlobalBuffer", "ByValue"]);
     check_completion(&with("WavefrontSize: 64", "W$0"), &["WavefrontSize", "NumSGPRs"]);
     check_completion(&with("'old@kd'", "$0"), &["old@kd"]);
-    assert!(accept(&with("size = 8", "size = 8\n    wavefront_si$0"), "wavefront_size").contains("wavefront_size = \n"));
+    assert!(
+        accept(&with("size = 8", "size = 8\n    wavefront_si$0"), "wavefront_size").contains("wavefront_size = \n")
+    );
     let argument = accept(&with("    CodeProps", "      $0\n    CodeProps"), "argument: value");
-    assert_eq!(faults(&argument), ["code-object-v2"]);
+    assert_eq!(faults(&argument), ["code-object-v2", "arg-outside-segment"]);
 }
 
 #[test]

@@ -5,6 +5,7 @@ use amdhsa_schemas::{Format, Key, Map};
 use crate::features::Hover;
 use crate::features::context::{Place, Subject, in_main, v3_name};
 use crate::features::markdown::{self, bytes, code};
+use crate::model::PrintfEntry;
 use crate::model::target::TargetId;
 use crate::yaml::Tree;
 
@@ -66,25 +67,22 @@ fn decoded(place: &Place<'_>) -> String {
     tree.as_ref().and_then(|tree| tree.root()?.text()).unwrap_or(place.scalar.text).to_owned()
 }
 
-/// Reads `ID:N:SIZE:…:FORMAT`.
 fn printf(entry: &str) -> Option<String> {
-    let take = |text: &mut &str| {
-        let (number, rest) = text.split_once(':')?;
-        *text = rest;
-        number.parse::<usize>().ok()
-    };
-    let mut rest = entry;
-    let (id, count) = (take(&mut rest)?, take(&mut rest)?);
-    let sizes: Vec<_> = (0..count).map(|_| take(&mut rest)).collect::<Option<_>>()?;
-    let listed: Vec<_> = sizes.iter().take(MOST_SIZES).map(usize::to_string).collect();
-    let arguments = match count {
+    let PrintfEntry { id, sizes, hash, format } = PrintfEntry::parse(entry).ok()?;
+    let listed: Vec<_> = sizes.iter().take(MOST_SIZES).map(u32::to_string).collect();
+    let arguments = match sizes.len() {
         0 => "No arguments".to_owned(),
         1 => format!("1 argument, of {} bytes", listed.concat()),
-        _ => {
+        count => {
             format!("{count} arguments, of {}{} bytes", listed.join(", "), if count > MOST_SIZES { ", …" } else { "" })
         }
     };
+    let key = hash.map_or(format!("ID {id}"), |hash| format!("hash {}", code(hash)));
     // The compiler writes a colon in the format as an octal escape.
-    let format = format!("Format: {}", code(&rest.replace("\\72", ":")));
-    Some(markdown::page(&format!("**`printf` call** with ID {id}"), "", [Some(format), Some(arguments)]))
+    let format = format!("Format: {}", code(&format.replace("\\72", ":")));
+    Some(markdown::page(
+        &format!("**`printf` call** with {key}"),
+        "",
+        [Some(format), hash.is_none().then_some(arguments)],
+    ))
 }

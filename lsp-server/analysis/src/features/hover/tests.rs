@@ -55,9 +55,10 @@ fn a_printf_entry_is_decoded() {
 
 #[test]
 fn a_directive_shows_its_range_default_and_value() {
-    let parts = ["Range on gfx942: a multiple of 4 from 4 to 8", "Required", "Value: 8"];
+    let parts = ["Range on gfx942: 4 or 8", "Required", "Value: 8"];
     check_sample("accum_offset 8", "accum_$0offset 2 * 4", ".amdhsa_accum_offset", &parts);
-    let descriptor = ".set n, 3\n.if 0\n.amdhsa_kernel k\n.amdhsa_wavefront_si$0ze32 n - 3\n.end_amdhsa_kernel\n.endif\n";
+    let descriptor =
+        ".set n, 3\n.if 0\n.amdhsa_kernel k\n.amdhsa_wavefront_si$0ze32 n - 3\n.end_amdhsa_kernel\n.endif\n";
     let name = ".amdhsa_wavefront_size32";
     check_hover(&format!("# --mcpu gfx1100\n{descriptor}"), name, &["Default on gfx1100: 1", "Value: 0"]);
     check_hover(&format!("# --mcpu gfx942\n{descriptor}"), name, &["Not on gfx942"]);
@@ -74,7 +75,8 @@ fn a_directive_that_was_just_typed_has_its_value() {
 
 #[test]
 fn a_load_names_its_arguments() {
-    let parts = ["bytes 0 to 15", "`s[4:5]` **`data`**", "`s6` **`count`**: `by_value`, bytes 8 to 11", "`s7` no argument"];
+    let parts =
+        ["bytes 0 to 15", "`s[4:5]` **`data`**", "`s6` **`count`**: `by_value`, bytes 8 to 11", "`s7` no argument"];
     check_sample("s_load_dwordx2 s[4:5]", "s_load_$0dwordx4 s[4:7]", "s_load_dwordx4", &parts);
     let in_macro = ".macro get at\n s_lo$0ad_dword s6, s[0:1], \\at\n.endm\nget 4\nget 8";
     check_sample("s_load_dword s6, s[0:1], 8", in_macro, "s_load_dword", &["`data[4..8]`", "`count`"]);
@@ -93,7 +95,9 @@ fn a_kernel_shows_its_registers_at_entry() {
 
 #[test]
 fn a_symbol_has_the_value_of_its_line() {
-    let text = |lines: &str| format!("# --defsym D=3\n.amdgcn_target \"amdgcn-amd-amdhsa--gfx942\"\n.set n, 4\n{lines}\nn = 99\n.set k, 7\n");
+    let text = |lines: &str| {
+        format!("# --defsym D=3\n.amdgcn_target \"amdgcn-amd-amdhsa--gfx942\"\n.set n, 4\n{lines}\nn = 99\n.set k, 7\n")
+    };
     check_hover(&text("s_mov_b32 s0, n$0"), "n", &["= 4"]);
     check_hover(&text(".set n$0, n + 12"), "n", &["= 16 (0x10)"]);
     check_hover(&text(".set n, $0n + 12"), "n", &["= 4"]);

@@ -101,7 +101,9 @@ amdhsa.kernels:
 "#,
     );
     check_references(&format!("{TARGET}.macro «m»\n.endm\nm:\n«m$0» m\n.purgem «m»\n"));
-    check_references("{\"amdhsa.kernels\": [{\".name\": \"«k$0»\", \".symbol\": \"«k».kd\", \".args\": [{\".name\": \"k\"}]}]}");
+    check_references(
+        "{\"amdhsa.kernels\": [{\".name\": \"«k$0»\", \".symbol\": \"«k».kd\", \".args\": [{\".name\": \"k\"}]}]}",
+    );
     check_references(&format!("{TARGET}v_mov_b32 v$00, v0\n"));
 }
 
@@ -155,8 +157,18 @@ fn only_what_the_file_defines_is_renamed() {
 fn a_name_that_a_macro_passes_on_is_renamed_at_the_call() {
     let in_macro = |name: &str, call: &str| {
         let end = format!(".end_amdgpu_metadata\n.endm\nentry {call}");
-        let changes = [("scale:", "$0scale:"), (".name: scale", &*format!(".name: {name}")), ("scale.kd", &format!("{name}\\().kd"))];
-        sample_with(&[&changes[..], &[(".amdgpu_metadata", ".macro entry k\n.amdgpu_metadata"), (".end_amdgpu_metadata", &end)]].concat())
+        let changes = [
+            ("scale:", "$0scale:"),
+            (".name: scale", &*format!(".name: {name}")),
+            ("scale.kd", &format!("{name}\\().kd")),
+        ];
+        sample_with(
+            &[
+                &changes[..],
+                &[(".amdgpu_metadata", ".macro entry k\n.amdgpu_metadata"), (".end_amdgpu_metadata", &end)],
+            ]
+            .concat(),
+        )
     };
     let text = renamed(&in_macro("\\k", "scale"), "mix").unwrap();
     assert!(text.ends_with("entry mix\n") && faults(&text).is_empty(), "{text}");
