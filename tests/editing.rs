@@ -7,8 +7,7 @@ use std::path::Path;
 use amdhsa_analysis::features::{self, Action};
 use amdhsa_analysis::{Analysis, Options, Severity};
 
-use crate::support::corpus::compiler_corpus;
-use crate::support::{Project, applied, assemble};
+use crate::support::{Project, applied, assemble, compiler_corpus};
 
 const GFX942: &[&str] = &["-mcpu=gfx942"];
 

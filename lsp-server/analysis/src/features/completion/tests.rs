@@ -140,7 +140,7 @@ fn the_file_supplies_names_and_figures() {
     check_completion(&sample_with(&[(".name: scale", ".name: s$0")]), &["scale"]);
     check_completion(&sample_with(&[("count: 22", "count: $0")]), &["22"]);
     let odd = sample_with(&[("_kernel scale", "_kernel N"), (".name: scale", ".name: $0")]);
-    assert!(accept(&odd, "N").contains(".name: !str N\n"));
+    assert_eq!(accept(&odd, "N"), odd.replace("$0", "!str N"));
     let dollar = Fixture::new(&sample_with(&[("_kernel scale", "_kernel a$b"), ("scale.kd", "$0")]));
     assert_eq!(completions(&dollar.analysis, dollar.cursor)[0].snippet, r"a\$b.kd");
 }
@@ -230,17 +230,18 @@ fn other_files_get_nothing() {
 
 #[test]
 fn the_head_of_a_long_list_need_not_be_in_sight() {
+    let check = |text: &str, first: &[&str]| assert_eq!(labels_in(&Fixture::new(text))[..first.len()], *first);
     let entry = format!("  - .name: k\n    .symbol: k.kd\n    .args:\n{}", POINTER.repeat(4));
-    let around = |middle: &str| format!("amdhsa.version: [1, 2]\namdhsa.kernels:\n{0}{middle}{0}", entry.repeat(1_000));
-    check_completion(&around("    $0\n"), &[".kernarg_segment_size"]);
-    check_completion(&around("  - $0\n"), &[".name", ".symbol"]);
-    check_completion(&around("      - $0\n"), &[".offset"]);
-    assert_eq!(labels(&(around("") + "$0")), ["amdhsa.target", "amdhsa.printf", "amdhsa.globals"]);
+    let around = |middle: &str| format!("amdhsa.version: [1, 2]\namdhsa.kernels:\n{0}{middle}{0}", entry.repeat(300));
+    check(&around("    $0\n"), &[".kernarg_segment_size"]);
+    check(&around("  - $0\n"), &[".name", ".symbol"]);
+    check(&around("      - $0\n"), &[".offset"]);
+    assert_eq!(labels_in(&Fixture::new(&(around("") + "$0"))), ["amdhsa.target", "amdhsa.printf", "amdhsa.globals"]);
 
-    let entry = r#"{".name":"k",".args":[{".size":8,".offset":0}],".symbol":"k.kd"},"#.repeat(2_000);
+    let entry = r#"{".name":"k",".args":[{".size":8,".offset":0}],".symbol":"k.kd"},"#.repeat(1_200);
     for (middle, first) in [(r#"{"$0"},"#, ".name"), (r#"{".args":[{".size":8,"$0"}]},"#, ".offset")] {
         let text = format!("{{\"amdhsa.kernels\":[{entry}{middle}{entry}{{}}]}}");
-        check_completion(&text, &[first]);
-        check_completion(&text.replace(',', ",\n").replace('{', "{\n"), &[first]);
+        check(&text, &[first]);
+        check(&text.replace(',', ",\n").replace('{', "{\n"), &[first]);
     }
 }

@@ -110,7 +110,7 @@ fn judge(kernel: &Kernel<'_>, plan: &Plan, load: &KernargLoad) -> (Option<i128>,
         let holds = |place: &Range<i128>| place.contains(&(start + shift));
         let meets_old = plan.moves.iter().any(|moved| plan.places.get(moved.argument).is_some_and(holds));
         let is_appended = *start >= old_end && !meets_old && plan.places.iter().any(holds);
-        let is_used = first.is_none() || load.read_dwords >> index & 1 == 1;
+        let is_used = *index == 0 || load.read_dwords >> index & 1 == 1;
         in_block(start).is_none() && !is_appended && (is_used || meets_old)
     };
     if let Some((_, start)) = undeclared.clone().find(is_stale) {

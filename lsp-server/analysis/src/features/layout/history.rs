@@ -39,13 +39,13 @@ pub(super) fn readings(kernel: &Kernel<'_>) -> Vec<Reading> {
             continue;
         };
         weighed += 1;
-        let weigh = |slot| if weighed > MOST_WEIGHED { 0 } else { suspicion(kernel, hidden, slot) };
-        let lead = weigh(held) - weigh(slot);
+        let weigh = |rival| suspicion(kernel, hidden, rival) + misfit(kernel, rival, slot.start);
+        let lead = if weighed > MOST_WEIGHED { -DECISIVE } else { weigh(held) - weigh(slot) };
         let is_held_new = lead > 0 || (lead == 0 && !is_copy(kernel, held, slot));
         let (new, old) = if is_held_new { (held, slot) } else { (slot, held) };
         is_new.get_mut(new.argument).into_iter().for_each(|is_new| *is_new = true);
         holder = Some(old);
-        if lead.abs() < DECISIVE && weighed <= MOST_WEIGHED && guess.is_none_or(|guess| !guess.is_toss_up) {
+        if lead.abs() < DECISIVE  && guess.is_none_or(|guess| !guess.is_toss_up) {
             guess = Some(Guess { new: new.argument, old: old.argument, is_toss_up: lead.abs() < 2 });
         }
     }
@@ -83,7 +83,7 @@ fn suspicion(kernel: &Kernel<'_>, hidden: HiddenBlock, slot: ArgumentSlot) -> i3
         (is_read_whole, -2),
         (is_named_by_load(kernel, argument, slot), -DECISIVE),
     ];
-    in_block + misfit(kernel, slot) + evidence.iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).sum::<i32>()
+    in_block + evidence.iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).sum::<i32>()
 }
 
 /// Whether its offset is out of order with those beside it in the list.
@@ -95,10 +95,10 @@ fn is_misplaced(kernel: &Kernel<'_>, slot: ArgumentSlot) -> bool {
     are_in_order && (before.is_some_and(|before| before > slot.start) || after.is_some_and(|after| after < slot.start))
 }
 
-/// How badly its end meets the next argument, or the end of the segment.
-fn misfit(kernel: &Kernel<'_>, slot: ArgumentSlot) -> i32 {
+/// How badly its end meets the next argument after the `collision`, or the end of the segment.
+fn misfit(kernel: &Kernel<'_>, slot: ArgumentSlot, collision: i128) -> i32 {
     let slots = kernel.slots_by_offset();
-    let next = slots.get(slots.partition_point(|other| other.start <= slot.start));
+    let next = slots.get(slots.partition_point(|other| other.start <= collision));
     let next = next.map(|next| (next.start, natural_alignment(next.end - next.start)));
     match next.or(kernel.integer(".kernarg_segment_size").map(|size| (size.value, 8))) {
         Some((start, _)) if start == slot.end => 0,
