@@ -33,7 +33,8 @@ fn human_output_quotes_only_part_of_a_long_line_and_no_control_character() {
     let text = KERNEL.replace(&KERNEL[KERNEL.find("- .name: value").unwrap()..KERNEL.find("\n...").unwrap()], &line);
     let shown = output("k.s", &text, "human");
     assert!(shown.len() < 3000 && !shown.contains('\x1b'), "{shown}");
-    assert!(shown.contains("k.s:51:100066\n") && shown.contains("by_valu }\n"), "{shown}");
+    let column = "      ".len() + line[..line.find("by_valu").unwrap()].chars().count() + 1;
+    assert!(shown.contains(&format!("k.s:51:{column}\n")) && shown.contains("by_valu }\n"), "{shown}");
 }
 
 #[test]

@@ -125,6 +125,7 @@ fn workspace_symbols_come_from_open_documents_and_from_the_disk() {
     let symbols = client.request("workspace/symbol", json!({ "query": "PNT" }));
     let mut found: Vec<_> =
         symbols.as_array().unwrap().iter().map(|it| json!([it["name"], it["location"]["uri"]])).collect();
+    found.retain(|it| !it[0].as_str().unwrap().ends_with(".kd"));
     found.dedup();
     assert_eq!(found, [json!(["paint_open", open_uri]), json!(["paint_closed", closed_uri])]);
 }

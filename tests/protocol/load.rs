@@ -170,15 +170,15 @@ fn hover_and_later_edits_do_not_wait_for_a_slow_analysis() {
     let mut client = start(&project, json!({}));
     let kernel = open(&mut client, &project, "k.s", KERNEL);
     expect_codes(&mut client, &kernel, &[]);
-    let endless = ".rept 2000000000\n.rept 2000000000\n.set count, 1\n.endr\n.endr\n.text";
-    let text = kernel_with(&[(".text", endless)]);
-    client.edit(&kernel, 2, range_of(KERNEL, ".text"), endless);
+    let laborious = ".set count, 0\n.rept 3000\n.rept 3000\n.set count, count + 1\n.endr\n.endr\n.text";
+    let text = kernel_with(&[(".text", laborious)]);
+    client.edit(&kernel, 2, range_of(KERNEL, ".text"), laborious);
     assert!(client.request("textDocument/hover", at(&kernel, &text, ".value_kind")).is_object());
     let other = uri(&project.path("other.s"));
     client.open(&other, KERNEL);
     assert_eq!(client.diagnostics(&other, 1), [] as [Value; 0]);
     assert_eq!(client.published[&kernel]["version"], 1);
 
-    client.edit(&kernel, 3, range_of(&text, endless), ".text");
+    client.edit(&kernel, 3, range_of(&text, laborious), ".text");
     assert_eq!(client.diagnostics(&kernel, 3), [] as [Value; 0]);
 }

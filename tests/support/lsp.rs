@@ -199,7 +199,7 @@ pub fn uri(path: &Path) -> String {
 /// The UTF-16 position of a byte offset.
 pub fn position(text: &str, offset: usize) -> Value {
     let before = &text[..offset];
-    let line = before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
+    let line = before.matches('\n').count() + before.split('\r').skip(1).filter(|it| !it.starts_with('\n')).count();
     json!({ "line": line, "character": before.rsplit(['\n', '\r']).next().unwrap().encode_utf16().count() })
 }
 
