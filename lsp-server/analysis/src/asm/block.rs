@@ -134,11 +134,13 @@ impl Reader<'_> {
         let cover = hidden.iter().find(|hidden| hidden.start < end.start && hidden.end >= line.start);
         match cover.and_then(mark) {
             Some(b'\'') => {
-                let message = "the `'` that ends the line above hides this directive from the assembler; put a `...` line before it";
+                let message = "a `'` at the end of the last line hides the end directive; put a `...` line after it";
                 let at = source.span(line.start..line.start + 1).start_point();
                 let ending = crate::source::line_around(text, start).ending;
+                let quote = cover.map_or(span, |cover| source.span(cover.start..cover.start + 1));
                 self.report
-                    .by(&block_structure::RULE, span, message)
+                    .by(&block_structure::RULE, quote, message)
+                    .label(span, "the assembler misses this")
                     .safe_fix("Add `...`", [TextEdit::replace(at, format!("...{ending}"))]);
             }
             // One lone quote changes how all later ones pair up, so the first that runs on is to blame.

@@ -68,6 +68,11 @@ fn functions_and_predefined_symbols_follow_a_target_that_is_named_later() {
 }
 
 #[test]
+fn the_processor_symbols_of_v2_may_be_undefined() {
+    assert_eq!(x("x = 1\n.ifdef .option.machine_version_major\n.end\n.endif\nx = 2"), Some(2));
+}
+
+#[test]
 fn instructions_feed_the_register_counts() {
     assert_eq!(x("r = 6\nv_mov_b32 v[r+1], s3\nx = .amdgcn.next_free_vgpr * 100 + .amdgcn.next_free_sgpr"), Some(804));
     assert_eq!(x("v_mov_b32 v[unset], 0\nx = .amdgcn.next_free_vgpr"), None);
@@ -203,7 +208,8 @@ fn a_fault_that_the_assembler_may_never_read_is_a_warning() {
 #[test]
 fn what_hides_the_end_directive_is_blamed() {
     check(".amdgpu_metadata\na: 1 # 2\" wide\n#       ^ error: this lone\nb: \"c\"\n.end_amdgpu_metadata\n");
-    check(".amdgpu_metadata\na: 'word'\n  .end_amdgpu_metadata\n# ^ error: the `'` that ends the line above\n");
+    let hidden = analyse("k.s", ".amdgpu_metadata\na: 'word'\n  .end_amdgpu_metadata\n").diagnostics();
+    assert!(matches!(hidden.as_slice(), [.., last] if last.at.start == 25 && last.message.contains("hides the end")));
     check(".amdgpu_metadata\na: 1\n  .END_AMDGPU_METADATA\n# ^ error: did you mean\n");
     check(".amdgpu_metadata\na: 1\nx: .end_amdgpu_metadata\n#  ^ error: alone on its line\n");
     check(".amdgpu_metadata\n#< error: has no `.end_amdgpu_metadata`\na: 1\n.end_amdgpu_metadat\n");

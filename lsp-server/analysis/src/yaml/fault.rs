@@ -28,6 +28,7 @@ pub(super) enum Problem {
     MissingComma { after: usize },
     ColonInValue,
     OverIndented,
+    OutOfLine,
     // These concern one node, and leave the structure clear.
     Alias,
     UnknownEscape,
@@ -129,9 +130,14 @@ impl Fault {
             Problem::ColonInValue => {
                 "a plain value cannot hold `: `; put it in double quotes, or start a new line".into()
             }
+            Problem::OverIndented if found.starts_with("- ") => {
+                "this item has no list to belong to, so it joins the value above; is a key such as `.args:` missing?"
+                    .into()
+            }
             Problem::OverIndented => {
                 format!("{shown} is indented more than the key above it, so it joins that key's value")
             }
+            Problem::OutOfLine => format!("{shown} does not line up with the lines below it"),
             Problem::Alias => format!("LLVM does not read aliases such as {shown}; write the value out"),
             Problem::UnknownEscape => format!("unknown escape {shown}; write `\\\\` for a backslash"),
             Problem::UndeclaredTagHandle => format!("the handle of the tag {shown} is not declared"),

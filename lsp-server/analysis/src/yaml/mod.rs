@@ -1,5 +1,6 @@
 //! LLVM's YAML dialect: a parser that gives LLVM's verdict, and a tree even for broken text.
 
+mod alignment;
 mod decode;
 mod fault;
 mod parser;
@@ -142,7 +143,7 @@ impl Input {
 fn follows_from(last: &Repair, fault: &Fault, text: &str) -> bool {
     let line = line_start(text, fault.at.start);
     let next = line_around(text, line);
-    let lost_lines = matches!(last.kind, RepairKind::Lines | RepairKind::ItemStart);
+    let lost_lines = matches!(last.kind, RepairKind::Lines | RepairKind::ItemStart | RepairKind::MovedDash { .. });
     let is_adjacent = text.get(last.range.end..line).is_some_and(|between| between.trim().is_empty());
     line == line_start(text, last.range.start)
         || (lost_lines && is_adjacent && has_content(next) && !next.text.trim_start().starts_with("- "))

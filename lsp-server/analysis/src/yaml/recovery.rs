@@ -5,10 +5,11 @@
 
 use std::ops::Range;
 
+use super::alignment::{is_item, odd_line_out};
 use super::fault::{Context, Fault, FlowContext, Problem};
 use super::scanner::TokenKind;
 use super::tree::{DAMAGED, Kind, RawNode, Style};
-use crate::source::{Line, line_around, line_end};
+use crate::source::{Line, line_around, line_end, lines_from};
 
 const PLACEHOLDER: char = '~';
 /// How far a fault may lie after the stray line that causes it.
@@ -30,6 +31,8 @@ pub(super) enum RepairKind {
     FlowEntry,
     /// The first line of a list item is lost.
     ItemStart,
+    /// The same, and its dash goes to this column.
+    MovedDash { column: usize },
     /// Lines are lost from one of the collections around them.
     Lines,
 }
@@ -69,6 +72,11 @@ pub(super) fn diagnose(fault: &Fault, context: &Context, text: &str) -> (Fault, 
         }
         (problem, _) => Fault::new(problem.clone(), visible(text, &fault.at)),
     };
+    if matches!(fault.problem, Problem::OverIndented | Problem::Unexpected(_))
+        && let Some(found) = odd_line_out(text, fault.at.start)
+    {
+        return found;
+    }
     let follows_bracket = matches!(previous.kind, TokenKind::FlowListEnd | TokenKind::FlowMapEnd);
     let rest_of_line = previous.end..line_end(text, previous.end);
     let repair = match follows_bracket && rest_of_line.contains(&fault.at.start) {
@@ -183,7 +191,7 @@ pub(crate) fn has_content(line: Line<'_>) -> bool {
 }
 
 /// Where a line's text starts, after any dashes.
-fn item_start(line: Line<'_>) -> usize {
+pub(super) fn item_start(line: Line<'_>) -> usize {
     let mut rest = line.text.trim_start_matches([' ', '\t']);
     while let Some(item) = rest.strip_prefix('-').filter(|item| item.starts_with([' ', '\t'])) {
         rest = item.trim_start_matches([' ', '\t']);
@@ -224,15 +232,15 @@ fn repair_line(text: &str, at: usize) -> Repair {
         let kind = if item_end() > line.end() { RepairKind::ItemStart } else { RepairKind::Placeholder };
         return Repair { range: item..line.end(), kind };
     }
-    let end = if start < item {
-        item_end()
-    } else if content.ends_with(':') {
-        let is_item = |child: Line<'_>| item_start(child) > child.start + child.indent();
-        end_of_children(text, line, |child| {
-            child.indent() > line.indent() || (child.indent() == line.indent() && is_item(child))
-        })
-    } else {
-        line.end()
+    // The items after a misplaced one, or under a broken key, would each be a fault of their own.
+    let first_item = lines_from(text, line.start).filter(|line| has_content(*line)).take(2).find(|line| is_item(*line));
+    let may_own_items = start < item || (line.indent() > 0 && !content.contains(": ")) || content.ends_with(':');
+    let end = match first_item.map(|first| first.indent()).filter(|column| may_own_items && *column >= line.indent()) {
+        Some(column) if start == item || at == start => {
+            end_of_children(text, line, |child| child.indent() > column || (child.indent() == column && is_item(child)))
+        }
+        _ if start < item || content.ends_with(':') => item_end(),
+        _ => line.end(),
     };
     Repair { range: start..end, kind: RepairKind::Lines }
 }
@@ -247,6 +255,9 @@ impl Repair {
             old.bytes().map(|byte| if matches!(byte, b'\n' | b'\r') { char::from(byte) } else { ' ' }).collect();
         if self.leaves_placeholder() && new.starts_with(' ') {
             new.replace_range(..1, PLACEHOLDER.encode_utf8(&mut [0]));
+        }
+        if let RepairKind::MovedDash { column } = self.kind {
+            new.replace_range(column..=column, "-");
         }
         let changed = new != old;
         text.replace_range(self.range.clone(), &new);
@@ -282,7 +293,10 @@ impl Repair {
                     damage(nodes, placeholder, |_| false);
                 }
             }
-            RepairKind::ItemStart => damage(nodes, next, |_| false),
+            RepairKind::ItemStart | RepairKind::MovedDash { .. } => {
+                let first_key = nodes.partition_point(|node| (node.start as usize) < self.range.end);
+                damage(nodes, first_key, |_| false);
+            }
             RepairKind::Lines => {
                 // The lines may have been meant for any collection that is indented about as far or further.
                 let is_near = |node: &RawNode| column(node.start as usize) + 3 >= column(self.range.start);

@@ -72,6 +72,32 @@ amdhsa.kernels:
     );
 }
 
+#[test]
+fn a_shifted_line_is_one_fault_on_that_line() {
+    let lines = [
+        "amdhsa.kernels:",
+        "  - .name: k",
+        "    .sgpr_count: 1",
+        "    .vgpr_count: 1",
+        "    .args:",
+        "      - { .size: 1 }",
+        "      - { .size: 2 }",
+        "      - .size: 3",
+        "        .offset: 3",
+        "      - .size: 4",
+        "        .offset: 4",
+    ];
+    for (index, indent) in [(1, 0), (1, 4), (2, 0), (2, 6), (5, 8), (6, 8), (7, 8), (9, 4), (9, 8)] {
+        let mut shifted = lines.map(String::from);
+        shifted[index] = " ".repeat(indent) + lines[index].trim_start();
+        let text = shifted.join("\n");
+        let mut found = crate::rules::testing::analyse(&text).diagnostics();
+        found.retain(|it| crate::rules::reading::RULES.contains(&it.rule));
+        let found_lines: Vec<_> = found.iter().map(|it| text[..it.at.start].matches('\n').count()).collect();
+        assert_eq!(found_lines, [index], "{text}\n{found:?}");
+    }
+}
+
 fn kernel_count(name: &str, text: &str) -> Option<usize> {
     let analysis = Analysis::new(Path::new(name), text.to_owned(), &Options::default(), &[]);
     assert!(
