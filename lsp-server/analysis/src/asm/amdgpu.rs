@@ -77,13 +77,18 @@ impl Reader<'_> {
 
     fn record(&mut self, directive: &'static TopLevelDirective, statement: &Statement<'_>) {
         let mut cursor = statement.cursor;
-        let operands = cursor.rest_of_statement();
+        let mut operands = cursor.rest_of_statement();
+        while let Some((code, _)) = cursor.slice(&operands).strip_suffix("*/").and_then(|it| it.rsplit_once("/*")) {
+            operands.end = operands.start + code.trim_end().len();
+        }
+        let term = expression::parse(&mut { statement.cursor }, &self.out.symbols).ok();
         let written = TopLevelStatement {
             directive,
             name_span: statement.span(),
             operands: cursor.slice(&operands).into(),
             operands_span: statement.source.blame(operands),
-            value: expression::known(&mut { statement.cursor }, &self.out.symbols),
+            value: term.as_ref().and_then(|term| term.known()),
+            deferred: term.is_some_and(|term| term.is_deferred()),
             condition: self.conditions.current.clone(),
         };
         let symbols = &mut self.out.symbols;

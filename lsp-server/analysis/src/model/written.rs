@@ -56,6 +56,8 @@ pub struct TopLevelStatement {
     pub operands_span: Span,
     /// The first operand, if it is a known number.
     pub value: Option<i64>,
+    /// The first operand needs a symbol that no earlier line defines.
+    pub deferred: bool,
     pub condition: Condition,
 }
 

@@ -52,8 +52,13 @@ fn is_readable(analysis: &Analysis, statement: &TopLevelStatement, report: &mut 
         format!("`{DIRECTIVE}` needs a value that starts with a number or a symbol")
     } else if let Some(rest) = text_after_value(operands, is_word) {
         format!("unexpected {} after the version", quoted(rest))
-    } else if statement.value.is_none() && operands.chars().all(is_word) && is_unset(analysis, statement) {
-        format!("{} is not a number, nor a symbol that is defined above", quoted(operands))
+    } else if statement.deferred && is_all_in_sight(analysis, statement) {
+        format!("{} needs a symbol that is not defined above", quoted(operands))
+    } else if statement.value.is_none()
+        && operands.starts_with(|first: char| first.is_ascii_digit())
+        && operands.chars().all(is_word)
+    {
+        format!("{} is not an integer", quoted(operands))
     } else {
         return true;
     };
@@ -72,13 +77,8 @@ fn text_after_value(operands: &str, is_word: impl Fn(char) -> bool + Copy) -> Op
     rest.starts_with(|c| is_word(c) || ",#\"".contains(c)).then_some(rest)
 }
 
-/// Whether the operand, a single word, surely has no value at its line.
-fn is_unset(analysis: &Analysis, statement: &TopLevelStatement) -> bool {
-    let is_above = |definition| analysis.locate(definition) < analysis.locate(statement.name_span);
-    let definition = analysis.symbols().get(&statement.operands).and_then(|symbol| symbol.definition);
-    let is_sure =
-        statement.condition.is_certain() && analysis.knows_all_symbols() && !analysis.assembly().takes_defsyms;
-    is_sure && definition.is_none_or(|definition| !definition.is_expanded() && !is_above(definition))
+fn is_all_in_sight(analysis: &Analysis, statement: &TopLevelStatement) -> bool {
+    statement.condition.is_certain() && analysis.knows_all_symbols() && !analysis.assembly().takes_defsyms
 }
 
 fn check_number(statement: &TopLevelStatement, llvm: u8, report: &mut Report) {
@@ -108,14 +108,15 @@ mod tests {
 
     #[test]
     fn takes_what_the_assembler_writes() {
-        for operand in ["4", "6", "2+3", "FIVE", "5 ; five"] {
+        for operand in ["4", "6", "2+3", "FIVE", "5 ; five", "5 /* five */"] {
             check_operand(operand, 22, "");
         }
         check_operand("3", 22, "versions 4 to 6, not 3");
         check_operand("6", 18, "versions 4 to 5, not 6");
         check_operand("(5)", 22, "starts with a number");
         check_operand("5, 0", 22, "unexpected `, 0`");
-        check_operand("LATER", 22, "defined above");
+        check_operand("5.0", 22, "not an integer");
+        check_operand("LATER + 0", 22, "defined above");
         check_rule(&RULE, &format!("# --llvm 17\n{DIRECTIVE} 5\n#< error: came with LLVM 18\n"));
     }
 

@@ -95,6 +95,9 @@ mod tests {
 .set REGS, 300
 ",
         );
+        let flag = ".amdhsa_kernel k\n  .amdhsa_ieee_mode FLAG\n#                   ^ warning: is -1\n";
+        let counts = ".amdhsa_next_free_vgpr 1\n.amdhsa_next_free_sgpr 1\n";
+        check_rule(&RULE, &format!("{flag}{counts}.end_amdhsa_kernel\n.set FLAG, 2 > 1\n"));
     }
 
     #[test]

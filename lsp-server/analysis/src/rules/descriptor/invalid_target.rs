@@ -26,6 +26,9 @@ pub(super) const RULE: Rule = Rule {
 
 /// The last that writes code object V3, whose IDs end in `+xnack+sram-ecc`.
 const LAST_LLVM_WITH_V3: u8 = 17;
+/// The assembler repeats whatever its triple says, but builds use only these.
+const VENDORS: [&str; 4] = ["amd", "", "unknown", "mesa"];
+const ENVIRONMENTS: [&str; 6] = ["", "unknown", "opencl", "hcc", "amdgiz", "llvm"];
 
 struct Fault {
     message: String,
@@ -78,8 +81,9 @@ fn fault_of(analysis: &Analysis, statement: &TopLevelStatement) -> Option<Fault>
     };
     // LLVM after 22 has more names for the architecture, and takes the features from the ID.
     let is_newer = options.llvm.is_none() && (id.architecture.starts_with("amdgpu") || id.environment == "unknown");
-    if (id.architecture != "amdgcn" && !is_newer) || (id.os != "amdhsa" && needs_hsa(analysis)) {
-        return fault(format!("{} does not start with `amdgcn-amd-amdhsa`", quoted(text)));
+    let is_triple = VENDORS.contains(&id.vendor) && ENVIRONMENTS.contains(&id.environment);
+    if !is_triple || (id.architecture != "amdgcn" && !is_newer) || (id.os != "amdhsa" && needs_hsa(analysis)) {
+        return fault(format!("{} does not start with `amdgcn-amd-amdhsa--`", quoted(text)));
     }
     let start = text.strip_suffix(id.features)?.strip_suffix(id.processor)?;
     let spell = |target: Target| Some(format!("{start}{}", target.name()?));
@@ -137,6 +141,8 @@ mod tests {
         check_id("", r#""HSA-gfx942""#, r#"did you mean `"amdgcn-amd-amdhsa--gfx942"`?"#);
         check_id("", r#""HSA-gfx942:xnack-""#, "two dashes");
         check_id("", r#""HSA-gfx9-generic""#, "two dashes");
+        check_id("", r#""HSA--gfx942" /* MI300 */"#, "");
+        check_id("", r#""amdgcn-adm-amdhsa--gfx942""#, "does not start with");
         check_id("", "HSA--gfx942", "double quotes");
         check_id("", r#""HSA--gfx90a:xnack-:sramecc+""#, "--gfx90a:sramecc+:xnack-`");
         check_id("", r#""HSA--gfx1030:xnack-""#, "--gfx1030`");

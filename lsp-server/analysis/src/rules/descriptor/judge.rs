@@ -25,17 +25,19 @@ pub(super) fn check(analysis: &Analysis, descriptor: &Descriptor, report: &mut R
         return;
     }
     let llvm = analysis.options().llvm_version();
-    let on_the_spot = descriptor.settings.iter().any(|setting| setting.deferred).then(|| on_the_spot(descriptor, llvm));
-    let faults = least_faults(descriptor, on_the_spot.as_ref().unwrap_or(&descriptor.resolved), llvm);
-    missing_directive::report(analysis, descriptor, &faults.missing, report);
+    let is_any_late = descriptor.settings.iter().any(|setting| setting.deferred);
+    let on_the_spot = is_any_late.then(|| on_the_spot(descriptor, llvm));
+    let is_seen = |setting: &Setting| !setting.deferred;
+    let faults = least_faults(descriptor, on_the_spot.as_ref().unwrap_or(&descriptor.resolved), llvm, is_seen);
+    if descriptor.end.is_some() {
+        missing_directive::report(analysis, descriptor, &faults.missing, report);
+    }
     for directive in &faults.unavailable {
         unavailable_directive::report(analysis, descriptor, directive, report);
     }
-    let (severity, out_of_range) = match on_the_spot {
-        Some(_) if faults.count() == 0 && !needs_a_value_sooner(descriptor, llvm) => {
-            (Severity::Warning, least_faults(descriptor, &descriptor.resolved, llvm).out_of_range)
-        }
-        _ => (Severity::Error, faults.out_of_range),
+    let (severity, out_of_range) = match is_any_late && faults.count() == 0 && !needs_a_value_sooner(descriptor, llvm) {
+        true => (Severity::Warning, least_faults(descriptor, &descriptor.resolved, llvm, |_| true).out_of_range),
+        false => (Severity::Error, faults.out_of_range),
     };
     for (directive, limit) in out_of_range {
         directive_range::report(descriptor, directive, limit.as_ref(), severity, report);
@@ -54,10 +56,14 @@ fn on_the_spot(descriptor: &Descriptor, llvm: u8) -> Settings {
     if descriptor.resolved.is_whole() { settings } else { settings.partial() }
 }
 
-fn least_faults(descriptor: &Descriptor, settings: &Settings, llvm: u8) -> Faults {
+/// `is_seen` picks the settings whose values count.
+fn least_faults(descriptor: &Descriptor, settings: &Settings, llvm: u8, is_seen: fn(&Setting) -> bool) -> Faults {
     let target = settings.target;
+    let negative = descriptor.settings.iter().filter(|it| it.value.is_some_and(i64::is_negative) && is_seen(it));
+    let negative: Vec<&Directive> = negative.filter_map(Setting::directive).collect();
+    let faults_on = |settings: &Settings, processor| Faults::of(settings, &negative, processor, llvm);
     if let Some(processor) = target.processor {
-        return Faults::of(descriptor, settings, processor, llvm);
+        return faults_on(settings, processor);
     }
     let is_known = |processor: &&Processor| processor.is_known_to(llvm);
     let mut candidates: Vec<_> = settings.possible_processors().filter(is_known).collect();
@@ -70,7 +76,7 @@ fn least_faults(descriptor: &Descriptor, settings: &Settings, llvm: u8) -> Fault
     // The newest come first, since their limits are the widest.
     for processor in candidates.into_iter().rev() {
         let settings = settings.on(Target { processor: Some(processor), xnack, ..target });
-        let faults = Faults::of(descriptor, &settings, processor, llvm);
+        let faults = faults_on(&settings, processor);
         if faults.count() == 0 {
             return faults;
         }
@@ -81,14 +87,9 @@ fn least_faults(descriptor: &Descriptor, settings: &Settings, llvm: u8) -> Fault
 }
 
 impl Faults {
-    fn of(descriptor: &Descriptor, settings: &Settings, processor: &Processor, llvm: u8) -> Faults {
+    fn of(settings: &Settings, negative: &[&Directive], processor: &Processor, llvm: u8) -> Faults {
         let mut faults = Faults::default();
         for (directive, value) in settings.written().filter(|(directive, _)| directive.since_llvm <= llvm) {
-            let is_negative = || {
-                let late = descriptor.resolved == *settings;
-                let setting = descriptor.setting(directive.short_name()).filter(|it| late || !it.deferred);
-                setting.and_then(|setting| setting.value).is_some_and(i64::is_negative)
-            };
             if !directive.is_available_on(processor) {
                 faults.unavailable.push(directive);
                 continue;
@@ -97,11 +98,11 @@ impl Faults {
                 (Some(value), Some(limit)) if !limit.allows(value) => {
                     faults.out_of_range.push((directive, Some(limit)))
                 }
-                (None, limit) if is_negative() => faults.out_of_range.push((directive, limit)),
+                (None, limit) if negative.contains(&directive) => faults.out_of_range.push((directive, limit)),
                 _ => {}
             }
         }
-        if settings.is_whole() && descriptor.end.is_some() {
+        if settings.is_whole() {
             let required = amdhsa_schemas::directives().iter().filter(|directive| directive.is_required());
             let needed = required.filter(|directive| directive.is_available_on(processor));
             faults.missing.extend(needed.filter(|directive| !settings.is_written(directive.short_name())));

@@ -1,9 +1,10 @@
-//! A descriptor value whose symbol is defined too late, or never.
+//! A descriptor value that is no integer, or whose symbol is defined too late or never.
 
-use amdhsa_schemas::Feature;
+use amdhsa_schemas::{Directive, Feature};
 
 use crate::Analysis;
-use crate::diagnostic::{Report, Severity, TextEdit, quoted};
+use crate::asm::SymbolKind;
+use crate::diagnostic::{Finding, Report, Severity, TextEdit, quoted};
 use crate::model::{Descriptor, Setting};
 use crate::rules::{Check, Example, Rule};
 use crate::source::Span;
@@ -28,9 +29,29 @@ const FIRST_LLVM_TO_WAIT: u8 = 19;
 
 fn check(analysis: &Analysis, descriptor: &Descriptor, report: &mut Report) {
     let llvm = analysis.options().llvm_version();
-    for setting in &descriptor.settings {
+    for setting in descriptor.settings.iter().filter(|setting| setting.value.is_none() || setting.deferred) {
+        let is_taken = |directive: &Directive| {
+            directive.since_llvm <= llvm && analysis.target().processor.is_none_or(|it| directive.is_available_on(it))
+        };
+        if !setting.directive().is_some_and(is_taken) {
+            continue;
+        }
+        let written = analysis.sources().text(setting.value_span);
+        let severity = || severity_without_value(descriptor, setting, written, llvm);
         if let Some(symbol) = &setting.undefined {
-            report_undefined(analysis, descriptor, setting, symbol, report);
+            report_undefined(analysis, setting, symbol, report).severity(severity());
+        } else if setting.value.is_none() && is_address(analysis, written) {
+            report
+                .at(setting.value_span, format!("{} is an address, not a number", quoted(written)))
+                .severity(severity());
+        } else if setting.value.is_none() && written.contains('.') && written.parse().is_ok_and(|it: f64| it != 0.0) {
+            // The assembler takes the bits of the float, and cuts some counts to 32 of them before any check.
+            let may_be_cut = match &*setting.name {
+                ".amdhsa_next_free_vgpr" => llvm < FIRST_LLVM_TO_WAIT,
+                name => name.ends_with("_count") || name == ".amdhsa_next_free_sgpr",
+            };
+            let finding = report.at(setting.value_span, format!("{} is not an integer", quoted(written)));
+            finding.severity(if may_be_cut { Severity::Warning } else { Severity::Error });
         } else if is_too_late(descriptor, setting, llvm) {
             let name = &setting.name;
             let finding = report.at(
@@ -60,34 +81,38 @@ fn is_needed_at_once(descriptor: &Descriptor, setting: &Setting, llvm: u8) -> bo
     })
 }
 
-fn report_undefined(
-    analysis: &Analysis,
-    descriptor: &Descriptor,
-    setting: &Setting,
-    symbol: &str,
-    report: &mut Report,
-) {
-    let Some(directive) = setting.directive() else { return };
-    let defined = analysis.symbols().iter().filter(|symbol| symbol.is_defined()).map(|symbol| &*symbol.name);
-    let meant = crate::spelling::nearest_within(symbol, 1 + symbol.len() / 8, defined.take(MOST_CANDIDATES));
-    let advice = meant.map_or("define it, or pass `--defsym`".into(), |it| format!("did you mean {}?", quoted(it)));
-    let finding = report.at(setting.value_span, format!("nothing defines {}; {advice}", quoted(symbol)));
+fn is_address(analysis: &Analysis, written: &str) -> bool {
+    written == "." || analysis.symbols().get(written).is_some_and(|symbol| symbol.kind == SymbolKind::Label)
+}
 
-    let written = analysis.sources().text(setting.value_span);
-    let may_pass = match directive.short_name() {
+/// A warning where the assembler drops the value, or leaves it to the linker.
+fn severity_without_value(descriptor: &Descriptor, setting: &Setting, written: &str, llvm: u8) -> Severity {
+    let may_pass = match setting.directive().map_or("", Directive::short_name) {
         // A symbol plus a constant becomes a relocation.
         "group_segment_fixed_size" | "private_segment_fixed_size" => !written.contains(|c| "*/%<>&|^~!,".contains(c)),
         "next_free_sgpr" | "reserve_vcc" | "reserve_flat_scratch" => (descriptor.resolved.possible_processors())
             .any(|processor| processor.hardware.sgpr_steps.is_empty() || processor.has(Feature::SgprInitBug)),
         name => name == "reserve_xnack_mask",
     };
-    if may_pass && !is_needed_at_once(descriptor, setting, analysis.options().llvm_version()) {
-        finding.severity(Severity::Warning);
-    }
+    if may_pass && !is_needed_at_once(descriptor, setting, llvm) { Severity::Warning } else { Severity::Error }
+}
+
+fn report_undefined<'r>(
+    analysis: &Analysis,
+    setting: &Setting,
+    symbol: &str,
+    report: &'r mut Report,
+) -> &'r mut Finding {
+    let defined = analysis.symbols().iter().take(MOST_CANDIDATES).filter(|it| it.kind == SymbolKind::Variable);
+    let meant = crate::spelling::nearest_within(symbol, (symbol.len() / 4).min(2), defined.map(|it| &*it.name));
+    let advice = meant.map_or("define it, or pass `--defsym`".into(), |it| format!("did you mean {}?", quoted(it)));
+    let finding = report.at(setting.value_span, format!("nothing defines {}; {advice}", quoted(symbol)));
+    let written = analysis.sources().text(setting.value_span);
     if let Some(meant) = meant.filter(|_| written.matches(symbol).count() == 1) {
         let edit = TextEdit::replace(setting.value_span, written.replace(symbol, meant));
         finding.fix(format!("Change to {}", quoted(meant)), [edit]);
     }
+    finding
 }
 
 /// Keeps the search for a near name short in a file of many symbols and many faults.
@@ -133,6 +158,22 @@ mod tests {
 #                                  ^ warning: nothing defines `LDS`
   .amdhsa_private_segment_fixed_size STACK * 4
 #                                    ^ error: nothing defines `STACK`
+.end_amdhsa_kernel
+",
+        );
+    }
+
+    #[test]
+    fn labels_and_floats_are_no_integers() {
+        check_rule(
+            &RULE,
+            r"
+k:
+.amdhsa_kernel k
+  .amdhsa_next_free_vgpr k
+#                        ^ error: `k` is an address
+  .amdhsa_kernarg_size 16.0
+#                      ^ error: not an integer
 .end_amdhsa_kernel
 ",
         );
