@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{V2_KERNEL, assert_refused, inspect, succeeded};
-use crate::support::{KERNEL, Project, kernel_with};
+use crate::support::{KERNEL, Project, kernel_with, run};
 
 /// A source with a kernel entry for each name.
 fn library(names: impl IntoIterator<Item = String>) -> String {
@@ -32,6 +32,12 @@ fill
        8     4  value  by_value
 ";
     assert_eq!(succeeded(project.run(&["inspect", "k.s"])).stdout, expected);
+}
+
+#[test]
+fn the_manual_shows_real_output() {
+    let shown = succeeded(run(&["inspect", "examples/saxpy.s"])).stdout;
+    assert!(include_str!("../../docs/formats.md").contains(&shown), "{shown}");
 }
 
 #[test]

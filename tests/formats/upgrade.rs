@@ -59,6 +59,12 @@ fn a_source_with_errors_is_left_whole() {
 }
 
 #[test]
+fn utf16_is_refused_by_name() {
+    let utf16: Vec<u8> = "\u{feff}".encode_utf16().chain(V2_KERNEL.encode_utf16()).flat_map(u16::to_le_bytes).collect();
+    assert_refused(&upgrade(utf16, &[]), 2, "UTF-16");
+}
+
+#[test]
 fn a_later_source_is_printed_unchanged() {
     let output = succeeded(upgrade(KERNEL, &[]));
     assert!(output.stdout == KERNEL && output.stderr.contains("nothing to upgrade"), "{output:?}");

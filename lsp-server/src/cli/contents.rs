@@ -26,14 +26,21 @@ pub fn read<T: Send>(
     if binary::is_binary(&input.bytes) {
         return read_binary(&input, mcpu, of_object);
     }
-    let path = input.path.clone();
+    let absence = absence(&input);
     let analysis = input.analyse();
     let has_errors = report::print_errors(&analysis)?;
     if !has_errors && analysis.blocks().iter().all(|block| block.condition.is_uncalled()) {
         let why = if analysis.has_metadata() { " outside macros that nothing calls" } else { "" };
-        bail!("{} holds no AMDGPU metadata{why}", path.display());
+        bail!("{absence}{why}");
     }
     Ok(Contents { items: vec![of_source(&analysis)], has_errors })
+}
+
+/// What to say of a source in which nothing is found.
+pub fn absence(input: &Input) -> String {
+    let is_text = !input.bytes.iter().take(64).any(|&byte| byte == 0);
+    let why = if is_text { "" } else { "; it is not UTF-8 text, and the assembler does not read UTF-16" };
+    format!("{} holds no AMDGPU metadata{why}", input.path.display())
 }
 
 fn read_binary<T: Send>(

@@ -10,7 +10,7 @@ use anyhow::{Context, bail};
 
 use super::input::{Input, STANDARD_INPUT};
 use super::target::TargetFlags;
-use super::{Status, report};
+use super::{Status, contents, report};
 use crate::files::{self, Disk};
 
 #[derive(clap::Args)]
@@ -47,20 +47,19 @@ fn upgraded(input: &Input) -> anyhow::Result<Option<Vec<u8>>> {
     if binary::is_binary(bytes) {
         bail!("{} is a binary; `convert` writes its metadata with the keys of V5", path.display());
     }
-    // With one character for each byte, a comment in any encoding is written back as it was.
-    let is_utf8 = input.is_exact();
-    let text = if is_utf8 { files::into_text(bytes.clone()) } else { bytes.iter().copied().map(char::from).collect() };
     let old_options = Options { llvm: options.llvm.filter(|&llvm| llvm <= LAST_JUDGE_OF_V2), ..options.clone() };
-    let analysis = Analysis::new(path, text.clone(), &old_options, &Disk);
+    let analysis = Analysis::new(path, files::into_text(bytes.clone()), &old_options, &Disk);
+    let text = to_text(bytes);
     let is_v2 = upgrade::is_v2(&analysis) || (analysis.language().is_assembly() && upgrade::is_written_for_v2(&text));
     if !is_v2 && !analysis.is_relevant() {
-        bail!("{} holds no AMDGPU metadata or directives", path.display());
+        bail!(contents::absence(input));
     } else if report::print_errors(&analysis)? {
         return Ok(None);
     } else if !is_v2 {
         report::note(&format!("{} is not code object V2, so there is nothing to upgrade", path.display()));
         return Ok(Some(bytes.clone()));
     }
+    let analysis = if input.is_exact() { analysis } else { Analysis::new(path, text.clone(), &old_options, &Disk) };
     let line_starts: Vec<usize> = amdhsa_analysis::source::lines_from(&text, 0).map(|line| line.start).collect();
     let placed = |remark: &Remark| {
         let line = line_starts.partition_point(|&start| start <= remark.offset);
@@ -75,6 +74,27 @@ fn upgraded(input: &Input) -> anyhow::Result<Option<Vec<u8>>> {
     };
     upgrade.remarks.iter().for_each(|remark| report::note(&placed(remark)));
     let upgraded = upgrade.apply(&text);
-    let byte = |character| u8::try_from(character).context("the file is not UTF-8, but an escape in it needs that");
-    Ok(Some(if is_utf8 { upgraded.into_bytes() } else { upgraded.chars().map(byte).collect::<Result<_, _>>()? }))
+    Ok(Some(if input.is_exact() { upgraded.into_bytes() } else { to_bytes(&upgraded) }))
+}
+
+/// Private characters that stand for bytes which are not UTF-8, so that a comment in any encoding is kept.
+const STAND_INS: u32 = 0x10_fe00;
+
+fn to_text(bytes: &[u8]) -> String {
+    let stand_in = |&byte: &u8| char::from_u32(STAND_INS + u32::from(byte));
+    bytes
+        .utf8_chunks()
+        .flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().filter_map(stand_in)))
+        .collect()
+}
+
+fn to_bytes(text: &str) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(text.len());
+    for character in text.chars() {
+        match u8::try_from(u32::from(character).wrapping_sub(STAND_INS)) {
+            Ok(byte) => bytes.push(byte),
+            Err(_) => bytes.extend(character.encode_utf8(&mut [0; 4]).bytes()),
+        }
+    }
+    bytes
 }

@@ -19,6 +19,8 @@ pub(super) struct Contents {
     pub faults: Vec<(String, Fault)>,
     /// Some AMDGPU code is LLVM bitcode, which has no metadata until it is compiled.
     pub has_bitcode: bool,
+    /// A host file is damaged, so GPU code may have been lost with the rest.
+    pub has_damaged_host: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -217,6 +219,7 @@ impl Walk {
             Ok(_) => return self.search(bytes),
             // A damaged host file is our business only if it carries GPU code.
             Err(fault) => {
+                self.contents.has_damaged_host = true;
                 let found = self.contents.objects.len();
                 self.search(bytes)?;
                 return if self.contents.objects.len() > found { Err(fault) } else { Ok(()) };

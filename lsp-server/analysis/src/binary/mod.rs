@@ -52,11 +52,13 @@ impl Binary {
 
     /// Why there is nothing to check, if that is so.
     pub fn absence(&self) -> Option<&'static str> {
-        let Contents { objects, faults, has_bitcode } = &self.contents;
+        let Contents { objects, faults, has_bitcode, has_damaged_host } = &self.contents;
         if !faults.is_empty() || self.code_objects().next().is_some() {
             None
         } else if *has_bitcode {
             Some("its AMDGPU code is LLVM bitcode, which has no metadata until it is compiled")
+        } else if *has_damaged_host {
+            Some("it is cut short, damaged or not a 64-bit ELF file, and no AMDGPU code can be found in it")
         } else if objects.is_empty() {
             Some("no AMDGPU code object or metadata is in this binary")
         } else {

@@ -208,7 +208,8 @@ fn bombs_are_refused() {
 fn other_binaries_and_text_are_passed_over() {
     let mut host = sound().bytes();
     host[18] = 62;
-    assert!(Binary::read(&host).absence().is_some());
+    assert!(Binary::read(&host).absence().is_some_and(|reason| reason.starts_with("no AMDGPU")));
+    assert!(Binary::read(&host[..200]).absence().is_some_and(|reason| reason.contains("cut short")));
     assert!(Binary::read(b"\x81\xa1k\x01").absence().is_some());
     assert!(!is_binary(b"CCOB: a label\n") && !is_binary("é".as_bytes()));
 }

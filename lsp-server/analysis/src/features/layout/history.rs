@@ -45,7 +45,7 @@ pub(super) fn readings(kernel: &Kernel<'_>) -> Vec<Reading> {
         let (new, old) = if is_held_new { (held, slot) } else { (slot, held) };
         is_new.get_mut(new.argument).into_iter().for_each(|is_new| *is_new = true);
         holder = Some(old);
-        if lead.abs() < DECISIVE  && guess.is_none_or(|guess| !guess.is_toss_up) {
+        if lead.abs() < DECISIVE && guess.is_none_or(|guess| !guess.is_toss_up) {
             guess = Some(Guess { new: new.argument, old: old.argument, is_toss_up: lead.abs() < 2 });
         }
     }
