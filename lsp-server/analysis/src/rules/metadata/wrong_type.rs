@@ -1,6 +1,6 @@
 //! Values of another type than their key takes.
 
-use amdhsa_schemas::Type;
+use amdhsa_schemas::{Key, Type};
 
 use super::verifier::{self, Value, Verifier, largest_v2_integer};
 use crate::diagnostic::{Finding, Report, Severity, quoted};
@@ -122,7 +122,7 @@ fn diagnose(verifier: Verifier<'_>, Value { key, node, is_item, .. }: Value<'_>)
         _ if text.contains('#') => "a `#` comment needs a space before it",
         _ if text.contains("/*") => "a `/* */` comment after a value stays in it; use `;`",
         _ if text.contains('\\') => "no macro parameter of this name is substituted here",
-        _ if key.ty == Type::Integer => return diagnose_integer(verifier, node, text),
+        _ if key.ty == Type::Integer => return diagnose_integer(verifier, key, node, text),
         _ if key.ty == Type::Boolean => {
             let number = scalar::integer(text).filter(|number| matches!(number, 0 | 1))?;
             return Some(Diagnosis::respelt(None, (number == 1).into()));
@@ -132,10 +132,13 @@ fn diagnose(verifier: Verifier<'_>, Value { key, node, is_item, .. }: Value<'_>)
     Some(Diagnosis { reason: Some(reason.into()), ..Diagnosis::default() })
 }
 
-fn diagnose_integer(verifier: Verifier<'_>, node: Node<'_>, text: &str) -> Option<Diagnosis> {
+fn diagnose_integer(verifier: Verifier<'_>, key: &Key, node: Node<'_>, text: &str) -> Option<Diagnosis> {
     const EXACT_IN_A_FLOAT: f64 = (1u64 << 53) as f64;
     match scalar::infer(text, LAST_LLVM_WITH_WORD_BOOLEANS) {
-        Scalar::Boolean(value) if text.len() > 1 => Some(Diagnosis::respelt(None, i128::from(value).into())),
+        // A flag such as `.workgroup_processor_mode`, which LLVM's manual calls a boolean.
+        Scalar::Boolean(value) if text.len() > 1 && key.unit.is_none() => {
+            Some(Diagnosis::respelt(None, i128::from(value).into()))
+        }
         Scalar::Float(value) if value.fract() == 0.0 && value.abs() < EXACT_IN_A_FLOAT && !text.is_empty() => {
             let is_octal = text.starts_with('0') && text.bytes().all(|byte| byte.is_ascii_digit());
             let reason = is_octal.then(|| "a leading `0` makes an integer octal".into());
@@ -157,7 +160,7 @@ fn diagnose_integer(verifier: Verifier<'_>, node: Node<'_>, text: &str) -> Optio
     }
 }
 
-fn diagnose_list(key: &amdhsa_schemas::Key, node: Node<'_>) -> Option<Diagnosis> {
+fn diagnose_list(key: &Key, node: Node<'_>) -> Option<Diagnosis> {
     let reason = match (node.kind(), key.ty) {
         (Kind::Map, Type::Map) => "each item of a list starts with `-`",
         (Kind::Scalar, Type::Map) if matches!(node.text()?, "~" | "null") => {
@@ -202,7 +205,7 @@ impl Diagnosis {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::testing::{check_fix, check_rule, check_sample};
+    use crate::rules::testing::{analyse, check_fix, check_rule, check_sample};
 
     #[test]
     fn messages_name_the_cause() {
@@ -235,6 +238,21 @@ mod tests {
         check_fix(&RULE, &[("[ 1, 2 ]", "[ 1 2 ]")], 0, false, &[("[ 1, 2 ]", "[1, 2]")]);
         check_fix(&RULE, &[(".name: data", ".name: !!str 'inf'")], 0, true, &[(".name: data", ".name: !str inf")]);
         check_fix(&RULE, &[(".name: data", ".is_const: True")], 0, true, &[(".name: data", ".is_const: true")]);
+    }
+
+    #[test]
+    fn a_boolean_becomes_a_flag_but_never_a_size() {
+        let fixes = |pair: &str| {
+            let found = analyse(&format!("amdhsa.kernels:\n- {pair}\n")).diagnostics();
+            found
+                .into_iter()
+                .filter(|it| *it.rule == RULE)
+                .flat_map(|it| it.fixes)
+                .map(|it| it.title)
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(fixes(".workgroup_processor_mode: true"), ["Change to `1`"]);
+        assert_eq!(fixes(".kernarg_segment_size: true"), [""; 0]);
     }
 
     #[test]
