@@ -72,7 +72,7 @@ fn a_mistake_is_named_with_its_line() {
         ("overrides:\n  - mcpu: gfx900\n", "2:5", "an override needs `files`"),
         ("overrides:\n  - files: [a, \"[b\"]\n", "2:16", "unclosed"),
         ("overrides:\n  - files: [a]\n    overrides: []\n", "3:5", "unknown key `overrides`"),
-        ("rules:\n\targ-overlap: off\n", "2:1", "cannot start any token"),
+        ("rules:\n\targ-overlap: off\n", "2:1", "this is a tab"),
         ("mcpu gfx942\n", "1:1", "expected a map of settings"),
         (&"[".repeat(200_000), "1:1", "limits"),
     ] {

@@ -146,6 +146,10 @@ impl Mistake {
         let (line, column) = (line.saturating_sub(1), column.saturating_sub(1));
         let mut rest = text.lines().nth(line).unwrap_or_default().chars();
         let before = rest.by_ref().take(column).collect();
+        let message = match rest.clone().next() {
+            Some('\t') => "YAML is indented with spaces, and this is a tab".to_owned(),
+            _ => message,
+        };
         let word = rest.take_while(|character| !character.is_whitespace() && !":,]}".contains(*character));
         Mistake { path: path.to_owned(), line, before, word: word.collect(), message }
     }
