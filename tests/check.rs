@@ -67,6 +67,17 @@ fn a_folder_is_walked_by_name_without_what_git_ignores() {
 }
 
 #[test]
+fn what_is_ignored_above_a_repository_does_not_hide_its_files() {
+    let project = Project::new();
+    project.write(".gitignore", "*\n");
+    project.write("repo/.git/HEAD", "");
+    project.write("repo/.gitignore", "generated.s\n");
+    project.write("repo/src/k.s", misspelt());
+    project.write("repo/src/generated.s", misspelt());
+    assert_eq!(files(&project.check(&["repo/src"])), ["repo/src/k.s"]);
+}
+
+#[test]
 fn standard_input_is_judged_by_its_content_or_by_the_name_it_is_given() {
     let project = Project::new();
     project.write("old/.amdhsa-lsp.yaml", "rules: { unknown-value: hint }\n");

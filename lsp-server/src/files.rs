@@ -65,7 +65,9 @@ pub fn into_text(bytes: Vec<u8>) -> String {
 
 /// The files below a folder, by name, but for hidden ones and those that `.gitignore` or `.ignore` lists.
 pub fn walk(folder: &Path) -> impl Iterator<Item = Result<PathBuf, ignore::Error>> {
-    let entries = ignore::WalkBuilder::new(folder).require_git(false).sort_by_file_name(Ord::cmp).build();
+    // Only when told to expect a repository does the library stop at its root, and leave out what is listed above it.
+    let in_repository = identity(folder).ancestors().any(|above| above.join(".git").exists());
+    let entries = ignore::WalkBuilder::new(folder).require_git(in_repository).sort_by_file_name(Ord::cmp).build();
     entries.filter_map(|entry| match entry {
         Ok(entry) => {
             // A link to a folder is not followed, since it can form a loop.

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{applied, codes, open, start};
+use super::{applied, codes, expect_codes, open, start};
 use crate::support::lsp::{Client, position, range_of};
 use crate::support::{KERNEL, Project, kernel_with};
 
@@ -31,6 +31,22 @@ fn a_quick_fix_comes_first_and_names_its_diagnostic() {
         (codes(action["diagnostics"].as_array().unwrap()), &action["isPreferred"]),
         (vec!["unknown-value"], &json!(true))
     );
+}
+
+#[test]
+fn an_include_offers_the_fix_for_what_its_user_finds_on_the_cursors_line() {
+    let project = Project::new();
+    let text = kernel_with(&[(".symbol: fill.kd", ".symbol: fill")]);
+    let (code, metadata) = text.split_at(text.find(".amdgpu_metadata").unwrap());
+    let mut client = start(&project, json!({}));
+    let include = open(&mut client, &project, "metadata.inc", metadata);
+    open(&mut client, &project, "k.s", &format!("{code}.include \"metadata.inc\"\n"));
+    let diagnostics = expect_codes(&mut client, &include, &["symbol-not-descriptor"]);
+    let context = json!({ "diagnostics": diagnostics, "only": ["quickfix"] });
+    let parameters =
+        json!({ "textDocument": { "uri": include }, "range": range_of(metadata, "  .sym"), "context": context });
+    let actions = client.request("textDocument/codeAction", parameters);
+    assert!(KERNEL.ends_with(&applied(metadata, &actions[0]["edit"]["changes"][&include])));
 }
 
 #[test]

@@ -16,13 +16,13 @@ pub async fn code_actions(server: &Server, params: lsp::CodeActionParams) -> Res
     let (uri, context) = (&params.text_document.uri, &params.context);
     let is_wanted =
         |kind: &CodeActionKind| context.only.as_ref().is_none_or(|only| only.iter().any(|it| covers(it, kind)));
-    let at_cursor = server.answer(uri, Need::Exact, |view| {
+    let answer = server.answer(uri, Need::Exact, |view| {
         view.require_source().ok()?;
         let diagnostics = view.analysis.diagnostics();
         let is_fixable = diagnostics.iter().any(|diagnostic| fixes::automatic_fix(diagnostic).is_some());
-        Some((at_range(view, diagnostics, params.range), is_fixable))
+        Some((at_cursor(view, diagnostics, &params), is_fixable))
     });
-    let (mut actions, is_fixable) = at_cursor.await?.unwrap_or_default();
+    let (mut actions, is_fixable) = answer.await?.unwrap_or_default();
     actions.retain(|action| action.kind.as_ref().is_some_and(is_wanted));
     // It analyses the whole file again, which is too much for each move of the cursor.
     let is_asked_for = context.only.is_some() || context.trigger_kind != Some(lsp::CodeActionTriggerKind::AUTOMATIC);
@@ -38,24 +38,41 @@ fn covers(general: &CodeActionKind, kind: &CodeActionKind) -> bool {
     general.as_str().is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
-fn at_range(view: &View<'_>, mut diagnostics: Vec<Diagnostic>, range: lsp::Range) -> Vec<CodeAction> {
-    let range = view.offsets(range);
-    diagnostics.retain(|it| it.at.file == FileId::MAIN && it.at.start <= range.end && range.start <= it.at.end);
-    let fixes =
-        diagnostics.iter().flat_map(|diagnostic| diagnostic.fixes.iter().map(|fix| quick_fix(view, diagnostic, fix)));
-    let others = features::actions(view.analysis, range, &diagnostics).into_iter().map(|action| other(view, action));
-    fixes.chain(others).collect()
+fn at_cursor(view: &View<'_>, mut diagnostics: Vec<Diagnostic>, params: &lsp::CodeActionParams) -> Vec<CodeAction> {
+    // Some editors send a bare cursor, with the diagnostics of its whole line.
+    let ranges = params.context.diagnostics.iter().map(|diagnostic| diagnostic.range).chain([params.range]);
+    let ranges: Vec<_> = ranges.map(|range| view.offsets(range)).collect();
+    let touches = |it: &Diagnostic| ranges.iter().any(|range| it.at.start <= range.end && range.start <= it.at.end);
+    diagnostics.retain(|it| it.at.file == FileId::MAIN && touches(it));
+    let mut actions: Vec<_> = diagnostics.iter().flat_map(|diagnostic| quick_fixes(view, diagnostic)).collect();
+
+    // A fault in an include may show only in the files that use it.
+    let identity = &view.document.identity;
+    let users = view.workspace.documents.values().filter(|user| user.is_settled() && user.depends_on(identity));
+    for user in users.filter_map(|user| View::new(view.workspace, user)) {
+        let lies_here = |it: &Diagnostic| user.include(it.at.file).is_some_and(|include| include.identity == *identity);
+        let diagnostics = user.analysis.diagnostics().into_iter().filter(|it| lies_here(it) && touches(it));
+        for action in diagnostics.flat_map(|diagnostic| quick_fixes(&user, &diagnostic)) {
+            if actions.iter().all(|known| known.edit != action.edit) {
+                actions.push(action);
+            }
+        }
+    }
+    let others = features::actions(view.analysis, view.offsets(params.range), &diagnostics);
+    actions.extend(others.into_iter().map(|action| other(view, action)));
+    actions
 }
 
-fn quick_fix(view: &View<'_>, diagnostic: &Diagnostic, fix: &Fix) -> CodeAction {
-    CodeAction {
+fn quick_fixes(view: &View<'_>, diagnostic: &Diagnostic) -> Vec<CodeAction> {
+    let action = |fix: &Fix| CodeAction {
         title: fix.title.clone(),
         kind: Some(CodeActionKind::QUICKFIX),
         diagnostics: Some(vec![view.diagnostic(diagnostic)]),
         edit: Some(view.edit(&fix.edits)),
         is_preferred: Some(fix.safe || diagnostic.fixes.len() == 1),
         ..CodeAction::default()
-    }
+    };
+    diagnostic.fixes.iter().map(action).collect()
 }
 
 fn other(view: &View<'_>, action: Action) -> CodeAction {

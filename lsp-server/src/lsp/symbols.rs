@@ -1,5 +1,6 @@
 //! The outline of a document, and the symbols of the whole workspace.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -130,7 +131,8 @@ impl Index {
             let (options, _) = settings.options(path, &configs, &Disk);
             let text = files::into_text(files::read_regular(path).ok()?);
             let (analysis, uri) = (Analysis::new(path, text, &options, &Disk), Url::from_file_path(path).ok()?);
-            let text: Rope = analysis.sources().pieces(FileId::MAIN, 0).map(|(_, piece)| piece).collect();
+            let text =
+                LazyCell::new(|| analysis.sources().pieces(FileId::MAIN, 0).map(|(_, piece)| piece).collect::<Rope>());
             Some(symbols(&analysis, |at| lsp::Location::new(uri.clone(), encoding.range(&text, at.range()))))
         };
         for path in settings.folders().flat_map(files::walk).flatten().filter(|path| files::has_source_name(path)) {
