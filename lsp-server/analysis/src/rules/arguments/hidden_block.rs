@@ -47,11 +47,11 @@ impl HiddenBlock {
                 best = best.filter(|(_, known)| *known >= score).or(Some((block, score)));
             }
         }
-        best.map(|(block, _)| block).unwrap_or_else(|| HiddenBlock {
-            layout: by_metadata.or(by_object).unwrap_or(Layout::BeforeV5),
-            start: usual,
-            explicit_end,
-        })
+        let layout = by_metadata.or(by_object).unwrap_or(Layout::BeforeV5);
+        // Before V5 no slot is left out, so a `hidden_none` marks the start too.
+        let first = hidden(kernel).next().filter(|_| layout == Layout::BeforeV5);
+        let start = first.map_or(usual, |(_, offset)| offset);
+        best.map_or(HiddenBlock { layout, start, explicit_end }, |(block, _)| block)
     }
 
     pub fn offset_of(&self, kind: &Value) -> Option<i128> {

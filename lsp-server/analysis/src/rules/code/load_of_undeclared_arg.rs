@@ -1,19 +1,22 @@
 //! Loads from a part of the kernarg segment that no argument declares.
 
+use std::ops::Range;
+
 use super::loads::{Coverage, Load, declare};
 use super::missing_hidden_arg;
 use crate::diagnostic::{Report, Severity};
 use crate::model::Kernel;
-use crate::rules::arguments::layout::bytes;
+use crate::rules::arguments::layout::{bytes, round_up};
 use crate::rules::{Check, Example, Rule};
 
 pub(super) const RULE: Rule = Rule {
     name: "load-of-undeclared-arg",
     severity: Severity::Warning,
     check: Check::Elsewhere,
-    explanation: "No byte of this load lies in an argument of `.args`. HIP and OpenCL copy only declared arguments, \
-        even from one packed buffer, so the code reads whatever was there before. Either the load's offset is wrong, \
-        or an argument is missing from the list.",
+    explanation: "The code loads bytes that lie in no argument of `.args`: the whole load, or a dword of a wide load \
+        that it goes on to read and that is not alignment padding. HIP and OpenCL copy only declared arguments, even \
+        from one packed buffer, so the code reads whatever was there before. Either the load's offset is wrong, or \
+        an argument is missing from the list.",
     example: Example {
         replaces: "s_load_dword s6, s[0:1], 8",
         bad: "s_load_dword s6, s[0:1], 12",
@@ -21,18 +24,46 @@ pub(super) const RULE: Rule = Rule {
     },
 };
 
-/// For a load that touches no argument.
-pub(super) fn report(kernel: &Kernel<'_>, declared: &Coverage, load: &Load, report: &mut Report) {
-    let place = bytes(load.bytes.start, load.bytes.end);
-    let finding = report.by(
-        &RULE,
-        load.span,
-        format!("this loads {place} of the kernarg segment, where no argument is declared"),
-    );
+/// The bytes of a load that the code wants and no argument supplies.
+pub(super) fn undeclared_bytes(kernel: &Kernel<'_>, declared: &Coverage, load: &Load) -> Option<Range<i128>> {
+    if !declared.holds_any(&load.bytes) {
+        return Some(load.bytes.clone());
+    }
+    let is_undeclared = |part: &Range<i128>| !declared.holds_any(part) && !is_padding(kernel, part);
+    // Far beyond the last argument, a load is not merely rounded up to a width that exists.
+    let is_far = |part: &Range<i128>| {
+        part.start >= round_up(declared.end(), 16) && !kernel.arguments.last().is_some_and(|it| it.is_hidden())
+    };
+    let read = load.read_parts().filter(is_undeclared);
+    let mut parts = read.chain(load.used_parts().filter(is_far)).peekable();
+    let mut run = parts.next()?;
+    while let Some(next) = parts.next_if(|next| next.start == run.end) {
+        run.end = next.end;
+    }
+    Some(run)
+}
+
+/// Whether alignment explains the gap around these bytes. A 64-bit instruction may read such a gap.
+fn is_padding(kernel: &Kernel<'_>, part: &Range<i128>) -> bool {
+    let slots = kernel.slots_by_offset();
+    let (before, after) = slots.split_at(slots.partition_point(|slot| slot.start < part.start));
+    let end = before.last().map_or(0, |slot| slot.end);
+    // A vector or a struct may be aligned to its whole size.
+    let alignment = |size: i128| (size & -size).max(8);
+    match after.first() {
+        Some(next) => next.start <= round_up(end, alignment(next.end - next.start)),
+        None => part.end <= round_up(end, 8),
+    }
+}
+
+pub(super) fn report(kernel: &Kernel<'_>, declared: &Coverage, load: &Load, wanted: &Range<i128>, report: &mut Report) {
+    let place = bytes(wanted.start, wanted.end);
+    let verb = if *wanted == load.bytes { "this loads" } else { "from this load the code takes" };
+    let finding =
+        report.by(&RULE, load.span, format!("{verb} {place} of the kernarg segment, where no argument is declared"));
     let list = kernel.entry(".args").map_or_else(|| kernel.node.first_line_span(), |list| list.key.span());
     finding.label(list, "the kernel's arguments");
-    finding
-        .fix(format!("Declare {place} as an argument"), declare(kernel, &load.bytes, "by_value").unwrap_or_default());
+    finding.fix(format!("Declare {place} as an argument"), declare(kernel, wanted, "by_value").unwrap_or_default());
     missing_hidden_arg::suggest(kernel, load, declared, finding);
 }
 
@@ -55,6 +86,19 @@ mod tests {
     #[test]
     fn padding_may_be_loaded_with_an_argument() {
         check_sample(&[("s_load_dword s6,", "s_load_dwordx2 s[6:7],")], &[]);
+    }
+
+    #[test]
+    fn a_wide_load_counts_by_the_dwords_that_are_read() {
+        let sizes = [("kernarg_size 16", "kernarg_size 72"), ("segment_size: 16", "segment_size: 72")];
+        let check = |code: &str, count: &str, expected: &[(&Rule, &str, &str)]| {
+            check_sample(&[sizes[0], sizes[1], ("s_load_dword s6, s[0:1], 8", code), (".offset: 8", count)], expected);
+        };
+        let wide = "s_load_dwordx4 s[8:11], s[0:1], 8";
+        check(&format!("{wide}\n  v_mov_b32 v1, s11"), ".offset: 20", &[]);
+        check(&format!("{wide}\n  v_mov_b32 v1, s9"), ".offset: 20", &[(&RULE, wide, "takes bytes 12 to 15")]);
+        check(&format!("{wide}\n  s_mov_b64 s[2:3], s[8:9]"), ".offset: 8", &[]);
+        check(&format!("{wide}\n  v_mov_b32 v1, s10"), ".offset: 8", &[(&RULE, wide, "needs `hidden_block_count_x`")]);
     }
 
     #[test]

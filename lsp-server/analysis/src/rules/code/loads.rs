@@ -54,11 +54,13 @@ pub(super) fn check(kernel: &Kernel<'_>, report: &mut Report) {
         }
         let is_reported = hidden.as_ref().is_some_and(|slots| missing_hidden_arg::check(kernel, slots, &load, report))
             || segment.is_some_and(|segment| load_outside_segment::check(kernel, segment, &declared, &load, report));
-        let is_undeclared = !is_reported && is_layout_sound && !declared.holds_any(&load.bytes) && !*is_cut_short;
-        if is_undeclared {
-            load_of_undeclared_arg::report(kernel, &declared, &load, report);
+        let undeclared =
+            || load_of_undeclared_arg::undeclared_bytes(kernel, &declared, &load).filter(|_| !*is_cut_short);
+        let undeclared = (!is_reported && is_layout_sound).then(undeclared).flatten();
+        if let Some(bytes) = &undeclared {
+            load_of_undeclared_arg::report(kernel, &declared, &load, bytes, report);
         }
-        if is_reported || is_undeclared {
+        if is_reported || undeclared.is_some() {
             reported.insert(load.bytes.start);
         }
     }

@@ -2,11 +2,12 @@
 
 use amdhsa_schemas::Format;
 
+use crate::Analysis;
 use crate::diagnostic::{Report, Severity};
 use crate::edit::Editor;
 use crate::model::Block;
+use crate::rules::metadata::is_left_out;
 use crate::rules::{Check, Example, Rule};
-use crate::{Analysis, spelling};
 
 pub(super) const RULE: Rule = Rule {
     name: "missing-target",
@@ -25,8 +26,7 @@ const KEY: &str = "amdhsa.target";
 
 fn check(analysis: &Analysis, block: &Block, report: &mut Report) {
     if let (Some(Format::V3), Some((1, minor @ (1 | 2)))) = (block.format, block.version())
-        && let Some(root) = block.root().filter(|root| !root.is_damaged())
-        && spelling::nearest_within(KEY, 2, root.entries().map(|entry| entry.name())).is_none()
+        && let Some(root) = block.root().filter(|root| is_left_out(analysis, *root, &[], KEY))
         && let Some(version) = root.entry("amdhsa.version")
     {
         let finding = report.at(version.key.span(), format!("metadata of version 1.{minor} should have `{KEY}`"));

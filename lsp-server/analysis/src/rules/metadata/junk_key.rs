@@ -23,7 +23,7 @@ pub(super) const RULE: Rule = Rule {
 };
 
 pub(super) fn report<'r>(stray: &Stray<'_>, report: &'r mut Report) -> &'r mut Finding {
-    let fate = if stray.cause == Cause::NoColon { "; LLVM takes this text for an unknown key" } else { "" };
+    let fate = if stray.cause == Cause::JoinedLines { "" } else { "; LLVM reads the text as an unknown key" };
     report.by(&RULE, stray.span(), stray.fault() + fate)
 }
 

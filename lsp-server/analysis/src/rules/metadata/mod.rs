@@ -5,6 +5,7 @@ mod code_object_v2;
 mod conflicting_notes;
 mod ignored_value;
 mod junk_key;
+mod lookalikes;
 mod missing_key;
 mod misspelt_key;
 mod printf_format;

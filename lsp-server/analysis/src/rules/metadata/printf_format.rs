@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::Analysis;
-use crate::diagnostic::{Report, Severity, quoted};
-use crate::model::Block;
+use crate::diagnostic::{Report, Severity};
+use crate::model::{Block, PrintfEntry};
 use crate::rules::{Check, Example, Rule};
 use crate::yaml::Scalar;
 
@@ -27,10 +27,10 @@ fn check(_: &Analysis, block: &Block, report: &mut Report) {
     let mut first_uses = FxHashMap::default();
     for item in block.root().and_then(|root| root.get(key)).into_iter().flat_map(|list| list.items()) {
         let Some(Scalar::String(text)) = item.scalar() else { continue };
-        match id_of(text) {
+        match PrintfEntry::parse(text) {
             Err(fault) => drop(report.at(item.span(), format!("{fault}; a printf entry is `ID:N:SIZE:…:FORMAT`"))),
-            Ok(_) if is_hashed(text) => {}
-            Ok(id) => {
+            Ok(PrintfEntry { hash: Some(_), .. }) => {}
+            Ok(PrintfEntry { id, .. }) => {
                 let first = *first_uses.entry(id).or_insert(item);
                 if first.index() != item.index() {
                     report
@@ -40,28 +40,6 @@ fn check(_: &Analysis, block: &Block, report: &mut Report) {
             }
         }
     }
-}
-
-/// HIP's compiler writes every entry as `0:0:HASH,FORMAT`, and its runtime goes by the hash.
-fn is_hashed(entry: &str) -> bool {
-    let parts = entry.strip_prefix("0:0:").and_then(|rest| rest.split_once(','));
-    parts.is_some_and(|(hash, _)| u64::from_str_radix(hash, 16).is_ok())
-}
-
-/// The ID of a well-formed entry.
-fn id_of(entry: &str) -> Result<u32, String> {
-    let mut rest = entry;
-    let mut number = |name: &dyn Fn() -> String| {
-        let (field, after) = rest.split_once(':').ok_or_else(|| format!("{} is missing", name()))?;
-        rest = after;
-        field.trim_start().parse::<u32>().map_err(|_| format!("{} is {}, not a decimal number", name(), quoted(field)))
-    };
-    let id = number(&|| "the ID".into())?;
-    let count = number(&|| "the number of arguments".into())?;
-    for index in 1..=count {
-        number(&|| format!("the size of argument {index} of {count}"))?;
-    }
-    Ok(id)
 }
 
 #[cfg(test)]

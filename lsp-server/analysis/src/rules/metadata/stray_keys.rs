@@ -4,7 +4,7 @@ use amdhsa_schemas::{Format, Key, Map};
 
 use super::slips::{self, Guess};
 use super::verifier::{KeySet, Value, Verifier};
-use super::{junk_key, missing_key, misspelt_key, unknown_key};
+use super::{junk_key, lookalikes, missing_key, misspelt_key, unknown_key};
 use crate::Analysis;
 use crate::diagnostic::{Finding, Report, Severity, quoted};
 use crate::edit::Edit;
@@ -29,6 +29,8 @@ pub(super) enum Cause {
     NoColon,
     /// A line with no colon has joined the key on the line below.
     JoinedLines,
+    /// It holds a character that only looks like a space or a mark.
+    Lookalike,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -73,6 +75,9 @@ pub(super) fn check(
             finding.severity(Severity::Error);
         }
         match stray.guess.filter(|guess| !given.has(table, guess.meant)) {
+            _ if stray.cause == Cause::Lookalike => {
+                lookalikes::offer_fix(verifier.analysis.sources(), stray.span(), finding)
+            }
             Some(guess) => stray.offer_fix(verifier, guess, finding),
             None => junk_key::offer_fix(verifier, &stray, finding),
         }
@@ -128,11 +133,18 @@ impl<'a> Stray<'a> {
         let is_joined = entry.key.style() == Style::Plain
             && analysis.sources().text(entry.key.written_span()).contains(['\n', '\r']);
         let (cause, guess) = match (entry.has_colon(), is_joined) {
+            _ if lookalikes::describe(name).is_some() && !(entry.has_colon() && slips::has_vendor_prefix(name)) => {
+                let mended = lookalikes::mended(name);
+                (
+                    Cause::Lookalike,
+                    slips::key_without_colon(mended.trim_start_matches([' ', '-', '"', '\'']), table, is_lacking),
+                )
+            }
             (true, false) => (Cause::Spelling, slips::key(name, table, is_lacking)),
             (true, true) => (Cause::JoinedLines, slips::key_without_colon(name, table, is_lacking)),
             (false, _) => (Cause::NoColon, slips::key_without_colon(name, table, is_lacking)),
         };
-        let last_word = name.split_whitespace().next_back().filter(|_| cause == Cause::JoinedLines);
+        let last_word = name.split_whitespace().next_back().filter(|_| is_joined && entry.has_colon());
         Stray { entry, cause, guess, swallowed: last_word.and_then(|word| table.key(word)) }
     }
 
@@ -149,6 +161,9 @@ impl<'a> Stray<'a> {
     /// What is wrong with text that is not a misspelt key.
     pub fn fault(&self) -> String {
         match (self.cause, self.entry.name().rsplit_once(char::is_whitespace)) {
+            (Cause::Lookalike, _) => {
+                format!("this holds {}", lookalikes::describe(self.entry.name()).unwrap_or_default())
+            }
             (Cause::JoinedLines, Some((first, last))) => {
                 format!("{}, so it becomes part of the key {} below", stray_text(first), quoted(last))
             }

@@ -1,5 +1,6 @@
 //! Strings outside the enumeration of their key.
 
+use super::lookalikes;
 use super::slips::{self, Guess};
 use super::verifier::{Value, Verifier};
 use crate::diagnostic::{Finding, Report, Severity, listed, quoted};
@@ -29,6 +30,10 @@ pub(super) fn describe(verifier: Verifier<'_>, Value { key, node, .. }: Value<'_
         finding.message =
             format!("`{text}` needs LLVM {} or later, and the assembler is LLVM {llvm}", later.since_llvm);
         return;
+    }
+    if let Some(character) = lookalikes::describe(text) {
+        finding.message = format!("unknown value {} for `{}`: it holds {character}", quoted(text), key.name);
+        return lookalikes::offer_fix(verifier.analysis.sources(), node.written_span(), finding);
     }
     let ordinary = || key.values.iter().filter(|value| !value.is_hidden()).map(|value| value.name.as_str());
     let allowed = match key.values.iter().find(|value| value.is_hidden()) {

@@ -2,6 +2,7 @@
 
 use amdhsa_schemas::{Key, Type};
 
+use super::lookalikes;
 use super::verifier::{self, Value, Verifier, largest_v2_integer};
 use crate::diagnostic::{Finding, Report, Severity, quoted};
 use crate::edit::{Edit, NewValue};
@@ -54,6 +55,11 @@ pub(super) fn describe(verifier: Verifier<'_>, value: Value<'_>, finding: &mut F
         Type::Map => "a map".into(),
     };
     let found = if entry.has_colon() { found(verifier, node) } else { "has no `:` and no value".into() };
+    let texts = node.text().into_iter().chain(node.items().filter_map(Node::text));
+    if let Some(character) = texts.filter(|_| key.ty != Type::String).find_map(lookalikes::describe) {
+        finding.message = format!("{} must be {wanted}, but holds {character}", value.subject());
+        return lookalikes::offer_fix(verifier.analysis.sources(), node.written_span(), finding);
+    }
     let diagnosis = diagnose(verifier, value).unwrap_or_default();
     let reason = diagnosis.reason.map(|reason| format!("; {reason}")).unwrap_or_default();
     finding.message = format!("{} must be {wanted}, but {found}{reason}", value.subject());
