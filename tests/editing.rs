@@ -93,31 +93,31 @@ fn a_changed_argument_list_leaves_each_load_right_or_named() {
         }
         let text = kernel(&typed, old_size, &loads);
         let actions = layouts_at(&analyse(&text), text.find(".args").unwrap());
+        let size = place(&mut typed);
+        if actions.is_empty() {
+            // The hole that was left is now padding.
+            assert_eq!(kernel(&typed, size, &loads), text);
+            continue;
+        }
         // Where two are offered, the person knows which argument is new.
         let action = actions.iter().find(|it| actions.len() == 1 || it.title.contains("`new`")).expect(&text);
         let result = applied(&text, &action.edits);
 
-        let size = place(&mut typed);
         let metadata = |text: &str| text[text.find(".rodata").unwrap()..].to_owned();
         assert_eq!(metadata(&result), metadata(&kernel(&typed, size, &[])), "{text}");
         let lines = result.lines().zip(1..).filter(|(line, _)| line.contains("s_load_"));
         for (((start, dwords), new_start), (line, number)) in
             loads.iter().zip(assembled_offsets(&project, &result)).zip(lines)
         {
-            let is_same = |byte| {
-                holder(&old, start + byte).is_none_or(|was| holder(&typed, new_start + byte).is_none_or(|is| is == was))
-            };
+            // Padding and removed bytes may become padding, or the new argument.
             let is_kept = |byte| {
-                holder(&old, start + byte).is_none_or(|was| {
-                    typed.iter().all(|it| it.name != was.0) || holder(&typed, new_start + byte) == Some(was)
-                })
+                let was = holder(&old, start + byte).filter(|(name, _)| typed.iter().any(|it| it.name == *name));
+                let is = holder(&typed, new_start + byte);
+                is == was || (was.is_none() && is.is_none_or(|(name, _)| name == "new"))
             };
             let is_named =
                 line.contains("FIXME") && action.notice.as_ref().unwrap().contains(&format!("line {number},"));
-            assert!(
-                is_named || (0..4 * dwords).all(|byte| is_same(byte) && is_kept(byte)),
-                "line {number} of:\n{result}"
-            );
+            assert!(is_named || (0..4 * dwords).all(is_kept), "line {number} of:\n{result}");
             (moved, named) = (moved + usize::from(!is_named && new_start != *start), named + usize::from(is_named));
         }
         let faults = analyse(&result).diagnostics();

@@ -94,7 +94,7 @@ pub async fn in_workspace(server: &Server, query: String) -> Vec<lsp::SymbolInfo
 
 /// An include's own are listed with that file.
 fn symbols(analysis: &Analysis, locate: impl Fn(Location) -> lsp::Location) -> Vec<lsp::SymbolInformation> {
-    let items = features::workspace_symbols(analysis, "");
+    let items = features::workspace_symbols(analysis);
     let own = items.iter().filter(|item| item.name_at.file == FileId::MAIN);
     own.map(|item| flat(item, locate(item.name_at), None)).collect()
 }

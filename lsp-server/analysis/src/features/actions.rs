@@ -22,15 +22,13 @@ pub fn actions(analysis: &Analysis, range: Range<usize>, diagnostics: &[Diagnost
     let descriptor = bare.and_then(|kernel| generate::descriptor_for_entry(analysis, kernel));
     let host_struct = analysis.kernel_at(offset).and_then(|kernel| generate::host_struct_comment(analysis, &kernel));
     let generated = [
-        ("Write a metadata entry for this descriptor", entry, "missing-kernel-metadata"),
-        ("Write a descriptor for this entry", descriptor, "undefined-symbol"),
-        ("Write a C struct of the arguments for the host, in a comment", host_struct, ""),
+        ("Write a metadata entry for this descriptor", entry),
+        ("Write a descriptor for this entry", descriptor),
+        ("Write a C struct of the arguments for the host, in a comment", host_struct),
     ];
-    for (title, edits, rule) in generated {
-        let mended: Vec<_> = diagnostics.iter().filter(|diagnostic| diagnostic.rule.name == rule).collect();
-        let is_offered = |edits: &Vec<TextEdit>| mended.iter().flat_map(|it| &it.fixes).any(|fix| fix.edits == *edits);
-        let kind = if mended.is_empty() { ActionKind::Rewrite } else { ActionKind::QuickFix };
-        actions.extend(edits.filter(|it| !is_offered(it)).map(|it| Action { kind, ..Action::rewrite(title, it) }));
+    let is_a_fix = |edits: &Vec<TextEdit>| diagnostics.iter().flat_map(|it| &it.fixes).any(|fix| fix.edits == *edits);
+    for (title, edits) in generated {
+        actions.extend(edits.filter(|edits| !is_a_fix(edits)).map(|edits| Action::rewrite(title, edits)));
     }
     actions.extend(upgrade_to_v5(analysis, offset));
 

@@ -1,13 +1,13 @@
 //! What can be folded: blocks, macros, conditions, comments, a kernel's code and the collections of metadata.
 
-use super::context::{Region, Statement, head_of, in_main, lines_in};
-use super::{OutlineKind, outline};
+use super::context::{Region, Statement, head_of, in_main, lines_beside_code};
+use super::{OutlineKind, workspace_symbols};
 use crate::yaml::Node;
 use crate::{Analysis, FileId, Location};
 
 /// Each spans several lines, and starts on the line that stays in view.
 pub fn folds(analysis: &Analysis) -> Vec<Location> {
-    let code = outline::items(analysis, false).into_iter().filter(|item| item.kind == OutlineKind::Code);
+    let code = workspace_symbols(analysis).into_iter().filter(|item| item.kind == OutlineKind::Code);
     let mut folds: Vec<_> = code.map(|item| item.whole).collect();
     if analysis.is_relevant() && analysis.language().is_assembly() {
         add_directives(analysis, &mut folds);
@@ -33,8 +33,8 @@ pub fn folds(analysis: &Analysis) -> Vec<Location> {
 
 /// The line that closes a fold stays in view.
 fn add_directives(analysis: &Analysis, folds: &mut Vec<Location>) {
-    let (mut open, mut comment, mut previous_end) = (Vec::new(), None, 0);
-    for line in lines_in(analysis, in_main(0..analysis.sources().len(FileId::MAIN))) {
+    let (mut open, mut comment) = (Vec::new(), None);
+    for line in lines_beside_code(analysis, in_main(0..analysis.sources().len(FileId::MAIN)), "/*") {
         let is_hidden = comment.is_some();
         if line.text.as_bytes().contains(&b'*') {
             match (comment, Statement::continuing(line, is_hidden).leaves_comment_open) {
@@ -46,12 +46,12 @@ fn add_directives(analysis: &Analysis, folds: &mut Vec<Location>) {
         let head = if is_hidden { "" } else { head_of(line.text) };
         let is_arm = head.starts_with(".else");
         if is_arm || head.starts_with(".end_") || matches!(head, ".endif" | ".endr" | ".endm" | ".endmacro") {
-            folds.extend(open.pop().map(|start| in_main(start..previous_end)));
+            let above = analysis.sources().line_at(FileId::MAIN, line.start.saturating_sub(1));
+            folds.extend(open.pop().map(|start| in_main(start..above.end())));
         }
         let opens_block = !is_hidden && Region::after(line).is_some_and(|region| region != Region::Code);
         if is_arm || opens_block || head.starts_with(".if") || matches!(head, ".macro" | ".rept" | ".irp" | ".irpc") {
             open.push(line.start);
         }
-        previous_end = line.end();
     }
 }

@@ -1,6 +1,6 @@
 //! Finds the kernel, descriptor or macro that a name or a cursor means.
 
-use super::context::{in_main, lines_in};
+use super::context::in_main;
 use crate::asm::MacroDefinition;
 use crate::diagnostic::quoted;
 use crate::model::{Descriptor, Kernel};
@@ -80,7 +80,9 @@ pub(super) fn outside_macros(analysis: &Analysis, span: Span) -> Location {
 
 /// Such as `line 7`, with the name of the file if that is an include.
 pub(super) fn line_name(analysis: &Analysis, at: Location) -> String {
-    let number = lines_in(analysis, Location { start: 0, end: at.start, ..at }).count();
+    let above = analysis.sources().slice(Location { start: 0, end: at.start, ..at });
+    let count = |ending: u8| memchr::memchr_iter(ending, above.as_bytes()).count();
+    let number = 1 + count(b'\n') + count(b'\r') - memchr::memmem::find_iter(above.as_bytes(), "\r\n").count();
     let file = analysis.sources().path(at.file).file_name().filter(|_| at.file != FileId::MAIN);
     format!("line {number}{}", file.map(|file| format!(" of {}", quoted(&file.to_string_lossy()))).unwrap_or_default())
 }

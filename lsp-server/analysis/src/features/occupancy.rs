@@ -7,7 +7,7 @@ use crate::model::occupancy::Resource;
 use crate::model::{Argument, Kernel};
 use crate::{Analysis, FileId};
 
-/// One lens for each kernel, on its label or else on its entry, and one more on the entry if it has a label.
+/// One lens for each kernel, on its label or else on its entry.
 pub fn lenses(analysis: &Analysis) -> Vec<Lens> {
     let mut lenses = Vec::new();
     for kernel in analysis.kernels() {
@@ -18,8 +18,8 @@ pub fn lenses(analysis: &Analysis) -> Vec<Lens> {
         };
         let label =
             kernel.descriptor.map(|it| &*it.name).or(kernel.name()).and_then(|it| kernels::label_of(analysis, it));
-        let places = label.into_iter().chain([analysis.locate(kernel.node.first_line_span())]);
-        lenses.extend(places.filter(|at| at.file == FileId::MAIN).map(|at| Lens { at, title: title.clone(), command }));
+        let mut places = label.into_iter().chain([analysis.locate(kernel.node.first_line_span())]);
+        lenses.extend(places.find(|at| at.file == FileId::MAIN).map(|at| Lens { at, title, command }));
     }
     // A macro that writes many kernels keeps the lens of the first.
     lenses.sort_by_key(|lens| lens.at);

@@ -15,16 +15,12 @@ pub fn outline(analysis: &Analysis) -> Vec<OutlineItem> {
     items
 }
 
-/// The items of the file and its includes whose names hold the letters of `query` in order, without arguments.
-pub fn workspace_symbols(analysis: &Analysis, query: &str) -> Vec<OutlineItem> {
-    let matches = |item: &OutlineItem| {
-        let mut rest = item.name.chars();
-        query.chars().all(|wanted| rest.any(|found| found.eq_ignore_ascii_case(&wanted)))
-    };
-    items(analysis, false).into_iter().filter(matches).collect()
+/// The items of the file and its includes, without arguments.
+pub fn workspace_symbols(analysis: &Analysis) -> Vec<OutlineItem> {
+    items(analysis, false)
 }
 
-pub(super) fn items(analysis: &Analysis, with_arguments: bool) -> Vec<OutlineItem> {
+fn items(analysis: &Analysis, with_arguments: bool) -> Vec<OutlineItem> {
     if !analysis.is_relevant() {
         return Vec::new();
     }

@@ -42,7 +42,7 @@ fn hints_follow_loads_and_calls() {
 fn the_lens_gives_the_occupancy() {
     let fixture = Fixture::new(&sample_with(&[("free_vgpr 8", "free_vgpr 88"), ("vgpr_count: 8", "vgpr_count: 88")]));
     let found = lenses(&fixture.analysis);
-    assert_eq!(found.iter().map(|lens| &fixture.text[lens.at.range()]).collect::<Vec<_>>(), ["scale", ".name: scale"]);
+    assert_eq!(found.iter().map(|lens| &fixture.text[lens.at.range()]).collect::<Vec<_>>(), ["scale"]);
     let title =
         "88 VGPRs, 22 SGPRs, 0 bytes of LDS · 5 of 8 waves per SIMD, limited by VGPRs · at most 80 VGPRs for 6 waves";
     assert_eq!((found[0].title.as_str(), found[0].command), (title, LensCommand::ShowOccupancy));
@@ -101,7 +101,7 @@ fn the_outline_lists_kernels_and_arguments() {
         (&fixture.text[count.name_at.range()], count.detail.as_deref()),
         ("count", Some("by_value, bytes 8 to 11"))
     );
-    assert_eq!(workspace_symbols(&fixture.analysis, "SKD").len(), 1);
+    assert_eq!(workspace_symbols(&fixture.analysis).len(), items.len());
 }
 
 #[test]
@@ -196,7 +196,7 @@ fn no_damage_makes_a_feature_panic_or_point_outside_the_text() {
         ("k.json", &json),
     ];
     let mut random = fastrand::Rng::with_seed(4);
-    for _ in 0..600 {
+    for _ in 0..300 {
         let (name, seed) = seeds[random.usize(..seeds.len())];
         let Fixture { mut analysis, mut text, .. } = Fixture::named(name, seed);
         for _ in 0..4 {

@@ -57,6 +57,7 @@ fn absent_keys_come_required_first() {
         "      - { .size: 8, .$0\n",
         "      - { .o$0 .size: 8 }\n",
         "      - {\n          .size: 8,\n          $0\n        }\n",
+        "      - .size: 8\n# ---\n        $0\n",
         "      - { .name: a, .size: 4\n      - .size: 8 # .offset: 0\n        .$0\n",
         "    - .size : 8\n      $0\n    .sgpr_count: 8\n",
     ] {
@@ -140,7 +141,7 @@ fn the_file_supplies_names_and_figures() {
     check_completion(&sample_with(&[(".name: scale", ".name: s$0")]), &["scale"]);
     check_completion(&sample_with(&[("count: 22", "count: $0")]), &["22"]);
     let odd = sample_with(&[("_kernel scale", "_kernel N"), (".name: scale", ".name: $0")]);
-    assert_eq!(accept(&odd, "N"), odd.replace("$0", "!str N"));
+    assert_eq!(accept(&odd, "N"), odd.replace("$0", "!str \"N\""));
     let dollar = Fixture::new(&sample_with(&[("_kernel scale", "_kernel a$b"), ("scale.kd", "$0")]));
     assert_eq!(completions(&dollar.analysis, dollar.cursor)[0].snippet, r"a\$b.kd");
 }

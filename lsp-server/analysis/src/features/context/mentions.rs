@@ -3,7 +3,7 @@
 
 use amdhsa_schemas::{Format, Key, Map};
 
-use super::{Region, Scalar, Sketch, Statement, lines_in, v3_name};
+use super::{Region, Scalar, Sketch, Statement, lines_beside_code, v3_name};
 use crate::{Analysis, FileId, Location};
 
 pub enum Mention<'a, 'b> {
@@ -19,7 +19,7 @@ pub fn mentions<'a>(analysis: &'a Analysis, within: Location, wanted: &str, mut 
         _ => Region::Code,
     };
     let (mut start, mut is_wanted, mut in_comment) = (within.start, false, false);
-    for line in lines_in(analysis, within).take_while(|_| analysis.language().is_assembly()) {
+    for line in lines_beside_code(analysis, within, wanted).take_while(|_| analysis.language().is_assembly()) {
         if let Some(next) = Region::after(line).filter(|_| !in_comment) {
             if is_wanted {
                 values(analysis, region, Location { start, end: line.start, ..within }, &mut visit);

@@ -17,7 +17,7 @@ pub(super) use sketch::Sketch;
 pub(super) use statement::{Role, Statement, Word, head_of};
 pub(super) use tokens::Scalar;
 
-use crate::source::Line;
+use crate::source::{Line, Span};
 use crate::{Analysis, FileId, Location};
 
 /// How far up to look for the directive that opens a block: when the model has a block here, and when not.
@@ -104,6 +104,25 @@ pub(super) fn lines_in(analysis: &Analysis, within: Location) -> impl Iterator<I
         let placed = lines.map(move |line| Line { start: at + start + line.start, ..line });
         placed.filter(move |line| line.next_start() > line.start || line.start == end)
     })
+}
+
+/// As [`lines_in`], but passing over each run of plain instructions that does not hold `wanted`.
+pub(super) fn lines_beside_code<'a>(
+    analysis: &'a Analysis,
+    within: Location,
+    wanted: &str,
+) -> impl Iterator<Item = Line<'a>> + use<'a> {
+    let (sources, runs) = (analysis.sources(), &analysis.assembly().runs);
+    let first = runs.partition_point(|run| run.lines.start < sources.first_read_offset(within.start));
+    let runs = runs.iter().skip(first).take_while(|_| within.file == FileId::MAIN && analysis.is_current());
+    let located =
+        runs.map(|run| analysis.locate(Span::in_main(run.lines.clone()))).take_while(|run| run.end < within.end);
+    let mut stretches = vec![within];
+    for run in located.filter(|run| within.start < run.start && !sources.slice(*run).contains(wanted)) {
+        stretches.last_mut().into_iter().for_each(|before| before.end = run.start);
+        stretches.push(Location { start: run.end, ..within });
+    }
+    stretches.into_iter().flat_map(move |stretch| lines_in(analysis, stretch))
 }
 
 /// The line ending in use at `offset`.

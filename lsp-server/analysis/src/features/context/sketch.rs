@@ -58,7 +58,9 @@ impl<'a> Sketch<'a> {
         let mut sketch = Sketch { is_rooted: within.start == 0, is_json, in_assembly, ..Sketch::default() };
         for line in lines_in(analysis, within) {
             let content = line.text.trim_ascii();
-            if !(content == "..." || content.ends_with("---") || Region::after(line).is_some()) {
+            let is_marker =
+                matches!(content, "..." | "---") || content.starts_with("--- ") || content.ends_with(": ---");
+            if !is_marker && Region::after(line).is_none() {
                 sketch.line(line, cursor);
                 continue;
             }

@@ -5,14 +5,13 @@ use std::ops::Range;
 
 use super::constants::{self, Operand};
 use super::plan::Plan;
-use super::{Note, align};
-use crate::asm::code::{Chunk, Op};
-use crate::features::context::{head_of, in_main};
+use super::{Note, align, unfollowed};
+use crate::features::context::in_main;
 use crate::features::loads::bytes_of;
 use crate::features::{kernels, markdown};
 use crate::model::{Descriptor, KernargLoad, Kernel};
 use crate::source::Span;
-use crate::{Analysis, FileId, Location, TextEdit};
+use crate::{Analysis, FileId, TextEdit};
 
 const DWORD: i128 = 4;
 /// The runtime's copy of the segment is rounded up to this, so a load may read on that far.
@@ -34,7 +33,7 @@ pub(super) fn mend(kernel: &Kernel<'_>, plan: &Plan) -> (Vec<TextEdit>, Vec<Note
         );
     };
     let (mut operands, mut notes) = (Vec::new(), Vec::new());
-    let readings = readings_of_loads(analysis);
+    let readings = unfollowed::readings_of_loads(analysis);
     let unit = if analysis.target().processor.is_some_and(|processor| processor.major() < 8) { DWORD } else { 1 };
     for load in &descriptor.code.loads {
         let (shift, fault) = judge(kernel, plan, load);
@@ -59,7 +58,7 @@ pub(super) fn mend(kernel: &Kernel<'_>, plan: &Plan) -> (Vec<TextEdit>, Vec<Note
     notes.extend(failures.into_iter().map(|(operand, message)| note(analysis, operand.statement, message)));
     notes.extend(preload(kernel, descriptor, plan));
     if has_moves {
-        notes.extend(unfollowed(analysis, descriptor, plan, &readings));
+        notes.extend(unfollowed::notes(analysis, descriptor, plan, &readings));
     }
     notes.sort_by_key(|note| (note.at.is_none(), note.at));
     notes.dedup_by(|one, other| (one.at, &one.message) == (other.at, &other.message));
@@ -69,7 +68,11 @@ pub(super) fn mend(kernel: &Kernel<'_>, plan: &Plan) -> (Vec<TextEdit>, Vec<Note
 /// A notice is soon gone, so each note also stays at the end of its line.
 pub(super) fn comments(analysis: &Analysis, notes: &[Note]) -> Vec<TextEdit> {
     let mut lines = BTreeMap::<usize, Vec<&str>>::new();
-    for (at, note) in notes.iter().filter_map(|note| Some((note.at.filter(|at| at.file == FileId::MAIN)?, note))) {
+    for (at, note) in notes
+        .iter()
+        .filter(|_| analysis.language().is_assembly())
+        .filter_map(|note| Some((note.at.filter(|at| at.file == FileId::MAIN)?, note)))
+    {
         let line = analysis.sources().line_at(FileId::MAIN, at.start);
         if !line.text.ends_with(['\\', '\'']) {
             lines.entry(line.end()).or_default().push(&note.message);
@@ -107,9 +110,8 @@ fn judge(kernel: &Kernel<'_>, plan: &Plan, load: &KernargLoad) -> (Option<i128>,
     }
     let old_end = plan.moves.last().map_or(0, |last| last.old.end);
     let is_stale = |(index, start): &(u32, i128)| {
-        let holds = |place: &Range<i128>| place.contains(&(start + shift));
-        let meets_old = plan.moves.iter().any(|moved| plan.places.get(moved.argument).is_some_and(holds));
-        let is_appended = *start >= old_end && !meets_old && plan.places.iter().any(holds);
+        let meets_old = plan.is_new_at(start + shift) == Some(false);
+        let is_appended = *start >= old_end && plan.is_new_at(start + shift) == Some(true);
         let is_used = *index == 0 || load.read_dwords >> index & 1 == 1;
         in_block(start).is_none() && !is_appended && (is_used || meets_old)
     };
@@ -168,80 +170,7 @@ fn preload(kernel: &Kernel<'_>, descriptor: &Descriptor, plan: &Plan) -> Option<
     })
 }
 
-/// Code that may read arguments in a way that cannot be followed.
-fn unfollowed(
-    analysis: &Analysis,
-    descriptor: &Descriptor,
-    plan: &Plan,
-    readings: &BTreeMap<Location, usize>,
-) -> Vec<Note> {
-    let code = &descriptor.code;
-    let unresolved = code
-        .unresolved_loads
-        .iter()
-        .map(|span| note(analysis, *span, "this load has an offset that is not a known number".into()));
-    let skipped = skipped_loads(analysis, descriptor, readings).into_iter();
-    let skipped = skipped.map(|at| Note {
-        at: Some(at),
-        message: "this load is not assembled with the present symbols, so it was left alone".into(),
-    });
-
-    let first_moved = plan.moves.iter().find(|moved| moved.shift != 0).map_or(0, |moved| moved.old.start);
-    let chunks = analysis.assembly().code.chunks.get(code.chunks.start as usize..code.chunks.end as usize);
-    let pointer = descriptor.resolved.kernarg_pointer();
-    let advanced = chunks.unwrap_or_default().iter().flat_map(|chunk| &chunk.ops).find_map(|op| match op {
-        Op::Copy { from, add, .. }
-            if Some(u64::from(*from)) == pointer && *add != 0 && i128::from(*add) >= first_moved =>
-        {
-            Some(*add)
-        }
-        _ => None,
-    });
-    let is_preloaded = descriptor.resolved.is_on("user_sgpr_kernarg_preload_length") == Some(true);
-    let general = [
-        advanced.map(|add| {
-            format!("the code adds {add} to the kernarg pointer, and only scalar loads through that sum were moved")
-        }),
-        (code.loads.is_empty() && code.unresolved_loads.is_empty() && !is_preloaded)
-            .then(|| "no load of an argument was found, so none was moved".to_owned()),
-        (!analysis.knows_all_symbols())
-            .then(|| "part of the program is out of sight, and loads there were not moved".to_owned()),
-    ];
-    unresolved.chain(skipped).chain(general.into_iter().flatten().map(|message| Note { at: None, message })).collect()
-}
-
-/// The scalar loads under the kernel's label that the assembler never meets.
-fn skipped_loads(analysis: &Analysis, descriptor: &Descriptor, readings: &BTreeMap<Location, usize>) -> Vec<Location> {
-    let Some(label) = kernels::label_of(analysis, &descriptor.name).filter(|at| at.file == FileId::MAIN) else {
-        return Vec::new();
-    };
-    let is_end = |head: &str| {
-        matches!(head, ".size" | ".type" | ".globl" | ".rodata" | ".section" | ".amdhsa_kernel" | ".amdgpu_metadata")
-    };
-    let lines = analysis.sources().lines_down(FileId::MAIN, label.start).take_while(|line| !is_end(head_of(line.text)));
-    let (mut skipped, mut in_comment) = (Vec::new(), false);
-    for line in lines.filter(|line| line.text.contains("s_load_") || line.text.contains('*')) {
-        let statement = crate::features::context::Statement::continuing(line, in_comment);
-        in_comment = statement.leaves_comment_open;
-        let is_load = statement.head().is_some_and(|head| head.text.starts_with("s_load_"));
-        let is_met = readings.range(in_main(line.start..0)..in_main(line.end()..0)).next().is_some();
-        skipped.extend((is_load && !is_met).then_some(in_main(line.start..line.end())));
-    }
-    skipped
-}
-
-/// How often the assembler meets each scalar load that is written.
-fn readings_of_loads(analysis: &Analysis) -> BTreeMap<Location, usize> {
-    let mut readings = BTreeMap::new();
-    for op in analysis.assembly().code.chunks.iter().flat_map(|chunk: &Chunk| &chunk.ops) {
-        if let Op::Load(load) = op {
-            *readings.entry(analysis.locate(load.span)).or_default() += 1;
-        }
-    }
-    readings
-}
-
 /// At the outermost call, if a macro holds the statement.
-fn note(analysis: &Analysis, statement: Span, message: String) -> Note {
+pub(super) fn note(analysis: &Analysis, statement: Span, message: String) -> Note {
     Note { at: Some(kernels::outside_macros(analysis, statement)), message }
 }

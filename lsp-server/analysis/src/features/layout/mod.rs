@@ -9,6 +9,7 @@ mod constants;
 mod hidden;
 mod history;
 mod plan;
+mod unfollowed;
 
 pub(super) use hidden::HIDDEN_ALIGNMENT;
 use history::Reading;
@@ -50,10 +51,13 @@ pub(super) fn lay_out(kernel: &Kernel<'_>) -> Vec<Action> {
 
 fn action(kernel: &Kernel<'_>, reading: &Reading) -> Option<Action> {
     let plan = Plan::new(kernel, &reading.is_new)?;
-    let mut edits = metadata_edits(kernel, &plan)?;
+    let mut edits = argument_edits(kernel, &plan)?;
+    let mut notes = Vec::new();
+    edits.extend(segment_edits(kernel, &plan, &mut notes));
     (!edits.is_empty()).then_some(())?;
-    let (code_edits, notes) = code::mend(kernel, &plan);
+    let (code_edits, code_notes) = code::mend(kernel, &plan);
     edits.extend(code_edits);
+    notes.splice(0..0, code_notes);
     edits.extend(code::comments(kernel.analysis, &notes));
     edits.sort_by_key(|edit| edit.at);
 
@@ -78,31 +82,42 @@ fn action(kernel: &Kernel<'_>, reading: &Reading) -> Option<Action> {
 }
 
 /// `None` if one of them cannot be written, as when a macro's argument supplies the value.
-fn metadata_edits(kernel: &Kernel<'_>, plan: &Plan) -> Option<Vec<TextEdit>> {
-    let editor = Editor::new(kernel.analysis);
-    let mut edits = Vec::new();
-    let maps = kernel.arguments.iter().zip(&plan.places).map(|(argument, place)| {
-        (argument.node, vec![(".offset", place.start), (".size", place.end - place.start)], true)
-    });
-    let sizes = [(".kernarg_segment_size", plan.segment_size)].into_iter();
-    let own = sizes.chain(plan.segment_alignment.map(|alignment| (".kernarg_segment_align", alignment))).collect();
-    for (map, values, is_argument) in maps.chain([(kernel.node, own, false)]) {
+fn argument_edits(kernel: &Kernel<'_>, plan: &Plan) -> Option<Vec<TextEdit>> {
+    let (editor, mut edits) = (Editor::new(kernel.analysis), Vec::new());
+    for (Argument { node, .. }, place) in kernel.arguments.iter().zip(&plan.places) {
         let mut absent = Vec::new();
-        for (key, value) in values {
-            match map.get(key) {
+        for (key, value) in [(".offset", place.start), (".size", place.end - place.start)] {
+            match node.get(key) {
                 Some(old) if old.integer() == Some(value) => {}
                 Some(old) => {
                     let edit = located(kernel.analysis, editor.replace(old, value)?);
-                    edits.push(if is_argument && map.style() == Style::Flow { in_column(kernel, edit) } else { edit });
+                    edits.push(if node.style() == Style::Flow { in_column(kernel, edit) } else { edit });
                 }
                 None => absent.push((key, value.into())),
             }
         }
         if !absent.is_empty() {
-            edits.push(located(kernel.analysis, editor.add_keys(map, Some(".name"), &absent)?));
+            edits.push(located(kernel.analysis, editor.add_keys(*node, Some(".name"), &absent)?));
         }
     }
     Some(edits)
+}
+
+fn segment_edits(kernel: &Kernel<'_>, plan: &Plan, notes: &mut Vec<Note>) -> Vec<TextEdit> {
+    let wanted =
+        [(".kernarg_segment_size", Some(plan.segment_size)), (".kernarg_segment_align", plan.segment_alignment)];
+    let is_changed = |(key, value): &(&str, i128)| kernel.integer(key).is_none_or(|old| old.value != *value);
+    let mut edits = Vec::new();
+    for (key, value) in wanted.into_iter().filter_map(|(key, value)| Some((key, value?))).filter(is_changed) {
+        match Editor::new(kernel.analysis).set(kernel.node, key, value) {
+            Some(edit) => edits.push(located(kernel.analysis, edit)),
+            None => {
+                let at = kernel.node.get(key).unwrap_or(kernel.node).first_line_span();
+                notes.push(code::note(kernel.analysis, at, format!("`{key}` needs the value {value}")));
+            }
+        }
+    }
+    edits
 }
 
 /// Keeps the last digit in its column, where blanks before the number show that there is one.

@@ -18,6 +18,8 @@ pub(super) struct Plan {
     pub segment_alignment: Option<i128>,
     /// In the order of the old bytes, which never overlap.
     pub moves: Vec<Move>,
+    /// The new places in the order of their bytes, each with whether the argument is new.
+    occupied: Vec<(Range<i128>, bool)>,
     /// The old bytes of the hidden block, and how far it moves.
     pub hidden_block: Option<(Range<i128>, i128)>,
     /// Whether the layout as written is wrong, and not just loose.
@@ -65,9 +67,12 @@ impl Plan {
         for moved in &mut moves {
             moved.shift = places.get(moved.argument)?.start - moved.old.start;
         }
+        let mut occupied: Vec<_> = places.iter().cloned().zip(is_new.iter().copied()).collect();
+        occupied.sort_by_key(|(place, _)| (place.start, place.end));
         let is_cut_off = moves.last().zip(old_size).is_some_and(|(last, size)| last.old.end > size);
         (segment_size <= u32::MAX.into()).then_some(Plan {
             places,
+            occupied,
             segment_size,
             segment_alignment: old_alignment.filter(|old| *old < widest).map(|_| widest),
             mends_fault: is_new.contains(&true)
@@ -83,6 +88,12 @@ impl Plan {
     pub fn moves_in(&self, bytes: Range<i128>) -> impl Iterator<Item = &Move> + Clone {
         let first = self.moves.partition_point(|moved| moved.old.end <= bytes.start);
         self.moves.iter().skip(first).take_while(move |moved| moved.old.start < bytes.end)
+    }
+
+    /// Whether the argument that will hold `byte` is a new one. `None` if none will.
+    pub fn is_new_at(&self, byte: i128) -> Option<bool> {
+        let after = self.occupied.partition_point(|(place, _)| place.start <= byte);
+        self.occupied.get(after.checked_sub(1)?).filter(|(place, _)| place.contains(&byte)).map(|(_, is_new)| *is_new)
     }
 
     /// How far the argument moves that started at `byte`.

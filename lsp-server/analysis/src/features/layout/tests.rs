@@ -180,6 +180,13 @@ fn a_macro_is_changed_only_if_it_stands_for_one_load() {
 }
 
 #[test]
+fn a_segment_size_from_a_macro_is_named_at_the_call() {
+    let text = kernel("x ? 4, a 0 4", 4, &loads("1@0")).replace("segment_size: 4", "segment_size: \\bytes");
+    let text = text.replace(".amdgpu_metadata", ".macro entry bytes\n.amdgpu_metadata") + ".endm\nentry 4\n";
+    check_named(&text, "entry 4", "`.kernarg_segment_size` needs the value 8");
+}
+
+#[test]
 fn what_cannot_be_followed_is_named() {
     let with = |code: &str| kernel("x ? 4, a 0 4", 4, code);
     check_named(&with(&loads("1@s9")), "s_load", "not a known number");

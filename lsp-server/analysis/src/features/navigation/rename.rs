@@ -23,7 +23,7 @@ pub fn rename(analysis: &Analysis, offset: usize, new_name: &str) -> Result<Vec<
     }
     check_spelling(analysis, &name, new_name)?;
     check_is_free(analysis, new_name)?;
-    let needs_tag = string(new_name) != new_name && analysis.language() != Language::Json;
+    let needs_tag = string(new_name).starts_with('!') && analysis.language() != Language::Json;
     if needs_tag && !name.is_macro && entry_names(analysis, name.stem).any(|span| span.substituted) {
         return Err(format!(
             "a macro puts this name in the metadata, where {} would not be a string",
