@@ -5,7 +5,7 @@ use amdhsa_schemas::{Key, Map, Type};
 use super::snippet::Snippet;
 use super::templates::{self, Style, Template};
 use super::values;
-use crate::features::context::{Place, in_main, line_ending, v3_name};
+use crate::features::context::{LONGEST_USUAL_LINE, Place, in_main, line_ending, lines_in, v3_name};
 use crate::features::{Completion, CompletionKind, markdown};
 use crate::{FileId, Language};
 
@@ -186,10 +186,10 @@ fn needs_comma(place: &Place<'_>, opening: Opening) -> bool {
 
 /// A line ending, and the indentation that reaches the column of `offset`.
 fn line_break(place: &Place<'_>, offset: usize) -> String {
-    const DEEPEST: usize = 80;
-    let line = place.analysis.sources().line_at(FileId::MAIN, offset);
-    let before = line.text.get(..offset.saturating_sub(line.start)).unwrap_or_default().trim_start_matches('\u{feff}');
-    let indentation = before.chars().take(DEEPEST).map(|character| if character == '\t' { '\t' } else { ' ' });
+    let last = lines_in(place.analysis, in_main(offset.saturating_sub(LONGEST_USUAL_LINE)..offset)).last();
+    let before = last.map_or("", |line| line.text.trim_start_matches('\u{feff}'));
+    let indentation = before.chars().map(|character| if character == '\t' { '\t' } else { ' ' });
+    let indentation = indentation.filter(|_| before.len() < LONGEST_USUAL_LINE / 2);
     line_ending(place.analysis, offset).chars().chain(indentation).collect()
 }
 

@@ -57,7 +57,7 @@ fn absent_keys_come_required_first() {
         "      - { .size: 8, .$0\n",
         "      - { .o$0 .size: 8 }\n",
         "      - {\n          .size: 8,\n          $0\n        }\n",
-        "      - .size: 8\n# ---\n        $0\n",
+        "      - .size: 8\n#----\n        $0\n",
         "      - { .name: a, .size: 4\n      - .size: 8 # .offset: 0\n        .$0\n",
         "    - .size : 8\n      $0\n    .sgpr_count: 8\n",
     ] {

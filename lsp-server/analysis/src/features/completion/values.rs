@@ -227,7 +227,10 @@ fn kernel_names(place: &Place<'_>, key: &Key, map: usize, is_symbol: bool) -> Ve
         Format::V3 => (".kd", analysis.descriptors()),
     };
     let twin = place.text(map, if is_symbol { ".name" } else { ".symbol" }).map(|name| name.trim_end_matches(ending));
-    let is_defined = |name: &&str| analysis.symbols().get(name).is_some() || descriptor_of(place, map).is_some();
+    let is_defined = |name: &&str| match place.format {
+        Format::V2 => analysis.symbols().get(name).is_some(),
+        Format::V3 => !analysis.links().descriptors_named(name).is_empty(),
+    };
     let twin = twin.filter(|name| defined.is_empty() || is_defined(name));
     let orphans = analysis.links().orphan_descriptors().filter_map(|index| analysis.descriptors().get(index));
     let names = twin.into_iter().chain(orphans.chain(defined).map(|descriptor| &*descriptor.name));

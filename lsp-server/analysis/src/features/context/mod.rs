@@ -24,6 +24,9 @@ use crate::{Analysis, FileId, Location};
 const LINES_IN_KNOWN_BLOCK: usize = 64;
 const LINES_IN_UNKNOWN_BLOCK: usize = 10_000;
 
+/// JSON may be one line of many megabytes, which must not be read for a keystroke.
+pub(super) const LONGEST_USUAL_LINE: usize = 512;
+
 /// Directives that no block can hold, and that no half-typed key resembles.
 const CODE_DIRECTIVES: [&str; 9] =
     [".set", ".macro", ".endm", ".text", ".rodata", ".section", ".globl", ".p2align", ".include"];
@@ -125,10 +128,13 @@ pub(super) fn lines_beside_code<'a>(
     stretches.into_iter().flat_map(move |stretch| lines_in(analysis, stretch))
 }
 
-/// The line ending in use at `offset`.
+/// The line ending in use near `offset`.
 pub(super) fn line_ending(analysis: &Analysis, offset: usize) -> &str {
-    let mut endings = analysis.sources().lines_up(FileId::MAIN, offset).map(|line| line.ending);
-    endings.find(|ending| !ending.is_empty()).unwrap_or("\n")
+    let nearby = in_main(offset.saturating_sub(LONGEST_USUAL_LINE)..offset + LONGEST_USUAL_LINE);
+    // The first ending may be half of a CRLF, and so may the last.
+    let endings: Vec<_> =
+        lines_in(analysis, nearby).map(|line| line.ending).filter(|it| !it.is_empty()).take(3).collect();
+    endings.into_iter().max_by_key(|ending| ending.len()).unwrap_or("\n")
 }
 
 pub(super) fn is_amdgpu_instruction(head: &str) -> bool {

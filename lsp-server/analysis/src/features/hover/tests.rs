@@ -109,6 +109,15 @@ fn a_symbol_has_the_value_of_its_line() {
 }
 
 #[test]
+fn a_pasted_dump_reads_like_the_document() {
+    let dump =
+        "Displaying notes found in: .note\n  AMDGPU Metadata:\n        ---\namdhsa.kernels:\n  - .na$0me: k\n...\n";
+    assert!(shown(&Fixture::named("dump.yaml", dump)).unwrap().1.contains("kernel key"));
+    let indented = dump.replace("\na", "\n    a").replace("  - ", "      - ");
+    assert!(shown(&Fixture::named("dump.yaml", &indented)).unwrap().1.contains("kernel key"));
+}
+
+#[test]
 fn other_files_get_none() {
     assert_eq!(shown(&Fixture::named("ci.yaml", "jobs:\n  - .na$0me: a\n")), None);
     assert_eq!(shown(&Fixture::named("x86.s", ".set n, 4\nmovl $0n, %eax\n")), None);
