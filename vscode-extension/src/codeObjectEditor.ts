@@ -1,8 +1,15 @@
 // The read-only editor for code objects: the kernel page, with the metadata beside it.
 import * as vscode from 'vscode';
-import { indexAtCursor, positionFromProtocol, reveal } from './documents';
+import {
+  binaryUri,
+  indexAtCursor,
+  METADATA_SCHEME,
+  metadataUri,
+  positionFromProtocol,
+  reveal,
+} from './documents';
 import { KernelWebview } from './kernelWebview';
-import { metadataUri, watchBinary } from './metadataDocuments';
+import { watchBinary } from './metadataDocuments';
 import type { CodeObject, KernelView } from './protocol';
 import { messageOf, type Server } from './server';
 import type { PageAction } from './webview/messages';
@@ -13,6 +20,15 @@ const VIEW_TYPE = 'amdhsa.codeObject';
 export async function openCodeObject(binary?: vscode.Uri): Promise<void> {
   binary ??= (await vscode.window.showOpenDialog({ title: 'Open as AMDGPU Code Object' }))?.[0];
   if (binary) await vscode.commands.executeCommand('vscode.openWith', binary, VIEW_TYPE);
+}
+
+/** Whether `document` is the metadata of a code object whose page is on the screen. */
+export function isCodeObjectInView(document: vscode.Uri): boolean {
+  if (document.scheme !== METADATA_SCHEME) return false;
+  const binary = binaryUri(document).toString();
+  return vscode.window.tabGroups.all
+    .map(({ activeTab }) => activeTab?.input)
+    .some((input) => input instanceof vscode.TabInputCustom && input.uri.toString() === binary);
 }
 
 export class CodeObjectEditor {
@@ -109,7 +125,10 @@ export class CodeObjectEditor {
     if (this.disposed) return;
     const binary = {
       object: { labels: this.objects, selected: this.selected.object },
-      kernel: { labels: this.kernels.map(({ name }) => name), selected: this.selected.kernel },
+      kernel: {
+        labels: this.kernels.map(({ name, demangled }) => demangled ?? name),
+        selected: this.selected.kernel,
+      },
     };
     const kernel = this.kernels[this.selected.kernel];
     this.page.show(kernel ? { kernel, currentArgument, binary } : { message, binary });

@@ -2,8 +2,10 @@
 import * as vscode from 'vscode';
 import * as lsp from 'vscode-languageclient';
 
-/** The scheme of a code object's metadata, shown as read-only YAML under the binary's path. */
+/** The scheme of a code object's metadata, shown as read-only YAML. */
 export const METADATA_SCHEME = 'amdhsa-metadata';
+/** The server knows that document by the binary's path. This gives it a title and a language. */
+const METADATA_SUFFIX = '.yaml';
 
 export const ASSEMBLY_PATTERN = '**/*.{s,S,asm,inc,gcn}';
 
@@ -26,10 +28,35 @@ export function isSource(document: vscode.TextDocument): boolean {
   return vscode.languages.match(SOURCES, document) > 0;
 }
 
+export function isServed(document: vscode.TextDocument): boolean {
+  return vscode.languages.match(DOCUMENT_SELECTOR, document) > 0;
+}
+
 /** JSON is in every project and is seldom metadata, so its name alone starts no server. */
 export function needsServer(document: vscode.TextDocument): boolean {
   const isJson = document.uri.path.endsWith('.json');
   return isSource(document) && (!isJson || /"amdhsa\.(kernels|version)"/.test(document.getText()));
+}
+
+/** `object` counts the code objects of a bundle from 0. */
+export function metadataUri(binary: vscode.Uri, object: number): vscode.Uri {
+  const query = object > 0 ? `object=${object}` : '';
+  return binary.with({ scheme: METADATA_SCHEME, path: binary.path + METADATA_SUFFIX, query });
+}
+
+export function binaryUri(metadata: vscode.Uri): vscode.Uri {
+  const path = metadata.path.slice(0, -METADATA_SUFFIX.length);
+  return metadata.with({ scheme: 'file', path, query: '' });
+}
+
+export function uriToProtocol(uri: vscode.Uri): string {
+  const sent = uri.scheme === METADATA_SCHEME ? uri.with({ path: binaryUri(uri).path }) : uri;
+  return sent.toString();
+}
+
+export function uriFromProtocol(text: string): vscode.Uri {
+  const uri = vscode.Uri.parse(text);
+  return uri.scheme === METADATA_SCHEME ? uri.with({ path: uri.path + METADATA_SUFFIX }) : uri;
 }
 
 /** Reads the `[uri, position]` that begins the arguments of every server command. */
@@ -37,11 +64,11 @@ export function cursorFromProtocol(uri: unknown, position: unknown): Cursor {
   if (typeof uri !== 'string' || !lsp.Position.is(position)) {
     throw new Error('This command takes a document URI and a position.');
   }
-  return { uri: vscode.Uri.parse(uri), position: positionFromProtocol(position) };
+  return { uri: uriFromProtocol(uri), position: positionFromProtocol(position) };
 }
 
 export function cursorToProtocol({ uri, position }: Cursor): [string, lsp.Position] {
-  return [uri.toString(), { line: position.line, character: position.character }];
+  return [uriToProtocol(uri), { line: position.line, character: position.character }];
 }
 
 export function positionFromProtocol({ line, character }: lsp.Position): vscode.Position {
@@ -56,7 +83,7 @@ export function indexAtCursor(items: { location: lsp.Location }[], cursor: Curso
   for (const [index, { location }] of items.entries()) {
     const { start, end } = location.range;
     if (line < start.line || line > end.line) continue;
-    if (vscode.Uri.parse(location.uri).toString() !== uri) continue;
+    if (uriFromProtocol(location.uri).toString() !== uri) continue;
     if (found === null || line > start.line || character >= start.character) found = index;
   }
   return found;

@@ -1,6 +1,14 @@
 // The kernel panel beside a source file, which follows the cursor and edits.
 import * as vscode from 'vscode';
-import { type Cursor, indexAtCursor, isSource, positionFromProtocol, reveal } from './documents';
+import { isCodeObjectInView } from './codeObjectEditor';
+import {
+  type Cursor,
+  indexAtCursor,
+  isServed,
+  positionFromProtocol,
+  reveal,
+  uriFromProtocol,
+} from './documents';
 import { selectProcessor } from './kernelCommands';
 import { KernelWebview } from './kernelWebview';
 import type { KernelView } from './protocol';
@@ -57,6 +65,8 @@ export class KernelPanel implements vscode.Disposable {
   /** Shows the kernel at `cursor`, or else the one at the editor's own cursor. */
   async show(cursor?: Cursor): Promise<void> {
     if (cursor) await reveal(cursor, vscode.ViewColumn.Active);
+    // A code object's own page follows the cursor in its metadata.
+    if (cursor && isCodeObjectInView(cursor.uri)) return;
     this.followActiveEditor();
     if (this.open) {
       this.open.panel.reveal(undefined, true);
@@ -84,7 +94,7 @@ export class KernelPanel implements vscode.Disposable {
 
   private followActiveEditor(): void {
     const editor = vscode.window.activeTextEditor;
-    if (editor && isSource(editor.document)) {
+    if (editor && isServed(editor.document)) {
       this.cursor = { uri: editor.document.uri, position: editor.selection.active };
     }
   }
@@ -123,7 +133,7 @@ export class KernelPanel implements vscode.Disposable {
         action.argument === null ? this.kernel : this.kernel.arguments[action.argument];
       if (!target) return;
       const { uri, range } = target.location;
-      const place = { uri: vscode.Uri.parse(uri), position: positionFromProtocol(range.start) };
+      const place = { uri: uriFromProtocol(uri), position: positionFromProtocol(range.start) };
       await reveal(place, vscode.ViewColumn.One);
     }
   }

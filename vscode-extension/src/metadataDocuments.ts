@@ -1,12 +1,7 @@
 // A code object's metadata as a read-only YAML document.
 import * as vscode from 'vscode';
-import { METADATA_SCHEME } from './documents';
+import { binaryUri, METADATA_SCHEME } from './documents';
 import type { Server } from './server';
-
-/** `object` counts the code objects of a bundle from 0. */
-export function metadataUri(binary: vscode.Uri, object: number): vscode.Uri {
-  return binary.with({ scheme: METADATA_SCHEME, query: object > 0 ? `object=${object}` : '' });
-}
 
 /** Calls `listener` whenever a build rewrites, replaces or removes the file. */
 export function watchBinary(binary: vscode.Uri, listener: () => unknown): vscode.Disposable {
@@ -29,8 +24,12 @@ export class MetadataDocuments implements vscode.TextDocumentContentProvider, vs
     this.listeners = vscode.Disposable.from(
       this.changed,
       vscode.workspace.registerTextDocumentContentProvider(METADATA_SCHEME, this),
-      vscode.workspace.onDidOpenTextDocument((document) => {
-        if (document.uri.scheme === METADATA_SCHEME) this.opened(document);
+      vscode.workspace.onDidOpenTextDocument(({ uri }) => {
+        if (uri.scheme !== METADATA_SCHEME) return;
+        const watcher = watchBinary(binaryUri(uri), () => {
+          this.changed.fire(uri);
+        });
+        this.watchers.set(uri.toString(), watcher);
       }),
       vscode.workspace.onDidCloseTextDocument(({ uri }) => {
         this.watchers.get(uri.toString())?.dispose();
@@ -45,18 +44,5 @@ export class MetadataDocuments implements vscode.TextDocumentContentProvider, vs
 
   dispose(): void {
     vscode.Disposable.from(this.listeners, ...this.watchers.values()).dispose();
-  }
-
-  private opened(document: vscode.TextDocument): void {
-    const { uri, languageId } = document;
-    if (languageId !== 'yaml') {
-      // This closes the document and opens it again.
-      void vscode.languages.setTextDocumentLanguage(document, 'yaml');
-      return;
-    }
-    const watcher = watchBinary(uri.with({ scheme: 'file', query: '' }), () => {
-      this.changed.fire(uri);
-    });
-    this.watchers.set(uri.toString(), watcher);
   }
 }

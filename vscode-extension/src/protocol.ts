@@ -30,6 +30,8 @@ export interface Occupancy {
 /** The answer to `amdhsa/kernelView`. */
 export interface KernelView {
   name: string;
+  /** Null unless `name` is a mangled C++ name. */
+  demangled: string | null;
   location: Location;
   processor: string | null;
   segmentSize: number | null;

@@ -1,7 +1,14 @@
 // Starts, restarts and talks to the language server.
 import * as vscode from 'vscode';
 import * as lsp from 'vscode-languageclient/node';
-import { type Cursor, cursorFromProtocol, cursorToProtocol, DOCUMENT_SELECTOR } from './documents';
+import {
+  type Cursor,
+  cursorFromProtocol,
+  cursorToProtocol,
+  DOCUMENT_SELECTOR,
+  uriFromProtocol,
+  uriToProtocol,
+} from './documents';
 import { type Executable, findServer } from './executable';
 import type { CodeObject, KernelView, Processor } from './protocol';
 import { configuredServer, SECTION, serverSettings } from './settings';
@@ -52,7 +59,7 @@ export class Server implements vscode.Disposable {
   /** Takes the URI of a metadata document. */
   async codeObject(metadata: vscode.Uri): Promise<CodeObject> {
     const client = await this.connect();
-    return client.sendRequest('amdhsa/codeObject', { uri: metadata.toString() });
+    return client.sendRequest('amdhsa/codeObject', { uri: uriToProtocol(metadata) });
   }
 
   async processors(): Promise<Processor[]> {
@@ -104,6 +111,7 @@ export class Server implements vscode.Disposable {
       {
         documentSelector: DOCUMENT_SELECTOR,
         outputChannel: this.log,
+        uriConverters: { code2Protocol: uriToProtocol, protocol2Code: uriFromProtocol },
         middleware: {
           executeCommand: (command, args: unknown[], next): unknown => {
             const override = args.length === 2 ? this.commandOverrides.get(command) : undefined;

@@ -6,8 +6,13 @@ export function drawHeader({ kernel }: KernelState, send: Send): HTMLElement {
   const reveal = () => {
     send({ type: 'reveal', argument: null });
   };
-  const name = button('kernel-name', 'link', reveal, kernel.name || '(no name)');
-  name.title = 'Show the metadata';
+  const name = button(
+    'kernel-name',
+    'link',
+    reveal,
+    kernel.demangled ?? (kernel.name || '(no name)'),
+  );
+  name.title = `Show the metadata of ${kernel.name}`;
   return element(
     'header',
     '',
@@ -19,8 +24,8 @@ export function drawHeader({ kernel }: KernelState, send: Send): HTMLElement {
 export function drawChoosers(binary: BinaryChoices | undefined, send: Send): HTMLElement[] {
   if (!binary) return [];
   const titles = [
-    ['object', 'Code objects'],
-    ['kernel', 'Kernels'],
+    ['object', 'Bundle'],
+    ['kernel', 'Kernel'],
   ] as const;
   const choosers = titles.flatMap(([what, title]) => {
     const { labels, selected } = binary[what];
@@ -32,7 +37,7 @@ export function drawChoosers(binary: BinaryChoices | undefined, send: Send): HTM
     list.addEventListener('change', () => {
       send({ type: 'select', what, index: list.selectedIndex });
     });
-    return element('label', 'dim', `${title} (${labels.length})`, list);
+    return element('label', 'dim', title, list);
   });
   return choosers.length > 0 ? [element('nav', '', ...choosers)] : [];
 }

@@ -21,7 +21,7 @@ export function drawOccupancy({ kernel, binary }: KernelState, send: Send): HTML
         'resources',
         ...resources.map((resource) => drawResource(resource, occupancy)),
       ),
-      nextStep && element('p', 'next-step', nextStep),
+      nextStep && element('p', 'next-step', `Next step: ${nextStep}.`),
     );
   }
   if (processor !== null) {
@@ -58,7 +58,7 @@ function drawResource({ name, used, unit, waves }: Resource, occupancy: Occupanc
   return element(
     'div',
     limits ? 'resource limiting' : 'resource',
-    element('span', '', name),
+    element('span', 'title', name),
     element('span', 'number', used.toLocaleString('en')),
     element('span', 'dim', unit),
     meter,

@@ -85,7 +85,9 @@ export class CodeServer {
     this.page = await this.browser.newPage({ viewport: { width: 1280, height: 800 } });
     this.page.setDefaultTimeout(PATIENCE_MS);
     await this.page.request.post(`${origin}/login`, { form: { password: this.password } });
-    await this.page.goto(`${origin}/?workspace=${encodeURIComponent(workspaceFile)}`);
+    await this.page.goto(`${origin}/?workspace=${encodeURIComponent(workspaceFile)}`, {
+      waitUntil: 'commit',
+    });
 
     [this.driver] = await connection;
     createInterface(this.driver).on('line', (line) => {

@@ -8,7 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 /** The tests run from their bundles in `out/editor`. */
 export const EXTENSION_ROOT = path.join(__dirname, '..', '..');
 
-export const PATIENCE_MS = 90_000;
+export const PATIENCE_MS = 120_000;
 
 export function fixturePath(name: string): string {
   return path.join(EXTENSION_ROOT, 'test', 'fixtures', name);

@@ -93,6 +93,21 @@ export class Workbench extends CodeServer {
     });
   }
 
+  /** Opens the code actions at the cursor, and moves to the one with this title. */
+  async focusAction(hasText: string): Promise<void> {
+    const menu = this.page.locator('.action-widget');
+    await eventually(async () => {
+      // VS Code drops the user's request when its own, for the light bulb, comes just after it.
+      if (!(await menu.isVisible())) await this.page.keyboard.press('Control+.');
+      await menu.waitFor({ timeout: 3000 });
+    });
+    await eventually(async () => {
+      const isFocused = await menu.locator('.focused', { hasText }).isVisible();
+      if (!isFocused) await this.page.keyboard.press('ArrowDown');
+      assert.ok(isFocused, `no action is titled "${hasText}"`);
+    });
+  }
+
   lens(hasText: RegExp): Locator {
     return this.page.locator('.codelens-decoration a', { hasText }).first();
   }

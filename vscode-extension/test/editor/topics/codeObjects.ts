@@ -10,7 +10,7 @@ export function testCodeObjects(workbench: Workbench): void {
   workbench.test('a .hsaco shows the panel, and read-only YAML with hover', async () => {
     await workbench.open('one/pair.hsaco', compile('gfx942'));
     await part('h1', 'fill').waitFor();
-    await workbench.page.locator('.tab', { hasText: 'pair.hsaco (metadata)' }).waitFor();
+    await workbench.page.locator('.tab', { hasText: 'pair.hsaco.yaml' }).waitFor();
 
     await part('#kernel-choice').selectOption('copy');
     await part('button.piece', 'from').click();
@@ -18,6 +18,10 @@ export function testCodeObjects(workbench: Workbench): void {
     await part('tr.current', 'from').waitFor();
     await workbench.select('.name: |cells');
     await part('tr.current', 'cells').waitFor();
+
+    await workbench.page.locator('.codelens-decoration a').nth(1).click();
+    await part('h1', 'copy').waitFor();
+    assert.equal(await workbench.page.locator('.tab').count(), 2);
 
     await workbench.select('.si|ze:');
     await eventually(async () => {
@@ -63,7 +67,7 @@ export function testCodeObjects(workbench: Workbench): void {
     await part('button.piece', 'from').click();
     await eventually(async () => {
       assert.match(await workbench.text(), /amdhsa\.target: .*gfx1100/);
-      assert.equal(await workbench.page.locator('.tab', { hasText: '(metadata)' }).count(), 1);
+      assert.equal(await workbench.page.locator('.tab', { hasText: 'bundle.co.yaml' }).count(), 1);
     });
     await workbench.select('.si|ze:');
     await eventually(async () => {

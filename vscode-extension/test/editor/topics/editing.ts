@@ -58,18 +58,40 @@ export function testEditing(workbench: Workbench): void {
     await workbench.open('one/fix.s', blend(['global_buffer', 'global_bufer']));
     await workbench.expectProblems('global_bufer');
     await workbench.select('global_|bufer');
-    await keyboard().press('Control+.');
-    await workbench.page.locator('.action-widget .focused', { hasText: 'global_buffer' }).waitFor();
+    await workbench.focusAction('global_buffer');
     await workbench.screenshot('quick-fix');
     await keyboard().press('Enter');
     await workbench.expectProblems();
     assert.equal(await workbench.text(), blend());
   });
 
+  workbench.test('laying out the arguments moves a new one and the loads behind it', async () => {
+    const added = '      - { .name: extra, .offset: 16, .size: 8, .value_kind: by_value }\n';
+    const gain = '      - .name: gain\n';
+    await workbench.open('one/layout.s', blend([gain, added + gain]));
+    await workbench.expectProblems('16');
+    await workbench.select('.name: ex|tra');
+    await workbench.focusAction('Lay out');
+    await keyboard().press('Enter');
+    await workbench.expectProblems();
+    assert.match(await workbench.text(), /s_load_dword s8, s\[0:1\], 0x18[^]*gain\s+\.offset: 24/);
+  });
+
+  workbench.test('saving applies the safe fixes, as the manual sets it up', async () => {
+    await workbench.configure('editor.codeActionsOnSave', { 'source.fixAll.amdhsa': 'explicit' });
+    await workbench.open('one/save.s', blend());
+    await workbench.type('.symbol: blend«.kd»', '');
+    await workbench.expectProblems('blend');
+    await workbench.command('workbench.action.files.save');
+    await workbench.expectProblems();
+    assert.equal(await workbench.text(), blend());
+    await workbench.configure('editor.codeActionsOnSave', undefined);
+  });
+
   workbench.test('several mistakes show at once, each on its own token', async () => {
     const mistakes = blend(
       ['.offset: 8\n', '.offset: 4\n'],
-      ['by_value', 'by_val'],
+      ['16\n        .value_kind: by_value', '16\n        .value_kind: by_val'],
       ['.symbol: blend.kd', '.symbol: blend'],
     );
     await workbench.open('two/blend.s', mistakes);
@@ -78,6 +100,7 @@ export function testEditing(workbench: Workbench): void {
     await workbench.expectProblems('blend', '4', 'by_val');
     await workbench.command('editor.action.showHover');
     await workbench.page.locator('.monaco-hover:visible', { hasText: 'by_value' }).waitFor();
+    await workbench.page.locator('.monaco-hover:visible', { hasText: 'Quick Fix' }).waitFor();
     await workbench.screenshot('diagnostics');
     await workbench.command('workbench.action.closePanel');
   });
@@ -96,7 +119,7 @@ export function testEditing(workbench: Workbench): void {
   workbench.test('a new kernel assembles, after a bad signature is mended', async () => {
     await workbench.open('one/new.s', '');
     await workbench.palette('AMDHSA: New Kernel from Signature');
-    await workbench.answer('signature', 'scale(flaot* x)');
+    await workbench.answer('signature', 'scale(flaot x)');
     await workbench.pick('gfx1100');
     await workbench.answer('flaot', 'scale(float* x)');
     await eventually(async () => {

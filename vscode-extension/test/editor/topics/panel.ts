@@ -27,8 +27,8 @@ export function testPanel(workbench: Workbench): void {
 
   workbench.test('the panel takes its colours from the theme', async () => {
     await openWithPanel('one/blend.s', blend());
-    await workbench.select('.name: |tint');
-    await part('.piece.current', 'tint').waitFor();
+    await workbench.select('.name: |dst');
+    await part('.piece.current', 'dst').waitFor();
     const colours = new Set<string>();
     const themes = {
       light: 'Light Modern',
@@ -80,15 +80,22 @@ export function testPanel(workbench: Workbench): void {
     await workbench.expectCursorOn(/\.name: gain/);
   });
 
+  workbench.test('a C++ name is demangled', async () => {
+    await openWithPanel('one/mangled.s', blend().replace(/\bblend\b/g, '_Z5blendIfEvPT_'));
+    assert.equal(await part('h1').textContent(), 'void blend<float>(float*)');
+  });
+
   workbench.test('names stay text, and a huge segment stays small', async () => {
     const markup = '<img src=x onerror=alert(1)><b>x</b>';
     const source = blend(
+      ['.name: blend', `.name: '${markup}'`],
       ['.name: src', `.name: '${markup}'`],
       ['.kernarg_segment_size: 82', '.kernarg_segment_size: 4000000000000'],
       ['.offset: 48', '.offset: 18446744073709551600'],
     );
     await openWithPanel('one/odd.s', source);
     assert.equal(await part('#bytes-0').textContent(), markup);
+    assert.equal(await part('h1').textContent(), markup);
     assert.equal(await part('img, b').count(), 0);
     assert.match(
       String(await part('meta[http-equiv]').getAttribute('content')),
