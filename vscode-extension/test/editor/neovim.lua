@@ -39,6 +39,10 @@ completes([[\.value_kind: \zs]], 'dynamic_shared_pointer')
 completes([[\.address_space: \zs]], 'constant')
 io.write('completion\n')
 
+vim.cmd.normal('o.is_const: true')
+assert(vim.api.nvim_get_current_line() == '        .is_const: true', 'a new line is not indented with spaces')
+io.write('indentation\n')
+
 vim.fn.search('^blend:')
 vim.lsp.buf.rename('mix')
 wait_for('the rename', function() return vim.fn.search([[\.symbol: mix\.kd]]) > 0 end)

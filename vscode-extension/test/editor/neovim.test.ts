@@ -34,5 +34,5 @@ test('Neovim gets a diagnostic, its fix, hover, completion and rename', (context
       encoding: 'utf8',
     },
   );
-  assert.equal(output, 'diagnostic\nquick fix\nhover\ncompletion\nrename\n');
+  assert.equal(output, 'diagnostic\nquick fix\nhover\ncompletion\nindentation\nrename\n');
 });

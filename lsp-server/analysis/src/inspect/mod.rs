@@ -105,7 +105,7 @@ impl KernelReport {
     }
 }
 
-fn demangle(name: &str) -> Option<String> {
+pub fn demangle(name: &str) -> Option<String> {
     /// Substitutions let a short name stand for a text of any length.
     struct Bounded(String);
     impl std::fmt::Write for Bounded {

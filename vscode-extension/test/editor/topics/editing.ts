@@ -43,6 +43,18 @@ export function testEditing(workbench: Workbench): void {
     assert.match(await workbench.cursorLine(), /^ {8}\.address_space: /);
   });
 
+  workbench.test('a new line of metadata gets spaces, though the code has tabs', async () => {
+    const [code = '', metadata = ''] = blend().split(/(?=\.amdgpu_metadata)/);
+    const tabbed = code
+      .replace(/^ {2}/gm, '\t')
+      .replace('\ts_endpgm', `${'\ts_nop 0\n'.repeat(50)}$&`);
+    await workbench.open('one/tabs.s', tabbed + metadata);
+    await workbench.expectLanguage('amdgpu');
+    await workbench.select('.size: 8|');
+    await keyboard().press('Enter');
+    await workbench.expectCursorOn(/^ {8}$/);
+  });
+
   workbench.test('.size has a hover', async () => {
     await workbench.open('one/hover.s', blend());
     await workbench.select('.si|ze: 8');
