@@ -1,11 +1,11 @@
-//! Applies every fix of the descriptor and target rules. Each must leave a file that assembles, without the fault.
+//! Breaks each descriptor and target rule, then applies every fix, and checks the assembled object too.
 
 use std::path::Path;
 
 use amdhsa_analysis::rules::SAMPLE;
-use amdhsa_analysis::{Analysis, Diagnostic, Options};
+use amdhsa_analysis::{Analysis, Diagnostic, Options, Severity};
 
-use crate::support::{applied, assemble};
+use crate::support::{Project, applied, assemble};
 
 /// A rule, the number of fixes that it must offer, and the changes to the sample that break it.
 /// A change from `+` adds a directive.
@@ -70,6 +70,16 @@ const CASES: &[Case] = &[
     ("missing-target", 1, &[("amdhsa.target: amdgcn-amd-amdhsa--gfx942\n", "")]),
 ];
 
+/// The changed sample, and its processor.
+fn faulty(changes: &[(&str, &'static str)]) -> (String, &'static str) {
+    let text = changes.iter().fold(SAMPLE.to_owned(), |text, (old, new)| match *old {
+        "+" => text.replace(".end_amdhsa_kernel", &format!("  .amdhsa_{new}\n.end_amdhsa_kernel")),
+        _ => text.replace(old, new),
+    });
+    let mcpu = changes.iter().find(|(old, _)| *old == "gfx942").map_or("gfx942", |(_, new)| new);
+    (text, mcpu)
+}
+
 fn reported(text: &str, rule: &str) -> Vec<Diagnostic> {
     let diagnostics = Analysis::new(Path::new("k.s"), text.to_owned(), &Options::default(), &[]).diagnostics();
     diagnostics.into_iter().filter(|diagnostic| diagnostic.rule.name == rule).collect()
@@ -79,11 +89,7 @@ fn reported(text: &str, rule: &str) -> Vec<Diagnostic> {
 #[ignore = "needs llvm-mc-22"]
 fn every_fix_cures_its_fault_and_assembles() {
     for (rule, count, changes) in CASES {
-        let text = changes.iter().fold(SAMPLE.to_owned(), |text, (old, new)| match *old {
-            "+" => text.replace(".end_amdhsa_kernel", &format!("  .amdhsa_{new}\n.end_amdhsa_kernel")),
-            _ => text.replace(old, new),
-        });
-        let mcpu = changes.iter().find(|(old, _)| *old == "gfx942").map_or("gfx942", |(_, new)| new);
+        let (text, mcpu) = faulty(changes);
         for text in [text.replace('\n', "\r\n"), text] {
             let [diagnostic] = &reported(&text, rule)[..] else { panic!("{rule} is not reported once in\n{text}") };
             assert_eq!(diagnostic.fixes.len(), *count, "{diagnostic:#?}");
@@ -94,5 +100,22 @@ fn every_fix_cures_its_fault_and_assembles() {
                 assemble(22, &fixed, &[&format!("-mcpu={mcpu}")]).unwrap_or_else(|error| panic!("{error}\n{fixed}"));
             }
         }
+    }
+}
+
+#[test]
+#[ignore = "needs llvm-mc-22"]
+fn a_code_object_shows_the_same_faults() {
+    let project = Project::new();
+    for (rule, _, changes) in CASES {
+        let (text, mcpu) = faulty(changes);
+        let object = assemble(22, &text, &[&format!("-mcpu={mcpu}")]);
+        assert_eq!(object.is_err(), reported(&text, rule)[0].severity == Severity::Error, "{rule}");
+        let Ok(object) = object else { continue };
+        project.write("k.o", object);
+        let found = project.check(&["k.o"]);
+        // An object does not tell a size of 0 from one that is left out.
+        let is_expected = !text.contains("kernarg_size 0");
+        assert_eq!(found.iter().any(|it| it["rule"] == *rule), is_expected, "{rule}: {found:#?}");
     }
 }
