@@ -13,7 +13,8 @@ use crate::model::target::Target;
 /// The blocks of VGPRs that a descriptor can count.
 const VGPR_BLOCKS: u64 = 64;
 const ACCUM_STEP: u64 = 4;
-const LAST_LLVM_TO_MISREAD_WAVE64: u8 = 16;
+/// It compares shared VGPRs with the rest only on gfx10, and there misreads the wave size.
+const LAST_LLVM_WITH_EARLY_SHARED_VGPRS: u8 = 16;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Limit {
@@ -125,10 +126,14 @@ impl Settings {
     }
 
     fn shared_vgpr_limit(&self, processor: &Processor, own: Limit) -> Limit {
+        let is_early = self.llvm <= LAST_LLVM_WITH_EARLY_SHARED_VGPRS;
+        if is_early && processor.major() > 10 {
+            return own;
+        }
         if self.is_written("wavefront_size32") && self.wavefront_size() == Some(32) {
             return own.capped(0, "only waves of 64 lanes share VGPRs", "wavefront_size32");
         }
-        if self.is_written("wavefront_size32") && self.llvm <= LAST_LLVM_TO_MISREAD_WAVE64 {
+        if self.is_written("wavefront_size32") && is_early {
             return own.capped(0, "this LLVM takes any `.amdhsa_wavefront_size32` for 1 here", "wavefront_size32");
         }
         let blocks = self.value("next_free_vgpr").unwrap_or(0).max(1).div_ceil(self.vgpr_block(processor));
