@@ -66,15 +66,16 @@ impl<'a> CodeObject<'a> {
 
     pub(super) fn open_with(self, mut faults: Vec<Fault>, path: &Path, options: &Options) -> OpenedObject<'a> {
         let (mut notes, mut allowance) = (Vec::new(), limits::NOTE_VALUES);
-        for stored in self.stored.notes.iter().take(limits::DEFINITIONS) {
+        let all = &self.stored.notes;
+        let bytes: usize = all.iter().map(StoredNote::size).sum();
+        let fits = all.len() <= limits::DEFINITIONS && bytes <= limits::BLOCK_BYTES;
+        faults.extend((!fits).then(Fault::too_many_notes));
+        for stored in all.iter().filter(|_| fits) {
             match decode(stored, &mut allowance) {
                 Ok(note) => notes.push(note),
                 Err(fault) if faults.len() < limits::DIAGNOSTICS => faults.push(fault),
                 Err(_) => break,
             }
-        }
-        if self.stored.notes.len() > limits::DEFINITIONS {
-            faults.push(Fault::too_many("notes"));
         }
         // Which assembler the user has is of no account once the file is built.
         let options = Options { llvm: None, ..options.clone() };

@@ -25,8 +25,9 @@ impl Fault {
         Self::OverLimit(format!("the notes hold more than the limit of {} values", limits::NOTE_VALUES))
     }
 
-    pub(super) fn too_many(things: &str) -> Self {
-        Self::OverLimit(format!("the code object has more than the limit of {} {things}", limits::DEFINITIONS))
+    pub(super) fn too_many_notes() -> Self {
+        let (count, mebibytes) = (limits::DEFINITIONS, limits::BLOCK_BYTES >> 20);
+        Self::OverLimit(format!("the code object passes the limit of {count} notes, or of {mebibytes} MiB in them"))
     }
 
     /// The same fault, with the archive members and bundle entries around it named first.

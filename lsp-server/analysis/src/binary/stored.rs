@@ -82,6 +82,14 @@ pub(super) enum StoredNote {
     },
 }
 
+impl StoredNote {
+    pub fn size(&self) -> usize {
+        let (Self::MessagePack(bytes) | Self::V2(bytes) | Self::PalRegisters(bytes) | Self::Runtime2016 { bytes, .. }) =
+            self;
+        bytes.len()
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct StoredSymbol {
     pub name: String,

@@ -198,6 +198,8 @@ fn every_version_of_compressed_bundle_can_follow_another() {
 
 #[test]
 fn bombs_are_refused() {
+    let long_string = [b"\x81\xa7amdhsa.\xdb\x04\0\0\0".to_vec(), vec![0; 64 << 20]].concat();
+    assert_one_problem(&long_string, "limit-exceeded: ");
     let mut huge = compressed(3, b"x");
     huge[16..24].copy_from_slice(&(1_u64 << 29).to_le_bytes());
     assert_one_problem(&huge, "limit-exceeded: ");
