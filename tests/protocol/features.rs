@@ -149,6 +149,18 @@ fn folds_hints_and_lenses_stand_on_their_lines() {
 }
 
 #[test]
+fn a_huge_file_gets_its_longest_folds_and_an_outline_without_arguments() {
+    let text = kernel_with(&[("...", &format!("{}...", "      - .name: more\n        .size: 4\n".repeat(10_000)))]);
+    let (mut client, uri, _project) = opened(&text, json!({ "textDocument": { "foldingRange": { "rangeLimit": 2 } } }));
+    let folds = client.request("textDocument/foldingRange", whole(&uri));
+    let is_long = |fold: &Value| fold["endLine"].as_u64().unwrap() - fold["startLine"].as_u64().unwrap() > 20_000;
+    assert_eq!(folds.as_array().unwrap().iter().map(is_long).collect::<Vec<_>>(), [true, true]);
+    let outline = client.request("textDocument/documentSymbol", whole(&uri));
+    assert!(outline.as_array().unwrap().len() < 10, "{outline}");
+    find(&outline, "name", "fill");
+}
+
+#[test]
 fn lenses_are_refreshed_when_the_settings_change() {
     let (mut client, uri, _project) =
         opened(KERNEL, json!({ "workspace": { "codeLens": { "refreshSupport": true } } }));

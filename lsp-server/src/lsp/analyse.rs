@@ -86,9 +86,9 @@ fn start_job(document: &mut Document, buffers: &Buffers, server: Server) {
     let signals = Arc::new(Signals::default());
     document.job = Some(Job { signals: signals.clone(), edits: Vec::new(), changed_files: HashSet::new() });
     let task = Task::new(document, buffers, signals.clone(), Instant::now() + WORTH_FINISHING);
-    let uri = document.uri.clone();
+    let (uri, result) = (document.uri.clone(), document.worker.run(|| task.run()));
     tokio::spawn(async move {
-        let done = tokio::task::spawn_blocking(|| task.run()).await.ok().flatten();
+        let done = result.await.ok().flatten();
         server.update(|workspace| finish_job(workspace, &uri, &signals, done));
     });
 }
@@ -112,7 +112,7 @@ fn finish_job(workspace: &mut Workspace, uri: &Url, signals: &Arc<Signals>, done
 fn adopt(document: &mut Document, done: Done) -> Vec<PathBuf> {
     let old = std::mem::replace(&mut document.analysed, done.analysed);
     if document.slow {
-        tokio::task::spawn_blocking(|| drop(old));
+        document.worker.run(|| drop(old));
     }
     (document.slow, document.findings) = (done.took > QUICK_TIME / 2, None);
     document.analysed.as_ref().map(|analysed| analysed.analysis.looked_for().to_vec()).unwrap_or_default()

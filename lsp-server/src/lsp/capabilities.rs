@@ -18,6 +18,7 @@ pub struct Abilities {
     /// It has VS Code's command that opens the list of completions.
     pub trigger_suggest: bool,
     pub nested_symbols: bool,
+    pub most_folds: Option<usize>,
     pub versioned_edits: bool,
     pub lens_refresh: bool,
     pub hint_refresh: bool,
@@ -40,6 +41,9 @@ impl Abilities {
             // VS Code's many builds go by many names, but all have this Markdown parser.
             trigger_suggest: capabilities.pointer("/general/markdown/parser").is_some_and(|parser| parser == "marked"),
             nested_symbols: has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
+            most_folds: capabilities
+                .pointer("/textDocument/foldingRange/rangeLimit")
+                .and_then(|it| it.as_u64()?.try_into().ok()),
             versioned_edits: has("/workspace/workspaceEdit/documentChanges"),
             lens_refresh: has("/workspace/codeLens/refreshSupport"),
             hint_refresh: has("/workspace/inlayHint/refreshSupport"),

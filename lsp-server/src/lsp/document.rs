@@ -12,6 +12,7 @@ use tower_lsp::lsp_types::{Diagnostic, TextDocumentContentChangeEvent, TextDocum
 
 use super::analyse::Job;
 use super::positions::Encoding;
+use super::worker::Worker;
 use crate::config::Mistake;
 use crate::files;
 
@@ -36,6 +37,7 @@ pub struct Document {
     /// A fresh analysis must start, as soon as `job` is over.
     pub outdated: bool,
     pub job: Option<Job>,
+    pub worker: Worker,
     /// Its last analysis took too long for the main thread.
     pub slow: bool,
     /// The diagnostics that lie in it, or `None` when they must be worked out again.
@@ -73,6 +75,7 @@ impl Document {
             analysed: None,
             outdated: true,
             job: None,
+            worker: Worker::default(),
             slow: false,
             findings: None,
         }

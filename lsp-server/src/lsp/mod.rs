@@ -22,6 +22,7 @@ mod stdio;
 mod symbols;
 mod to_proto;
 mod watch;
+mod worker;
 mod workspace;
 
 use std::time::Duration;

@@ -1,5 +1,7 @@
 //! The requests that only ask the analysis one thing and convert its answer.
 
+use std::cmp::Reverse;
+
 use amdhsa_analysis::FileId;
 use amdhsa_analysis::features::{self, LensCommand, Reference};
 use serde_json::json;
@@ -46,8 +48,17 @@ pub fn rename(view: &View<'_>, position: lsp::Position, new_name: &str) -> Resul
     Ok(view.edit(&features::rename(view.analysis, view.offset(position), new_name).map_err(refusal)?))
 }
 
+/// Where there are too many, the longest.
 pub fn folds(view: &View<'_>) -> Vec<lsp::FoldingRange> {
-    let ranges = features::folds(view.analysis).into_iter().map(|at| view.range(at));
+    const USUAL_LIMIT: usize = 5_000;
+    let (mut folds, limit) =
+        (features::folds(view.analysis), view.workspace.abilities.most_folds.unwrap_or(USUAL_LIMIT));
+    if folds.len() > limit {
+        folds.select_nth_unstable_by_key(limit, |at| (Reverse(at.range().len()), at.start));
+        folds.truncate(limit);
+        folds.sort_unstable();
+    }
+    let ranges = folds.into_iter().map(|at| view.range(at));
     let ranges = ranges.filter(|range| range.start.line < range.end.line);
     ranges
         .map(|it| lsp::FoldingRange { start_line: it.start.line, end_line: it.end.line, ..Default::default() })

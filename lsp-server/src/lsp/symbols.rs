@@ -19,13 +19,18 @@ use super::to_proto::View;
 use crate::config::Configs;
 use crate::files::{self, Disk};
 
+/// An outline with more leaves them out. The editor asks for it after each edit, and the answer would take megabytes.
+const MOST_ARGUMENTS: usize = 10_000;
 /// An editor asks again as the query grows, so a longer list would only slow it down.
 const MOST_MATCHES: usize = 1_000;
 /// The folders are walked once for a query, not once for each of its letters.
 const INDEX_LIFETIME: Duration = Duration::from_secs(2);
 
 pub fn outline(view: &View<'_>) -> lsp::DocumentSymbolResponse {
-    let items = features::outline(view.analysis);
+    let mut items = features::outline(view.analysis);
+    if items.iter().map(|item| item.children.len()).sum::<usize>() > MOST_ARGUMENTS {
+        items.iter_mut().for_each(|item| item.children.clear());
+    }
     if view.workspace.abilities.nested_symbols {
         return items.iter().map(|item| nested(view, item)).collect::<Vec<_>>().into();
     }

@@ -47,9 +47,12 @@ impl Workspace {
     }
 
     pub fn close(&mut self, uri: &Url) {
-        let Some(document) = self.documents.remove(uri) else { return };
+        let Some(mut document) = self.documents.remove(uri) else { return };
         self.outbox.close(&document);
         self.file_changed(&document.path, &document.identity);
+        if let Some(analysed) = document.analysed.take_if(|_| document.slow) {
+            document.worker.run(|| drop(analysed));
+        }
     }
 
     /// For an editor that cannot watch files, a save is the moment to look at the disk again.
