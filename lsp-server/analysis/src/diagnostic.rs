@@ -139,6 +139,11 @@ impl Report {
         self.findings.push_mut(finding)
     }
 
+    /// Whether further findings of this severity would be dropped, so that working them out is a waste.
+    pub fn is_full(&self, severity: Severity) -> bool {
+        self.counts[severity as usize] > limits::DIAGNOSTICS
+    }
+
     /// What has been reported so far, for a rule that must not repeat another.
     pub fn findings(&self) -> &[Finding] {
         &self.findings

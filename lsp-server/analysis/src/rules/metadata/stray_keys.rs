@@ -54,6 +54,9 @@ pub(super) fn check(
     }
     let mut effect = Strays::StandAlone;
     for entry in strays(node, table) {
+        if report.is_full(Severity::Hint) || report.is_full(Severity::Warning) {
+            break;
+        }
         // The alias of a merge key is an error already.
         if entry.name() == "<<" && entry.value.kind() == Kind::Unknown && is_alias(verifier, entry.value) {
             effect = Strays::HideKeys;

@@ -46,7 +46,7 @@ pub(super) fn check(verifier: Verifier<'_>, entry: Entry<'_>, table: &Map, repor
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::testing::check_rule;
+    use crate::rules::testing::{analyse, check_rule};
 
     #[test]
     fn only_keys_without_a_vendor_prefix() {
@@ -62,6 +62,14 @@ amdhsa.kernels:
 #   ^^^^^^^ hint: `.offset` is a key of the argument, not of the kernel
 ",
         );
+    }
+
+    #[test]
+    fn a_flood_hides_no_error_and_ends_with_the_limit() {
+        let keys: String = (0..2 * crate::limits::DIAGNOSTICS).map(|index| format!("key_{index}: 1\n")).collect();
+        let found = analyse(&format!("{keys}amdhsa.kernel: []\n")).diagnostics();
+        assert!(found.iter().any(|it| it.severity == Severity::Error && it.message.contains("`amdhsa.kernels`")));
+        assert_eq!(found.last().unwrap().rule.name, "limit-exceeded");
     }
 
     #[test]

@@ -6,7 +6,7 @@ use amdhsa_schemas::{Format, Key, Map, Type};
 use super::stray_keys::Strays;
 use super::{boolean_name, ignored_value, junk_key, missing_key, stray_keys, unknown_value, wrong_type};
 use crate::Analysis;
-use crate::diagnostic::Report;
+use crate::diagnostic::{Report, Severity};
 use crate::edit::Editor;
 use crate::model::{Block, Kernel};
 use crate::source::Span;
@@ -105,6 +105,9 @@ impl<'a> Verifier<'a> {
             return wrong_type::report(self, value, report);
         }
         for node in node.items() {
+            if report.is_full(Severity::Error) {
+                return;
+            }
             self.single(Value { node, is_item: true, ..value }, report);
         }
     }
