@@ -4,8 +4,9 @@ use std::fmt::Write;
 use std::fs;
 use std::path::Path;
 
+use amdhsa_analysis::binary::Binary;
 use amdhsa_analysis::features::{self, Action};
-use amdhsa_analysis::{Analysis, Options, Severity};
+use amdhsa_analysis::{Analysis, FileId, Options, Severity};
 
 use crate::support::{Project, applied, assemble, compiler_corpus};
 
@@ -160,6 +161,20 @@ fn a_compiled_kernel_assembles_after_a_rename() {
         }
     }
     assert!(renamed > 20);
+}
+
+#[test]
+#[ignore = "needs llvm-mc-22"]
+fn a_code_object_has_hover_but_takes_no_edit() {
+    let object = assemble(22, amdhsa_analysis::rules::SAMPLE, GFX942).unwrap();
+    let view = Binary::read(&object).view(0, Path::new("k.o"), &Options::default()).unwrap();
+    let text: String = view.sources().pieces(FileId::MAIN, 0).map(|(_, piece)| piece).collect();
+    let after = |part: &str| text.find(part).unwrap() + part.len();
+    for (part, shown) in [(".siz", "argument key"), (".amdhsa_accum", "Range on gfx942"), ("_kernel s", "At entry")] {
+        assert!(features::hover(&view, after(part)).unwrap().markdown.contains(shown), "{part}");
+    }
+    assert!(features::rename(&view, after(".symbol: s"), "other").is_err());
+    assert_eq!(features::actions(&view, after(".siz")..after(".size"), &[]), []);
 }
 
 #[test]

@@ -126,15 +126,6 @@ pub(super) fn number(value: i128) -> String {
     if value > 9 { format!("{value} ({value:#x})") } else { value.to_string() }
 }
 
-/// The bytes from `start` up to `end`, in words.
-pub(super) fn bytes(start: i128, end: i128) -> String {
-    match end - start {
-        ..=0 => "no bytes".to_owned(),
-        1 => format!("byte {start}"),
-        _ => format!("bytes {start} to {}", end - 1),
-    }
-}
-
 fn since_llvm(llvm: u8) -> Option<String> {
     (llvm > OLDEST_LLVM).then(|| format!("Needs LLVM {llvm} or later"))
 }

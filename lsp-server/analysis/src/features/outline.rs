@@ -1,8 +1,9 @@
 //! The outline of a file, and its part of the workspace's symbols.
 
 use super::loads::{name_of, plain};
-use super::{OutlineItem, OutlineKind, markdown, occupancy};
+use super::{OutlineItem, OutlineKind, occupancy};
 use crate::asm::{Symbol, SymbolKind};
+use crate::model::segment;
 use crate::model::{Argument, Kernel};
 use crate::source::{Span, UNKNOWN};
 use crate::yaml::Node;
@@ -74,7 +75,7 @@ fn entry(kernel: &Kernel<'_>, with_arguments: bool) -> OutlineItem {
     };
     let argument = |argument: &Argument<'_>| {
         let kind = argument.text(".type_name").or(argument.text(".value_kind")).filter(|_| !argument.is_hidden());
-        let bytes = argument.slot().map(|slot| markdown::bytes(slot.start, slot.end));
+        let bytes = argument.slot().map(|slot| segment::bytes(slot.start, slot.end));
         let detail: Vec<_> = kind.map(|kind| plain(kind.value)).into_iter().chain(bytes).collect();
         let places = places(argument.node, argument.entry(".name"));
         let item = item(kernel.analysis, &name_of(argument), OutlineKind::Argument, places);

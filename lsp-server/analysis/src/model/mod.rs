@@ -8,6 +8,7 @@ mod kernel;
 mod links;
 pub mod occupancy;
 mod printf;
+pub mod segment;
 pub mod target;
 mod usage;
 mod written;

@@ -6,9 +6,10 @@ use super::snippet::Snippet;
 use crate::asm::SymbolKind;
 use crate::convert::yaml::string;
 use crate::features::context::{Place, in_main, v3_name};
-use crate::features::layout::{HIDDEN_ALIGNMENT, align, natural_alignment};
+use crate::features::layout::natural_alignment;
 use crate::features::{Completion, CompletionKind, markdown};
 use crate::model::Descriptor;
+use crate::model::segment::{HiddenLayout, round_up};
 use crate::model::target::Target;
 use crate::source::UNKNOWN;
 use crate::{Analysis, Language};
@@ -124,7 +125,7 @@ fn sort_kinds(kinds: &mut [&'static Value], place: &Place<'_>, map: usize) {
 fn slot(place: &Place<'_>, kind: &Value) -> Option<i128> {
     let version = place.analysis.block_at(place.scalar.start).and_then(|block| block.version());
     let is_old = place.format == Format::V2 || version.is_some_and(|(_, minor)| minor < 2);
-    if is_old { kind.slot_v3 } else { kind.slot_v5 }.map(i128::from)
+    HiddenLayout::of(!is_old).slot(kind)
 }
 
 /// Offsets for an argument at `position` in `list`: one that overlaps nothing, then the one after its predecessor.
@@ -143,9 +144,9 @@ pub(super) fn free_offsets(
     let end_before = |limit: usize| others.iter().filter(|it| it.0 < limit).map(|it| it.3).max().unwrap_or(0);
     if let Some(own_slot) = kind.and_then(|kind| slot(place, kind)) {
         let base = others.iter().find_map(|(_, kind, start, _)| Some(start - slot(place, (*kind)?)?));
-        return vec![base.unwrap_or(align(end_before(position), HIDDEN_ALIGNMENT)) + own_slot];
+        return vec![base.unwrap_or(round_up(end_before(position), HiddenLayout::ALIGNMENT)) + own_slot];
     }
-    let [next, last] = [position, usize::MAX].map(|limit| align(end_before(limit), natural_alignment(size)));
+    let [next, last] = [position, usize::MAX].map(|limit| round_up(end_before(limit), natural_alignment(size)));
     let is_taken = others.iter().any(|(.., start, end)| *start < next + size && next < *end);
     if is_taken { vec![last, next] } else { vec![next] }
 }

@@ -17,6 +17,7 @@ pub(super) use sketch::Sketch;
 pub(super) use statement::{Role, Statement, Word, head_of};
 pub(super) use tokens::Scalar;
 
+use crate::model::Block;
 use crate::source::{Line, Span};
 use crate::{Analysis, FileId, Location};
 
@@ -47,13 +48,7 @@ impl Region {
     pub fn at(analysis: &Analysis, offset: usize) -> Region {
         if !analysis.language().is_assembly() {
             let block = analysis.block_at(offset).or(analysis.blocks().first());
-            let outside = if analysis.descriptor_at(offset).is_some() { None } else { block };
-            if let Some(block) = outside {
-                return block.format.map_or(Region::PalMetadata, Region::Metadata);
-            }
-            if !analysis.is_relevant() {
-                return Region::Foreign;
-            }
+            return block.map_or(Region::Foreign, Region::of);
         }
         let modelled = analysis.block_at(offset);
         let mut lines = analysis.sources().lines_up(FileId::MAIN, offset);
@@ -64,8 +59,12 @@ impl Region {
             Region::after(line).or_else(|| (modelled.is_none() && is_code(line)).then_some(Region::Code))
         };
         let reach = if modelled.is_some() { LINES_IN_KNOWN_BLOCK } else { LINES_IN_UNKNOWN_BLOCK };
-        let modelled = modelled.map(|block| block.format.map_or(Region::PalMetadata, Region::Metadata));
+        let modelled = modelled.map(Region::of);
         lines.take(reach).find_map(is_decisive).or(modelled).unwrap_or(Region::Code)
+    }
+
+    fn of(block: &Block) -> Region {
+        block.format.map_or(Region::PalMetadata, Region::Metadata)
     }
 
     /// The region below `line`, if that holds one of the AMDGPU directives that stand outside blocks.

@@ -27,6 +27,18 @@ pub(super) fn hover(analysis: &Analysis, region: Region, offset: usize) -> Optio
     (!parts.is_empty()).then(|| Hover { at: in_main(at), markdown: parts.join(RULE) })
 }
 
+/// A code object shows its descriptors in comments, so only the model can tell their parts.
+pub(super) fn in_decoded_descriptor(analysis: &Analysis, descriptor: &Descriptor, offset: usize) -> Option<Hover> {
+    let at = analysis.locate(descriptor.name_span);
+    if at.touches(offset) {
+        return Some(Hover { at, markdown: of_descriptor(analysis, descriptor) });
+    }
+    descriptor.settings.iter().find_map(|setting| {
+        let at = Some(analysis.locate(setting.name_span.to(setting.value_span))).filter(|at| at.touches(offset))?;
+        Some(Hover { at, markdown: markdown::directive(setting.directive()?, Some(&descriptor.resolved)) })
+    })
+}
+
 fn of_statement(analysis: &Analysis, region: Region, statement: &Statement<'_>, first: Word<'_>) -> Option<String> {
     let value = |value: i64| format!("\n- Value: {}", number(value.into()));
     match region {
@@ -64,15 +76,16 @@ fn of_word(analysis: &Analysis, statement: &Statement<'_>, word: Word<'_>) -> Op
         }
         Role::Label | Role::Assigned | Role::Operand => {
             let processor = || TargetId::parse(word.text)?.target().processor.map(markdown::processor);
-            let of_descriptor = |descriptor: &Descriptor| {
-                let kernel = kernels::of_descriptor(analysis, descriptor);
-                entry_state(Some(&descriptor.name), &descriptor.resolved, kernel.as_ref())
-            };
-            let kernel = kernels::descriptor_named(analysis, word.text).map(of_descriptor);
+
+            let kernel = kernels::descriptor_named(analysis, word.text).map(|it| of_descriptor(analysis, it));
             kernel.or_else(processor).or_else(|| symbol(analysis, statement, word))
         }
         Role::Parameter | Role::Other => None,
     }
+}
+
+fn of_descriptor(analysis: &Analysis, descriptor: &Descriptor) -> String {
+    entry_state(Some(&descriptor.name), &descriptor.resolved, kernels::of_descriptor(analysis, descriptor).as_ref())
 }
 
 fn entry_state(name: Option<&str>, settings: &Settings, kernel: Option<&Kernel<'_>>) -> String {

@@ -4,8 +4,9 @@ use amdhsa_schemas::{Format, Key, Map};
 
 use crate::features::Hover;
 use crate::features::context::{Place, Subject, in_main, v3_name};
-use crate::features::markdown::{self, bytes, code};
+use crate::features::markdown::{self, code};
 use crate::model::PrintfEntry;
+use crate::model::segment::bytes;
 use crate::model::target::TargetId;
 use crate::yaml::Tree;
 

@@ -5,10 +5,11 @@ use std::ops::Range;
 
 use super::constants::{self, Operand};
 use super::plan::Plan;
-use super::{Note, align, unfollowed};
+use super::{Note, unfollowed};
 use crate::features::context::in_main;
 use crate::features::loads::bytes_of;
 use crate::features::{kernels, markdown};
+use crate::model::segment::round_up;
 use crate::model::{Descriptor, KernargLoad, Kernel};
 use crate::source::Span;
 use crate::{Analysis, FileId, TextEdit};
@@ -125,7 +126,7 @@ fn judge(kernel: &Kernel<'_>, plan: &Plan, load: &KernargLoad) -> (Option<i128>,
     if shift % DWORD.min(load.bytes.into()).max(1) != 0 || bytes.start + shift < 0 {
         return refuse(format!("cannot move by {shift} bytes: {}", whereabouts(kernel, plan, bytes)));
     }
-    let overruns = bytes.end + shift > align(plan.segment_size, READABLE_GRANULE);
+    let overruns = bytes.end + shift > round_up(plan.segment_size, READABLE_GRANULE);
     (Some(shift), overruns.then(|| format!("now reads past the end of the segment, at byte {}", plan.segment_size)))
 }
 
@@ -160,7 +161,7 @@ fn preload(kernel: &Kernel<'_>, descriptor: &Descriptor, plan: &Plan) -> Option<
     let bytes = i128::from(bytes.start)..i128::from(bytes.end);
     let moved = plan.moves_in(bytes.clone()).any(|moved| moved.shift != 0 || moved.has_grown);
     let enters = |it: &super::plan::Move| it.shift != 0 && bytes.contains(&(it.old.start + it.shift));
-    (moved || plan.moves.iter().any(enters) || bytes.end > align(plan.segment_size, DWORD)).then(|| {
+    (moved || plan.moves.iter().any(enters) || bytes.end > round_up(plan.segment_size, DWORD)).then(|| {
         let message = format!("the preloaded SGPRs now hold other arguments: {}", whereabouts(kernel, plan, bytes));
         note(
             kernel.analysis,

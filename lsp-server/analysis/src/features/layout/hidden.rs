@@ -2,15 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use crate::model::segment::HiddenLayout;
 use crate::model::{Argument, Kernel};
-
-pub const HIDDEN_ALIGNMENT: i128 = 8;
-const BLOCK_BYTES_V5: i128 = 256;
-const BLOCK_BYTES_V3: i128 = 56;
 
 #[derive(Clone, Copy)]
 pub(super) struct HiddenBlock {
-    pub is_v5: bool,
+    pub layout: HiddenLayout,
     /// Where most of the written offsets put its start, and how many do.
     pub old_start: Option<i128>,
     pub witnesses: usize,
@@ -23,27 +20,22 @@ impl HiddenBlock {
         let needs_v5 =
             hidden().filter_map(|it| it.kind).any(|it| it.value.slot_v3.is_none() && it.value.slot_v5.is_some());
         let says_v5 = needs_v5 || kernel.block.version().is_none_or(|(_, minor)| minor >= 2);
-        let [usual, other] = [says_v5, needs_v5 || !says_v5].map(|is_v5| {
+        let [usual, other] = [says_v5, needs_v5 || !says_v5].map(HiddenLayout::of).map(|layout| {
             let (table, mut votes) =
-                (HiddenBlock { is_v5, old_start: None, witnesses: 0 }, BTreeMap::<_, usize>::new());
+                (HiddenBlock { layout, old_start: None, witnesses: 0 }, BTreeMap::<_, usize>::new());
             let starts = hidden().filter(|it| is_old(it.index)).filter_map(|it| table.start_implied_by(it));
             starts.filter(|start| *start >= 0).for_each(|start| *votes.entry(start).or_default() += 1);
             let best = votes.into_iter().max_by_key(|(_, witnesses)| *witnesses);
-            best.map_or(table, |(start, witnesses)| HiddenBlock { is_v5, old_start: Some(start), witnesses })
+            best.map_or(table, |(start, witnesses)| HiddenBlock { layout, old_start: Some(start), witnesses })
         });
         if other.witnesses > usual.witnesses { other } else { usual }
     }
 
     pub fn slot(self, argument: &Argument<'_>) -> Option<i128> {
-        let kind = argument.kind?.value;
-        if self.is_v5 { kind.slot_v5 } else { kind.slot_v3 }.map(i128::from)
+        self.layout.slot(argument.kind?.value)
     }
 
     pub fn start_implied_by(self, argument: &Argument<'_>) -> Option<i128> {
         Some(argument.offset?.value - self.slot(argument)?)
-    }
-
-    pub fn most_bytes(self) -> i128 {
-        if self.is_v5 { BLOCK_BYTES_V5 } else { BLOCK_BYTES_V3 }
     }
 }

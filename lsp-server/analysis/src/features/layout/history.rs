@@ -4,8 +4,9 @@
 //! Of two that collide, the new one is that which fits the list, the gaps and the loads worse.
 
 use super::hidden::HiddenBlock;
-use super::{align, natural_alignment};
+use super::natural_alignment;
 use crate::features::loads::bytes_of;
+use crate::model::segment::round_up;
 use crate::model::{Argument, ArgumentSlot, Kernel};
 
 /// Suspicion of this weight leaves no doubt.
@@ -102,7 +103,7 @@ fn misfit(kernel: &Kernel<'_>, slot: ArgumentSlot, collision: i128) -> i32 {
     let next = next.map(|next| (next.start, natural_alignment(next.end - next.start)));
     match next.or(kernel.integer(".kernarg_segment_size").map(|size| (size.value, 8))) {
         Some((start, _)) if start == slot.end => 0,
-        Some((start, alignment)) if start != align(slot.end, alignment) => 3,
+        Some((start, alignment)) if start != round_up(slot.end, alignment) => 3,
         _ => 1,
     }
 }

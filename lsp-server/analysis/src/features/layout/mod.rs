@@ -11,7 +11,6 @@ mod history;
 mod plan;
 mod unfollowed;
 
-pub(super) use hidden::HIDDEN_ALIGNMENT;
 use history::Reading;
 use plan::Plan;
 
@@ -138,10 +137,6 @@ fn notice(kernel: &Kernel<'_>, notes: &[Note]) -> Option<String> {
     let mut sentences: Vec<_> = notes.iter().take(MOST_NOTES).map(placed).collect();
     sentences.extend(notes.get(MOST_NOTES).map(|_| "The others have FIXME comments.".to_owned()));
     (!notes.is_empty()).then(|| format!("The arguments are laid out, but the code needs you. {}", sentences.join(" ")))
-}
-
-pub(super) fn align(offset: i128, alignment: i128) -> i128 {
-    offset + (-offset).rem_euclid(alignment.max(1))
 }
 
 /// What a scalar or vector of this size has, and the most that a struct of this size usually has.

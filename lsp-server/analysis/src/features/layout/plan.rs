@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::hidden::{HIDDEN_ALIGNMENT, HiddenBlock};
-use super::{WIDEST_USUAL_ALIGNMENT, align, lowest_bit};
+use super::hidden::HiddenBlock;
+use super::{WIDEST_USUAL_ALIGNMENT, lowest_bit};
+use crate::model::segment::{HiddenLayout, round_up};
 use crate::model::{Argument, Kernel};
 
 /// The compiler rounds the segment's size up to this.
@@ -50,19 +51,19 @@ impl Plan {
             let size = size_of(argument)?;
             let alignment = *known_alignments.get(argument.index)?;
             let alignment = alignment.unwrap_or_else(|| alignment_of_new(argument, size));
-            let start = align(end, alignment);
+            let start = round_up(end, alignment);
             widest = widest.max(if is_old(argument.index) { 1 } else { alignment });
             end = start + size;
             *places.get_mut(argument.index)? = start..end;
         }
-        let (hidden, start) = (HiddenBlock::of(kernel, is_old), align(end, HIDDEN_ALIGNMENT));
+        let (hidden, start) = (HiddenBlock::of(kernel, is_old), round_up(end, HiddenLayout::ALIGNMENT));
         let first_hidden = moves.iter().find(|it| kernel.arguments.get(it.argument).is_some_and(Argument::is_hidden));
         let old_start = hidden.old_start.or(first_hidden.map(|first| first.old.start));
         let hidden_end = place_hidden(kernel, HiddenBlock { old_start, ..hidden }, start, is_old, &mut places)?;
         // Compiled code counts on the whole block, of which only the used slots are declared.
-        let old_length = old_start.zip(old_size).map(|(start, size)| (size - start).min(hidden.most_bytes()));
+        let old_length = old_start.zip(old_size).map(|(start, size)| (size - start).min(hidden.layout.bytes()));
         let segment_size =
-            hidden_end.map_or(align(end, SEGMENT_GRANULE), |end| end.max(start + old_length.unwrap_or(0)));
+            hidden_end.map_or(round_up(end, SEGMENT_GRANULE), |end| end.max(start + old_length.unwrap_or(0)));
 
         for moved in &mut moves {
             moved.shift = places.get(moved.argument)?.start - moved.old.start;
@@ -80,7 +81,7 @@ impl Plan {
                 || moves.iter().any(|moved| moved.has_grown)
                 || !moves.is_sorted_by_key(|moved| moved.argument),
             moves,
-            hidden_block: old_start.map(|old| (old..old + hidden.most_bytes(), start - old)),
+            hidden_block: old_start.map(|old| (old..old + hidden.layout.bytes(), start - old)),
         })
     }
 
@@ -133,7 +134,7 @@ fn alignments_shown(kernel: &Kernel<'_>, moves: &[Move], segment: (Option<i128>,
         let bounded = most.min(segment.1.map_or(1, lowest_bit).max(POINTER_ALIGNMENT));
         let padded = most.min(WIDEST_USUAL_ALIGNMENT).max(bounded);
         let alignment =
-            if align(previous_end, padded) == moved.old.start && align(previous_end, bounded) < moved.old.start {
+            if round_up(previous_end, padded) == moved.old.start && round_up(previous_end, bounded) < moved.old.start {
                 padded
             } else {
                 bounded
