@@ -100,8 +100,9 @@ fn a_changed_argument_list_leaves_each_load_right_or_named() {
             assert_eq!(kernel(&typed, size, &loads), text);
             continue;
         }
-        // Where two are offered, the person knows which argument is new.
-        let action = actions.iter().find(|it| actions.len() == 1 || it.title.contains("`new`")).expect(&text);
+        // Where two are offered, the first must be safe too, and the person knows which argument is new.
+        let action =
+            actions.iter().find(|it| actions.len() == 1 || round % 4 == 2 || it.title.contains("`new`")).expect(&text);
         let result = applied(&text, &action.edits);
 
         let metadata = |text: &str| text[text.find(".rodata").unwrap()..].to_owned();

@@ -5,9 +5,12 @@
 
 use super::hidden::HiddenBlock;
 use super::natural_alignment;
+use crate::Location;
+use crate::features::context::lines_in;
 use crate::features::loads::bytes_of;
 use crate::model::segment::round_up;
-use crate::model::{Argument, ArgumentSlot, Kernel};
+use crate::model::{Argument, ArgumentSlot, KernargLoad, Kernel};
+use crate::source::Line;
 
 /// Suspicion of this weight leaves no doubt.
 const DECISIVE: i32 = 8;
@@ -82,6 +85,7 @@ fn suspicion(kernel: &Kernel<'_>, hidden: HiddenBlock, slot: ArgumentSlot) -> i3
     let evidence = [
         (is_misplaced(kernel, slot), 2 * DECISIVE),
         (is_read_whole, -2),
+        (is_named_nearby(kernel, argument), -1),
         (is_named_by_load(kernel, argument, slot), -DECISIVE),
     ];
     in_block + evidence.iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).sum::<i32>()
@@ -110,15 +114,30 @@ fn misfit(kernel: &Kernel<'_>, slot: ArgumentSlot, collision: i128) -> i32 {
 
 /// Whether a symbol or a comment on a load of its bytes has its name.
 fn is_named_by_load(kernel: &Kernel<'_>, argument: &Argument<'_>, slot: ArgumentSlot) -> bool {
+    loads(kernel).filter(|load| bytes_of(load).contains(&slot.start)).take(MOST_WEIGHED).any(|load| {
+        let at = kernel.analysis.locate(load.span);
+        has_name(kernel.analysis.sources().line_at(at.file, at.start).text, argument)
+    })
+}
+
+/// Whether the code around the first load knows its name, in a comment or a symbol.
+fn is_named_nearby(kernel: &Kernel<'_>, argument: &Argument<'_>) -> bool {
+    const REACH: usize = 2 << 10;
+    let Some(first) = loads(kernel).next().map(|load| kernel.analysis.locate(load.span)) else { return false };
+    let nearby = Location { start: first.start.saturating_sub(REACH), end: first.end + REACH, ..first };
+    let block = kernel.analysis.locate(kernel.block.span);
+    let is_code = |line: &Line<'_>| block.file != first.file || !block.range().contains(&line.start);
+    lines_in(kernel.analysis, nearby).filter(is_code).any(|line| has_name(line.text, argument))
+}
+
+/// `k_width` and `; Width` both have the name `width_`.
+fn has_name(line: &str, argument: &Argument<'_>) -> bool {
     let spaced = |text: &str| {
         let words = text.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty());
         words.fold(String::from(" "), |all, word| all + &word.to_lowercase() + " ")
     };
-    let Some(name) = argument.name.map(spaced).filter(|name| !matches!(name.trim(), "" | "s")) else { return false };
-    loads(kernel).filter(|load| bytes_of(load).contains(&slot.start)).take(MOST_WEIGHED).any(|load| {
-        let at = kernel.analysis.locate(load.span);
-        spaced(kernel.analysis.sources().line_at(at.file, at.start).text).contains(&name)
-    })
+    let name = argument.name.map(spaced).filter(|name| !matches!(name.trim(), "" | "s" | "v"));
+    name.is_some_and(|name| spaced(line).contains(&name))
 }
 
 /// Whether two arguments differ only in name, as when a line is copied downwards. Otherwise the
@@ -131,7 +150,7 @@ fn is_copy(kernel: &Kernel<'_>, first: ArgumentSlot, second: ArgumentSlot) -> bo
     keys(first).eq(keys(second))
 }
 
-fn loads<'a>(kernel: &Kernel<'a>) -> impl Iterator<Item = &'a crate::model::KernargLoad> {
+fn loads<'a>(kernel: &Kernel<'a>) -> impl Iterator<Item = &'a KernargLoad> {
     const MOST_LOADS: usize = 1_000;
     kernel.code().into_iter().flat_map(|code| &code.loads).take(MOST_LOADS)
 }

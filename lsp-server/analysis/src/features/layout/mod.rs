@@ -11,11 +11,11 @@ mod history;
 mod plan;
 mod unfollowed;
 
-use history::Reading;
+use history::{Guess, Reading};
 use plan::Plan;
 
 use super::actions::located;
-use super::{Action, ActionKind, kernels};
+use super::{Action, ActionKind, kernels, loads};
 use crate::edit::Editor;
 use crate::model::{Argument, Kernel};
 use crate::yaml::{Kind, Style};
@@ -57,6 +57,9 @@ fn action(kernel: &Kernel<'_>, reading: &Reading) -> Option<Action> {
     let (code_edits, code_notes) = code::mend(kernel, &plan);
     edits.extend(code_edits);
     notes.splice(0..0, code_notes);
+    notes.extend(
+        reading.guess.filter(|guess| guess.is_toss_up).and_then(|guess| doubts(kernel, guess)).unwrap_or_default(),
+    );
     edits.extend(code::comments(kernel.analysis, &notes));
     edits.sort_by_key(|edit| edit.at);
 
@@ -64,20 +67,28 @@ fn action(kernel: &Kernel<'_>, reading: &Reading) -> Option<Action> {
     let guess = reading.guess.map(|guess| format!(", with {} as the new one", describe(guess.new)));
     let places = match notes.len() {
         0 => String::new(),
-        1 => " (1 place to mend by hand)".to_owned(),
-        count => format!(" ({count} places to mend by hand)"),
+        1 => " (1 place to check)".to_owned(),
+        count => format!(" ({count} places to check)"),
     };
-    let doubt = reading.guess.filter(|guess| guess.is_toss_up && kernel.code().is_some()).map(|guess| {
-        let (new, old) = (describe(guess.new), describe(guess.old));
-        format!("{new} and {old} had the same offset, and its loads were taken to read {old}. If they read {new}, undo and choose the other action.")
-    });
-    let sentences: Vec<_> = notice(kernel, &notes).into_iter().chain(doubt).collect();
     Some(Action {
         title: format!("{TITLE}{}{places}", guess.unwrap_or_default()),
         kind: if plan.mends_fault { ActionKind::QuickFix } else { ActionKind::Rewrite },
         edits,
-        notice: (!sentences.is_empty()).then(|| sentences.join(" ")),
+        notice: notice(kernel, &notes),
     })
+}
+
+/// The loads that are wrong if the guess is.
+fn doubts(kernel: &Kernel<'_>, guess: Guess) -> Option<Vec<Note>> {
+    let (new, old) = (kernel.arguments.get(guess.new)?, kernel.arguments.get(guess.old)?);
+    let (slot, new, old) = (old.slot()?, new.description(), old.description());
+    let message =
+        format!("this load was taken to read {old}; if it reads {new}, undo and lay out with {old} as the new one");
+    let disputed = kernel.code()?.loads.iter().filter(|load| {
+        let bytes = loads::bytes_of(load);
+        bytes.start < slot.end && slot.start < bytes.end
+    });
+    Some(disputed.map(|load| code::note(kernel.analysis, load.span, message.clone())).collect())
 }
 
 /// `None` if one of them cannot be written, as when a macro's argument supplies the value.

@@ -83,12 +83,13 @@ fn a_copied_line_is_told_from_its_original_by_the_code() {
 
 #[test]
 fn a_toss_up_is_offered_both_ways() {
-    let actions = offered(&kernel("pa 0 8, pb 0 8, c 8 4", 12, &loads("2@0 1@8")));
-    let titles: Vec<_> = actions.iter().map(|(action, _)| action.title.as_str()).collect();
-    assert_eq!(titles, ["Lay out arguments, with `pb` as the new one", "Lay out arguments, with `pa` as the new one"]);
-    assert!(actions[0].0.notice.as_ref().unwrap().contains("taken to read `pa`"));
-    assert_eq!(actions[0].1, kernel("pa 0 8, pb 8 8, c 16 4", 20, &loads("2@0 1@16")));
+    let before = kernel("pa 0 8, pb 0 8, c 8 4", 12, &loads("2@0 1@8"));
+    let actions = offered(&before);
+    assert_eq!(actions[0].0.title, "Lay out arguments, with `pb` as the new one (1 place to check)");
+    check_named(&before, "s[0:1], 0 ;", "taken to read `pa`");
+    assert_eq!(actions[1].0.title, "Lay out arguments, with `pa` as the new one");
     assert_eq!(actions[1].1, kernel("pa 0 8, pb 8 8, c 16 4", 20, &loads("2@8 1@16")));
+    check_named(&before.replace(".text", "; copies pb\n.text"), "s[0:1], 8 ;", "taken to read `pb`");
 }
 
 #[test]
