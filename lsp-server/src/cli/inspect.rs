@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use amdhsa_analysis::convert::Metadata;
 use amdhsa_analysis::inspect::human::{self, Detail};
-use amdhsa_analysis::inspect::{self, Inspection, KernelReport, json};
+use amdhsa_analysis::inspect::{self, Inspection, KernelReport};
 use amdhsa_analysis::{Analysis, spelling};
 use anyhow::bail;
 
@@ -100,8 +100,7 @@ fn print(inspections: &[Inspection], arguments: &Arguments) -> io::Result<()> {
     let mut output = BufWriter::new(io::stdout().lock());
     match arguments.format {
         Format::Json => {
-            let entries = inspections.iter().map(json::entry);
-            serde::Serializer::collect_seq(&mut serde_json::Serializer::pretty(&mut output), entries)?;
+            serde_json::to_writer_pretty(&mut output, inspections)?;
             writeln!(output)?;
         }
         Format::Human => {

@@ -286,7 +286,7 @@ fn damage_at_any_byte_is_survived() {
             reported += usize::from(!problems(&damaged).is_empty());
             for object in Binary::read(&damaged).code_objects() {
                 let opened = object.open(Path::new("k.co"), &Options::default());
-                crate::inspect::json::entry(&crate::inspect::of_code_object(&opened));
+                serde_json::to_string(&crate::inspect::of_code_object(&opened)).unwrap();
                 drop(opened.metadata().into_current());
             }
         }

@@ -5,6 +5,7 @@ use rmpv::Value;
 use super::document::{as_stored, get_mut};
 use super::yaml::{Typing, write_document};
 use crate::diagnostic::quoted;
+use crate::inspect::json::Json;
 use crate::yaml::scalar::{Scalar, infer};
 
 /// Keeps the search for a key short while notes are joined.
@@ -27,7 +28,9 @@ pub fn write(documents: &[Value], form: Form) -> Result<Vec<u8>, String> {
     match form {
         Form::Assembly => documents.iter().for_each(|document| write_block(&mut text, document)),
         Form::Yaml => write_document(&mut text, &join(documents)?, Typing::BySpelling),
-        Form::Json => text = format!("{:#}\n", crate::inspect::json::value(&join(documents)?)),
+        Form::Json => {
+            text = serde_json::to_string_pretty(&Json(&join(documents)?)).map_err(|error| error.to_string())? + "\n"
+        }
         Form::MessagePack => {
             return rmp_serde::to_vec(&as_stored(&join(documents)?)).map_err(|error| error.to_string());
         }

@@ -1,63 +1,78 @@
-//! The JSON that `inspect` prints for programs.
+//! The JSON that `inspect` prints for programs. It is written as it is walked, with no second tree in memory.
 
 use rmpv::Value;
-use serde_json::{Map, Value as Json, json};
+use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::{Inspection, KernelReport};
 use crate::convert::document::{field, items};
 
-/// One entry of the top-level array.
-pub fn entry(inspection: &Inspection) -> Json {
-    json!({
-        "file": inspection.file,
-        "origin": Some(&inspection.origin).filter(|origin| !origin.is_empty()),
-        "target": inspection.target,
-        "code_object_version": inspection.code_object_version,
-        "notes": inspection.notes.iter().map(value).collect::<Json>(),
-        "kernels": inspection.kernels.iter().map(kernel).collect::<Json>(),
-    })
+impl Serialize for Inspection {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("file", &self.file)?;
+        map.serialize_entry("origin", &Some(&self.origin).filter(|origin| !origin.is_empty()))?;
+        map.serialize_entry("target", &self.target)?;
+        map.serialize_entry("code_object_version", &self.code_object_version)?;
+        map.serialize_entry("notes", &self.notes.iter().map(Json).collect::<Vec<_>>())?;
+        map.serialize_entry("kernels", &self.kernels)?;
+        map.end()
+    }
 }
 
-fn kernel(kernel: &KernelReport) -> Json {
-    let mut entry = undotted(&kernel.entry, &[".name"]);
-    entry.shift_insert(1, "demangled_name".into(), json!(kernel.demangled));
-    let argument = |argument| Json::Object(undotted(argument, &[".name", ".offset", ".size", ".value_kind"]));
-    entry.insert("args".into(), items(&kernel.entry, ".args").iter().map(argument).collect());
-    let occupancy = kernel.occupancy.as_ref().map(|occupancy| {
-        json!({
-            "waves_per_simd": occupancy.waves_per_simd,
-            "max_waves": occupancy.max_waves,
-            "limited_by": occupancy.limited_by.id(),
-            "next_step": occupancy.next_step,
-        })
-    });
-    entry.insert("occupancy".into(), json!(occupancy));
-    Json::Object(entry)
+impl Serialize for KernelReport {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        undotted(&mut map, &self.entry, &[".name"])?;
+        map.serialize_entry("demangled_name", &self.demangled)?;
+        map.serialize_entry("args", &items(&self.entry, ".args").iter().map(Argument).collect::<Vec<_>>())?;
+        let occupancy = self.occupancy.as_ref().map(|occupancy| {
+            serde_json::json!({
+                "waves_per_simd": occupancy.waves_per_simd,
+                "max_waves": occupancy.max_waves,
+                "limited_by": occupancy.limited_by.id(),
+                "next_step": occupancy.next_step,
+            })
+        });
+        map.serialize_entry("occupancy", &occupancy)?;
+        map.end()
+    }
 }
 
-/// A map with the dot taken off each key. The keys in `first` lead, and are null if absent.
-fn undotted(map: &Value, first: &[&str]) -> Map<String, Json> {
-    let leading = first.iter().map(|&key| (key, field(map, key).map_or(Json::Null, value)));
-    let entries = map.as_map().into_iter().flatten().filter_map(|(key, entry)| Some((key.as_str()?, entry)));
-    let dotted = entries.filter(|(key, _)| key.starts_with('.')).map(|(key, entry)| (key, value(entry)));
-    leading.chain(dotted).filter_map(|(key, json)| Some((key.strip_prefix('.')?.to_owned(), json))).collect()
+struct Argument<'a>(&'a Value);
+
+impl Serialize for Argument<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        undotted(&mut map, self.0, &[".name", ".offset", ".size", ".value_kind"])?;
+        map.end()
+    }
 }
 
-/// What JSON cannot spell, such as an infinite number, becomes null.
-pub(crate) fn value(value: &Value) -> Json {
-    match value {
-        Value::Array(items) => items.iter().map(self::value).collect(),
-        Value::Map(entries) => {
-            let name = |key: &Value| match key.as_slice() {
-                Some(bytes) => String::from_utf8_lossy(bytes).into_owned(),
-                None => crate::convert::yaml::flow(key),
-            };
-            entries.iter().map(|(key, value)| (name(key), self::value(value))).collect()
+/// Writes the entries of `map` without their dots. The keys in `first` lead, and are null if absent.
+fn undotted<M: SerializeMap>(out: &mut M, map: &Value, first: &[&str]) -> Result<(), M::Error> {
+    const WRITTEN_APART: [&str; 3] = [".args", ".demangled_name", ".occupancy"];
+    let leading = first.iter().map(|&key| (key, field(map, key).unwrap_or(&Value::Nil)));
+    let entries = map.as_map().into_iter().flatten().filter_map(|(key, value)| Some((key.as_str()?, value)));
+    let rest = entries.filter(|(key, _)| !first.contains(key) && !WRITTEN_APART.contains(key));
+    let mut dotted = leading.chain(rest).filter_map(|(key, value)| Some((key.strip_prefix('.')?, value)));
+    dotted.try_for_each(|(key, value)| out.serialize_entry(key, &Json(value)))
+}
+
+/// A value as JSON. What that cannot spell, such as an infinite number, becomes null.
+pub(crate) struct Json<'a>(pub &'a Value);
+
+impl Serialize for Json<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let name = |key: &Value| match key.as_slice() {
+            Some(bytes) => String::from_utf8_lossy(bytes).into_owned(),
+            None => crate::convert::yaml::flow(key),
+        };
+        match self.0 {
+            Value::Array(items) => serializer.collect_seq(items.iter().map(Json)),
+            Value::Map(entries) => serializer.collect_map(entries.iter().map(|(key, value)| (name(key), Json(value)))),
+            Value::String(text) => serializer.serialize_str(&String::from_utf8_lossy(text.as_bytes())),
+            Value::F32(float) => serializer.serialize_f64((*float).into()),
+            other => other.serialize(serializer),
         }
-        Value::String(text) => String::from_utf8_lossy(text.as_bytes()).into(),
-        Value::Integer(number) => number.as_u64().map(Json::from).or(number.as_i64().map(Json::from)).into(),
-        Value::F32(_) | Value::F64(_) => value.as_f64().into(),
-        Value::Boolean(truth) => (*truth).into(),
-        Value::Nil | Value::Binary(_) | Value::Ext(..) => Json::Null,
     }
 }

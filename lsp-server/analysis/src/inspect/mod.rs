@@ -1,7 +1,7 @@
 //! What `inspect` says about a source or a code object: the same for every generation of the format.
 
 pub mod human;
-pub mod json;
+pub(crate) mod json;
 mod table;
 
 use std::collections::VecDeque;
@@ -94,7 +94,12 @@ impl<'a> Occupancies<'a> {
             let occupancy = self.0.get_mut(name).and_then(VecDeque::pop_front).flatten();
             KernelReport { entry: entry.clone(), demangled: demangle(name), occupancy }
         };
-        items(document, "amdhsa.kernels").iter().filter(|entry| entry.is_map()).map(report).collect()
+        items(document, "amdhsa.kernels")
+            .iter()
+            .filter(|entry| entry.is_map())
+            .take(limits::DEFINITIONS)
+            .map(report)
+            .collect()
     }
 }
 
