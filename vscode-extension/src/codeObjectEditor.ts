@@ -61,7 +61,7 @@ export class CodeObjectEditor {
       watchBinary(binary, () => this.load()),
       vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => {
         if (textEditor.document.uri.toString() !== this.yaml.toString()) return;
-        this.follow(textEditor.selection.active);
+        void this.follow(textEditor);
       }),
     );
     panel.onDidDispose(() => {
@@ -134,15 +134,15 @@ export class CodeObjectEditor {
     this.page.show(kernel ? { kernel, currentArgument, binary } : { message, binary });
   }
 
-  private follow(position: vscode.Position): void {
-    if (this.kernels.length === 0) return;
-    // Keys are sorted in a note, so a kernel's arguments come before its name.
-    const firstLine = ({ location, arguments: [first] }: KernelView) =>
-      Math.min(location.range.start.line, first?.location.range.start.line ?? Infinity);
-    const index = this.kernels.findLastIndex((kernel) => firstLine(kernel) <= position.line);
-    this.selected.kernel = Math.max(index, 0);
-    const { arguments: args = [] } = this.kernels[this.selected.kernel] ?? {};
-    this.display(indexAtCursor(args, { uri: this.yaml, position }));
+  private async follow(editor: vscode.TextEditor): Promise<void> {
+    const cursor = { uri: this.yaml, position: editor.selection.active };
+    const kernel = await this.server.kernelView(cursor).catch(() => null);
+    if (!kernel || !cursor.position.isEqual(editor.selection.active)) return;
+    const { line } = kernel.location.range.start;
+    const index = this.kernels.findIndex(({ location }) => location.range.start.line === line);
+    if (index < 0) return;
+    this.selected.kernel = index;
+    this.display(indexAtCursor(kernel.arguments, cursor));
   }
 
   private async act(action: PageAction): Promise<void> {

@@ -5,6 +5,7 @@ import { messageOf, type Server, withoutLinks } from './server';
 import { SECTION } from './settings';
 
 const EXAMPLE_SIGNATURE = 'saxpy(float a, const float* x, float* y, int n)';
+const SIGNATURE_PROMPT = 'A C-like signature: scalars, vectors, pointers, __local and __constant.';
 
 export async function insertKernel(server: Server, cursor: Cursor): Promise<void> {
   let signature = await askSignature(EXAMPLE_SIGNATURE);
@@ -57,10 +58,9 @@ export async function selectProcessor(server: Server, cursor: Cursor): Promise<v
 function askSignature(value: string, refusal?: string): Thenable<string | undefined> {
   return vscode.window.showInputBox({
     title: 'New Kernel',
-    prompt: 'A C-like signature: scalars, vectors, pointers, __local and __constant.',
+    prompt: withoutLinks(refusal ?? SIGNATURE_PROMPT),
     value,
     ignoreFocusOut: true,
-    validateInput: (text) => (text === value && refusal ? withoutLinks(refusal) : undefined),
   });
 }
 

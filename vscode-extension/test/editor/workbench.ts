@@ -95,7 +95,7 @@ export class Workbench extends CodeServer {
 
   /** Opens the code actions at the cursor, and moves to the one with this title. */
   async focusAction(hasText: string): Promise<void> {
-    const menu = this.page.locator('.action-widget');
+    const menu = this.page.locator('.action-widget').first();
     await eventually(async () => {
       // VS Code drops the user's request when its own, for the light bulb, comes just after it.
       if (!(await menu.isVisible())) await this.page.keyboard.press('Control+.');

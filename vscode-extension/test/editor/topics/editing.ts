@@ -83,7 +83,7 @@ export function testEditing(workbench: Workbench): void {
     await workbench.open('one/layout.s', blend([gain, added + gain]));
     await workbench.expectProblems('16');
     await workbench.select('.name: ex|tra');
-    await workbench.focusAction('Lay out');
+    await workbench.focusAction('Lay out arguments, with `extra`');
     await keyboard().press('Enter');
     await workbench.expectProblems();
     assert.match(await workbench.text(), /s_load_dword s8, s\[0:1\], 0x18[^]*gain\s+\.offset: 24/);
