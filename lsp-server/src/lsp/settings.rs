@@ -15,7 +15,7 @@ use crate::config::{Configs, Mistake, Settings};
 const SECTION: &str = "amdhsa";
 
 /// Analyses wait this long for the first settings, so that wrong diagnostics do not flash up.
-const FIRST_ANSWER: Duration = Duration::from_secs(1);
+const FIRST_ANSWER: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Default)]
 pub struct EditorSettings {
