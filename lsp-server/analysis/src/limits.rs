@@ -20,10 +20,10 @@ pub const CONDITION_DEPTH: usize = 256;
 pub const EXPANSION_STEPS: usize = 10_000_000;
 /// Bytes that they may produce.
 pub const EXPANSION_BYTES: usize = 256 << 20;
-/// Kernels, descriptors, metadata blocks and target directives in one file.
+/// Kernels in one file; and its descriptors, metadata blocks, macros and includes together.
 pub const DEFINITIONS: usize = 200_000;
-/// Symbols, macros, branches, scalar loads and runs of instructions in one file.
-pub const SYMBOLS: usize = 3_000_000;
+/// Symbols, branches, scalar loads and runs of instructions in one file.
+pub const SYMBOLS: usize = 2_000_000;
 /// Syntax errors after which the rest of a metadata block is given up.
 pub const SYNTAX_ERRORS: usize = 50;
 /// Diagnostics shown for one file.

@@ -109,6 +109,9 @@ impl Reader<'_> {
         };
         if name == ".endif" {
             self.close_condition(at);
+            if self.steps > limits::EXPANSION_STEPS {
+                self.step()?;
+            }
             return self.continue_after_possible_exit(at);
         }
         let needs_test = name == ".elseif" && !open.is_settled;
@@ -183,7 +186,11 @@ impl Reader<'_> {
             symbols.journal.as_mut().map(|journal| journal.split_off(undecided.journal_start)).unwrap_or_default();
         changes.sort_by_key(|(id, _)| *id);
         changes.dedup_by_key(|(id, _)| *id);
-        self.steps += changes.len() / 4;
+        // Each level of conditions goes over the changes again. Past the limit, the file is given up anyway.
+        self.steps += changes.len() * 4;
+        if self.steps > limits::EXPANSION_STEPS {
+            changes.clear();
+        }
         for (id, before) in changes {
             let after = symbols.restore(id, before);
             let value = after.value.as_ref().and_then(Term::known);

@@ -6,7 +6,7 @@ use super::block::HASH_COMMENT;
 use super::cursor::Cursor;
 use super::expression::{self, Scope};
 use super::preprocess::{Marker, marker_at};
-use super::reader::{Flow, Reader, Statement};
+use super::reader::{Flow, Reader, Statement, Stop};
 use super::term::Term;
 use super::{Assembly, SymbolKind};
 use crate::diagnostic::{Finding, Report, TextEdit, quoted};
@@ -30,6 +30,10 @@ impl Reader<'_> {
         }
         let first_line = line_around(&source.text, statement.cursor.at);
         let is_header_alone = { statement.cursor }.rest_of_statement().is_empty();
+        if !is_header_alone || statement.start > first_line.start + first_line.indent() {
+            // Each descriptor on a line costs a look at all of it.
+            self.charge(first_line.text.len(), name_span).map_err(|_| Stop::End)?;
+        }
         let extent = extent(&mut { statement.cursor });
         let cursor =
             Cursor::new(source.text.get(..extent.unwrap_or_else(|stop| stop)).unwrap_or_default(), statement.cursor.at);

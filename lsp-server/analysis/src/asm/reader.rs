@@ -379,11 +379,12 @@ impl Reader<'_> {
 
     fn check_size(&mut self, at: Span) -> Flow {
         let out = &self.out;
-        let definitions = out.descriptors.len() + out.kernel_codes.len() + out.directives.len() + out.includes.len();
+        let blocks = out.descriptors.len() + out.kernel_codes.len() + out.directives.len();
+        let definitions = blocks + out.macros.len() + out.includes.len();
         let ops = self.op_count + self.chunk.summary.op_count();
-        let symbols = out.symbols.weight() + out.macros.len() + out.doubtful.len() + out.code.chunks.len() + ops;
+        let symbols = out.symbols.weight() + out.doubtful.len() + out.code.chunks.len() + ops;
         let message = if definitions > limits::DEFINITIONS {
-            format!("the file passes the limit of {} blocks, descriptors and includes", limits::DEFINITIONS)
+            format!("the file passes the limit of {} blocks, descriptors, macros and includes", limits::DEFINITIONS)
         } else if symbols > limits::SYMBOLS {
             too_many_symbols()
         } else {

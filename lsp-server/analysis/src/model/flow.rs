@@ -8,6 +8,9 @@ use crate::asm::code::{Chunk, Code, HighestRegisters, Load, Op, RegisterSet, V0,
 use crate::asm::{RegisterFile, RegisterUse, Symbols};
 use crate::source::Span;
 
+/// How many copies of the kernarg pointer are followed at once.
+const MOST_COPIES: usize = 8;
+
 /// What is sure about a kernel's code. Whatever cannot be followed is left out.
 #[derive(Clone, Debug, Default)]
 pub struct KernelCode {
@@ -101,7 +104,7 @@ impl State {
         let &Op::Copy { to, from, count, add } = op else {
             return self.write(effect(op).1);
         };
-        let low = self.low_half(from).filter(|_| is_certain);
+        let low = self.low_half(from).filter(|_| is_certain && self.low.len() < MOST_COPIES);
         let high = count.saturating_sub(1);
         let keeps_high = is_certain && self.intact & sgprs(from + high, 1) != 0 && (high > 0 || add == 0);
         self.write(sgprs(to, count));

@@ -27,7 +27,7 @@ pub(crate) use recovery::has_content;
 use recovery::{Repair, RepairKind};
 
 /// The most bytes that recovery may parse again for one block.
-const REPARSE_BUDGET: usize = 2 * limits::BLOCK_BYTES;
+const REPARSE_BUDGET: usize = limits::BLOCK_BYTES;
 
 /// The text of one document, as it reaches the YAML parser.
 #[derive(Debug, Default)]
