@@ -338,6 +338,7 @@ impl Summary {
     pub fn finish(&mut self) -> Vec<Op> {
         self.flush_registers();
         self.flush_uses();
+        self.ops.shrink_to_fit();
         std::mem::take(&mut self.ops)
     }
 
