@@ -83,6 +83,17 @@ fn an_include_is_named_and_upgraded_by_itself() {
 }
 
 #[test]
+fn metadata_in_an_include_may_be_upgraded_first() {
+    let project = Project::new();
+    project.write("k.s", format!("{}.include \"metadata.inc\"\n", without_metadata()));
+    project.write("metadata.inc", &V2_KERNEL[without_metadata().len()..]);
+    for file in ["metadata.inc", "k.s"] {
+        succeeded(project.run(&["upgrade", "--write", "--mcpu", "gfx900", file]));
+    }
+    assert_eq!(project.check(&["k.s"]), [Value::Null; 0]);
+}
+
+#[test]
 fn a_yaml_document_keeps_its_comments() {
     let project = Project::new();
     let yaml = V2_KERNEL.split(".amd_amdgpu_hsa_metadata\n").nth(1).unwrap().split(".end_").next().unwrap();

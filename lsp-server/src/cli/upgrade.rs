@@ -47,7 +47,9 @@ fn upgraded(input: &Input) -> anyhow::Result<Option<Vec<u8>>> {
     if binary::is_binary(bytes) {
         bail!("{} is a binary; `convert` writes its metadata with the keys of V5", path.display());
     }
-    let old_options = Options { llvm: options.llvm.filter(|&llvm| llvm <= LAST_JUDGE_OF_V2), ..options.clone() };
+    let mut old_options = Options { llvm: options.llvm.filter(|&llvm| llvm <= LAST_JUDGE_OF_V2), ..options.clone() };
+    // A file and its includes are upgraded one by one, so for a while they mix the formats.
+    old_options.rules.insert("code-object-v2".into(), None);
     let analysis = Analysis::new(path, files::into_text(bytes.clone()), &old_options, &Disk);
     let text = to_text(bytes);
     let is_v2 = upgrade::is_v2(&analysis) || (analysis.language().is_assembly() && upgrade::is_written_for_v2(&text));
