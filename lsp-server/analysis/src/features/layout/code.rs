@@ -61,8 +61,7 @@ pub(super) fn mend(kernel: &Kernel<'_>, plan: &Plan) -> (Vec<TextEdit>, Vec<Note
     if has_moves {
         notes.extend(unfollowed::notes(analysis, descriptor, plan, &readings));
     }
-    notes.sort_by_key(|note| (note.at.is_none(), note.at));
-    notes.dedup_by(|one, other| (one.at, &one.message) == (other.at, &other.message));
+
     (edits, notes)
 }
 

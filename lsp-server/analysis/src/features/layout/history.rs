@@ -13,7 +13,10 @@ use crate::model::{Argument, ArgumentSlot, KernargLoad, Kernel};
 use crate::source::Line;
 
 /// Suspicion of this weight leaves no doubt.
-const DECISIVE: i32 = 8;
+const DECISIVE: i32 = 16;
+/// All the signs that may be chance add up to this, and any real evidence outweighs them.
+const CHANCE: i32 = 4;
+const EVIDENCE: i32 = 2 * CHANCE + 2;
 /// The collisions that are weighed. In a longer run of them, the later argument is new.
 const MOST_WEIGHED: usize = 64;
 
@@ -43,14 +46,14 @@ pub(super) fn readings(kernel: &Kernel<'_>) -> Vec<Reading> {
             continue;
         };
         weighed += 1;
-        let weigh = |rival| suspicion(kernel, hidden, rival) + misfit(kernel, rival, slot.start);
+        let weigh = |rival| suspicion(kernel, hidden, rival, slot.start);
         let lead = if weighed > MOST_WEIGHED { -DECISIVE } else { weigh(held) - weigh(slot) };
         let is_held_new = lead > 0 || (lead == 0 && !is_copy(kernel, held, slot));
         let (new, old) = if is_held_new { (held, slot) } else { (slot, held) };
         is_new.get_mut(new.argument).into_iter().for_each(|is_new| *is_new = true);
         holder = Some(old);
         if lead.abs() < DECISIVE && guess.is_none_or(|guess| !guess.is_toss_up) {
-            guess = Some(Guess { new: new.argument, old: old.argument, is_toss_up: lead.abs() < 2 });
+            guess = Some(Guess { new: new.argument, old: old.argument, is_toss_up: lead.abs() <= CHANCE });
         }
     }
     let other = guess.map(|guess| {
@@ -74,21 +77,24 @@ fn collide(kernel: &Kernel<'_>, first: ArgumentSlot, second: ArgumentSlot) -> bo
             || is_misplaced(kernel, first))
 }
 
-fn suspicion(kernel: &Kernel<'_>, hidden: HiddenBlock, slot: ArgumentSlot) -> i32 {
+fn suspicion(kernel: &Kernel<'_>, hidden: HiddenBlock, slot: ArgumentSlot, collision: i128) -> i32 {
     let Some(argument) = kernel.arguments.get(slot.argument) else { return 0 };
     let in_block = match hidden.start_implied_by(argument).filter(|_| hidden.witnesses > 1) {
         Some(start) if Some(start) == hidden.old_start => -2 * DECISIVE,
         Some(_) => DECISIVE,
-        None => -i32::from(argument.is_hidden()) * 2,
+        None => -i32::from(argument.is_hidden()) * EVIDENCE,
     };
     let is_read_whole = loads(kernel).any(|load| bytes_of(load) == (slot.start..slot.end));
+    let misfit = misfit(kernel, slot, collision);
+    let is_pointer = argument.kind.is_some_and(|kind| kind.value.size.is_some());
     let evidence = [
         (is_misplaced(kernel, slot), 2 * DECISIVE),
         (is_read_whole, -2),
+        (is_read_whole && is_pointer && misfit == 0, -EVIDENCE),
         (is_named_nearby(kernel, argument), -1),
         (is_named_by_load(kernel, argument, slot), -DECISIVE),
     ];
-    in_block + evidence.iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).sum::<i32>()
+    in_block + misfit + evidence.iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).sum::<i32>()
 }
 
 /// Whether its offset is out of order with those beside it in the list.
@@ -107,7 +113,7 @@ fn misfit(kernel: &Kernel<'_>, slot: ArgumentSlot, collision: i128) -> i32 {
     let next = next.map(|next| (next.start, natural_alignment(next.end - next.start)));
     match next.or(kernel.integer(".kernarg_segment_size").map(|size| (size.value, 8))) {
         Some((start, _)) if start == slot.end => 0,
-        Some((start, alignment)) if start != round_up(slot.end, alignment) => 3,
+        Some((start, alignment)) if start != round_up(slot.end, alignment) => EVIDENCE,
         _ => 1,
     }
 }

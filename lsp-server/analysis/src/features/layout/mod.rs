@@ -56,10 +56,11 @@ fn action(kernel: &Kernel<'_>, reading: &Reading) -> Option<Action> {
     (!edits.is_empty()).then_some(())?;
     let (code_edits, code_notes) = code::mend(kernel, &plan);
     edits.extend(code_edits);
-    notes.splice(0..0, code_notes);
+    notes.extend(code_notes);
     notes.extend(
         reading.guess.filter(|guess| guess.is_toss_up).and_then(|guess| doubts(kernel, guess)).unwrap_or_default(),
     );
+    let notes = merged(notes);
     edits.extend(code::comments(kernel.analysis, &notes));
     edits.sort_by_key(|edit| edit.at);
 
@@ -76,6 +77,20 @@ fn action(kernel: &Kernel<'_>, reading: &Reading) -> Option<Action> {
         edits,
         notice: notice(kernel, &notes),
     })
+}
+
+/// One note for each place, in the order of the text.
+fn merged(mut notes: Vec<Note>) -> Vec<Note> {
+    const LONGEST: usize = 400;
+    notes.sort_by_key(|note| (note.at.is_none(), note.at));
+    notes.dedup_by(|later, kept| {
+        let is_same_place = later.at.is_some() && later.at == kept.at;
+        if is_same_place && kept.message.len() < LONGEST && !kept.message.contains(&later.message) {
+            kept.message = format!("{}; {}", kept.message, later.message);
+        }
+        is_same_place
+    });
+    notes
 }
 
 /// The loads that are wrong if the guess is.

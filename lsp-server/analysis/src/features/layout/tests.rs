@@ -93,6 +93,11 @@ fn a_toss_up_is_offered_both_ways() {
 }
 
 #[test]
+fn a_load_that_also_reads_padding_proves_nothing() {
+    check_named(&kernel("a 0 4, wide 0 8, pb 8 8", 16, &loads("2@0")), "s_load", "taken to read");
+}
+
+#[test]
 fn removed_and_moved_arguments_close_up() {
     check(&kernel("pa 0 8, c 16 4", 20, &loads("2@0 1@16")), &kernel("pa 0 8, c 8 4", 12, &loads("2@0 1@8")));
     check(&kernel("c 8 4, pa 0 8", 12, &loads("2@0 1@8")), &kernel("c 0 4, pa 8 8", 16, &loads("2@8 1@0")));
