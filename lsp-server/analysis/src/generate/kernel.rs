@@ -8,14 +8,13 @@ use super::entry::{self, ArgumentEntry, KernelEntry};
 use super::signature::Signature;
 use super::{descriptor, prologue};
 use crate::model::descriptor::Settings;
+use crate::model::segment::HiddenLayout;
 use crate::model::target::Target;
 
 /// What HIP's and OpenCL's launches usually stay within.
 pub(super) const USUAL_WORKGROUP_SIZE: u64 = 256;
 const FIRST_VGPRS: u64 = 4;
-const HIDDEN_BLOCK_V5: u64 = 256;
-const HIDDEN_BLOCK_V3: u64 = 56;
-const HIDDEN_ALIGNMENT: u64 = 8;
+const HIDDEN_ALIGNMENT: u64 = HiddenLayout::ALIGNMENT as u64;
 
 /// A kernel that loads its arguments and ends.
 pub struct NewKernel<'a> {
@@ -155,7 +154,6 @@ impl<'a> NewKernel<'a> {
         let Some(extra) = self.hidden else {
             return (arguments, self.signature.end().next_multiple_of(4));
         };
-        let is_v5 = self.code_object_version() >= 5;
         let start = self.signature.end().next_multiple_of(HIDDEN_ALIGNMENT);
         let has_dynamic_lds = arguments.iter().any(|argument| argument.value_kind == "dynamic_shared_pointer");
         let is_implied = |kind: &Value| {
@@ -175,11 +173,15 @@ impl<'a> NewKernel<'a> {
             .collect();
         hidden.sort_by_key(|argument| argument.offset);
         arguments.extend(hidden);
-        (arguments, start + if is_v5 { HIDDEN_BLOCK_V5 } else { HIDDEN_BLOCK_V3 })
+        (arguments, start + self.hidden_layout().bytes() as u64)
     }
 
     fn slot_of(&self, kind: &Value) -> Option<u64> {
-        if self.code_object_version() >= 5 { kind.slot_v5 } else { kind.slot_v3 }
+        self.hidden_layout().slot(kind)?.try_into().ok()
+    }
+
+    fn hidden_layout(&self) -> HiddenLayout {
+        HiddenLayout::of(self.code_object_version() >= 5)
     }
 
     fn can_set_version(&self) -> bool {

@@ -196,11 +196,11 @@ impl Settings {
         Some(self.value("next_free_sgpr")? + self.reserved_sgprs()?)
     }
 
-    /// The processors that have every directive written here: the target's, if that is known.
+    /// The target's processor or, if that is unknown, those that have every directive written here.
     pub fn possible_processors(&self) -> impl DoubleEndedIterator<Item = &'static Processor> + use<> {
         let candidates = self.target.processor.map_or(processors(), std::slice::from_ref);
-        let sets: Vec<_> =
-            self.written().map(|(it, _)| it.processors).filter(|set| *set != Default::default()).collect();
+        let sets = self.written().map(|(it, _)| it.processors).filter(|set| *set != Default::default());
+        let sets: Vec<_> = if self.target.processor.is_some() { Vec::new() } else { sets.collect() };
         candidates.iter().filter(move |processor| sets.iter().all(|set| set.contains(processor)))
     }
 
