@@ -1,7 +1,8 @@
 //! Arguments that reach beyond the kernarg segment.
 
-use super::layout::{bytes, is_faulted, offer_move, place_of, room_for};
+use super::layout::{is_faulted, offer_move, place_of, room_for};
 use crate::diagnostic::{Report, Severity};
+use crate::model::segment::bytes;
 use crate::model::{Argument, Kernel};
 use crate::rules::{Check, Example, Rule};
 

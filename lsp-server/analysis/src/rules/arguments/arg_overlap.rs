@@ -1,7 +1,8 @@
 //! Arguments that share bytes.
 
-use super::layout::{bytes, is_faulted, is_pointer, offer_move, offer_size, place_of};
+use super::layout::{is_faulted, is_pointer, offer_move, offer_size, place_of};
 use crate::diagnostic::{Report, Severity};
+use crate::model::segment::bytes;
 use crate::model::{ArgumentSlot, Kernel};
 use crate::rules::{Check, Example, Rule};
 

@@ -1,8 +1,9 @@
 //! Hidden arguments that lie elsewhere than compiled code looks for them.
 
-use super::hidden_block::{HiddenBlock, Layout};
+use super::hidden_block::HiddenBlock;
 use super::layout::{offer_offset, place_of};
 use crate::diagnostic::{Report, Severity};
+use crate::model::segment::HiddenLayout;
 use crate::model::{Argument, Kernel};
 use crate::rules::{Check, Example, Rule};
 
@@ -63,7 +64,7 @@ fn shares_a_slot(kernel: &Kernel<'_>, block: &HiddenBlock, argument: &Argument<'
     let slot = |argument: &Argument<'_>| block.offset_of(argument.kind?.value);
     let is_rival =
         |other: &Argument<'_>| slot(other) == slot(argument) && other.offset.map(|it| it.value) == slot(other);
-    block.layout == Layout::BeforeV5 && kernel.arguments.iter().any(is_rival)
+    block.layout == HiddenLayout::BeforeV5 && kernel.arguments.iter().any(is_rival)
 }
 
 #[cfg(test)]

@@ -2,18 +2,12 @@
 
 use amdhsa_schemas::{Value, value_kinds};
 
-use super::layout::round_up;
+use crate::model::segment::{HiddenLayout, round_up};
 use crate::model::{Argument, Kernel};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::rules) enum Layout {
-    BeforeV5,
-    V5,
-}
 
 #[derive(Clone, Copy, Debug)]
 pub(in crate::rules) struct HiddenBlock {
-    pub layout: Layout,
+    pub layout: HiddenLayout,
     /// As most of the declared hidden arguments have it or, with none, where the compiler would put it.
     pub start: i128,
     /// The end of the explicit arguments.
@@ -28,13 +22,15 @@ impl HiddenBlock {
     pub fn of(kernel: &Kernel<'_>) -> HiddenBlock {
         let explicit = kernel.arguments.iter().filter(|argument| !argument.is_hidden());
         let explicit_end = explicit.filter_map(Argument::slot).map(|slot| slot.end).max().unwrap_or(0);
-        let by_metadata = kernel.block.version().map(|version| Layout::of(version >= (1, 2) && !kernel.is_v2()));
-        let by_object = kernel.analysis.code_object_version().map(|version| Layout::of(version >= 5));
-        let by_kinds =
-            hidden(kernel).any(|(kind, _)| kind.slot_v3.is_none() && kind.slot_v5.is_some()).then_some(Layout::V5);
-        let layouts = [by_metadata.or(by_object).or(Some(Layout::BeforeV5)), by_object, by_kinds].into_iter().flatten();
+        let by_metadata = kernel.block.version().map(|version| HiddenLayout::of(version >= (1, 2) && !kernel.is_v2()));
+        let by_object = kernel.analysis.code_object_version().map(|version| HiddenLayout::of(version >= 5));
+        let by_kinds = hidden(kernel)
+            .any(|(kind, _)| kind.slot_v3.is_none() && kind.slot_v5.is_some())
+            .then_some(HiddenLayout::V5);
+        let layouts =
+            [by_metadata.or(by_object).or(Some(HiddenLayout::BeforeV5)), by_object, by_kinds].into_iter().flatten();
 
-        let usual = round_up(explicit_end, 8);
+        let usual = round_up(explicit_end, HiddenLayout::ALIGNMENT);
         let blocks = layouts.flat_map(|layout| {
             let starts = hidden(kernel).filter_map(move |(kind, offset)| Some(offset - layout.slot(kind)?));
             starts.map(move |start| HiddenBlock { layout, start, explicit_end })
@@ -47,9 +43,9 @@ impl HiddenBlock {
                 best = best.filter(|(_, known)| *known >= score).or(Some((block, score)));
             }
         }
-        let layout = by_metadata.or(by_object).unwrap_or(Layout::BeforeV5);
+        let layout = by_metadata.or(by_object).unwrap_or(HiddenLayout::BeforeV5);
         // Before V5 no slot is left out, so a `hidden_none` marks the start too.
-        let first = hidden(kernel).next().filter(|_| layout == Layout::BeforeV5);
+        let first = hidden(kernel).next().filter(|_| layout == HiddenLayout::BeforeV5);
         let start = first.map_or(usual, |(_, offset)| offset);
         best.map_or(HiddenBlock { layout, start, explicit_end }, |(block, _)| block)
     }
@@ -64,20 +60,6 @@ impl HiddenBlock {
         placed.filter(move |(kind, offset)| {
             *offset >= self.explicit_end && *offset < end && start < offset + i128::from(kind.size.unwrap_or(0))
         })
-    }
-}
-
-impl Layout {
-    fn of(is_v5: bool) -> Layout {
-        if is_v5 { Layout::V5 } else { Layout::BeforeV5 }
-    }
-
-    pub fn slot(self, kind: &Value) -> Option<i128> {
-        (if self == Layout::V5 { kind.slot_v5 } else { kind.slot_v3 }).map(i128::from)
-    }
-
-    pub fn name(self) -> &'static str {
-        if self == Layout::V5 { "the layout of code object V5 and later" } else { "the layout before code object V5" }
     }
 }
 

@@ -1,7 +1,8 @@
-//! What the rules about layout share: arithmetic, wording, repairs, and what has been said already.
+//! What the rules about layout share: repairs, and what has been said already.
 
 use crate::diagnostic::{Finding, Report, Severity};
 use crate::edit::{self, Edit, Editor};
+use crate::model::segment::round_up;
 use crate::model::{Argument, Kernel};
 use crate::rules::descriptor::fixes::set_directive;
 use crate::source::Span;
@@ -9,15 +10,6 @@ use crate::source::Span;
 /// The alignment that an argument of this size most likely has. Only a type would tell for sure.
 pub(crate) fn usual_alignment(size: i128) -> i128 {
     [8, 4, 2].into_iter().find(|alignment| size % alignment == 0).unwrap_or(1)
-}
-
-pub(crate) fn round_up(offset: i128, alignment: i128) -> i128 {
-    offset + (-offset).rem_euclid(alignment)
-}
-
-/// The bytes from `start` up to `end`, in words.
-pub(in crate::rules) fn bytes(start: i128, end: i128) -> String {
-    if end - start > 1 { format!("bytes {start} to {}", end - 1) } else { format!("byte {start}") }
 }
 
 /// Whether the host passes an address for it.

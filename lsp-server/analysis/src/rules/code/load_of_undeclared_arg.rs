@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::loads::{Coverage, Load, declare};
+use super::loads::{Coverage, Load, declare, has_time_for_fixes};
 use super::missing_hidden_arg;
 use crate::diagnostic::{Report, Severity};
 use crate::model::Kernel;
-use crate::rules::arguments::layout::{bytes, round_up};
+use crate::model::segment::{bytes, round_up};
 use crate::rules::{Check, Example, Rule};
 
 pub(super) const RULE: Rule = Rule {
@@ -59,12 +59,15 @@ fn is_padding(kernel: &Kernel<'_>, part: &Range<i128>) -> bool {
 pub(super) fn report(kernel: &Kernel<'_>, declared: &Coverage, load: &Load, wanted: &Range<i128>, report: &mut Report) {
     let place = bytes(wanted.start, wanted.end);
     let verb = if *wanted == load.bytes { "this loads" } else { "from this load the code takes" };
+    let with_fixes = has_time_for_fixes(report);
     let finding =
         report.by(&RULE, load.span, format!("{verb} {place} of the kernarg segment, where no argument is declared"));
     let list = kernel.entry(".args").map_or_else(|| kernel.node.first_line_span(), |list| list.key.span());
     finding.label(list, "the kernel's arguments");
-    finding.fix(format!("Declare {place} as an argument"), declare(kernel, wanted, "by_value").unwrap_or_default());
-    missing_hidden_arg::suggest(kernel, load, declared, finding);
+    if with_fixes {
+        finding.fix(format!("Declare {place} as an argument"), declare(kernel, wanted, "by_value").unwrap_or_default());
+        missing_hidden_arg::suggest(kernel, load, declared, finding);
+    }
 }
 
 #[cfg(test)]

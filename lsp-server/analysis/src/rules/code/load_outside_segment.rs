@@ -1,10 +1,10 @@
 //! Loads from beyond the kernarg segment.
 
-use super::loads::{self, Coverage, Load, declare};
+use super::loads::{self, Coverage, Load, declare, has_time_for_fixes};
 use super::missing_hidden_arg;
 use crate::diagnostic::{Report, Severity};
+use crate::model::segment::{bytes, round_up};
 use crate::model::{Field, Kernel};
-use crate::rules::arguments::layout::{bytes, round_up};
 use crate::rules::{Check, Example, Rule};
 
 pub(super) const RULE: Rule = Rule {
@@ -48,7 +48,11 @@ pub(super) fn check(
         ),
         None => format!("this loads {place}, but the kernarg segment has {size} bytes"),
     };
+    let with_fixes = has_time_for_fixes(report);
     let finding = report.by(&RULE, load.span, message).label(segment.span(), "the size of the segment");
+    if !with_fixes {
+        return true;
+    }
     if !excess.is_empty() && !declared.holds_any(&excess) && !kernel.arguments.iter().any(|it| it.is_hidden()) {
         let title = format!("Declare {} as an argument", bytes(excess.start, excess.end));
         finding.fix(title, declare(kernel, &excess, "by_value").unwrap_or_default());

@@ -112,6 +112,12 @@ impl Coverage {
     }
 }
 
+/// A load's fixes take a walk over all arguments, so only a kernel's first findings get them.
+pub(super) fn has_time_for_fixes(report: &Report) -> bool {
+    const FINDINGS_WITH_FIXES: usize = 32;
+    report.findings().len() < FINDINGS_WITH_FIXES
+}
+
 /// The edits that declare an argument in these bytes, in its place in the list, and make room for it.
 pub(super) fn declare(kernel: &Kernel<'_>, bytes: &Range<i128>, kind: &str) -> Option<Vec<Edit>> {
     (bytes.start >= 0 && kernel.is_layout_known()).then_some(())?;

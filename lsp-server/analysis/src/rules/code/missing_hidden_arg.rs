@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use amdhsa_schemas::Value;
 
-use super::loads::{Coverage, Load, declare};
+use super::loads::{Coverage, Load, declare, has_time_for_fixes};
 use crate::diagnostic::{Finding, Report, Severity, listed};
 use crate::edit::{Edit, Editor};
+use crate::model::segment::bytes;
 use crate::model::{Argument, Kernel};
 use crate::rules::arguments::hidden_block::HiddenBlock;
-use crate::rules::arguments::layout::bytes;
 use crate::rules::{Check, Example, Rule};
 
 pub(super) const RULE: Rule = Rule {
@@ -92,6 +92,7 @@ pub(super) fn check(kernel: &Kernel<'_>, slots: &Slots, load: &Load, report: &mu
             names(&needs)
         )
     };
+    let with_fixes = has_time_for_fixes(report);
     let finding =
         report.by(&RULE, load.span, message).severity(if is_sure { Severity::Warning } else { Severity::Hint });
     match placeholder(kernel, &first.bytes).and_then(|argument| argument.kind) {
@@ -101,7 +102,9 @@ pub(super) fn check(kernel: &Kernel<'_>, slots: &Slots, load: &Load, report: &mu
             finding.label(list, format!("nothing is declared at offset {}", first.bytes.start))
         }
     };
-    offer_fixes(kernel, &needs, finding);
+    if with_fixes {
+        offer_fixes(kernel, &needs, finding);
+    }
     is_sure
 }
 

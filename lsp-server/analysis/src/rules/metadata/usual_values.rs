@@ -4,8 +4,9 @@ use amdhsa_schemas::{Key, Map, Type};
 
 use super::verifier::Verifier;
 use crate::edit::NewValue;
+use crate::model::segment::round_up;
 use crate::model::{Argument, Kernel};
-use crate::rules::arguments::layout::{round_up, usual_alignment};
+use crate::rules::arguments::layout::usual_alignment;
 use crate::yaml::Node;
 
 /// `node` is the map that lacks the key.
