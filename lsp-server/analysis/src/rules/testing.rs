@@ -45,12 +45,6 @@ pub(crate) fn check_rule(rule: &Rule, text: &str) {
     check_marks(text, &diagnostics);
 }
 
-/// Requires that all rules together report what is marked, and nothing else.
-#[track_caller]
-pub(crate) fn check_all(text: &str) {
-    check_marks(text, &analyse(text).diagnostics());
-}
-
 #[track_caller]
 pub(crate) fn check_marks(text: &str, diagnostics: &[Diagnostic]) {
     let (mut marks, mut marked_line, mut offset) = (Vec::new(), 0, 0);
