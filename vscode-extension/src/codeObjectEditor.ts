@@ -38,13 +38,16 @@ export class CodeObjectEditor {
   private readonly selected = { object: 0, kernel: 0 };
   /** Numbers the requests, so that a late answer does not replace a newer one. */
   private loads = 0;
+  private isRead = false;
+  /** Until the selected code object has been read, and its page is the active tab. */
+  private owesMetadata = true;
   private disposed = false;
 
   static register(extensionUri: vscode.Uri, server: Server): vscode.Disposable {
     const provider: vscode.CustomReadonlyEditorProvider = {
       openCustomDocument: (uri) => ({ uri, dispose: () => undefined }),
       resolveCustomEditor: ({ uri }, panel) => {
-        void new CodeObjectEditor(uri, panel, extensionUri, server).open();
+        void new CodeObjectEditor(uri, panel, extensionUri, server).load();
       },
     };
     return vscode.window.registerCustomEditorProvider(VIEW_TYPE, provider);
@@ -59,6 +62,7 @@ export class CodeObjectEditor {
     this.page = new KernelWebview(panel, extensionUri, (action) => this.act(action));
     const listeners = vscode.Disposable.from(
       watchBinary(binary, () => this.load()),
+      panel.onDidChangeViewState(() => this.showMetadata()),
       vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => {
         if (textEditor.document.uri.toString() !== this.yaml.toString()) return;
         void this.follow(textEditor);
@@ -74,11 +78,10 @@ export class CodeObjectEditor {
     return metadataUri(this.binary, this.selected.object);
   }
 
-  private async open(): Promise<void> {
-    if (!(await this.load())) return;
-    const document = await vscode.workspace.openTextDocument(this.yaml);
-    if (this.disposed || !this.panel.active) return;
-    await vscode.window.showTextDocument(document, {
+  private async showMetadata(): Promise<void> {
+    if (this.disposed || !this.owesMetadata || !this.isRead || !this.panel.active) return;
+    this.owesMetadata = false;
+    await vscode.window.showTextDocument(await vscode.workspace.openTextDocument(this.yaml), {
       viewColumn: vscode.ViewColumn.Beside,
       preserveFocus: true,
     });
@@ -95,15 +98,15 @@ export class CodeObjectEditor {
       .filter(({ input }) => input instanceof vscode.TabInputText && isOther(input.uri));
   }
 
-  /** Whether the code object could be read, and is still wanted. If it cannot, the page says why. */
-  private async load(): Promise<boolean> {
+  private async load(): Promise<void> {
     const load = ++this.loads;
+    this.isRead = false;
     const answer = await this.read().catch(messageOf);
-    if (load !== this.loads) return false;
+    if (load !== this.loads) return;
     if (typeof answer === 'string') {
       this.kernels = [];
       this.display(null, answer);
-      return false;
+      return;
     }
     // A bundle holds the same kernels for each processor, though not always in one order.
     const shown = this.kernels[this.selected.kernel]?.name;
@@ -112,8 +115,9 @@ export class CodeObjectEditor {
       this.kernels.findIndex(({ name }) => name === shown),
       0,
     );
+    this.isRead = true;
     this.display(null);
-    return true;
+    await this.showMetadata();
   }
 
   private async read(): Promise<CodeObject> {
@@ -146,10 +150,13 @@ export class CodeObjectEditor {
   }
 
   private async act(action: PageAction): Promise<void> {
-    if (action.type === 'select') {
-      this.selected[action.what] = action.index;
-      if (action.what === 'object') await this.open();
-      else this.display(null);
+    if (action.type === 'select' && action.what === 'object') {
+      this.selected.object = action.index;
+      this.owesMetadata = true;
+      await this.load();
+    } else if (action.type === 'select') {
+      this.selected.kernel = action.index;
+      this.display(null);
     } else if (action.type === 'reveal') {
       const kernel = this.kernels[this.selected.kernel];
       const target = action.argument === null ? kernel : kernel?.arguments[action.argument];
