@@ -4,7 +4,7 @@ use std::path::Path;
 
 use amdhsa_analysis::{Analysis, FileId, LLVM_VERSIONS, Options, convert, features, upgrade};
 
-/// Analyses the text under one of `names`, asks for every feature, and edits it. Its length makes the choices.
+/// Analyses the text under one of `names`, and edits it. Its length makes the choices.
 pub fn text(names: &[&str], bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     let (name, llvm) = (names[text.len() % names.len()], LLVM_VERSIONS.cycle().nth(text.len() / 8 % 9));
@@ -22,6 +22,10 @@ pub fn text(names: &[&str], bytes: &[u8]) {
 
 fn ask(analysis: &Analysis, offset: usize) {
     let diagnostics = analysis.diagnostics();
+    // The features cost many times what reading does, so most inputs go without.
+    if !offset.is_multiple_of(16) {
+        return;
+    }
     drop((features::hover(analysis, offset), features::completions(analysis, offset)));
     drop((features::definitions(analysis, offset), features::references(analysis, offset)));
     if analysis.is_current() {

@@ -16,7 +16,7 @@ fn main() -> ExitCode {
     cli::run().into()
 }
 
-/// Each table takes about a millisecond to read, which can pass while the first file is read.
+/// The tables can be read while the first file is.
 fn read_tables() {
     amdhsa_schemas::top_level_directives();
     amdhsa_schemas::directives();

@@ -85,6 +85,9 @@ impl Reader<'_> {
             let finding = self.report.by(&assembler_syntax::RULE, at, HASH_COMMENT);
             finding.safe_fix("Start the comment with `;`", [TextEdit::replace(at, ";")]);
             statement.cursor.next_line();
+        } else if statement.cursor.byte().is_some_and(|byte| b"()[]{},:=-|".contains(&byte)) {
+            let at = statement.source.span(statement.cursor.at..statement.cursor.at + 1);
+            self.report.by(&assembler_syntax::RULE, at, "only a comment may follow the end directive");
         }
     }
 

@@ -86,7 +86,10 @@ impl<'a> Cursor<'a> {
             let closed = self.skip_hidden();
             return start + 1..self.at - usize::from(closed);
         }
-        start..start + self.word().len()
+        while !self.word().is_empty() && self.byte() == Some(b'@') {
+            self.at += 1;
+        }
+        start..self.at
     }
 
     /// Whether a `=` follows that is not half of `==`.
@@ -159,6 +162,23 @@ impl<'a> Cursor<'a> {
                 self.at += 1;
             }
         }
+    }
+
+    /// Where the string or comment starts that is still open at the end of the text.
+    pub fn unclosed_mark(mut self) -> Option<usize> {
+        while self.byte().is_some() {
+            self.skip_spaces();
+            while self.byte() != Some(b'#') && !self.at_statement_end() {
+                let (start, is_apostrophe) = (self.at, self.byte() == Some(b'\''));
+                if !self.at_hidden() {
+                    self.at += 1;
+                } else if !self.skip_hidden() && !is_apostrophe {
+                    return Some(start);
+                }
+            }
+            self.next_line();
+        }
+        None
     }
 
     /// Moves to the start of the next statement.

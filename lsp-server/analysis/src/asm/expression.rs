@@ -177,13 +177,6 @@ impl Parser<'_, '_> {
         if name.is_empty() {
             return Err(ExpressionError::Expected("a value", range.start));
         }
-        if self.cursor.byte() == Some(b'@') {
-            while self.cursor.byte() == Some(b'@') {
-                self.cursor.at += 1;
-                self.cursor.word();
-            }
-            return Ok(Term::Unknown);
-        }
         let mut ahead = *self.cursor;
         ahead.skip_blanks();
         if ahead.byte() == Some(b'(')
@@ -195,7 +188,7 @@ impl Parser<'_, '_> {
             *self.cursor = ahead;
             return self.nested(|parser| parser.call(function));
         }
-        let is_unknown = name == "." || (!name.is_ascii() && name.contains(UNKNOWN));
+        let is_unknown = name == "." || name.contains('@') || (!name.is_ascii() && name.contains(UNKNOWN));
         Ok(if is_unknown { Term::Unknown } else { self.scope.value(name) })
     }
 

@@ -127,7 +127,7 @@ impl Reader<'_> {
         self.calls_made += 1;
         let whole = 0..definition.body.text.len();
         let text = self.expand((&definition.body, whole), (&definition.parameters, arguments), counters, kind, at)?;
-        self.inside_call(at, Some(definition.name.clone()), |reader| reader.statements(&text, 0))
+        self.inside_call(at, Some(definition.name.clone()), |reader| reader.statements(&text, 0).map(drop))
     }
 
     fn expand(

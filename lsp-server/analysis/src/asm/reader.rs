@@ -135,15 +135,24 @@ impl Reader<'_> {
                 .by(&assembler_syntax::RULE, span, message)
                 .safe_fix("Remove the mark", [TextEdit::replace(span, "")]);
         }
-        self.statements(source, mark)
+        let last = self.statements(source, mark)?;
+        // A block has its own words for what hides its end.
+        let is_block = Cursor::new(&source.text, last).first_word().contains("amd");
+        if let Some(at) = Cursor::new(&source.text, last).unclosed_mark().filter(|_| !is_block) {
+            let message = "this is never closed, so it hides the rest of the file";
+            self.report.by(&assembler_syntax::RULE, source.span(at..at + 1), message);
+            self.out.is_incomplete = true;
+        }
+        Ok(())
     }
 
-    pub fn statements(&mut self, source: &MappedText, start: usize) -> Flow {
+    /// Returns where the last one starts.
+    pub fn statements(&mut self, source: &MappedText, start: usize) -> Result<usize, Stop> {
         let is_top_level = self.calls.is_empty() && self.includes.depth == 0;
         let mut statement = Statement { source, cursor: Cursor::new(&source.text, start), word: "", start };
-        let mut count = 0usize;
+        let (mut count, mut before) = (0usize, start);
         while statement.cursor.at < source.text.len() {
-            let before = statement.cursor.at;
+            before = statement.cursor.at;
             count += 1;
             if count.is_multiple_of(1024) {
                 self.check_size(source.span(before..before))?;
@@ -160,7 +169,7 @@ impl Reader<'_> {
                 other => other?,
             }
         }
-        Ok(())
+        Ok(before)
     }
 
     fn set_time(&mut self, source: &MappedText, offset: usize) {

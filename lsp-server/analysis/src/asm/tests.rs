@@ -246,6 +246,18 @@ fn unclosed_conditions_and_macros() {
 }
 
 #[test]
+fn an_open_comment_or_string_hides_nothing_in_silence() {
+    check(&format!("{TARGET}s_nop 0\ns_nop 0 /* note\n#       ^ error: never closed\n.amdgpu_metadata\n"));
+    check(&format!("{TARGET}.ascii \"text\n#      ^ error: never closed\n"));
+    check(&format!("{TARGET}s_nop 0 ; it's 2\" wide\n# and /* so\n"));
+}
+
+#[test]
+fn punctuation_after_an_end_directive() {
+    check(".amdhsa_kernel k@v\n.end_amdhsa_kernel,\n#                 ^ error: only a comment\n");
+}
+
+#[test]
 fn other_architectures_raise_nothing() {
     let analysis =
         analyse("x86.s", "\u{feff}.include \"gone.inc\"\n.if 1\n.asciz \".amdgpu_metadata\" # .amdhsa_kernel\n");

@@ -30,6 +30,7 @@ pub(super) fn parse(text: &str, llvm: u8) -> Result<Document, Box<(Fault, Contex
         has_unknowns: text.contains(UNKNOWN),
         tag_handles: Vec::new(),
         keys: Vec::new(),
+        key_index: None,
         depth: 0,
         flow: None,
         multiline_key: None,
@@ -51,6 +52,8 @@ struct Parser<'a> {
     tag_handles: Vec<&'a str>,
     /// The keys of all open maps.
     keys: Vec<u32>,
+    /// The node of the latest key.
+    key_index: Option<usize>,
     depth: usize,
     flow: Option<FlowContext>,
     multiline_key: Option<usize>,
@@ -179,7 +182,10 @@ impl Parser<'_> {
         } else {
             None
         };
-        let tag = tag_token.map_or(Some(Tag::None), |tag| self.tag(tag));
+        // LLVM takes the text of a key, and never looks at its tag.
+        let tag = tag_token
+            .filter(|_| self.key_index != Some(self.document.nodes.len()))
+            .map_or(Some(Tag::None), |tag| self.tag(tag));
         if let Some(tag @ (Tag::Integer | Tag::Boolean | Tag::Float)) = tag
             && known
             && scalar::typed(decoded.as_deref().unwrap_or(text), tag, self.scanner.llvm).is_none()
@@ -300,6 +306,7 @@ impl Parser<'_> {
     fn entry(&mut self) -> Result<(), Fault> {
         self.take_if(TokenKind::Key)?;
         let (first, key) = (self.scanner.peek()?, self.document.nodes.len());
+        self.key_index = Some(key);
         self.node()?;
         let is_scalar =
             |node: &&mut RawNode| matches!(node.kind, Kind::Scalar | Kind::Unknown) && node.style != Style::Block;

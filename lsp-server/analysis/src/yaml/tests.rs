@@ -39,6 +39,7 @@ fn standard_yaml_has_the_shape_that_a_library_gives_it() {
 fn llvm_takes_more_than_yaml_does() {
     assert_eq!(shape("a: [1]\nstray\nb: 2"), "{a: [1], stray: Empty, b: 2}");
     assert_eq!(shape("a: {b:\n  - {}\n  - {}\n}"), "{a: {b: [{}, {}]}}");
+    assert_eq!(shape("!int a: 1"), "{a: 1}");
     assert_eq!(shape("a: [,1,,2,]"), "{a: [1, 2]}");
 }
 
@@ -96,6 +97,11 @@ fn a_shifted_line_is_one_fault_on_that_line() {
         let found_lines: Vec<_> = found.iter().map(|it| text[..it.at.start].matches('\n').count()).collect();
         assert_eq!(found_lines, [index], "{text}\n{found:?}");
     }
+}
+
+#[test]
+fn a_block_that_ends_before_it_starts_is_an_error() {
+    check_rule(&yaml_syntax::RULE, ".amdgpu_metadata\n%x\n#< error: ends the YAML\na: 1\n.end_amdgpu_metadata\n");
 }
 
 fn kernel_count(name: &str, text: &str) -> Option<usize> {

@@ -42,7 +42,9 @@ pub(crate) fn check_rest(tree: &Tree, end: usize, report: &mut Report) -> bool {
                 None => "this line is not part of the document above it; check its indentation".into(),
             };
             let span = tree.source.span(start..start + content.len());
-            report.by(&RULE, span, format!("the assembler ignores everything from here on: {why}"));
+            // With nothing before it, the block is empty, which the assembler rejects.
+            let rule = if tree.root().is_some() { &RULE } else { &super::yaml_syntax::RULE };
+            report.by(rule, span, format!("the assembler ignores everything from here on: {why}"));
             return true;
         }
         at = line.next_start().max(at + 1);
