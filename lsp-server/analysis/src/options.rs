@@ -41,6 +41,12 @@ pub trait Host: Sync {
     /// Reads an included file. `NotFound` moves the search on to the next folder.
     fn read(&self, path: &Path) -> io::Result<String>;
 
+    /// Whether a large file may be spread over all cores. Memory that other threads allocate is
+    /// slow to be used again, so a program that lives long says no.
+    fn lends_all_cores(&self) -> bool {
+        true
+    }
+
     /// Once this is true the analysis ends early, and its result must be thrown away.
     fn is_cancelled(&self) -> bool {
         false

@@ -2,6 +2,8 @@
 
 use rayon::prelude::*;
 
+use crate::Host;
+
 const LARGE_FILE_BYTES: usize = 256 << 10;
 
 #[derive(Clone, Copy)]
@@ -10,8 +12,10 @@ pub(crate) struct Workers {
 }
 
 impl Workers {
-    pub fn for_bytes(bytes: usize) -> Workers {
-        Workers { is_parallel: bytes >= LARGE_FILE_BYTES }
+    pub const ONE: Workers = Workers { is_parallel: false };
+
+    pub fn new(bytes: usize, host: &dyn Host) -> Workers {
+        Workers { is_parallel: bytes >= LARGE_FILE_BYTES && host.lends_all_cores() }
     }
 
     pub fn map<T: Sync, R: Send>(self, items: &[T], work: impl Fn(&T) -> R + Sync + Send) -> Vec<R> {

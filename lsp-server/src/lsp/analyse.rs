@@ -169,6 +169,10 @@ impl Host for Task {
         self.buffers.read(path)
     }
 
+    fn lends_all_cores(&self) -> bool {
+        false
+    }
+
     fn is_cancelled(&self) -> bool {
         if self.signals.limited.load(Relaxed) && Instant::now() > self.deadline {
             self.signals.cancelled.store(true, Relaxed);

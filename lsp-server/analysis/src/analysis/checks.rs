@@ -69,14 +69,15 @@ impl Analysis {
         let kernels = (0..self.links.entries.len()).map(Unit::Kernel);
         let units: Vec<_> = [Unit::File].into_iter().chain(descriptors).chain(kernels).chain([Unit::Links]).collect();
         for batch in units.chunks(BATCH) {
-            let found =
-                self.workers().map(batch, |unit| if host.is_cancelled() { Vec::new() } else { self.run_rules(*unit) });
+            let found = self
+                .workers(host)
+                .map(batch, |unit| if host.is_cancelled() { Vec::new() } else { self.run_rules(*unit) });
             batch.iter().zip(found).for_each(|(unit, findings)| self.findings.store(*unit, findings, &self.options));
         }
     }
 
-    pub(super) fn workers(&self) -> Workers {
-        Workers::for_bytes(self.sources.len(FileId::MAIN))
+    pub(super) fn workers(&self, host: &dyn Host) -> Workers {
+        Workers::new(self.sources.len(FileId::MAIN), host)
     }
 
     pub(super) fn check(&mut self, unit: Unit) {

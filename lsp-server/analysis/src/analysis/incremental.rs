@@ -132,7 +132,7 @@ impl Analysis {
     }
 
     fn recheck_descriptor(&mut self, index: usize) {
-        self.resolve_descriptors(index..index + 1, Workers::for_bytes(0));
+        self.resolve_descriptors(index..index + 1, Workers::ONE);
         self.check(Unit::Descriptor(index));
         let kernels = self.descriptors().get(index).map(|descriptor| self.links.kernels_of(descriptor).to_vec());
         kernels.into_iter().flatten().for_each(|kernel| self.check(Unit::Kernel(kernel)));

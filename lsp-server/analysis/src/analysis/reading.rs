@@ -103,6 +103,7 @@ impl Analysis {
 
     fn finish(mut self, mut report: Report, host: &dyn Host) -> Analysis {
         if self.is_relevant {
+            self.resolve_descriptors(0..self.descriptors().len(), self.workers(host));
             self.link(&mut report);
             self.findings.store(Unit::Reading, report.into_findings(), &self.options);
             self.check_everything(host);
@@ -139,7 +140,7 @@ impl Analysis {
         let (mut assembly, collected) =
             asm::read(&mut self.sources, self.language, assembly, (&self.options, host), report);
         let (main, workers, count) =
-            (self.sources.mapped(FileId::MAIN, Default::default()), self.workers(), collected.len());
+            (self.sources.mapped(FileId::MAIN, Default::default()), self.workers(host), collected.len());
         let (blocks, code_fits) =
             workers.join(|| self.parse_blocks(collected, report), || assembly.summarise_runs(&main, workers, host));
         if !code_fits {
@@ -231,7 +232,6 @@ impl Analysis {
     }
 
     fn link(&mut self, report: &mut Report) {
-        self.resolve_descriptors(0..self.descriptors().len(), self.workers());
         self.links = Links::new(&self.assembly.descriptors);
         for (index, block) in self.blocks.iter().enumerate() {
             let Some(list) = block.kernel_list() else { continue };

@@ -13,8 +13,10 @@ pub(crate) type RegisterSet = u128;
 pub(crate) const V0: RegisterSet = 1 << 127;
 pub(crate) const ALL_REGISTERS: RegisterSet = RegisterSet::MAX;
 
+#[inline(always)]
 pub(crate) fn sgprs(first: u32, count: u32) -> RegisterSet {
-    let ones = ALL_REGISTERS.checked_shr(128 - count.min(128)).unwrap_or(0);
+    // No operand spans more than 32 registers.
+    let ones = RegisterSet::from((1u64 << count.min(63)) - 1);
     ones.checked_shl(first).unwrap_or(0) & !V0
 }
 

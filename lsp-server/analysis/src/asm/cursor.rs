@@ -15,8 +15,22 @@ pub(super) static IS_WORD_BYTE: [bool; 256] = {
     table
 };
 
+#[inline(always)]
 pub fn is_word_byte(byte: u8) -> bool {
     IS_WORD_BYTE[usize::from(byte)]
+}
+
+/// How many bytes at the start are lower-case letters, digits or `_`, all eight judged at once.
+#[inline(always)]
+fn usual_word_bytes(eight: [u8; 8]) -> usize {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    const TOPS: u64 = ONES << 7;
+    let bytes = u64::from_le_bytes(eight);
+    // A byte's top bit survives the subtraction if its lower seven reach `least`.
+    let reaches = |least: u8| (bytes | TOPS) - ONES * u64::from(least);
+    let within = |first: u8, last: u8| reaches(first) & !reaches(last + 1);
+    let usual = (within(b'a', b'z') | within(b'0', b'9') | within(b'_', b'_')) & !bytes;
+    (!usual & TOPS).trailing_zeros() as usize / 8
 }
 
 /// A position in `text`, which ends where the current file or macro body does.
@@ -31,31 +45,33 @@ impl<'a> Cursor<'a> {
         Cursor { text, at }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn byte(&self) -> Option<u8> {
-        self.rest().first().copied()
+        self.text.as_bytes().get(self.at).copied()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn rest(&self) -> &'a [u8] {
         self.text.as_bytes().get(self.at..).unwrap_or_default()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn since(&self, start: usize) -> &'a str {
         self.text.get(start..self.at).unwrap_or_default()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn skip_spaces(&mut self) {
-        self.at += self.rest().iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+        while matches!(self.byte(), Some(b' ' | b'\t')) {
+            self.at += 1;
+        }
     }
 
     /// Skips spaces and `/* */` comments.
-    #[inline]
+    #[inline(always)]
     pub fn skip_blanks(&mut self) {
         self.skip_spaces();
-        while self.rest().starts_with(b"/*") {
+        while self.byte() == Some(b'/') && self.at_hidden() {
             self.skip_hidden();
             self.skip_spaces();
         }
@@ -71,11 +87,25 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes the word that starts here, which may be empty.
-    #[inline]
+    #[inline(always)]
     pub fn word(&mut self) -> &'a str {
         let start = self.at;
-        self.at += self.rest().iter().take_while(|byte| is_word_byte(**byte)).count();
+        self.skip_word();
         self.since(start)
+    }
+
+    #[inline(always)]
+    pub fn skip_word(&mut self) {
+        while let Some(eight) = self.rest().first_chunk() {
+            let length = usual_word_bytes(*eight);
+            self.at += length;
+            if length < eight.len() {
+                break;
+            }
+        }
+        while self.byte().is_some_and(is_word_byte) {
+            self.at += 1;
+        }
     }
 
     /// Takes a word or a string after any blanks, and returns where its text lies.
@@ -102,7 +132,7 @@ impl<'a> Cursor<'a> {
         self.text.get(range.clone()).unwrap_or_default()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn at_statement_end(&self) -> bool {
         matches!(self.rest(), [] | [b'\n' | b'\r' | b';', ..] | [b'/', b'/', ..])
     }
@@ -182,7 +212,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Moves to the start of the next statement.
-    #[inline]
+    #[inline(always)]
     pub fn next_statement(&mut self) {
         if !self.at_statement_end() {
             self.rest_of_statement();
@@ -190,18 +220,34 @@ impl<'a> Cursor<'a> {
         self.next_line();
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn next_line(&mut self) {
         self.at = if self.byte() == Some(b'\n') { self.at + 1 } else { next_line_start(self.text, self.at) };
     }
 
     /// Takes the first word of a statement. A `#` comment gives none, and leaves the cursor at its end.
-    #[inline]
+    #[inline(always)]
     pub fn first_word(&mut self) -> &'a str {
         self.skip_blanks();
         if self.byte() == Some(b'#') {
             self.at = line_end(self.text, self.at);
         }
         self.word()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_word_ends_at_the_same_byte_wherever_that_falls() {
+        for (length, character) in
+            (0..20).flat_map(|length| ('\0'..='\u{ff}').map(move |character| (length, character)))
+        {
+            let text = format!("{}{character} and more text", &"v_az09_v_az09_v_az09"[..length]);
+            let expected = text.bytes().take_while(|byte| is_word_byte(*byte)).count();
+            assert_eq!(Cursor::new(&text, 0).word().len(), expected, "{text:?}");
+        }
     }
 }

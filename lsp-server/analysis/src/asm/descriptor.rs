@@ -224,6 +224,7 @@ impl<'a> BodyReader<'a> {
             reader.body.runs_on = reader.cursor.byte().is_none() && reader.cursor.text.ends_with('\n');
             reader.cursor.next_line();
         }
+        reader.body.settings.shrink_to_fit();
         reader.body
     }
 

@@ -82,7 +82,12 @@ impl Parser<'_, '_> {
             };
             self.cursor.at += length;
             let right = self.binary(precedence + 1)?;
-            left = self.apply(operator, &[left, right]);
+            left = match (&left, &right) {
+                (Term::Known(left), Term::Known(right)) => {
+                    operator.binary(*left, *right).map_or(Term::Unknown, Term::Known)
+                }
+                _ => self.apply(operator, &[left, right]),
+            };
             if self.scope.is_preprocessor() && operator.is_comparison() {
                 left = self.apply(Operator::Negate, &[left]);
             }
@@ -95,6 +100,9 @@ impl Parser<'_, '_> {
 
     /// The next binary operator, its length and its precedence. The assembler's differ from C's.
     fn operator(&self) -> Option<(Operator, usize, u8)> {
+        if matches!(self.cursor.byte(), Some(b']' | b':' | b',' | b')' | b'\n')) {
+            return None;
+        }
         let (operator, length, in_assembler, in_c) = match self.cursor.rest() {
             [b'|', b'|', ..] => (Operator::LogicalOr, 2, 1, 1),
             [b'&', b'&', ..] => (Operator::LogicalAnd, 2, 2, 2),
@@ -188,7 +196,8 @@ impl Parser<'_, '_> {
             *self.cursor = ahead;
             return self.nested(|parser| parser.call(function));
         }
-        let is_unknown = name == "." || name.contains('@') || (!name.is_ascii() && name.contains(UNKNOWN));
+        let is_unknown =
+            name == "." || (name.bytes().any(|byte| byte == b'@' || !byte.is_ascii()) && name.contains(['@', UNKNOWN]));
         Ok(if is_unknown { Term::Unknown } else { self.scope.value(name) })
     }
 
@@ -204,6 +213,9 @@ impl Parser<'_, '_> {
 
 /// Floats and references to numbered labels are well formed, but unknown.
 fn number(word: &str) -> Option<Term> {
+    if let [digit @ b'0'..=b'9'] = word.as_bytes() {
+        return Some(Term::Known((digit - b'0').into()));
+    }
     let word = word.trim_end_matches(['u', 'U', 'l', 'L']);
     let (radix, digits) = match word.as_bytes() {
         [b'0', b'x' | b'X', _, ..] => (16, word.get(2..)?),

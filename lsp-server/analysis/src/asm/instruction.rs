@@ -3,9 +3,10 @@
 
 use std::ops::Range;
 
-use super::code::{ALL_REGISTERS, HighestRegisters, Load, Op, RegisterFile, RegisterSet, RegisterUse, V0, sgprs};
+use super::code::{ALL_REGISTERS, HighestRegisters, Load, Op, RegisterFile, RegisterSet, RegisterUse, V0};
 use super::cursor::{Cursor, is_word_byte};
 use super::expression::{self, Scope};
+use super::registers::{Register, any_register, literal_register};
 use crate::source::MappedText;
 
 /// Gathers the instructions of one chunk.
@@ -32,115 +33,12 @@ impl RegisterCounts {
 }
 
 /// Whether `word` looks like a mnemonic, and not like a macro from a file that we could not read.
-#[inline]
+#[inline(always)]
 pub(super) fn is_mnemonic(word: &str) -> bool {
     const PREFIXES: [&str; 11] =
         ["ds_", "buffer_", "global_", "flat_", "scratch_", "image_", "tbuffer_", "lds_", "tensor_", "cluster_", "exp"];
     matches!(word.as_bytes(), [b'v' | b's' | b'V' | b'S', b'_', ..])
         || PREFIXES.iter().any(|prefix| word.starts_with(prefix))
-}
-
-#[derive(Clone, Copy)]
-struct Register {
-    file: RegisterFile,
-    /// The first and the last, if known.
-    numbers: Option<(u32, u32)>,
-}
-
-impl Register {
-    fn set(self) -> Option<RegisterSet> {
-        Some(match (self.file, self.numbers) {
-            (RegisterFile::Sgpr, Some((first, last))) => sgprs(first, last - first + 1),
-            (RegisterFile::Vgpr, Some((0, _))) => V0,
-            (RegisterFile::Agpr, _) | (_, Some(_)) => 0,
-            (_, None) => return None,
-        })
-    }
-
-    fn sgprs(self) -> Option<(u32, u32)> {
-        let (first, last) = self.numbers.filter(|_| self.file == RegisterFile::Sgpr)?;
-        Some((first, last - first + 1))
-    }
-}
-
-/// Reads `v12` or `s[4:7]` at the start of `text`, and returns its length too. Nearly every
-/// register is written so, and this is several times as fast as [`register`].
-#[inline(always)]
-fn literal_register(text: &[u8]) -> Option<(Register, usize)> {
-    #[inline(always)]
-    fn number(text: &[u8]) -> Option<(u32, usize)> {
-        let digit = |byte: &u8| u32::from(byte - b'0');
-        match text {
-            [a @ b'0'..=b'9', b @ b'0'..=b'9', c @ b'0'..=b'9', ..] => {
-                Some((digit(a) * 100 + digit(b) * 10 + digit(c), 3))
-            }
-            [a @ b'0'..=b'9', b, ..] => {
-                // No branch, since the length of a number cannot be predicted.
-                let (second, has_second) = (u32::from(b.wrapping_sub(b'0')), u32::from(b.is_ascii_digit()));
-                Some((digit(a) + has_second * (digit(a) * 9 + second), 1 + has_second as usize))
-            }
-            _ => None,
-        }
-    }
-    let (file, rest) = match text.split_first()? {
-        (b'v', rest) => (RegisterFile::Vgpr, rest),
-        (b's', rest) => (RegisterFile::Sgpr, rest),
-        (b'a', rest) => (RegisterFile::Agpr, rest),
-        _ => return None,
-    };
-    let (numbers, length) = match rest {
-        // In brackets, a leading zero makes a number octal.
-        [b'[', b'0', b'0'..=b'9', ..] => return None,
-        [b'[', range @ ..] => {
-            let (first, colon) = number(range)?;
-            let after = range.get(colon..)?.strip_prefix(b":")?;
-            let (last, bracket) =
-                number(after).filter(|(last, length)| *last >= first && after.get(*length) == Some(&b']'))?;
-            ((first, last), colon + bracket + 4)
-        }
-        _ => number(rest)
-            .filter(|(_, length)| rest.get(*length).is_some_and(|next| !is_word_byte(*next)))
-            .map(|(number, length)| ((number, number), length + 1))?,
-    };
-    Some((Register { file, numbers: Some(numbers) }, length))
-}
-
-/// Reads the rest of a register whose first word has been taken.
-#[inline]
-fn register(word: &str, cursor: &mut Cursor<'_>, scope: &dyn Scope) -> Option<Register> {
-    let (file, digits) = match word.as_bytes() {
-        [b'v', digits @ ..] => (RegisterFile::Vgpr, digits),
-        [b's', digits @ ..] => (RegisterFile::Sgpr, digits),
-        [b'a', b'c', b'c', digits @ ..] | [b'a', digits @ ..] => (RegisterFile::Agpr, digits),
-        _ => return None,
-    };
-    if digits.is_empty() {
-        return cursor.eat(b'[').then(|| Register { file, numbers: register_range(cursor, scope) });
-    }
-    let digits = digits.strip_suffix(b".l").or_else(|| digits.strip_suffix(b".h")).unwrap_or(digits);
-    if digits.len() > 4 || !digits.iter().all(u8::is_ascii_digit) {
-        // Such as `v\index` in a macro whose argument is unknown.
-        return (!word.is_ascii()).then_some(Register { file, numbers: None });
-    }
-    let number = digits.iter().fold(0, |number, digit| number * 10 + u32::from(digit - b'0'));
-    Some(Register { file, numbers: Some((number, number)) })
-}
-
-/// Takes the word at the cursor, and the rest of it if it is a register.
-#[inline(always)]
-fn any_register(cursor: &mut Cursor<'_>, scope: &dyn Scope) -> Option<Register> {
-    let Some((register, length)) = literal_register(cursor.rest()) else {
-        return register(cursor.word(), cursor, scope);
-    };
-    cursor.at += length;
-    Some(register)
-}
-
-fn register_range(cursor: &mut Cursor<'_>, scope: &dyn Scope) -> Option<(u32, u32)> {
-    let number = |cursor: &mut Cursor<'_>| u16::try_from(expression::known(cursor, scope)?).ok().map(u32::from);
-    let first = number(cursor);
-    let last = if cursor.eat(b':') { number(cursor) } else { first };
-    cursor.eat(b']').then_some(first.zip(last)?).filter(|(first, last)| first <= last)
 }
 
 /// Takes the operands of an instruction that is understood in full, one at a time.
@@ -342,57 +240,71 @@ impl Summary {
         std::mem::take(&mut self.ops)
     }
 
-    #[inline]
+    /// Most of the time for a large file goes here.
+    #[inline(always)]
     fn registers(&mut self, cursor: &mut Cursor<'_>, source: &MappedText, scope: &dyn Scope) -> Touched {
-        let mut touched = Touched::default();
-        let (mut operand, mut depth) = (0, 0usize);
-        cursor.at += usize::from(cursor.byte() == Some(b' '));
-        while let Some(byte) = cursor.byte() {
-            let start = cursor.at;
-            if is_word_byte(byte) {
-                let Some(register) = any_register(cursor, scope) else { continue };
-                match (operand, register.set()) {
-                    (0, set) => touched.first |= set.unwrap_or(ALL_REGISTERS),
-                    (1, set) => touched.second |= set.unwrap_or(0),
-                    (_, set) => touched.later |= set.unwrap_or(0),
-                }
-                self.count(register, start..cursor.at, source, &mut touched.counts);
-                if cursor.rest().starts_with(b", ") && depth == 0 {
-                    (operand, cursor.at) = (operand + 1, cursor.at + 2);
-                }
-                continue;
+        let (mut touched, mut operand, mut depth) = (Touched::default(), 0, 0usize);
+        let (text, mut at) = (cursor.text.as_bytes(), cursor.at);
+        loop {
+            while let Some(window @ [b' ', ..]) = text.get(at..).and_then(<[u8]>::first_chunk::<16>)
+                && let Some((register, end)) = literal_register(window, 1)
+            {
+                self.note(register, operand, at + 1..at + end, source, &mut touched);
+                let is_followed = window.get(end) == Some(&b',') && depth == 0;
+                (at, operand) = (at + end + usize::from(is_followed), operand + usize::from(is_followed));
             }
-            match byte {
-                b' ' => {
-                    cursor.skip_spaces();
-                    continue;
+            let mut ahead = Cursor::new(cursor.text, at);
+            match ahead.rest() {
+                [b'\n' | b'\r' | b';', ..] | [b'/', b'/', ..] | [] => break,
+                [b' ', b' ', ..] => {
+                    ahead.skip_spaces();
+                    ahead.at -= 1;
                 }
-                b',' => operand += usize::from(depth == 0),
-                b'\n' | b'\r' | b';' => break,
-                b'[' | b'(' => depth += 1,
-                b']' | b')' => depth = depth.saturating_sub(1),
-                // The second half of a dual-issue instruction has a result of its own.
-                b':' if cursor.rest().starts_with(b"::") => operand = 0,
-                b'/' if cursor.at_statement_end() => break,
-                _ if cursor.at_hidden() => {
-                    cursor.skip_hidden();
-                    continue;
+                [b'v' | b's' | b'a', ..] => {
+                    if let Some(register) = any_register(&mut ahead, scope) {
+                        self.note(register, operand, at..ahead.at, source, &mut touched);
+                    }
                 }
-                _ => {}
+                [byte, ..] if is_word_byte(*byte) => ahead.skip_word(),
+                _ if ahead.at_hidden() => drop(ahead.skip_hidden()),
+                rest => {
+                    match rest {
+                        [b',', ..] => operand += usize::from(depth == 0),
+                        [b'[' | b'(', ..] => depth += 1,
+                        [b']' | b')', ..] => depth = depth.saturating_sub(1),
+                        // The second half of a dual-issue instruction has a result of its own.
+                        [b':', b':', ..] => operand = 0,
+                        _ => {}
+                    }
+                    ahead.at += 1;
+                }
             }
-            cursor.at += 1;
+            at = ahead.at;
         }
-        touched.operand_count = operand + 1;
+        (cursor.at, touched.operand_count) = (at, operand + 1);
         touched
     }
 
-    #[inline]
-    fn count(&mut self, register: Register, range: Range<usize>, source: &MappedText, counts: &mut RegisterCounts) {
+    #[inline(always)]
+    fn note(
+        &mut self,
+        register: Register,
+        operand: usize,
+        range: Range<usize>,
+        source: &MappedText,
+        touched: &mut Touched,
+    ) {
+        match (register.set(), operand) {
+            (Some(0), _) => {}
+            (set, 0) => touched.first |= set.unwrap_or(ALL_REGISTERS),
+            (set, 1) => touched.second |= set.unwrap_or(0),
+            (set, _) => touched.later |= set.unwrap_or(0),
+        }
         let Some((_, number)) = register.numbers else {
-            counts.has_unknown = true;
+            touched.counts.has_unknown = true;
             return;
         };
-        if let Some(count) = counts.counts.get_mut(register.file as usize) {
+        if let Some(count) = touched.counts.counts.get_mut(register.file as usize) {
             *count = (*count).max(number + 1);
         }
         let highest = &mut self.highest[register.file as usize];
@@ -401,6 +313,7 @@ impl Summary {
         }
     }
 
+    #[inline(always)]
     fn touch(&mut self, reads: RegisterSet, writes: RegisterSet) {
         self.reads |= reads & !self.writes;
         self.writes |= writes;
@@ -436,5 +349,5 @@ fn has_second_result(mnemonic: &str, second: RegisterSet, operand_count: usize) 
         return mnemonic.contains("swap");
     }
     let carries = ["v_add_", "v_addc_", "v_sub", "v_mad_u64", "v_mad_i64", "v_mad_co_", "v_div_scale"];
-    operand_count >= 4 && !mnemonic.contains("lshl") && carries.iter().any(|prefix| mnemonic.starts_with(prefix))
+    operand_count >= 4 && carries.iter().any(|prefix| mnemonic.starts_with(prefix)) && !mnemonic.contains("lshl")
 }

@@ -15,6 +15,7 @@ mod instruction;
 mod macros;
 mod preprocess;
 mod reader;
+mod registers;
 pub(crate) mod runs;
 mod symbols;
 mod term;

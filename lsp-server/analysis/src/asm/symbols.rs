@@ -281,6 +281,9 @@ impl SymbolsAt<'_> {
         if name.starts_with(REGISTER_COUNT_PREFIX) {
             self.symbols.register_counts_read.store(true, Ordering::Relaxed);
         }
+        if let Some(Term::Known(value)) = value {
+            return Term::Known(*value);
+        }
         match (value, version_part(name)) {
             // A symbol that was set from later ones has a value as soon as they do.
             (Some(value), _) if value.is_deferred() => {

@@ -118,7 +118,8 @@ impl Operator {
     }
 
     /// As `MCExpr::evaluateAsRelocatableImpl`: a true comparison is -1, and `>>` is a logical shift.
-    fn binary(self, left: i64, right: i64) -> Option<i64> {
+    #[inline]
+    pub fn binary(self, left: i64, right: i64) -> Option<i64> {
         let truth = |holds: bool| -i64::from(holds);
         Some(match self {
             Operator::LogicalOr => i64::from(left != 0 || right != 0),
@@ -131,6 +132,7 @@ impl Operator {
             Operator::GreaterOrEqual => truth(left >= right),
             Operator::Add => left.wrapping_add(right),
             Operator::Subtract => left.wrapping_sub(right),
+            Operator::Or => left | right,
             Operator::OrNot => left | !right,
             Operator::Xor => left ^ right,
             Operator::And => left & right,

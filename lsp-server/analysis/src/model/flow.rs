@@ -89,7 +89,10 @@ struct State {
 impl State {
     fn write(&mut self, registers: RegisterSet) {
         self.intact &= !registers;
-        self.low.retain(|(register, _)| sgprs(*register, 1) & registers == 0);
+        let is_lost = |(register, _): &(u32, i64)| sgprs(*register, 1) & registers != 0;
+        if self.low.iter().any(is_lost) {
+            self.low.retain(|fact| !is_lost(fact));
+        }
     }
 
     fn low_half(&self, register: u32) -> Option<i64> {
@@ -253,6 +256,7 @@ impl<'a> Walk<'a> {
                 state.step(op, run.is_certain);
             }
         }
+        found.loads.shrink_to_fit();
         Some(found)
     }
 }
