@@ -1,18 +1,13 @@
 //! Runs the rules, and keeps their findings apart by what would have to change to outdate them.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use super::Analysis;
-use crate::asm::Assembly;
 use crate::diagnostic::{Finding, Report};
-use crate::model::KernelCode;
 use crate::parallel::Workers;
 use crate::rules::{self, Check};
 use crate::{FileId, Host, Options, limits};
 
-/// Steps for following the code of all kernels together, and the least that one gets.
-const FLOW_BUDGET: (usize, usize) = (50_000_000, 500);
 /// How many units are checked before their findings are counted against the limit.
 const BATCH: usize = 512;
 
@@ -104,15 +99,5 @@ impl Analysis {
             });
         }
         report.into_findings()
-    }
-
-    /// Works out the settings of descriptors on the target, and follows their code.
-    pub(super) fn resolve_descriptors(&mut self, indices: Range<usize>, workers: Workers) {
-        let Assembly { descriptors, code, symbols, .. } = &mut self.assembly;
-        let budget = (FLOW_BUDGET.0 / descriptors.len().max(1)).max(FLOW_BUDGET.1);
-        workers.for_each(descriptors.get_mut(indices).unwrap_or_default(), |descriptor| {
-            descriptor.resolve(self.target, self.options.llvm_version());
-            descriptor.code = KernelCode::of(descriptor, code, symbols, budget);
-        });
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use amdhsa_schemas::Format;
 
 use super::checks::Unit;
-use super::{Analysis, Language};
+use super::{Analysis, Language, descriptors};
 use crate::asm::block;
 use crate::diagnostic::{Finding, Report};
 use crate::limits;
@@ -48,11 +48,8 @@ impl Analysis {
         let is_literal = matches!(self.language, Language::Assembly | Language::AssemblyFragment | Language::Yaml);
         let is_ready = self.is_current && self.is_relevant && !self.findings.is_saturated;
         (is_literal && is_ready && self.sources.patch_count() < MOST_PATCHES).then_some(())?;
-        let offset = self.sources.first_read_offset(range.start);
-        let runs = &self.assembly.runs;
-        let run = runs.partition_point(|run| run.lines.end <= offset);
-        let (part, lines) = if let Some(found) = runs.get(run).filter(|run| run.lines.start <= offset) {
-            (Part::Run(run), found.lines.clone())
+        let (part, lines) = if let Some(index) = self.run_at(range.start) {
+            (Part::Run(index), self.assembly.runs.get(index)?.lines.clone())
         } else if let Some(index) = self.entry_at(range.start) {
             (Part::Entry(index), self.links.entries.get(index)?.lines.clone())
         } else {
@@ -132,7 +129,7 @@ impl Analysis {
     }
 
     fn recheck_descriptor(&mut self, index: usize) {
-        self.resolve_descriptors(index..index + 1, Workers::ONE);
+        descriptors::resolve(&mut self.assembly, index..index + 1, &self.sources, Workers::ONE, &[]);
         self.check(Unit::Descriptor(index));
         let kernels = self.descriptors().get(index).map(|descriptor| self.links.kernels_of(descriptor).to_vec());
         kernels.into_iter().flatten().for_each(|kernel| self.check(Unit::Kernel(kernel)));

@@ -2,6 +2,7 @@
 //! on it, and `output` turns their findings into diagnostics. `incremental` redoes a part after an edit.
 
 mod checks;
+mod descriptors;
 mod incremental;
 mod output;
 mod reading;
@@ -163,6 +164,17 @@ impl Analysis {
         let runs = &self.assembly.runs;
         let run = runs.get(runs.partition_point(|run| run.lines.start <= offset).checked_sub(1)?)?;
         self.descriptors().iter().find(|descriptor| descriptor.code.chunks.contains(&(run.chunk as u32)))
+    }
+
+    /// Whether `offset` lies among plain instructions that the assembler meets.
+    pub(crate) fn is_in_run(&self, offset: usize) -> bool {
+        self.run_at(offset).is_some()
+    }
+
+    fn run_at(&self, offset: usize) -> Option<usize> {
+        let (offset, runs) = (self.sources.first_read_offset(offset), &self.assembly.runs);
+        let index = runs.partition_point(|run| run.lines.end <= offset);
+        runs.get(index).filter(|run| run.lines.start <= offset).map(|_| index)
     }
 
     fn entry_at(&self, offset: usize) -> Option<usize> {

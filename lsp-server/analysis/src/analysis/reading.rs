@@ -5,13 +5,14 @@ use std::path::Path;
 
 use amdhsa_schemas::Format;
 
-use super::Analysis;
 use super::checks::Unit;
+use super::{Analysis, descriptors};
 use crate::asm::block::CollectedBlock;
 use crate::asm::{self, Assembly, Symbol};
 use crate::diagnostic::Report;
 use crate::model::target::Target;
 use crate::model::{Block, Condition, Descriptor, KernelEntry, LAST_JUDGE_OF_V2, Links};
+use crate::parallel::Workers;
 use crate::rules::reading::limit_exceeded;
 use crate::source::{FileId, MappedTextBuilder, Span, line_around, lines_from};
 use crate::yaml::{self, Input, Kind, Node, Style, standalone};
@@ -98,12 +99,14 @@ impl Analysis {
             Some(id) => Target::resolve(None, &[], Some(&id)),
             None => analysis.find_target(),
         };
+        analysis.assembly.symbols.target = analysis.target;
+        let all = 0..analysis.descriptors().len();
+        descriptors::resolve(&mut analysis.assembly, all, &analysis.sources, Workers::ONE, &[]);
         analysis.finish(report, &[])
     }
 
     fn finish(mut self, mut report: Report, host: &dyn Host) -> Analysis {
         if self.is_relevant {
-            self.resolve_descriptors(0..self.descriptors().len(), self.workers(host));
             self.link(&mut report);
             self.findings.store(Unit::Reading, report.into_findings(), &self.options);
             self.check_everything(host);
@@ -139,17 +142,19 @@ impl Analysis {
         assembly.counts_registers = counts_registers;
         let (mut assembly, collected) =
             asm::read(&mut self.sources, self.language, assembly, (&self.options, host), report);
-        let (main, workers, count) =
-            (self.sources.mapped(FileId::MAIN, Default::default()), self.workers(host), collected.len());
-        let (blocks, code_fits) =
-            workers.join(|| self.parse_blocks(collected, report), || assembly.summarise_runs(&main, workers, host));
-        if !code_fits {
-            report.by(&limit_exceeded::RULE, Span::default(), asm::too_many_symbols());
-        }
+        let (workers, count, all) = (self.workers(host), collected.len(), 0..assembly.descriptors.len());
+        // Unless the processor has to come from the metadata, the code can be followed meanwhile.
+        let early_target = Some(assembly.symbols.target).filter(|target| target.processor.is_some());
+        let resolve_early =
+            || early_target.map(|_| descriptors::resolve(&mut assembly, all.clone(), &self.sources, workers, host));
+        let (blocks, _) = workers.join(|| self.parse_blocks(collected, report), resolve_early);
         assembly.is_incomplete |= blocks.len() < count;
         (self.assembly, self.blocks) = (assembly, blocks);
         self.target = self.find_target();
         self.assembly.symbols.target = self.target;
+        if early_target != Some(self.target) {
+            descriptors::resolve(&mut self.assembly, all, &self.sources, workers, host);
+        }
     }
 
     fn parse_blocks(&self, collected: Vec<CollectedBlock>, report: &mut Report) -> Vec<Block> {

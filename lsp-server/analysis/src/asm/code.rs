@@ -82,6 +82,8 @@ pub(crate) struct Load {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Chunk {
     pub ops: Vec<Op>,
+    /// The run whose text stands in for `ops`.
+    pub unread_run: Option<u32>,
     pub condition: Condition,
     /// The label at its start.
     pub label: Option<Arc<str>>,

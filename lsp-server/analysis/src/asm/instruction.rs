@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::code::{ALL_REGISTERS, HighestRegisters, Load, Op, RegisterFile, RegisterSet, RegisterUse, V0};
+use super::code::{ALL_REGISTERS, HighestRegisters, Load, Op, RegisterSet, RegisterUse, V0};
 use super::cursor::{Cursor, is_word_byte};
 use super::expression::{self, Scope};
 use super::registers::{Register, any_register, literal_register};
@@ -236,7 +236,6 @@ impl Summary {
     pub fn finish(&mut self) -> Vec<Op> {
         self.flush_registers();
         self.flush_uses();
-        self.ops.shrink_to_fit();
         std::mem::take(&mut self.ops)
     }
 

@@ -26,7 +26,7 @@ use std::sync::Arc;
 pub(crate) use amdgpu::has_amdgpu_directive;
 pub use code::{RegisterFile, RegisterUse};
 pub use cursor::is_word_byte;
-pub(crate) use reader::{read, too_many_symbols};
+pub(crate) use reader::read;
 use rustc_hash::FxHashSet;
 pub(crate) use symbols::REGISTER_COUNT_PREFIX;
 pub use symbols::{Symbol, SymbolKind, Symbols};

@@ -395,7 +395,7 @@ impl Reader<'_> {
         let message = if definitions > limits::DEFINITIONS {
             format!("the file passes the limit of {} blocks, descriptors, macros and includes", limits::DEFINITIONS)
         } else if symbols > limits::SYMBOLS {
-            too_many_symbols()
+            format!("the file passes the limit of {} symbols, branches and scalar loads", limits::SYMBOLS)
         } else {
             return if self.host.is_cancelled() { Err(Stop::End) } else { Ok(()) };
         };
@@ -412,10 +412,6 @@ impl Reader<'_> {
         self.unknown_call();
         Stop::Abandon
     }
-}
-
-pub(crate) fn too_many_symbols() -> String {
-    format!("the file passes the limit of {} symbols, branches and scalar loads", limits::SYMBOLS)
 }
 
 /// Whether a directive that changes nothing that we follow is the assembler's own, and so no macro.

@@ -1,9 +1,9 @@
 //! Gathers instructions into chunks. Plain lines of the main file get chunks of their own, called runs.
-//! A run can be summarised apart from the rest: after the pass and on any core, or after an edit.
+//! A run can be summarised apart from the rest: when its kernel's code is followed, or after an edit.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use memchr::{memchr2, memchr3};
 
@@ -14,9 +14,7 @@ use super::instruction::{RegisterCounts, Summary, is_mnemonic};
 use super::reader::{Reader, Statement};
 use super::symbols::{NEXT_FREE_SGPR, NEXT_FREE_VGPR, REGISTER_COUNT_PREFIX};
 use super::term::Term;
-use crate::parallel::Workers;
 use crate::source::MappedText;
-use crate::{Host, limits};
 
 /// Bounds the work of reading a run again.
 const LONGEST_RUN: usize = 16 << 10;
@@ -121,7 +119,7 @@ impl Reader<'_> {
 
     /// Ends the open chunk, under the current condition, and starts one at `label`.
     pub(super) fn cut_chunk(&mut self, label: Option<Arc<str>>) {
-        let (ops, run) = (self.chunk.summary.finish(), self.chunk.run.take());
+        let (mut ops, run) = (self.chunk.summary.finish(), self.chunk.run.take());
         let (code, old_label) = (&mut self.out.code, std::mem::replace(&mut self.chunk.label, label));
         if ops.is_empty() && old_label.is_none() && run.is_none() {
             return;
@@ -129,9 +127,11 @@ impl Reader<'_> {
         if let Some(label) = &old_label {
             code.labels.entry(label.clone()).or_default().push(code.chunks.len() as u32);
         }
+        ops.shrink_to_fit();
         self.op_count += ops.len();
+        let unread_run = (run.is_some() && !self.out.counts_registers).then_some(self.out.runs.len() as u32);
         self.out.runs.extend(run);
-        code.chunks.push(Chunk { ops, condition: self.conditions.current.clone(), label: old_label });
+        code.chunks.push(Chunk { ops, unread_run, condition: self.conditions.current.clone(), label: old_label });
     }
 }
 
@@ -140,28 +140,13 @@ fn starts_line(text: &str, offset: usize) -> bool {
 }
 
 impl Assembly {
-    /// Summarises the runs that the pass left for later. Returns whether they fit the limit.
-    pub(crate) fn summarise_runs(&mut self, main: &MappedText, workers: Workers, host: &dyn Host) -> bool {
-        if self.counts_registers {
-            return true;
+    /// A chunk's operations, and the bytes that were read for them. A run's are not kept: they would
+    /// take a third as much memory as the text, and reading them again is quick.
+    pub(crate) fn ops_of<'a>(&self, chunk: &'a Chunk, main: &MappedText) -> (Cow<'a, [Op]>, usize) {
+        match chunk.unread_run.and_then(|index| self.runs.get(index as usize)) {
+            Some(run) => (self.summarise(main, run.lines.clone(), run).0.into(), run.lines.len()),
+            None => (chunk.ops.as_slice().into(), 0),
         }
-        let op_count = AtomicUsize::new(0);
-        let summaries = workers.map(&self.runs, |run| {
-            let is_wanted = op_count.load(Ordering::Relaxed) <= limits::SYMBOLS && !host.is_cancelled();
-            let ops = if is_wanted { self.summarise(main, run.lines.clone(), run).0 } else { Vec::new() };
-            op_count.fetch_add(ops.len(), Ordering::Relaxed);
-            ops
-        });
-        if op_count.into_inner() > limits::SYMBOLS {
-            self.code = Default::default();
-            return false;
-        }
-        for (run, ops) in self.runs.iter().zip(summaries) {
-            if let Some(chunk) = self.code.chunks.get_mut(run.chunk) {
-                chunk.ops = ops;
-            }
-        }
-        true
     }
 
     fn summarise(&self, source: &MappedText, lines: Range<usize>, run: &Run) -> (Vec<Op>, RegisterCounts) {
@@ -200,7 +185,8 @@ impl Assembly {
         let (ops, counts) = self.summarise(source, 0..source.text.len(), run);
         let bears_on_others =
             (self.counts_registers && counts != run.counts) || source.text.contains(REGISTER_COUNT_PREFIX);
-        self.code.chunks.get_mut(run.chunk).filter(|_| !bears_on_others)?.ops = ops;
+        let chunk = self.code.chunks.get_mut(run.chunk).filter(|_| !bears_on_others)?;
+        (chunk.ops, chunk.unread_run) = (ops, None);
         Some(run.chunk)
     }
 }

@@ -92,7 +92,7 @@ pub struct Symbols {
     known: Vec<SymbolId>,
     changes: usize,
     pub(crate) target: Target,
-    pub(super) llvm: u8,
+    pub(crate) llvm: u8,
     /// Whether anything has read `.amdgcn.next_free_vgpr` or `.amdgcn.next_free_sgpr`.
     register_counts_read: AtomicBool,
     /// Whether a value has needed the processor while that was unknown.

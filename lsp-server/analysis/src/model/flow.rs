@@ -1,15 +1,19 @@
 //! Follows a kernel's instructions from its label, to learn what they read and which registers they name.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::rc::Rc;
 
 use super::{Condition, Descriptor};
-use crate::asm::code::{Chunk, Code, HighestRegisters, Load, Op, RegisterSet, V0, sgprs};
-use crate::asm::{RegisterFile, RegisterUse, Symbols};
-use crate::source::Span;
+use crate::asm::code::{Chunk, HighestRegisters, Load, Op, RegisterSet, V0, sgprs};
+use crate::asm::{Assembly, RegisterFile, RegisterUse};
+use crate::source::{MappedText, Span};
 
 /// How many copies of the kernarg pointer are followed at once.
 const MOST_COPIES: usize = 8;
+/// How many bytes of instructions are read for the price of one step.
+const BYTES_A_STEP: usize = 16;
 
 /// What is sure about a kernel's code. Whatever cannot be followed is left out.
 #[derive(Clone, Debug, Default)]
@@ -56,8 +60,8 @@ impl KernelCode {
     }
 
     /// Gives up, and knows nothing, after `budget` steps.
-    pub(crate) fn of(descriptor: &Descriptor, code: &Code, symbols: &Symbols, budget: usize) -> KernelCode {
-        let condition = &descriptor.condition;
+    pub(crate) fn of(descriptor: &Descriptor, assembly: &Assembly, main: &MappedText, budget: usize) -> KernelCode {
+        let (condition, code) = (&descriptor.condition, &assembly.code);
         let labels = code.labels.get(&*descriptor.name).into_iter().flatten().take(16).copied();
         let is_possible =
             |index: &u32| code.chunks.get(*index as usize).is_some_and(|it| !it.condition.excludes(condition));
@@ -69,7 +73,8 @@ impl KernelCode {
             state.low.push((pointer as u32, 0));
             state.intact |= sgprs(pointer as u32 + 1, 1);
         }
-        let mut walk = Walk { code, symbols, condition, budget, states: BTreeMap::from([(entry, state)]) };
+        let mut walk =
+            Walk { assembly, main, condition, budget, runs: BTreeMap::new(), states: BTreeMap::from([(entry, state)]) };
         let in_dwords = descriptor.resolved.target.processor.is_some_and(|processor| processor.major() < 8);
         let found = walk.settle(entry).and_then(|()| walk.collect(if in_dwords { 4 } else { 1 }));
         let (first, last) = (walk.states.keys().next(), walk.states.keys().next_back());
@@ -138,51 +143,74 @@ fn effect(op: &Op) -> (RegisterSet, RegisterSet) {
 }
 
 struct Walk<'a> {
-    code: &'a Code,
-    symbols: &'a Symbols,
+    assembly: &'a Assembly,
+    main: &'a MappedText,
     condition: &'a Condition,
     budget: usize,
+    runs: BTreeMap<u32, Rc<Run<'a>>>,
     /// At the start of each chunk that is reached.
     states: BTreeMap<u32, State>,
 }
 
 /// The part of a chunk that runs.
 struct Run<'a> {
-    ops: &'a [Op],
+    all_ops: Cow<'a, [Op]>,
+    length: usize,
     is_certain: bool,
     /// The chunk that it runs on into.
     next: Option<u32>,
 }
 
+impl Run<'_> {
+    fn ops(&self) -> &[Op] {
+        self.all_ops.get(..self.length).unwrap_or_default()
+    }
+}
+
 impl<'a> Walk<'a> {
-    fn run(&mut self, index: u32) -> Option<Run<'a>> {
-        let chunk = self.code.chunks.get(index as usize)?;
-        self.budget = self.budget.checked_sub(1 + chunk.ops.len())?;
-        let is_certain = self.condition.implies(&chunk.condition);
-        let ops = if !is_certain && chunk.condition.excludes(self.condition) { &[] } else { chunk.ops.as_slice() };
-        let leaves = |op: &Op| is_certain && matches!(op, Op::End | Op::Branch { conditional: false, .. });
-        if let Some(last) = ops.iter().position(leaves) {
-            return Some(Run { ops: ops.get(..=last)?, is_certain, next: None });
+    fn run(&mut self, index: u32) -> Option<Rc<Run<'a>>> {
+        if !self.runs.contains_key(&index) {
+            let run = self.read(index)?;
+            self.runs.insert(index, Rc::new(run));
         }
-        let next = self.code.chunks.get(index as usize + 1).filter(|next| !self.starts_function(next));
-        Some(Run { ops, is_certain, next: next.map(|_| index + 1) })
+        let run = self.runs.get(&index)?.clone();
+        self.budget = self.budget.checked_sub(1 + run.length)?;
+        Some(run)
+    }
+
+    fn read(&mut self, index: u32) -> Option<Run<'a>> {
+        let chunks = &self.assembly.code.chunks;
+        let chunk = chunks.get(index as usize)?;
+        let is_certain = self.condition.implies(&chunk.condition);
+        let is_excluded = !is_certain && chunk.condition.excludes(self.condition);
+        let (all_ops, bytes) = if is_excluded { Default::default() } else { self.assembly.ops_of(chunk, self.main) };
+        self.budget = self.budget.checked_sub(bytes / BYTES_A_STEP)?;
+        let leaves = |op: &Op| is_certain && matches!(op, Op::End | Op::Branch { conditional: false, .. });
+        let last = all_ops.iter().position(leaves);
+        let runs_on = last.is_none() && chunks.get(index as usize + 1).is_some_and(|next| !self.starts_function(next));
+        Some(Run {
+            length: last.map_or(all_ops.len(), |last| last + 1),
+            all_ops,
+            is_certain,
+            next: runs_on.then_some(index + 1),
+        })
     }
 
     fn starts_function(&self, chunk: &Chunk) -> bool {
-        let symbol = chunk.label.as_ref().and_then(|label| self.symbols.get(label));
+        let symbol = chunk.label.as_ref().and_then(|label| self.assembly.symbols.get(label));
         symbol.is_some_and(|symbol| symbol.is_function)
     }
 
     fn target(&self, op: &Op, from: u32) -> Option<u32> {
         let Op::Branch { label, .. } = op else { return None };
-        self.code.branch_target(label, from)
+        self.assembly.code.branch_target(label, from)
     }
 
     fn settle(&mut self, entry: u32) -> Option<()> {
         let mut pending = vec![entry];
         while let Some(index) = pending.pop() {
             let (run, mut state) = (self.run(index)?, self.states.get(&index)?.clone());
-            for op in run.ops {
+            for op in run.ops() {
                 state.step(op, run.is_certain);
                 pending.extend(self.target(op, index).filter(|target| self.reach(*target, &state)));
             }
@@ -225,7 +253,7 @@ impl<'a> Walk<'a> {
         mut after_load: impl FnMut(RegisterSet),
     ) -> RegisterSet {
         let live_at = |chunk: Option<u32>| chunk.and_then(|chunk| live.get(&chunk)).copied().unwrap_or(0);
-        run.ops.iter().rev().fold(live_at(run.next), |after, op| {
+        run.ops().iter().rev().fold(live_at(run.next), |after, op| {
             if matches!(op, Op::Load(_)) {
                 after_load(after);
             }
@@ -239,7 +267,7 @@ impl<'a> Walk<'a> {
         for (index, mut state) in self.states.clone() {
             let (run, mut live_after_loads) = (self.run(index)?, Vec::new());
             self.walk_back(index, &run, &live, |after| live_after_loads.push(after));
-            for op in run.ops {
+            for op in run.ops() {
                 match op {
                     Op::Load(load) => {
                         let live = live_after_loads.pop()?;

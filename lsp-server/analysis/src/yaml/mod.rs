@@ -103,6 +103,7 @@ pub(crate) fn parse(input: &Input, llvm: u8, report: &mut Report) -> Parsed {
     };
 
     let parser::Document { mut nodes, decoded, faults, end } = document;
+    nodes.shrink_to_fit();
     let gaps =
         input.gaps.iter().take(limits::DIAGNOSTICS).map(|at| Repair { range: *at..*at, kind: RepairKind::Lines });
     for repair in repairs.iter().cloned().chain(gaps) {

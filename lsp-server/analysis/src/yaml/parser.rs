@@ -13,6 +13,9 @@ use super::tree::{BARE, DAMAGED, DECODED, Kind, RawNode, SHADOWED, Style};
 use crate::limits;
 use crate::source::UNKNOWN;
 
+/// A little less than is usual, so that the nodes seldom have to move.
+const BYTES_A_NODE: usize = 10;
+
 #[derive(Default)]
 pub(super) struct Document {
     pub nodes: Vec<RawNode>,
@@ -26,7 +29,7 @@ pub(super) struct Document {
 pub(super) fn parse(text: &str, llvm: u8) -> Result<Document, Box<(Fault, Context)>> {
     let mut parser = Parser {
         scanner: Scanner::new(text, llvm),
-        document: Document::default(),
+        document: Document { nodes: Vec::with_capacity(text.len() / BYTES_A_NODE), ..Document::default() },
         has_unknowns: text.contains(UNKNOWN),
         tag_handles: Vec::new(),
         keys: Vec::new(),

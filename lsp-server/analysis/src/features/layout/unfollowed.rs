@@ -31,7 +31,10 @@ pub(super) fn notes(
     let first_moved = plan.moves.iter().find(|moved| moved.shift != 0).map_or(0, |moved| moved.old.start);
     let chunks = analysis.assembly().code.chunks.get(code.chunks.start as usize..code.chunks.end as usize);
     let pointer = descriptor.resolved.kernarg_pointer();
-    let advanced = chunks.unwrap_or_default().iter().flat_map(|chunk| &chunk.ops).find_map(|op| match op {
+    let main = analysis.sources().mapped(FileId::MAIN, Default::default());
+    let mut ops =
+        chunks.unwrap_or_default().iter().flat_map(|chunk| analysis.assembly().ops_of(chunk, &main).0.into_owned());
+    let advanced = ops.find_map(|op| match &op {
         Op::Copy { from, add, .. }
             if Some(u64::from(*from)) == pointer && *add != 0 && i128::from(*add) >= first_moved =>
         {
@@ -71,13 +74,14 @@ fn skipped_loads(analysis: &Analysis, descriptor: &Descriptor, readings: &BTreeM
         in_comment = statement.leaves_comment_open;
         let is_load = statement.head().is_some_and(|head| head.text.starts_with("s_load_"))
             && base_of(line.text).is_some_and(|base| bases.contains(&base));
-        let is_met = readings.range(in_main(line.start..0)..in_main(line.end()..0)).next().is_some();
+        let is_met = analysis.is_in_run(line.start)
+            || readings.range(in_main(line.start..0)..in_main(line.end()..0)).next().is_some();
         skipped.extend((is_load && !is_met).then_some(in_main(line.start..line.end())));
     }
     skipped
 }
 
-/// How often the assembler meets each scalar load that is written.
+/// How often the assembler meets each scalar load that is written. Those in plain runs, met once, may be left out.
 pub(super) fn readings_of_loads(analysis: &Analysis) -> BTreeMap<Location, usize> {
     let mut readings = BTreeMap::new();
     for op in analysis.assembly().code.chunks.iter().flat_map(|chunk| &chunk.ops) {
