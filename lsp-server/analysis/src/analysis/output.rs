@@ -91,6 +91,9 @@ impl Analysis {
         let Placed { finding, at, severity } = *placed;
         let label = |at: Span, message: &str| Label { at: self.locate(at), message: message.to_owned() };
         let mut calls: Vec<_> = self.sources.expansions(finding.at).collect();
+        // A recursion makes the same call many times.
+        calls.dedup_by_key(|expansion| self.locate(expansion.call));
+        calls.retain(|expansion| self.locate(expansion.call) != at);
         if calls.len() > CALLS_SHOWN {
             calls.drain(CALLS_SHOWN - 1..calls.len() - 1);
         }

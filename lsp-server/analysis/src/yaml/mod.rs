@@ -87,8 +87,9 @@ pub(crate) fn parse(input: &Input, llvm: u8, report: &mut Report) -> Parsed {
             cause.report(&source, llvm, input.cut_after(cause.at.start), report);
         }
         if repairs.len() == attempts {
+            let errors = if attempts == 1 { "error" } else { "errors" };
             let message =
-                format!("the limit of {attempts} syntax errors is reached, so this metadata is not checked further");
+                format!("the limit of {attempts} syntax {errors} is reached, so this metadata is not checked further");
             report.by(&limit_exceeded::RULE, source.span(cause.at.clone()), message);
             return give_up(source);
         }

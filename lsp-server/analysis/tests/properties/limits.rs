@@ -75,6 +75,24 @@ fn a_file_that_includes_itself() {
 }
 
 #[test]
+fn a_recursion_is_labelled_only_where_it_starts() {
+    let text = format!("{HEADER}.macro m\nm\n.endm\nm\n");
+    let diagnostics = Analysis::new(Path::new("k.s"), text.clone(), &Options::default(), &[]).diagnostics();
+    assert_eq!(diagnostics[0].labels.iter().map(|label| label.at.start).collect::<Vec<_>>(), [text.len() - 2]);
+}
+
+#[test]
+fn conditions_nested_around_many_symbols() {
+    let symbols: String = (0..20_000).map(|index| format!("x{index} = 1\n")).collect();
+    check_limit("k.s", &format!("{HEADER}{}{symbols}{}", ".if u\n".repeat(250), ".endif\n".repeat(250)), "statements");
+}
+
+#[test]
+fn many_descriptors_on_one_line() {
+    check_limit("k.s", &".amdhsa_kernel k .end_amdhsa_kernel ".repeat(20_000), "256 MiB");
+}
+
+#[test]
 fn many_syntax_errors() {
     check_limit("k.yaml", &format!("amdhsa.kernels:\n{}", "  - .name: a: b\n".repeat(100)), "50 syntax errors");
 }
