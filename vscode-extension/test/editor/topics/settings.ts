@@ -58,9 +58,11 @@ export function testSettings(workbench: Workbench): void {
       });
       await workbench.configure('amdhsa.includeDirs', [`\${workspaceFolder}/${folder}`], 1);
       await workbench.expectProblems();
+      let tries = 0;
       await eventually(async () => {
-        // Written on each try, since a watcher that the server has just asked for starts late.
-        setRegisters(9000);
+        // A watcher that the server has just asked for starts late, so the file is written again.
+        // Not on each try: the client holds events back until they pause.
+        if (tries++ % 15 === 0) setRegisters(9000);
         assert.ok((await workbench.problems()).some(({ severity }) => severity === 'error'));
       });
       await workbench.configure('amdhsa.includeDirs', undefined, 1);
