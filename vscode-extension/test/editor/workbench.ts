@@ -93,6 +93,15 @@ export class Workbench extends CodeServer {
     });
   }
 
+  /** Opens the hover at the cursor. VS Code closes it when a late lens moves the text. */
+  async showHover(hasText: string | RegExp): Promise<void> {
+    await eventually(async () => {
+      await this.page.keyboard.press('Escape');
+      await this.command('editor.action.showHover');
+      await this.page.locator('.monaco-hover:visible', { hasText }).waitFor({ timeout: 5000 });
+    });
+  }
+
   /** Opens the code actions at the cursor, and moves to the one with this title. */
   async focusAction(hasText: string): Promise<void> {
     const menu = this.page.locator('.action-widget').first();
@@ -273,6 +282,7 @@ export class Workbench extends CodeServer {
         await commands.executeCommand('workbench.action.focusFirstEditorGroup');
         await commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
       }
+      await commands.executeCommand('workbench.action.closePanel');
       await commands.executeCommand('notifications.clearAll');
     });
   }

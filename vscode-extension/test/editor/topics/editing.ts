@@ -61,8 +61,7 @@ export function testEditing(workbench: Workbench): void {
     await eventually(async () => {
       assert.match(await workbench.hover(), /\.size[^]*bytes/);
     });
-    await workbench.command('editor.action.showHover');
-    await workbench.page.locator('.monaco-hover:visible', { hasText: 'bytes' }).waitFor();
+    await workbench.showHover('bytes');
     await workbench.screenshot('hover');
   });
 
@@ -110,11 +109,8 @@ export function testEditing(workbench: Workbench): void {
     await workbench.command('workbench.actions.view.problems');
     await workbench.select('by_|val\n');
     await workbench.expectProblems('blend', '4', 'by_val');
-    await workbench.command('editor.action.showHover');
-    await workbench.page.locator('.monaco-hover:visible', { hasText: 'by_value' }).waitFor();
-    await workbench.page.locator('.monaco-hover:visible', { hasText: 'Quick Fix' }).waitFor();
+    await workbench.showHover(/by_value.*Quick Fix/s);
     await workbench.screenshot('diagnostics');
-    await workbench.command('workbench.action.closePanel');
   });
 
   workbench.test('rename changes the label, the descriptor and the metadata', async () => {
