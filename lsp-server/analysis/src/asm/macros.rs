@@ -45,6 +45,10 @@ impl Reader<'_> {
         let range = statement.cursor.name();
         let (name, name_span) = (Arc::<str>::from(statement.cursor.slice(&range)), statement.source.span(range));
         let parameters = self.argument_reader(statement).parameters();
+        if parameters.len() == limits::MACRO_PARAMETERS && !statement.cursor.rest_of_statement().is_empty() {
+            self.limit(name_span, format!("this macro passes the limit of {} parameters", limits::MACRO_PARAMETERS));
+            return Err(Stop::End);
+        }
         let (body, end) = self.body(statement, &[".macro"], &[".endm", ".endmacro"])?;
         let mut builder = MappedTextBuilder::default();
         builder.copy(statement.source, body);

@@ -24,6 +24,8 @@ pub struct KernelCode {
     pub unresolved_loads: Vec<Span>,
     pub work_item_reads: Vec<WorkItemRead>,
     highest: HighestRegisters,
+    /// Following it took too many steps, so nothing is known.
+    pub(crate) is_given_up: bool,
     /// Covers every chunk that was read.
     pub(crate) chunks: Range<u32>,
 }
@@ -78,7 +80,11 @@ impl KernelCode {
         let in_dwords = descriptor.resolved.target.processor.is_some_and(|processor| processor.major() < 8);
         let found = walk.settle(entry).and_then(|()| walk.collect(if in_dwords { 4 } else { 1 }));
         let (first, last) = (walk.states.keys().next(), walk.states.keys().next_back());
-        KernelCode { chunks: first.map_or(0, |it| *it)..last.map_or(0, |it| it + 1), ..found.unwrap_or_default() }
+        KernelCode {
+            chunks: first.map_or(0, |it| *it)..last.map_or(0, |it| it + 1),
+            is_given_up: found.is_none(),
+            ..found.unwrap_or_default()
+        }
     }
 }
 

@@ -93,6 +93,25 @@ fn many_descriptors_on_one_line() {
 }
 
 #[test]
+fn many_macro_parameters() {
+    let parameters: String = (0..=limits::MACRO_PARAMETERS).map(|index| format!(" p{index}")).collect();
+    check_limit("k.s", &format!("{HEADER}.macro m{parameters}\n.endm\n"), "1000 parameters");
+}
+
+#[test]
+fn code_that_takes_too_many_steps_to_follow() {
+    let descriptor = |name: &str| {
+        let settings = ".amdhsa_next_free_vgpr 4\n.amdhsa_next_free_sgpr 4\n.amdhsa_accum_offset 4";
+        format!(".amdhsa_kernel {name}\n{settings}\n.end_amdhsa_kernel\n")
+    };
+    let others: String = (0..2_000).map(|index| descriptor(&format!("other{index}"))).collect();
+    let text = format!("{HEADER}k:\n{}{}{others}", "s_cbranch_scc0 k\n".repeat(6_000), descriptor("k"));
+    let diagnostics = Analysis::new(Path::new("k.inc"), text, &Options::default(), &[]).diagnostics();
+    let limits: Vec<_> = diagnostics.iter().filter(|it| it.message.contains("limit on steps")).collect();
+    assert!(matches!(limits.as_slice(), [only] if only.severity == Severity::Warning));
+}
+
+#[test]
 fn many_syntax_errors() {
     check_limit("k.yaml", &format!("amdhsa.kernels:\n{}", "  - .name: a: b\n".repeat(100)), "50 syntax errors");
 }
