@@ -2,6 +2,8 @@
 # Tries the program as it reaches users: from a git URL and from the packaged crates.
 # Both are built in a temporary folder, where a file that the package lacks cannot be found.
 
+libraries=(amdhsa-schemas amdhsa-syntax amdhsa-model amdhsa-analysis)
+
 try_packages() (
   scratch=$(mktemp -d)
   trap 'rm -rf "$scratch"' EXIT
@@ -11,9 +13,11 @@ try_packages() (
   run cargo package --locked --workspace --allow-dirty --no-verify
   cd "$scratch" || exit
   unpack_crates
-  run cargo build --manifest-path crates/amdhsa-lsp/Cargo.toml \
-    --config "patch.crates-io.amdhsa-analysis.path='crates/amdhsa-analysis'" \
-    --config "patch.crates-io.amdhsa-schemas.path='crates/amdhsa-schemas'"
+  local crate patches=()
+  for crate in "${libraries[@]}"; do
+    patches+=(--config "patch.crates-io.$crate.path='crates/$crate'")
+  done
+  run cargo build --manifest-path crates/amdhsa-lsp/Cargo.toml "${patches[@]}"
   try_program target/debug/amdhsa-lsp
 
   # This sees the last commit, not the working tree.
@@ -23,7 +27,7 @@ try_packages() (
 
 unpack_crates() {
   local crate file
-  for crate in amdhsa-schemas amdhsa-analysis amdhsa-lsp; do
+  for crate in "${libraries[@]}" amdhsa-lsp; do
     mkdir -p "crates/$crate"
     tar -xzf "target/package/$crate"-[0-9]*.crate -C "crates/$crate" --strip-components 1
     for file in README.md LICENSE-MIT LICENSE-APACHE; do

@@ -3,7 +3,6 @@
 //! [`Analysis::new`] turns a text into a model, and runs the [`rules`] on it.
 
 mod analysis;
-pub mod asm;
 pub mod binary;
 pub mod convert;
 pub mod diagnostic;
@@ -12,17 +11,11 @@ pub mod explain;
 pub mod features;
 pub mod generate;
 pub mod inspect;
-pub mod limits;
-pub mod model;
-mod options;
-mod parallel;
 pub mod rules;
-pub mod source;
-pub mod spelling;
 pub mod upgrade;
-pub mod yaml;
 
-pub use analysis::{Analysis, CodeObjectInput, Language};
+pub use amdhsa_model::{self as model, CodeObjectInput, Host, LLVM_VERSIONS, Language, Model, Options};
+pub use amdhsa_syntax::text::{FileId, Location, Position};
+pub use amdhsa_syntax::{asm, limits, spelling, text, yaml};
+pub use analysis::Analysis;
 pub use diagnostic::{Diagnostic, Fix, Label, Severity, TextEdit};
-pub use options::{Host, LLVM_VERSIONS, Options};
-pub use source::{FileId, Location};

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use amdhsa_analysis::generate::{NewKernel, Signature, SignatureError};
 use amdhsa_analysis::model::target::Target;
-use amdhsa_analysis::source::line_around;
+use amdhsa_analysis::text::line_around;
 use amdhsa_schemas::{Value, value_kinds};
 use anyhow::{anyhow, bail};
 use unicode_width::UnicodeWidthStr;

@@ -62,7 +62,7 @@ fn upgraded(input: &Input) -> anyhow::Result<Option<Vec<u8>>> {
         return Ok(Some(bytes.clone()));
     }
     let analysis = if input.is_exact() { analysis } else { Analysis::new(path, text.clone(), &old_options, &Disk) };
-    let line_starts: Vec<usize> = amdhsa_analysis::source::lines_from(&text, 0).map(|line| line.start).collect();
+    let line_starts: Vec<usize> = amdhsa_analysis::text::lines_from(&text, 0).map(|line| line.start).collect();
     let placed = |remark: &Remark| {
         let line = line_starts.partition_point(|&start| start <= remark.offset);
         format!("{}:{line}: {}", path.display(), remark.message)

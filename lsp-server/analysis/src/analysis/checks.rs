@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::Analysis;
 use crate::diagnostic::{Finding, Report};
-use crate::parallel::Workers;
+use crate::model::Changes;
 use crate::rules::{self, Check};
-use crate::{FileId, Host, Options, limits};
+use crate::{Host, Options, limits};
 
 /// How many units are checked before their findings are counted against the limit.
 const BATCH: usize = 512;
@@ -14,6 +14,7 @@ const BATCH: usize = 512;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Unit {
     Reading,
+    Binary,
     /// The checks of the file and of its blocks.
     File,
     Descriptor(usize),
@@ -27,7 +28,9 @@ pub(super) struct Findings {
     by_unit: BTreeMap<Unit, Vec<Finding>>,
     counts: [usize; 3],
     /// Some were not kept, so an edit cannot bring the rest up to date.
-    pub is_saturated: bool,
+    is_saturated: bool,
+    /// An edit has come while that was so.
+    pub is_outdated: bool,
 }
 
 impl Findings {
@@ -35,7 +38,6 @@ impl Findings {
         for old in self.by_unit.remove(&unit).unwrap_or_default() {
             self.counts[old.severity as usize] -= 1;
         }
-        self.is_saturated |= unit == Unit::Reading && findings.len() >= limits::DIAGNOSTICS;
         findings.retain(|finding| {
             let count = &mut self.counts[finding.severity as usize];
             let is_on = options.rules.get(finding.rule.name) != Some(&None);
@@ -49,7 +51,7 @@ impl Findings {
         }
     }
 
-    pub fn of(&self, unit: Unit) -> &[Finding] {
+    fn of(&self, unit: Unit) -> &[Finding] {
         self.by_unit.get(&unit).map_or(&[], Vec::as_slice)
     }
 
@@ -61,34 +63,48 @@ impl Findings {
 impl Analysis {
     pub(super) fn check_everything(&mut self, host: &dyn Host) {
         let descriptors = (0..self.descriptors().len()).map(Unit::Descriptor);
-        let kernels = (0..self.links.entries.len()).map(Unit::Kernel);
-        let units: Vec<_> = [Unit::File].into_iter().chain(descriptors).chain(kernels).chain([Unit::Links]).collect();
+        let kernels = (0..self.links().entries.len()).map(Unit::Kernel);
+        let units: Vec<_> =
+            [Unit::Reading, Unit::File].into_iter().chain(descriptors).chain(kernels).chain([Unit::Links]).collect();
         for batch in units.chunks(BATCH) {
             let found = self
                 .workers(host)
                 .map(batch, |unit| if host.is_cancelled() { Vec::new() } else { self.run_rules(*unit) });
-            batch.iter().zip(found).for_each(|(unit, findings)| self.findings.store(*unit, findings, &self.options));
+            batch
+                .iter()
+                .zip(found)
+                .for_each(|(unit, findings)| self.findings.store(*unit, findings, self.model.options()));
         }
     }
 
-    pub(super) fn workers(&self, host: &dyn Host) -> Workers {
-        Workers::new(self.sources.len(FileId::MAIN), host)
+    pub(super) fn check_again(&mut self, changes: &Changes) {
+        // What the checks of the file found may point at the text that was replaced.
+        let file = (!self.findings.of(Unit::File).is_empty()).then_some(Unit::File);
+        let descriptors = changes.descriptors.iter().copied().map(Unit::Descriptor);
+        let kernels = changes.kernels.iter().copied().map(Unit::Kernel);
+        for unit in file.into_iter().chain(descriptors).chain(kernels).chain([Unit::Reading, Unit::Links]) {
+            self.check(unit);
+        }
+        self.findings.is_outdated |= self.findings.is_saturated;
     }
 
-    pub(super) fn check(&mut self, unit: Unit) {
+    fn check(&mut self, unit: Unit) {
         let findings = self.run_rules(unit);
-        self.findings.store(unit, findings, &self.options);
+        self.findings.store(unit, findings, self.model.options());
     }
 
     fn run_rules(&self, unit: Unit) -> Vec<Finding> {
-        let mut report = Report::default();
+        if unit == Unit::Reading {
+            return self.faults().iter().map(rules::reading::finding).collect();
+        }
+        let mut report = Report::new(&rules::reading::limit_exceeded::RULE);
         let kernel = if let Unit::Kernel(index) = unit { self.kernel(index) } else { None };
         let descriptor = if let Unit::Descriptor(index) = unit { self.descriptors().get(index) } else { None };
         for rule in rules::all() {
             report.run(rule, |report| match (rule.check, unit, &kernel, descriptor) {
                 (Check::File(check), Unit::File, ..) | (Check::Links(check), Unit::Links, ..) => check(self, report),
                 (Check::Block(check), Unit::File, ..) => {
-                    self.blocks
+                    self.blocks()
                         .iter()
                         .filter(|block| block.format.is_some())
                         .for_each(|block| check(self, block, report));

@@ -8,7 +8,7 @@ use super::Analysis;
 use crate::diagnostic::{Diagnostic, Finding, Fix, Label, Severity, TextEdit};
 use crate::limits;
 use crate::rules::reading::{block_structure, limit_exceeded, yaml_syntax};
-use crate::source::{ExpansionKind, FileId, Location, Sources, Span};
+use crate::text::{ExpansionKind, FileId, Location, Sources, Span};
 
 /// Of a long chain of calls, the innermost few and the outermost are shown.
 const CALLS_SHOWN: usize = 4;
@@ -27,7 +27,7 @@ impl Analysis {
         placed.sort_by_key(|it| (it.severity, it.at, it.finding.rule.name));
 
         let (mut first_expansions, mut seen) = (FxHashMap::default(), FxHashSet::default());
-        let mut comments = AllowComments { sources: &self.sources, last: None };
+        let mut comments = AllowComments { sources: self.sources(), last: None };
         let broken_lines: Vec<_> = placed
             .iter()
             .filter(|it| *it.finding.rule == block_structure::RULE)
@@ -37,7 +37,7 @@ impl Analysis {
             let (name, expansion) = (finding.rule.name, finding.at.expansion());
             let is_echo = *finding.rule == yaml_syntax::RULE
                 && broken_lines.iter().any(|line| line.file == at.file && line.range().contains(&at.start));
-            let mut places = [finding.at].into_iter().chain(self.sources.expansions(finding.at).map(|it| it.call));
+            let mut places = [finding.at].into_iter().chain(self.sources().expansions(finding.at).map(|it| it.call));
             !is_echo
                 && !places.any(|span| comments.allow(name, self.locate(span)))
                 && *first_expansions.entry((name, *at)).or_insert(expansion) == expansion
@@ -60,12 +60,12 @@ impl Analysis {
     }
 
     fn line_of(&self, at: Location) -> Location {
-        let line = self.sources.line_at(at.file, at.start);
+        let line = self.sources().line_at(at.file, at.start);
         Location { start: line.start, end: line.next_start(), ..at }
     }
 
     fn severity(&self, finding: &Finding) -> Severity {
-        match self.options.rules.get(finding.rule.name) {
+        match self.options().rules.get(finding.rule.name) {
             Some(Some(chosen)) => *chosen,
             _ if finding.severity == Severity::Error
                 && *finding.rule != limit_exceeded::RULE
@@ -81,16 +81,16 @@ impl Analysis {
     fn may_be_unread(&self, span: Span) -> bool {
         let is_doubtful = |span: Span| {
             // Arms are listed as they end, so those that hold a span come in no useful order.
-            self.assembly.doubtful.iter().take(limits::DIAGNOSTICS).any(|arm| arm.contains(span))
+            self.assembly().doubtful.iter().take(limits::DIAGNOSTICS).any(|arm| arm.contains(span))
         };
         is_doubtful(span)
-            || self.sources.expansions(span).any(|it| it.kind == ExpansionKind::UncalledMacro || is_doubtful(it.call))
+            || self.sources().expansions(span).any(|it| it.kind == ExpansionKind::UncalledMacro || is_doubtful(it.call))
     }
 
     fn diagnostic(&self, placed: &Placed<'_>) -> Diagnostic {
         let Placed { finding, at, severity } = *placed;
         let label = |at: Span, message: &str| Label { at: self.locate(at), message: message.to_owned() };
-        let mut calls: Vec<_> = self.sources.expansions(finding.at).collect();
+        let mut calls: Vec<_> = self.sources().expansions(finding.at).collect();
         // A recursion makes the same call many times.
         calls.dedup_by_key(|expansion| self.locate(expansion.call));
         calls.retain(|expansion| self.locate(expansion.call) != at);

@@ -13,7 +13,7 @@ use crate::convert::read::Reader;
 use crate::inspect::printable;
 use crate::model::LAST_JUDGE_OF_V2;
 use crate::model::target::Target;
-use crate::upgrade::kernel_code::KernelCode;
+use crate::upgrade::kernel_code::HeaderFields;
 use crate::yaml::Tree;
 use crate::{Analysis, Options, limits};
 
@@ -79,8 +79,8 @@ impl<'a> CodeObject<'a> {
         }
         // Which assembler the user has is of no account once the file is built.
         let options = Options { llvm: None, ..options.clone() };
-        let (input, places) = render::render(self, &notes, faults);
-        let analysis = Analysis::of_code_object(path, input, &options);
+        let render::Page { input, places, report } = render::render(self, &notes, faults);
+        let analysis = Analysis::of_code_object(path, input, report.into_findings(), &options);
         OpenedObject { object: self, analysis, notes, places }
     }
 }
@@ -110,7 +110,7 @@ impl OpenedObject<'_> {
             )),
         });
         let headers = self.object.stored.symbols.iter().flatten().filter_map(|symbol| match &symbol.contents {
-            SymbolContents::KernelCode(bytes) => Some((symbol.name.clone(), KernelCode::decode(bytes))),
+            SymbolContents::KernelCode(bytes) => Some((symbol.name.clone(), HeaderFields::decode(bytes))),
             _ => None,
         });
         let header = self.object.stored.header.as_ref();

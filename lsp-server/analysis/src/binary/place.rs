@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use crate::Analysis;
+use crate::Model;
 use crate::diagnostic::quoted;
-use crate::source::Span;
+use crate::text::Span;
 use crate::yaml::{Kind, Node, Tree};
 
 /// The parts of the rendered text.
@@ -20,8 +20,8 @@ type Query<'a> = (usize, &'a mut String);
 
 impl Places {
     /// Words such as ``kernel `scale`, `.args[1].offset` `` for each offset.
-    pub fn describe(&self, analysis: &Analysis, offsets: &[usize]) -> Vec<String> {
-        let text = analysis.sources().text_around(Span::in_main(0..0));
+    pub fn describe(&self, model: &Model, offsets: &[usize]) -> Vec<String> {
+        let text = model.sources().text_around(Span::in_main(0..0));
         let mut answers = vec![String::new(); offsets.len()];
         let mut queries: Vec<Query<'_>> = offsets.iter().copied().zip(&mut answers).collect();
         queries.sort_by_key(|&(offset, _)| offset);

@@ -9,22 +9,27 @@ use super::code_object::{CodeObject, Note};
 use super::fault::Fault;
 use super::place::Places;
 use super::stored::{StoredSymbol, SymbolContents};
-use crate::asm::{Symbol, SymbolKind};
 use crate::convert::document::{field, items};
 use crate::convert::is_pal;
 use crate::convert::yaml::{Typing, write_document};
+use crate::diagnostic::Report;
 use crate::inspect::printable;
 use crate::model::descriptor::decode;
+use crate::model::expand::{Symbol, SymbolKind};
 use crate::model::target::Target;
 use crate::model::{Descriptor, Setting};
 use crate::rules::binary::misaligned_kernel;
-use crate::source::Span;
+use crate::text::Span;
 use crate::{CodeObjectInput, limits};
 
-pub(super) fn render(object: CodeObject<'_>, notes: &[Note], mut faults: Vec<Fault>) -> (CodeObjectInput, Places) {
+pub(super) fn render(object: CodeObject<'_>, notes: &[Note], mut faults: Vec<Fault>) -> Page {
     let header = object.stored.header.as_ref();
     let symbols = object.stored.symbols.as_deref().unwrap_or_default();
-    let mut page = Page::default();
+    let mut page = Page {
+        input: CodeObjectInput::default(),
+        places: Places::default(),
+        report: Report::new(&misaligned_kernel::RULE),
+    };
     page.input.target_id = header.and_then(|header| header.target_id());
     page.input.code_object_version = header.and_then(|header| header.code_object_version());
     page.input.symbols = object.stored.symbols.as_ref().map(|symbols| symbols.iter().map(symbol).collect());
@@ -39,15 +44,15 @@ pub(super) fn render(object: CodeObject<'_>, notes: &[Note], mut faults: Vec<Fau
     for fault in faults {
         let message = fault.within("").to_string();
         let span = page.comment("\n# ", &message);
-        page.input.report.by(fault.rule(), span, message);
+        page.report.by(fault.rule(), span, message);
     }
-    (page.input, page.places)
+    page
 }
 
-#[derive(Default)]
-struct Page {
-    input: CodeObjectInput,
-    places: Places,
+pub(super) struct Page {
+    pub input: CodeObjectInput,
+    pub places: Places,
+    pub report: Report,
 }
 
 impl Page {
@@ -95,13 +100,13 @@ impl Page {
                 SymbolContents::KernelCode(bytes) => {
                     let at = self.comment("\n# .amdgpu_hsa_kernel ", name);
                     self.kernel_code(bytes.as_slice());
-                    misaligned_kernel::check_entry(symbol.alignment, at, &mut self.input.report);
+                    misaligned_kernel::check_entry(symbol.alignment, at, &mut self.report);
                 }
                 SymbolContents::Descriptor { bytes, entry_alignment } => {
                     let at = self.descriptor(name, bytes, target, sgpr_counts.get(symbol.name.as_str()).copied());
-                    misaligned_kernel::check_descriptor(symbol.alignment, at, &mut self.input.report);
+                    misaligned_kernel::check_descriptor(symbol.alignment, at, &mut self.report);
                     if let Some(alignment) = entry_alignment.or(functions.get(name).copied()) {
-                        misaligned_kernel::check_entry(alignment, at, &mut self.input.report);
+                        misaligned_kernel::check_entry(alignment, at, &mut self.report);
                     }
                 }
             }

@@ -223,7 +223,7 @@ fn pal_notes_are_shown_and_not_verified() {
     for bytes in [legacy, bare] {
         assert_eq!(problems(&bytes), [""; 0]);
         let view = Binary::read(&bytes).view(0, Path::new("k.co"), &Options::default()).unwrap();
-        assert!(view.sources().text_around(crate::source::Span::in_main(0..0)).contains("11794: 7"));
+        assert!(view.sources().text_around(crate::text::Span::in_main(0..0)).contains("11794: 7"));
     }
 }
 

@@ -12,9 +12,9 @@ pub(crate) use write::is_pal;
 pub use write::{Form, write};
 
 use crate::model::target::Target;
-use crate::upgrade::kernel_code::KernelCode;
+use crate::upgrade::kernel_code::HeaderFields;
 use crate::upgrade::metadata::Converter;
-use crate::{Analysis, Location};
+use crate::{Location, Model};
 use read::Reader;
 
 /// The metadata of one source or code object.
@@ -28,28 +28,28 @@ pub struct Metadata {
     /// One for each block or note. PAL's count as V3.
     pub(crate) documents: Vec<(Format, Value)>,
     /// The headers of V2 kernels, by name.
-    pub(crate) headers: FxHashMap<String, KernelCode>,
+    pub(crate) headers: FxHashMap<String, HeaderFields>,
 }
 
 impl Metadata {
     /// What the assembler would store. A macro that nothing calls adds nothing.
-    pub fn of_source(analysis: &Analysis) -> Metadata {
+    pub fn of_source(model: &Model) -> Metadata {
         const CONDITIONAL: &str = "this block is under a condition that cannot be decided";
         const UNKNOWN: &str = "this value is not known";
-        let target = analysis.target();
-        let code_object_version = analysis.code_object_version();
+        let target = model.target();
+        let code_object_version = model.code_object_version();
         let mut metadata = Metadata { target, target_id: target.id(), code_object_version, ..Metadata::default() };
-        for block in analysis.blocks().iter().filter(|block| !block.condition.is_uncalled()) {
+        for block in model.blocks().iter().filter(|block| !block.condition.is_uncalled()) {
             let format = block.format.unwrap_or_default();
             let mut reader = Reader::new(format, block.llvm);
             metadata.documents.extend(block.root().map(|root| (format, reader.document(root))));
             let begin = block.begin.unwrap_or(block.span);
             let doubt = ((!block.condition.is_certain()).then_some((begin, CONDITIONAL)))
                 .or(reader.unknown.or(block.root().is_none().then_some(begin)).map(|span| (span, UNKNOWN)));
-            metadata.doubt = metadata.doubt.or(doubt.map(|(span, why)| (analysis.locate(span), why)));
+            metadata.doubt = metadata.doubt.or(doubt.map(|(span, why)| (model.locate(span), why)));
         }
-        for header in analysis.assembly().kernel_codes.iter().filter(|header| !header.condition.is_uncalled()) {
-            let mut code = KernelCode::defaults(&target);
+        for header in model.assembly().kernel_codes.iter().filter(|header| !header.condition.is_uncalled()) {
+            let mut code = HeaderFields::defaults(&target);
             header.settings.iter().for_each(|setting| code.set(&setting.name, setting.value));
             metadata.headers.insert(header.name.to_string(), code);
         }

@@ -3,7 +3,7 @@
 use amdhsa_schemas::{Format, Key, Map, Type};
 use rmpv::Value;
 
-use crate::source::Span;
+use crate::text::Span;
 use crate::yaml::scalar::{LAST_LLVM_WITH_WORD_BOOLEANS, Scalar, infer};
 use crate::yaml::{Entry, Kind, Node};
 

@@ -1,7 +1,7 @@
 //! Adds keys to maps, items to lists and statements to assembly.
 
 use super::{Edit, Editor, NewValue};
-use crate::source::{Span, line_around};
+use crate::text::{Span, line_around};
 use crate::yaml::{Entry, Kind, Node, Style};
 
 impl Editor<'_> {

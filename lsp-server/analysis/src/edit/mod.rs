@@ -7,15 +7,15 @@ mod value;
 pub use value::NewValue;
 
 use crate::diagnostic::TextEdit;
-use crate::source::{Span, line_around};
+use crate::text::{Span, line_around};
 use crate::yaml::{Entry, Kind, Node, Style, Tag};
-use crate::{Analysis, Language};
+use crate::{Language, Model};
 
 pub type Edit = TextEdit<Span>;
 
 #[derive(Clone, Copy)]
 pub struct Editor<'a> {
-    analysis: &'a Analysis,
+    model: &'a Model,
 }
 
 /// The edits of a repair that needs every one of them, or none.
@@ -24,8 +24,8 @@ pub fn all(edits: impl IntoIterator<Item = Option<Edit>>) -> Vec<Edit> {
 }
 
 impl<'a> Editor<'a> {
-    pub fn new(analysis: &'a Analysis) -> Editor<'a> {
-        Editor { analysis }
+    pub fn new(model: &'a Model) -> Editor<'a> {
+        Editor { model }
     }
 
     /// Gives a key of a map this value, adding the key if it is absent.
@@ -76,7 +76,7 @@ impl<'a> Editor<'a> {
     }
 
     fn editable(self, span: Span) -> Option<Span> {
-        (!span.substituted && self.analysis.language() != Language::CodeObject).then_some(span)
+        (!span.substituted && self.model.language() != Language::CodeObject).then_some(span)
     }
 
     fn with_tag(self, node: Node<'_>, span: Span) -> Option<Span> {
@@ -89,15 +89,15 @@ impl<'a> Editor<'a> {
     }
 
     fn is_json(self) -> bool {
-        self.analysis.language() == Language::Json
+        self.model.language() == Language::Json
     }
 
     fn text(self, span: Span) -> &'a str {
-        self.analysis.sources().text(span)
+        self.model.sources().text(span)
     }
 
     fn around(self, span: Span) -> &'a str {
-        self.analysis.sources().text_around(span)
+        self.model.sources().text_around(span)
     }
 
     fn before(self, span: Span) -> &'a str {

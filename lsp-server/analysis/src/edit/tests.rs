@@ -1,6 +1,7 @@
 use std::path::Path;
 
 use super::*;
+use crate::Analysis;
 use crate::Options;
 use crate::model::Kernel;
 

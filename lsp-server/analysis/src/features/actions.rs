@@ -4,23 +4,23 @@ use std::ops::Range;
 
 use super::context::{Region, clamp, in_main, line_ending};
 use super::{Action, ActionKind, kernels, layout};
-use crate::source::Span;
-use crate::{Analysis, Diagnostic, FileId, Language, Severity, TextEdit, generate, upgrade};
+use crate::text::Span;
+use crate::{Diagnostic, FileId, Language, Model, Severity, TextEdit, generate, upgrade};
 
 /// `diagnostics` are those that touch `range`.
-pub fn actions(analysis: &Analysis, range: Range<usize>, diagnostics: &[Diagnostic]) -> Vec<Action> {
-    if !analysis.is_relevant() || !analysis.is_current() || analysis.language() == Language::CodeObject {
+pub fn actions(model: &Model, range: Range<usize>, diagnostics: &[Diagnostic]) -> Vec<Action> {
+    if !model.is_relevant() || !model.is_current() || model.language() == Language::CodeObject {
         return Vec::new();
     }
-    let offset = clamp(analysis, range.start);
-    let kernel = kernels::at(analysis, offset).or_else(|| kernels::at(analysis, clamp(analysis, range.end)));
+    let offset = clamp(model, range.start);
+    let kernel = kernels::at(model, offset).or_else(|| kernels::at(model, clamp(model, range.end)));
     let mut actions = kernel.as_ref().map(layout::lay_out).unwrap_or_default();
 
-    let orphan = analysis.descriptor_at(offset).filter(|it| analysis.links().kernels_of(it).is_empty());
-    let entry = orphan.and_then(|descriptor| generate::entry_for_descriptor(analysis, descriptor));
+    let orphan = model.descriptor_at(offset).filter(|it| model.links().kernels_of(it).is_empty());
+    let entry = orphan.and_then(|descriptor| generate::entry_for_descriptor(model, descriptor));
     let bare = kernel.as_ref().filter(|kernel| kernel.descriptor.is_none());
-    let descriptor = bare.and_then(|kernel| generate::descriptor_for_entry(analysis, kernel));
-    let host_struct = analysis.kernel_at(offset).and_then(|kernel| generate::host_struct_comment(analysis, &kernel));
+    let descriptor = bare.and_then(|kernel| generate::descriptor_for_entry(model, kernel));
+    let host_struct = model.kernel_at(offset).and_then(|kernel| generate::host_struct_comment(model, &kernel));
     let generated = [
         ("Write a metadata entry for this descriptor", entry),
         ("Write a descriptor for this entry", descriptor),
@@ -30,9 +30,9 @@ pub fn actions(analysis: &Analysis, range: Range<usize>, diagnostics: &[Diagnost
     for (title, edits) in generated {
         actions.extend(edits.filter(|edits| !is_a_fix(edits)).map(|edits| Action::rewrite(title, edits)));
     }
-    actions.extend(upgrade_to_v5(analysis, offset));
+    actions.extend(upgrade_to_v5(model, offset));
 
-    for action in diagnostics.iter().filter_map(|diagnostic| allow(analysis, diagnostic)) {
+    for action in diagnostics.iter().filter_map(|diagnostic| allow(model, diagnostic)) {
         actions.extend((!actions.contains(&action)).then_some(action));
     }
     actions
@@ -44,18 +44,18 @@ impl Action {
     }
 }
 
-pub(super) fn located(analysis: &Analysis, edit: TextEdit<Span>) -> TextEdit {
-    TextEdit { at: analysis.locate(edit.at), text: edit.text }
+pub(super) fn located(model: &Model, edit: TextEdit<Span>) -> TextEdit {
+    TextEdit { at: model.locate(edit.at), text: edit.text }
 }
 
 /// Offered on what V2 has of its own, which spares each move among the instructions a pass over the file.
-fn upgrade_to_v5(analysis: &Analysis, offset: usize) -> Option<Action> {
+fn upgrade_to_v5(model: &Model, offset: usize) -> Option<Action> {
     let is_on_directive = || {
-        let head = super::context::head_of(analysis.sources().line_at(FileId::MAIN, offset).text);
+        let head = super::context::head_of(model.sources().line_at(FileId::MAIN, offset).text);
         amdhsa_schemas::top_level_directive(head).is_some()
     };
-    (upgrade::is_v2(analysis) && (Region::at(analysis, offset) != Region::Code || is_on_directive())).then_some(())?;
-    let upgrade = upgrade::upgrade(analysis).ok()?;
+    (upgrade::is_v2(model) && (Region::at(model, offset) != Region::Code || is_on_directive())).then_some(())?;
+    let upgrade = upgrade::upgrade(model).ok()?;
     let notice = (!upgrade.remarks.is_empty())
         .then(|| "Not everything could be carried over. The comments at the top of the file say what.".to_owned());
     let edits =
@@ -64,10 +64,10 @@ fn upgrade_to_v5(analysis: &Analysis, offset: usize) -> Option<Action> {
 }
 
 /// An error gets none, since the assembler would reject the file all the same.
-fn allow(analysis: &Analysis, diagnostic: &Diagnostic) -> Option<Action> {
-    let has_comments = analysis.language() != Language::Json && diagnostic.at.file == FileId::MAIN;
+fn allow(model: &Model, diagnostic: &Diagnostic) -> Option<Action> {
+    let has_comments = model.language() != Language::Json && diagnostic.at.file == FileId::MAIN;
     (has_comments && diagnostic.severity != Severity::Error).then_some(())?;
-    let mut lines = analysis.sources().lines_up(FileId::MAIN, diagnostic.at.start);
+    let mut lines = model.sources().lines_up(FileId::MAIN, diagnostic.at.start);
     let (line, above) = (lines.next()?, lines.next().map_or("", |above| above.text));
     // A comment would cut a continued line of the preprocessor short.
     (!above.ends_with('\\')).then_some(())?;
@@ -75,9 +75,9 @@ fn allow(analysis: &Analysis, diagnostic: &Diagnostic) -> Option<Action> {
     let indent = text.get(..text.len() - text.trim_start_matches([' ', '\t']).len())?;
     // An apostrophe hides the two characters after it from the assembler, even across a line end.
     let indent = if indent.is_empty() && above.ends_with('\'') { " " } else { indent };
-    let mark = if analysis.language().is_assembly() { ';' } else { '#' };
+    let mark = if model.language().is_assembly() { ';' } else { '#' };
     let (name, start) = (diagnostic.rule.name, line.end() - text.len());
-    let comment = format!("{indent}{mark} amdhsa-lsp: allow({name}){}", line_ending(analysis, start));
+    let comment = format!("{indent}{mark} amdhsa-lsp: allow({name}){}", line_ending(model, start));
     let action = Action::rewrite(
         &format!("Allow `{name}` on this line"),
         vec![TextEdit { at: in_main(start..start), text: comment }],

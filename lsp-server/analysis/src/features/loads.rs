@@ -10,8 +10,8 @@ use crate::diagnostic::quoted;
 use crate::model::descriptor::Register;
 use crate::model::segment;
 use crate::model::{Argument, ArgumentSlot, Descriptor, KernargLoad, Kernel};
-use crate::source::Line;
-use crate::{Analysis, FileId, Location};
+use crate::text::Line;
+use crate::{FileId, Location, Model};
 
 /// The arguments named in one hint, and the loads described in one hover.
 const MOST_NAMES: usize = 16;
@@ -20,15 +20,15 @@ const MOST_LOADS: usize = 8;
 const MOST_ARGUMENTS: usize = 64;
 
 /// A hint after each kernarg load in `range` or, for a load in a macro, after the call.
-pub fn inlay_hints(analysis: &Analysis, range: Range<usize>) -> Vec<InlayHint> {
+pub fn inlay_hints(model: &Model, range: Range<usize>) -> Vec<InlayHint> {
     let mut lines = BTreeMap::<usize, (Vec<String>, Vec<String>)>::new();
-    for descriptor in analysis.descriptors() {
-        let placed = descriptor.code.loads.iter().map(|load| (kernels::outside_macros(analysis, load.span), load));
+    for descriptor in model.descriptors() {
+        let placed = descriptor.code.loads.iter().map(|load| (kernels::outside_macros(model, load.span), load));
         let is_in_range = |at: &Location| at.file == FileId::MAIN && at.start <= range.end && range.start <= at.end;
         let mut placed = placed.filter(|(at, _)| is_in_range(at)).peekable();
-        let Some(kernel) = placed.peek().and_then(|_| kernels::of_descriptor(analysis, descriptor)) else { continue };
+        let Some(kernel) = placed.peek().and_then(|_| kernels::of_descriptor(model, descriptor)) else { continue };
         for (at, load) in placed {
-            let (names, tooltips) = lines.entry(analysis.sources().line_at(at.file, at.start).start).or_default();
+            let (names, tooltips) = lines.entry(model.sources().line_at(at.file, at.start).start).or_default();
             for name in arguments_in(&kernel, bytes_of(load)).map(|(argument, slot)| part_name(argument, slot, load)) {
                 names.extend((names.len() <= MOST_NAMES && !names.contains(&name)).then_some(name));
             }
@@ -38,30 +38,29 @@ pub fn inlay_hints(analysis: &Analysis, range: Range<usize>) -> Vec<InlayHint> {
     let hint = |(line, (mut names, mut tooltips)): (usize, (Vec<String>, Vec<String>))| {
         names.get_mut(MOST_NAMES).into_iter().for_each(|last| *last = "…".to_owned());
         tooltips.dedup();
-        let offset = Statement::of(analysis.sources().line_at(FileId::MAIN, line)).end;
+        let offset = Statement::of(model.sources().line_at(FileId::MAIN, line)).end;
         (!names.is_empty()).then(|| InlayHint { offset, label: names.join(", "), tooltip: tooltips.join("\n\n") })
     };
     lines.into_iter().filter_map(hint).collect()
 }
 
 /// The Markdown for the kernarg loads that are written on `line`.
-pub(super) fn explain(analysis: &Analysis, line: Line<'_>) -> Option<String> {
+pub(super) fn explain(model: &Model, line: Line<'_>) -> Option<String> {
     let is_here = |load: &&KernargLoad| {
-        let at = analysis.locate(load.span);
+        let at = model.locate(load.span);
         at.file == FileId::MAIN && (line.start..=line.end()).contains(&at.start)
     };
     // Only a load in a macro, or one beside a label, takes a search through every kernel.
-    let is_plain = kernels::is_plain_code(analysis, line.start);
-    let descriptors: &[Descriptor] = match analysis.descriptor_of_code_at(line.start) {
-        _ if !is_plain => analysis.descriptors(),
+    let is_plain = kernels::is_plain_code(model, line.start);
+    let descriptors: &[Descriptor] = match model.descriptor_of_code_at(line.start) {
+        _ if !is_plain => model.descriptors(),
         found => std::slice::from_ref(found?),
     };
     let loads = descriptors.iter().flat_map(|it| it.code.loads.iter().filter(is_here).map(move |load| (it, load)));
-    let described =
-        loads.take(MOST_LOADS).map(|(descriptor, load)| match kernels::of_descriptor(analysis, descriptor) {
-            Some(kernel) => describe(&kernel, load),
-            None => heading(load),
-        });
+    let described = loads.take(MOST_LOADS).map(|(descriptor, load)| match kernels::of_descriptor(model, descriptor) {
+        Some(kernel) => describe(&kernel, load),
+        None => heading(load),
+    });
     let mut described: Vec<_> = described.collect();
     described.dedup();
     (!described.is_empty()).then(|| described.join("\n\n"))

@@ -5,20 +5,19 @@ use super::loads::plain;
 use super::{ArgumentView, KernelView, Lens, LensCommand, kernels};
 use crate::model::occupancy::Resource;
 use crate::model::{Argument, Kernel};
-use crate::{Analysis, FileId};
+use crate::{FileId, Model};
 
 /// One lens for each kernel, on its label or else on its entry.
-pub fn lenses(analysis: &Analysis) -> Vec<Lens> {
+pub fn lenses(model: &Model) -> Vec<Lens> {
     let mut lenses = Vec::new();
-    for kernel in analysis.kernels() {
+    for kernel in model.kernels() {
         let (title, command) = match summary(&kernel) {
             Some(summary) => (summary, LensCommand::ShowOccupancy),
-            None if analysis.target().processor.is_some() => continue,
+            None if model.target().processor.is_some() => continue,
             None => ("Set a processor to see the occupancy".to_owned(), LensCommand::SetProcessor),
         };
-        let label =
-            kernel.descriptor.map(|it| &*it.name).or(kernel.name()).and_then(|it| kernels::label_of(analysis, it));
-        let mut places = label.into_iter().chain([analysis.locate(kernel.node.first_line_span())]);
+        let label = kernel.descriptor.map(|it| &*it.name).or(kernel.name()).and_then(|it| kernels::label_of(model, it));
+        let mut places = label.into_iter().chain([model.locate(kernel.node.first_line_span())]);
         lenses.extend(places.find(|at| at.file == FileId::MAIN).map(|at| Lens { at, title, command }));
     }
     // A macro that writes many kernels keeps the lens of the first.
@@ -28,18 +27,18 @@ pub fn lenses(analysis: &Analysis) -> Vec<Lens> {
 }
 
 /// The kernel at or nearest above `offset`.
-pub fn kernel_view(analysis: &Analysis, offset: usize) -> Option<KernelView> {
-    kernels::near(analysis, clamp(analysis, offset)).map(|kernel| view(&kernel))
+pub fn kernel_view(model: &Model, offset: usize) -> Option<KernelView> {
+    kernels::near(model, clamp(model, offset)).map(|kernel| view(&kernel))
 }
 
-pub fn kernel_views(analysis: &Analysis) -> Vec<KernelView> {
-    analysis.kernels().map(|kernel| view(&kernel)).collect()
+pub fn kernel_views(model: &Model) -> Vec<KernelView> {
+    model.kernels().map(|kernel| view(&kernel)).collect()
 }
 
 /// In plain text, for an editor that has no panel.
-pub fn occupancy_summary(analysis: &Analysis, offset: usize) -> Option<String> {
-    let kernel = kernels::near(analysis, clamp(analysis, offset))?;
-    Some(format!("{} on {}: {}", plain(&name_of(&kernel)), analysis.target().processor?.name, summary(&kernel)?))
+pub fn occupancy_summary(model: &Model, offset: usize) -> Option<String> {
+    let kernel = kernels::near(model, clamp(model, offset))?;
+    Some(format!("{} on {}: {}", plain(&name_of(&kernel)), model.target().processor?.name, summary(&kernel)?))
 }
 
 pub(super) fn summary(kernel: &Kernel<'_>) -> Option<String> {
@@ -66,22 +65,47 @@ pub(super) fn name_of(kernel: &Kernel<'_>) -> String {
 }
 
 fn view(kernel: &Kernel<'_>) -> KernelView {
-    let analysis = kernel.analysis;
+    let model = kernel.model;
     let argument = |argument: &Argument<'_>| ArgumentView {
         name: argument.name.map(String::from),
         kind: argument.kind.map(|kind| kind.value.name.as_str()),
         hidden: argument.is_hidden(),
         offset: argument.offset.map(|offset| offset.value),
         size: argument.size.map(|size| size.value),
-        at: analysis.locate(argument.node.written_span()),
+        at: model.locate(argument.node.written_span()),
     };
-    let at = analysis.locate(kernel.entry(".name").map_or(kernel.node, |name| name.value).first_line_span());
+    let at = model.locate(kernel.entry(".name").map_or(kernel.node, |name| name.value).first_line_span());
     KernelView {
         name: name_of(kernel),
         at,
-        processor: analysis.target().processor.map(|processor| processor.name.as_str()),
+        processor: model.target().processor.map(|processor| processor.name.as_str()),
         segment_size: kernel.integer(".kernarg_segment_size").map(|size| size.value),
         arguments: kernel.arguments.iter().map(argument).collect(),
         occupancy: kernel.occupancy(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::SAMPLE;
+    use crate::rules::testing::analyse;
+
+    fn waves(text: &str) -> Option<u32> {
+        Some(analyse(text).kernel(0)?.occupancy()?.waves_per_simd)
+    }
+
+    #[test]
+    fn registers_are_the_descriptors_and_lds_is_the_metadatas() {
+        assert_eq!(waves(SAMPLE), Some(8));
+        assert_eq!(waves(&SAMPLE.replace("next_free_vgpr 8", "next_free_vgpr 200")), Some(2));
+        assert_eq!(waves(&SAMPLE.replace("vgpr_count: 8", "vgpr_count: 200")), Some(8));
+        assert_eq!(waves(&SAMPLE.replace("group_segment_fixed_size: 0", "group_segment_fixed_size: 32768")), Some(2));
+    }
+
+    #[test]
+    fn metadata_alone_will_do_but_not_without_a_processor() {
+        let yaml = &SAMPLE[SAMPLE.find("---").unwrap()..SAMPLE.find("...").unwrap()];
+        assert_eq!(waves(&yaml.replace("vgpr_count: 8", "vgpr_count: 200")), Some(2));
+        assert_eq!(waves(&yaml.replace("amdhsa.target", "#")), None);
     }
 }

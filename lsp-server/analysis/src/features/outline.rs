@@ -2,68 +2,66 @@
 
 use super::loads::{name_of, plain};
 use super::{OutlineItem, OutlineKind, occupancy};
-use crate::asm::{Symbol, SymbolKind};
+use crate::model::expand::{Symbol, SymbolKind};
 use crate::model::segment;
 use crate::model::{Argument, Kernel};
-use crate::source::{Span, UNKNOWN};
+use crate::text::{Span, UNKNOWN};
 use crate::yaml::Node;
-use crate::{Analysis, FileId, Location};
+use crate::{FileId, Location, Model};
 
 /// What the main file defines, in the order of its text.
-pub fn outline(analysis: &Analysis) -> Vec<OutlineItem> {
-    let mut items = items(analysis, true);
+pub fn outline(model: &Model) -> Vec<OutlineItem> {
+    let mut items = items(model, true);
     items.retain(|item| item.whole.file == FileId::MAIN);
     items
 }
 
 /// The items of the file and its includes, without arguments.
-pub fn workspace_symbols(analysis: &Analysis) -> Vec<OutlineItem> {
-    items(analysis, false)
+pub fn workspace_symbols(model: &Model) -> Vec<OutlineItem> {
+    items(model, false)
 }
 
-fn items(analysis: &Analysis, with_arguments: bool) -> Vec<OutlineItem> {
-    if !analysis.is_relevant() {
+fn items(model: &Model, with_arguments: bool) -> Vec<OutlineItem> {
+    if !model.is_relevant() {
         return Vec::new();
     }
-    let assembly = analysis.assembly();
-    let item = |name: &str, kind, whole, name_at| item(analysis, name, kind, (whole, name_at));
+    let assembly = model.assembly();
+    let item = |name: &str, kind, whole, name_at| item(model, name, kind, (whole, name_at));
     let is_code = |symbol: &&Symbol| {
-        let is_kernel = || !analysis.links().descriptors_named(&symbol.name).is_empty();
+        let is_kernel = || !model.links().descriptors_named(&symbol.name).is_empty();
         symbol.kind == SymbolKind::Label
-            && (symbol.is_function || is_kernel() || !analysis.links().kernels_named(&symbol.name).is_empty())
+            && (symbol.is_function || is_kernel() || !model.links().kernels_named(&symbol.name).is_empty())
     };
-    let labels =
-        analysis.symbols().iter().filter(is_code).filter_map(|symbol| Some((&symbol.name, symbol.definition?)));
+    let labels = model.symbols().iter().filter(is_code).filter_map(|symbol| Some((&symbol.name, symbol.definition?)));
     let mut items: Vec<_> = labels.map(|(name, span)| item(name, OutlineKind::Code, span, span)).collect();
-    let descriptors = analysis.descriptors().iter();
+    let descriptors = model.descriptors().iter();
     items
         .extend(descriptors.map(|it| item(&format!("{}.kd", it.name), OutlineKind::Descriptor, it.span, it.name_span)));
     items.extend(assembly.macros.iter().map(|it| item(&it.name, OutlineKind::Macro, it.span, it.name_span)));
-    items.extend(analysis.kernels().map(|kernel| entry(&kernel, with_arguments)));
-    let globals =
-        analysis.blocks().iter().filter_map(|block| block.root()?.get("amdhsa.globals")).flat_map(Node::items);
+    items.extend(model.kernels().map(|kernel| entry(&kernel, with_arguments)));
+    let globals = model.blocks().iter().filter_map(|block| block.root()?.get("amdhsa.globals")).flat_map(Node::items);
     items.extend(globals.filter_map(|global| {
         let name = global.get(".name")?;
         Some(item(name.text()?, OutlineKind::Global, global.written_span(), name.written_span()))
     }));
     items.sort_by(|one, other| (one.whole, &one.name).cmp(&(other.whole, &other.name)));
     items.dedup();
-    extend_code(analysis, &mut items);
+    extend_code(model, &mut items);
     items
 }
 
 /// A label's code is taken to reach the line before the next item or block.
-fn extend_code(analysis: &Analysis, items: &mut [OutlineItem]) {
+fn extend_code(model: &Model, items: &mut [OutlineItem]) {
     let mut starts: Vec<_> = items.iter().map(|item| item.whole).collect();
-    starts.extend(analysis.blocks().iter().map(|block| analysis.locate(block.span)));
+    starts.extend(model.blocks().iter().map(|block| model.locate(block.span)));
     let macro_ends = items.iter().filter(|item| item.kind == OutlineKind::Macro).map(|item| item.whole);
     starts.extend(macro_ends.map(|whole| Location { start: whole.end, ..whole }));
     starts.sort();
     for Location { file, end, .. } in items.iter_mut().filter(|it| it.kind == OutlineKind::Code).map(|it| &mut it.whole)
     {
         let next = starts.get(starts.partition_point(|start| (start.file, start.start) < (*file, *end)));
-        let limit = next.filter(|next| next.file == *file).map_or(analysis.sources().len(*file), |next| next.start);
-        let before = analysis.sources().slice(Location { file: *file, start: *end, end: limit });
+        let limit = next.filter(|next| next.file == *file).map_or(model.sources().len(*file), |next| next.start);
+        let before = model.sources().slice(Location { file: *file, start: *end, end: limit });
         let lines = before.rfind(['\n', '\r']).and_then(|last| before.get(..last));
         *end += lines.unwrap_or_default().trim_end().len();
     }
@@ -78,19 +76,19 @@ fn entry(kernel: &Kernel<'_>, with_arguments: bool) -> OutlineItem {
         let bytes = argument.slot().map(|slot| segment::bytes(slot.start, slot.end));
         let detail: Vec<_> = kind.map(|kind| plain(kind.value)).into_iter().chain(bytes).collect();
         let places = places(argument.node, argument.entry(".name"));
-        let item = item(kernel.analysis, &name_of(argument), OutlineKind::Argument, places);
+        let item = item(kernel.model, &name_of(argument), OutlineKind::Argument, places);
         OutlineItem { detail: Some(detail.join(", ")), ..item }
     };
     let name = occupancy::name_of(kernel);
-    let mut item = item(kernel.analysis, &name, OutlineKind::Kernel, places(kernel.node, kernel.entry(".name")));
+    let mut item = item(kernel.model, &name, OutlineKind::Kernel, places(kernel.node, kernel.entry(".name")));
     item.detail = Some("metadata".to_owned());
     let arguments = kernel.arguments.iter().filter(|_| with_arguments).map(argument);
     item.children = arguments.filter(|argument| holds(item.whole, argument.whole)).collect();
     item
 }
 
-fn item(analysis: &Analysis, name: &str, kind: OutlineKind, (whole, name_at): (Span, Span)) -> OutlineItem {
-    let (whole, name_at) = (analysis.locate(whole), analysis.locate(name_at));
+fn item(model: &Model, name: &str, kind: OutlineKind, (whole, name_at): (Span, Span)) -> OutlineItem {
+    let (whole, name_at) = (model.locate(whole), model.locate(name_at));
     let shown = name.replace(UNKNOWN, "…").replace(char::is_control, " ");
     OutlineItem {
         name: if shown.trim().is_empty() { "…".to_owned() } else { shown },

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::rules::testing::options_in;
-use crate::source::line_around;
+use crate::text::line_around;
 use crate::{Analysis, Language, TextEdit};
 
 pub(super) use crate::rules::testing::sample_with;

@@ -6,79 +6,77 @@ use super::{descriptor, entry, host_struct, placement};
 use crate::diagnostic::{TextEdit, quoted};
 use crate::model::target::Target;
 use crate::model::{Block, Descriptor, Kernel};
-use crate::source::{ExpansionKind, Span, UNKNOWN};
-use crate::{Analysis, Language};
+use crate::text::{ExpansionKind, Span, UNKNOWN};
+use crate::{Language, Model};
 
 /// Adds a kernel after the others, and its entry to the block at `offset` or else to the last one.
 pub fn new_kernel(
-    analysis: &Analysis,
+    model: &Model,
     offset: usize,
     signature: &Signature,
     mcpu: Option<&str>,
 ) -> Result<Vec<TextEdit>, String> {
     let name = &signature.name;
-    if analysis.symbols().get(name).is_some_and(|it| it.is_defined())
-        || !analysis.links().kernels_named(name).is_empty()
-    {
+    if model.symbols().get(name).is_some_and(|it| it.is_defined()) || !model.links().kernels_named(name).is_empty() {
         return Err(format!("{} is already defined in this file", quoted(name)));
     }
-    let target = match (analysis.target(), Target::resolve(mcpu, &analysis.options().mattr, None)) {
+    let target = match (model.target(), Target::resolve(mcpu, &model.options().mattr, None)) {
         (own, chosen) if own.processor.is_none() => chosen,
         (own, chosen) if chosen.processor.is_none() || chosen.processor == own.processor => own,
         (own, _) => return Err(format!("this file is for {}", own.name().unwrap_or_default())),
     };
-    let kernel = NewKernel::new(signature, target, analysis.options().llvm_version())?;
-    let is_assembly = analysis.language().is_assembly();
-    if is_assembly && !analysis.is_relevant() {
-        return Ok(vec![placement::at_end(analysis, &kernel.file())]);
+    let kernel = NewKernel::new(signature, target, model.options().llvm_version())?;
+    let is_assembly = model.language().is_assembly();
+    if is_assembly && !model.is_relevant() {
+        return Ok(vec![placement::at_end(model, &kernel.file())]);
     }
     let (code, entry) = kernel.parts();
-    let usable = || placement::plain_blocks(analysis).filter(|block| block.condition.is_certain());
-    let Some(block) = usable().find(|block| analysis.locate(block.span).touches(offset)).or_else(|| usable().next())
+    let usable = || placement::plain_blocks(model).filter(|block| block.condition.is_certain());
+    let Some(block) = usable().find(|block| model.locate(block.span).touches(offset)).or_else(|| usable().next())
     else {
-        let block = entry::block(&entry, &target, metadata_version(analysis, &target));
+        let block = entry::block(&entry, &target, metadata_version(model, &target));
         let text = Some(format!("{code}\n{block}")).filter(|_| is_assembly);
-        return Ok(vec![placement::at_end(analysis, &text.ok_or("this file has no list of kernels to add to")?)]);
+        return Ok(vec![placement::at_end(model, &text.ok_or("this file has no list of kernels to add to")?)]);
     };
-    let addition = placement::append_entry(analysis, block, &entry).ok_or(match analysis.language() {
+    let addition = placement::append_entry(model, block, &entry).ok_or(match model.language() {
         Language::Json => "a kernel can be added to assembly or YAML, not to JSON",
         _ => "`amdhsa.kernels` is missing or cannot be read; mend the metadata first",
     })?;
-    let addition = placement::located(analysis, addition);
+    let addition = placement::located(model, addition);
     Ok(match block.begin {
         None => vec![addition],
-        Some(begin) if placement::is_last(analysis, block) => {
-            vec![placement::located(analysis, placement::above(analysis, begin, &format!("{code}\n"))), addition]
+        Some(begin) if placement::is_last(model, block) => {
+            vec![placement::located(model, placement::above(model, begin, &format!("{code}\n"))), addition]
         }
-        Some(_) => vec![addition, placement::at_end(analysis, &code)],
+        Some(_) => vec![addition, placement::at_end(model, &code)],
     })
 }
 
-pub fn entry_for_descriptor(analysis: &Analysis, descriptor: &Descriptor) -> Option<Vec<TextEdit>> {
-    Some(vec![placement::located(analysis, entry_insertion(analysis, descriptor)?)])
+pub fn entry_for_descriptor(model: &Model, descriptor: &Descriptor) -> Option<Vec<TextEdit>> {
+    Some(vec![placement::located(model, entry_insertion(model, descriptor)?)])
 }
 
 /// Adds an entry that agrees with a descriptor, in a new block if none can take it.
-pub fn entry_insertion(analysis: &Analysis, descriptor: &Descriptor) -> Option<TextEdit<Span>> {
-    if !analysis.language().is_assembly() || descriptor.name.contains(UNKNOWN) || descriptor.condition.is_uncalled() {
+pub fn entry_insertion(model: &Model, descriptor: &Descriptor) -> Option<TextEdit<Span>> {
+    if !model.language().is_assembly() || descriptor.name.contains(UNKNOWN) || descriptor.condition.is_uncalled() {
         return None;
     }
     let entry = descriptor::entry_of(descriptor);
     let goes_along = |block: &&Block| block.condition.coexists_with(&descriptor.condition);
-    match placement::plain_blocks(analysis).find(goes_along) {
-        Some(block) => placement::append_entry(analysis, block, &entry),
+    match placement::plain_blocks(model).find(goes_along) {
+        Some(block) => placement::append_entry(model, block, &entry),
         None => {
-            let target = analysis.target();
-            let block = entry::block(&entry, &target, metadata_version(analysis, &target));
+            let target = model.target();
+            let block = entry::block(&entry, &target, metadata_version(model, &target));
             let is_repeated =
-                analysis.sources().expansions(descriptor.span).any(|it| it.kind == ExpansionKind::Repetition);
-            Some(placement::under(analysis, descriptor.end.filter(|_| !is_repeated)?, &format!("\n{block}")))
+                model.sources().expansions(descriptor.span).any(|it| it.kind == ExpansionKind::Repetition);
+            Some(placement::under(model, descriptor.end.filter(|_| !is_repeated)?, &format!("\n{block}")))
         }
     }
 }
 
-pub fn descriptor_for_entry(analysis: &Analysis, kernel: &Kernel<'_>) -> Option<Vec<TextEdit>> {
-    Some(vec![placement::located(analysis, descriptor_insertion(kernel)?)])
+pub fn descriptor_for_entry(model: &Model, kernel: &Kernel<'_>) -> Option<Vec<TextEdit>> {
+    Some(vec![placement::located(model, descriptor_insertion(kernel)?)])
 }
 
 /// Adds a descriptor that agrees with an entry, above the entry's block.
@@ -87,31 +85,31 @@ pub fn descriptor_insertion(kernel: &Kernel<'_>) -> Option<TextEdit<Span>> {
     let symbol = kernel.text(".symbol").and_then(|symbol| symbol.value.strip_suffix(".kd"));
     let name = symbol_text(symbol.or(kernel.name())?)?;
     let text = descriptor::text(&name, &descriptor::directives_of(kernel));
-    let lines = match placement::is_last(kernel.analysis, kernel.block) {
+    let lines = match placement::is_last(kernel.model, kernel.block) {
         true => format!("{text}\n"),
         false => format!(".pushsection {text}.popsection\n\n"),
     };
-    Some(placement::above(kernel.analysis, begin, &lines))
+    Some(placement::above(kernel.model, begin, &lines))
 }
 
 /// Puts the host's struct in a comment above the kernel's block, from where it can be copied.
-pub fn host_struct_comment(analysis: &Analysis, kernel: &Kernel<'_>) -> Option<Vec<TextEdit>> {
+pub fn host_struct_comment(model: &Model, kernel: &Kernel<'_>) -> Option<Vec<TextEdit>> {
     let text = host_struct(kernel).filter(|_| !kernel.block.span.is_expanded())?;
-    let edit = match analysis.language() {
+    let edit = match model.language() {
         Language::Yaml => {
             let lines: String = text.lines().map(|line| format!("# {line}").trim_end().to_owned() + "\n").collect();
-            placement::above(analysis, kernel.block.span, &lines)
+            placement::above(model, kernel.block.span, &lines)
         }
-        _ => placement::above(analysis, kernel.block.begin?, &format!("/*\n{text}*/\n")),
+        _ => placement::above(model, kernel.block.begin?, &format!("/*\n{text}*/\n")),
     };
-    Some(vec![placement::located(analysis, edit)])
+    Some(vec![placement::located(model, edit)])
 }
 
 /// The minor version for a new block. The runtime drops a block whose version differs from the first's.
-fn metadata_version(analysis: &Analysis, target: &Target) -> i128 {
-    let existing = analysis.blocks().iter().find_map(|block| Some(block.version()?.1));
+fn metadata_version(model: &Model, target: &Target) -> i128 {
+    let existing = model.blocks().iter().find_map(|block| Some(block.version()?.1));
     // Version 1.0 is the one that needs no target.
-    let chosen = target.processor.map_or(0, |_| entry::minor_version(analysis.code_object_version().unwrap_or(5)));
+    let chosen = target.processor.map_or(0, |_| entry::minor_version(model.code_object_version().unwrap_or(5)));
     existing.unwrap_or(chosen)
 }
 

@@ -86,7 +86,7 @@ pub(super) fn entry_of(descriptor: &Descriptor) -> KernelEntry {
 
 /// Directives that agree with an entry, and that the assembler takes.
 pub(super) fn directives_of(kernel: &Kernel<'_>) -> Vec<(&'static str, u64)> {
-    let (target, llvm) = (kernel.target(), kernel.analysis.options().llvm_version());
+    let (target, llvm) = (kernel.target(), kernel.model.options().llvm_version());
     let count = |key| kernel.count(key).unwrap_or(0);
     let (scratch, vgprs) = (count(".private_segment_fixed_size"), count(".vgpr_count"));
     let has_dynamic_stack = kernel.boolean(".uses_dynamic_stack").is_some_and(|flag| flag.value);

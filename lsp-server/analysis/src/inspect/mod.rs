@@ -18,7 +18,7 @@ use crate::convert::document::{as_stored, field, items};
 use crate::convert::yaml::{Typing, write_document};
 use crate::model::occupancy::Occupancy;
 use crate::upgrade::metadata::Converter;
-use crate::{Analysis, CodeObjectInput, FileId, Options, limits};
+use crate::{CodeObjectInput, FileId, Model, Options, limits};
 
 #[derive(Debug)]
 pub struct Inspection {
@@ -40,19 +40,19 @@ pub struct KernelReport {
     pub occupancy: Option<Occupancy>,
 }
 
-/// `metadata` is that of `analysis`.
-pub fn of_source(analysis: &Analysis, mut metadata: Metadata) -> Inspection {
+/// `metadata` is that of `model`.
+pub fn of_source(model: &Model, mut metadata: Metadata) -> Inspection {
     metadata.documents.iter_mut().for_each(|(_, document)| *document = as_stored(document));
-    inspect(analysis, metadata, String::new())
+    inspect(model, metadata, String::new())
 }
 
 pub fn of_code_object(opened: &OpenedObject<'_>) -> Inspection {
     inspect(&opened.analysis, opened.metadata(), opened.object.label())
 }
 
-fn inspect(analysis: &Analysis, metadata: Metadata, origin: String) -> Inspection {
+fn inspect(model: &Model, metadata: Metadata, origin: String) -> Inspection {
     let (mut notes, mut kernels) = (Vec::new(), Vec::new());
-    let mut occupancies = Occupancies::of(analysis);
+    let mut occupancies = Occupancies::of(model);
     let headers = |name: &[u8]| metadata.headers.get(str::from_utf8(name).ok()?);
     for (format, document) in metadata.documents {
         if format == Format::V3 {
@@ -65,24 +65,24 @@ fn inspect(analysis: &Analysis, metadata: Metadata, origin: String) -> Inspectio
     }
     let stated = || Some(field(notes.first()?, "amdhsa.target")?.as_str()?.to_owned());
     let target = metadata.target_id.or_else(stated);
-    let file = analysis.sources().path(FileId::MAIN).display().to_string();
+    let file = model.sources().path(FileId::MAIN).display().to_string();
     Inspection { file, origin, target, code_object_version: metadata.code_object_version, notes, kernels }
 }
 
-fn analyse(document: &Value) -> Analysis {
+fn analyse(document: &Value) -> Model {
     let mut input = CodeObjectInput::default();
     write_document(&mut input.text, document, Typing::BySpelling);
     input.notes.push((0..input.text.len(), Format::V3));
-    Analysis::of_code_object(Path::new(""), input, &Options::default())
+    Model::of_code_object(Path::new(""), input, &Options::default())
 }
 
 /// By kernel name, in order where names repeat.
 struct Occupancies<'a>(FxHashMap<&'a str, VecDeque<Option<Occupancy>>>);
 
 impl<'a> Occupancies<'a> {
-    fn of(analysis: &'a Analysis) -> Self {
+    fn of(model: &'a Model) -> Self {
         let mut by_name = FxHashMap::<_, VecDeque<_>>::default();
-        for kernel in analysis.kernels().filter(|kernel| !kernel.is_v2() && !kernel.block.condition.is_uncalled()) {
+        for kernel in model.kernels().filter(|kernel| !kernel.is_v2() && !kernel.block.condition.is_uncalled()) {
             by_name.entry(kernel.name().unwrap_or_default()).or_default().push_back(kernel.occupancy());
         }
         Self(by_name)

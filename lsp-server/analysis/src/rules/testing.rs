@@ -7,7 +7,7 @@
 use std::path::Path;
 
 use super::Rule;
-use crate::source::line_around;
+use crate::text::line_around;
 use crate::{Analysis, Diagnostic, Options};
 
 /// Assembly if the text has a directive, and otherwise YAML.

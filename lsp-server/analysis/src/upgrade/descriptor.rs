@@ -6,7 +6,7 @@ use amdhsa_schemas::{directives, kernel_code_fields};
 use super::Remark;
 use super::comments::Line;
 use super::header::Header;
-use super::kernel_code::KernelCode;
+use super::kernel_code::HeaderFields;
 
 const VGPR_BLOCKS: &str = "granulated_workitem_vgpr_count";
 const SGPR_BLOCKS: &str = "granulated_wavefront_sgpr_count";
@@ -27,7 +27,7 @@ pub(super) fn directive_lines(header: &Header<'_>, remarks: &mut Vec<Remark>) ->
 
 struct Writer<'a> {
     header: &'a Header<'a>,
-    code: &'a KernelCode,
+    code: &'a HeaderFields,
     processor: &'static Processor,
     remarks: &'a mut Vec<Remark>,
 }

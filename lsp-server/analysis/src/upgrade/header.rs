@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use amdhsa_schemas::Processor;
 
-use super::kernel_code::{KernelCode, processor_by_isa};
+use super::kernel_code::{HeaderFields, processor_by_isa};
 use super::statements::Statement;
 use super::{Context, Remark};
 use crate::diagnostic::quoted;
@@ -20,7 +20,7 @@ pub(super) struct Header<'a> {
     pub is_conditional: bool,
     /// The processor that the descriptor is written for, which may be a guess.
     pub processor: &'static Processor,
-    pub code: KernelCode,
+    pub code: HeaderFields,
     /// At most one for each field: the last one wins.
     assignments: Vec<Assignment<'a>>,
 }
@@ -77,7 +77,7 @@ impl<'a> Header<'a> {
         // LLVM 16 takes either of these only together with `+wavefrontsize64`.
         let is_wave64 = value("wavefront_size") == Some(6) || value("enable_wavefront_size32") == Some(0);
         let wavefrontsize64 = if is_wave64 { Some(true) } else { target.wavefrontsize64 };
-        let mut code = KernelCode::defaults(&Target { processor: Some(processor), wavefrontsize64, ..*target });
+        let mut code = HeaderFields::defaults(&Target { processor: Some(processor), wavefrontsize64, ..*target });
         for assignment in &assignments {
             code.set(assignment.field, assignment.value);
         }

@@ -5,12 +5,12 @@ use amdhsa_schemas::{KernelCodeField, Processor, kernel_code_fields};
 use crate::model::target::Target;
 
 #[derive(Debug, Clone)]
-pub struct KernelCode {
+pub struct HeaderFields {
     /// In the order of the table. A value that depends on an unknown symbol is `None`.
     values: Vec<Option<u64>>,
 }
 
-impl KernelCode {
+impl HeaderFields {
     /// What the assembler starts from (`initDefaultAMDKernelCodeT`, LLVM 16).
     pub fn defaults(target: &Target) -> Self {
         let default = |field: &KernelCodeField| Some(field.default_on(target.processor) as u64 & field.field.max());

@@ -5,7 +5,7 @@
 use amdhsa_schemas::{Format, Key, value_kind};
 use rmpv::Value;
 
-use super::kernel_code::KernelCode;
+use super::kernel_code::HeaderFields;
 use crate::convert::document::{Map, field, get, items, set};
 use crate::diagnostic::quoted;
 use crate::model::target::Target;
@@ -13,7 +13,7 @@ use crate::model::target::Target;
 const LARGEST_WORKGROUP: u64 = 1024;
 
 /// Finds the header of the kernel with a given name.
-pub type Headers<'a> = &'a dyn Fn(&[u8]) -> Option<&'a KernelCode>;
+pub type Headers<'a> = &'a dyn Fn(&[u8]) -> Option<&'a HeaderFields>;
 
 pub struct Converter<'a> {
     target: &'a Target,
@@ -27,7 +27,7 @@ pub struct Converter<'a> {
 /// The parts of one kernel's conversion.
 struct KernelEntry<'a> {
     entries: Map,
-    header: Option<&'a KernelCode>,
+    header: Option<&'a HeaderFields>,
     remarks: Vec<String>,
 }
 
@@ -143,7 +143,7 @@ impl KernelEntry<'_> {
         let from_header = |name| header?.get(name);
         let size = from_header("kernarg_segment_byte_size").max(Some(arguments_end).filter(|&end| end > 0));
         let alignment = from_header("kernarg_segment_alignment").map_or(16, |power| 1 << power.min(32));
-        let wavefront_size = header.map(KernelCode::wavefront_size).or(target.default_wavefront_size());
+        let wavefront_size = header.map(HeaderFields::wavefront_size).or(target.default_wavefront_size());
         let vgprs = header.and_then(|header| header.vgpr_count(target.processor));
         for (key, value) in [
             (".kernarg_segment_size", size.or(header.is_none().then_some(0))),
@@ -151,7 +151,7 @@ impl KernelEntry<'_> {
             (".group_segment_fixed_size", from_header("workgroup_group_segment_byte_size")),
             (".private_segment_fixed_size", from_header("workitem_private_segment_byte_size")),
             (".wavefront_size", Some(wavefront_size.unwrap_or(64).into())),
-            (".sgpr_count", header.and_then(KernelCode::sgpr_count)),
+            (".sgpr_count", header.and_then(HeaderFields::sgpr_count)),
             (".vgpr_count", vgprs),
         ] {
             if get(&self.entries, key).is_none() && (value.is_some() || fills_gaps) {

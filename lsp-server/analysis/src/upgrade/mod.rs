@@ -16,7 +16,7 @@ use amdhsa_schemas::{Format, Processor};
 use rustc_hash::FxHashMap;
 
 use crate::model::target::Target;
-use crate::{Analysis, FileId, Language, Location};
+use crate::{FileId, Language, Location, Model};
 use rewrite::Rewriter;
 
 const V2_DIRECTIVES: [&str; 6] = [
@@ -51,24 +51,24 @@ pub struct Remark {
 }
 
 /// Whether the assembler meets anything of V2 in the file or its includes.
-pub fn is_v2(analysis: &Analysis) -> bool {
-    let assembly = analysis.assembly();
-    analysis.language() != Language::CodeObject
-        && (analysis.blocks().iter().any(|block| block.format == Some(Format::V2))
+pub fn is_v2(model: &Model) -> bool {
+    let assembly = model.assembly();
+    model.language() != Language::CodeObject
+        && (model.blocks().iter().any(|block| block.format == Some(Format::V2))
             || !assembly.kernel_codes.is_empty()
             || assembly.directives.iter().any(|it| V2_DIRECTIVES.contains(&it.directive.name.as_str())))
 }
 
 /// Fails, with the place and the reason, where no faithful rewrite exists.
-pub fn upgrade(analysis: &Analysis) -> Result<Upgrade, Remark> {
-    let text = &*text_of(analysis, FileId::MAIN);
-    let is_assembly = analysis.language().is_assembly();
-    if analysis.language() == Language::Json {
+pub fn upgrade(model: &Model) -> Result<Upgrade, Remark> {
+    let text = &*text_of(model, FileId::MAIN);
+    let is_assembly = model.language().is_assembly();
+    if model.language() == Language::Json {
         return Err(Remark { offset: 0, message: "use `convert --to json` to give JSON the keys of V5".into() });
     }
     let source = statements::uncomment(text, is_assembly);
     let statements = if is_assembly { statements::statements(&source.code) } else { Vec::new() };
-    let context = Context::new(analysis);
+    let context = Context::new(model);
     let rewriter =
         Rewriter { text, source: &source, statements: &statements, context: &context, upgrade: <_>::default() };
     let mut upgrade = if is_assembly { rewriter.assembly() } else { rewriter.document() }?;
@@ -94,8 +94,8 @@ pub fn is_written_for_v2(text: &str) -> bool {
         || statements::statements(&code).iter().any(|statement| V2_DIRECTIVES.contains(&statement.word))
 }
 
-fn text_of(analysis: &Analysis, file: FileId) -> Cow<'_, str> {
-    analysis.sources().slice(Location { file, start: 0, end: analysis.sources().len(file) })
+fn text_of(model: &Model, file: FileId) -> Cow<'_, str> {
+    model.sources().slice(Location { file, start: 0, end: model.sources().len(file) })
 }
 
 impl Upgrade {
@@ -124,56 +124,50 @@ impl Upgrade {
 
 /// What the assembler's view adds to the text as written.
 struct Context<'a> {
-    analysis: &'a Analysis,
+    model: &'a Model,
     /// The value of the header field at each offset, if every expansion gives it the same.
     field_values: FxHashMap<usize, Option<i64>>,
 }
 
 impl<'a> Context<'a> {
-    fn new(analysis: &'a Analysis) -> Self {
+    fn new(model: &'a Model) -> Self {
         let mut field_values = FxHashMap::default();
-        for setting in analysis.assembly().kernel_codes.iter().flat_map(|header| &header.settings) {
-            let at = analysis.locate(setting.name_span);
+        for setting in model.assembly().kernel_codes.iter().flat_map(|header| &header.settings) {
+            let at = model.locate(setting.name_span);
             if at.file == FileId::MAIN {
                 field_values.entry(at.start).or_insert(setting.value).take_if(|value| Some(*value) != setting.value);
             }
         }
-        Self { analysis, field_values }
+        Self { model, field_values }
     }
 
     /// The target where the file names `processor`. The flags win.
     fn target(&self, processor: Option<&'static Processor>) -> Target {
-        let options = self.analysis.options();
+        let options = self.model.options();
         let flagged = Target::resolve(options.mcpu.as_deref(), &options.mattr, None);
-        Target { processor: flagged.processor.or(processor).or(self.analysis.target().processor), ..flagged }
+        Target { processor: flagged.processor.or(processor).or(self.model.target().processor), ..flagged }
     }
 
     fn has_metadata(&self) -> bool {
-        self.analysis.has_metadata()
+        self.model.has_metadata()
     }
 
     fn is_include(&self) -> bool {
-        self.analysis.language() == Language::AssemblyFragment
+        self.model.language() == Language::AssemblyFragment
     }
 
     fn remarks_on_includes(&self) -> Vec<Remark> {
-        let (analysis, assembly) = (self.analysis, self.analysis.assembly());
+        let (model, assembly) = (self.model, self.model.assembly());
         let remark = |file: FileId| {
             let include = assembly.includes.iter().find(|include| include.file == Some(file));
-            let at = include.map(|include| analysis.locate(include.span)).filter(|at| at.file == FileId::MAIN);
-            let name = crate::diagnostic::quoted(&analysis.sources().path(file).to_string_lossy());
+            let at = include.map(|include| model.locate(include.span)).filter(|at| at.file == FileId::MAIN);
+            let name = crate::diagnostic::quoted(&model.sources().path(file).to_string_lossy());
             Remark {
                 offset: at.map_or(0, |at| at.start),
                 message: format!("the include {name} is still V2; upgrade it too"),
             }
         };
-        analysis
-            .sources()
-            .files()
-            .skip(1)
-            .filter(|&file| is_written_for_v2(&text_of(analysis, file)))
-            .map(remark)
-            .collect()
+        model.sources().files().skip(1).filter(|&file| is_written_for_v2(&text_of(model, file))).map(remark).collect()
     }
 }
 

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::*;
+use crate::Analysis;
 use crate::Options;
 
 const SOURCE: &str = "\

@@ -116,7 +116,7 @@ pub fn rounds(usual: u64) -> u64 {
 
 pub fn random_edit(rng: &mut Rng, text: &str) -> (Range<usize>, String) {
     let start = text.floor_char_boundary(rng.usize(..=text.len()));
-    let line = amdhsa_analysis::source::line_around(text, start);
+    let line = amdhsa_analysis::text::line_around(text, start);
     let piece = rng.choice(PIECES).unwrap().to_string();
     match rng.u8(..10) {
         0 => (line.start..line.next_start(), String::new()),
@@ -133,7 +133,7 @@ fn damaged_text_gives_diagnostics_that_lie_in_it() {
         let (mut rng, mut text) = (Rng::with_seed(seed), THREE_KERNELS.to_owned());
         for _ in 0..rng.u8(1..30) {
             let (range, piece) = random_edit(&mut rng, &text);
-            let line = amdhsa_analysis::source::line_around(&text, range.start).start;
+            let line = amdhsa_analysis::text::line_around(&text, range.start).start;
             match rng.bool() {
                 true => text.replace_range(range, &piece),
                 false => text.insert_str(line, rng.choice(STATEMENTS).unwrap()),

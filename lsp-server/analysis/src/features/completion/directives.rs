@@ -10,7 +10,7 @@ use crate::features::context::{
     Region, Role, Statement, Word, WrittenDescriptor, head_of, is_amdgpu_instruction, line_ending,
 };
 use crate::features::{Completion, CompletionKind, markdown};
-use crate::{Analysis, FileId};
+use crate::{FileId, Model};
 
 /// How far to look for the label of a kernel, and for signs of another architecture.
 const NEARBY_LINES: usize = 1_000;
@@ -18,28 +18,28 @@ const NEARBY_LINES: usize = 1_000;
 const MOST_VALUES: u64 = 4;
 
 struct Cursor<'a> {
-    analysis: &'a Analysis,
+    model: &'a Model,
     offset: usize,
     statement: Statement<'a>,
     /// The word at the cursor, which may be empty.
     word: Word<'a>,
 }
 
-pub(super) fn offers(analysis: &Analysis, region: Region, offset: usize) -> Option<Vec<Completion>> {
-    let statement = Statement::of(analysis.sources().line_at(FileId::MAIN, offset));
+pub(super) fn offers(model: &Model, region: Region, offset: usize) -> Option<Vec<Completion>> {
+    let statement = Statement::of(model.sources().line_at(FileId::MAIN, offset));
     statement.comment.is_none_or(|comment| offset <= comment).then_some(())?;
     let is_at_start =
         statement.end == statement.line.start || statement.words.last().is_some_and(|it| it.role == Role::Label);
     let blank = Word { text: "", start: offset, role: if is_at_start { Role::Head } else { Role::Operand } };
-    let cursor = Cursor { analysis, offset, word: statement.word_at(offset).unwrap_or(blank), statement };
+    let cursor = Cursor { model, offset, word: statement.word_at(offset).unwrap_or(blank), statement };
     let is_first = matches!(cursor.word.role, Role::Head | Role::Assigned);
     Some(match region {
-        Region::Code if !analysis.is_relevant() && !cursor.asks_for_amdgpu() => return None,
+        Region::Code if !model.is_relevant() && !cursor.asks_for_amdgpu() => return None,
         Region::Code if is_first => cursor.top_level()?,
         Region::Code => cursor.top_level_operands()?,
-        Region::Descriptor(start) if is_first => cursor.descriptor_directives(&WrittenDescriptor::at(analysis, start)),
-        Region::Descriptor(start) => cursor.descriptor_values(&WrittenDescriptor::at(analysis, start))?,
-        Region::KernelCode(start) if is_first => cursor.kernel_code_fields(&WrittenDescriptor::at(analysis, start)),
+        Region::Descriptor(start) if is_first => cursor.descriptor_directives(&WrittenDescriptor::at(model, start)),
+        Region::Descriptor(start) => cursor.descriptor_values(&WrittenDescriptor::at(model, start))?,
+        Region::KernelCode(start) if is_first => cursor.kernel_code_fields(&WrittenDescriptor::at(model, start)),
         Region::Metadata(format) if is_first && cursor.word.text.starts_with(".e") => {
             cursor.end_of(block_name(format)).into_iter().collect()
         }
@@ -50,7 +50,7 @@ pub(super) fn offers(analysis: &Analysis, region: Region, offset: usize) -> Opti
 impl Cursor<'_> {
     /// Whether a file that has no AMDGPU directive is getting its first.
     fn asks_for_amdgpu(&self) -> bool {
-        let sources = self.analysis.sources();
+        let sources = self.model.sources();
         let above = sources.lines_up(FileId::MAIN, self.offset).take(NEARBY_LINES);
         let lines = above.chain(sources.lines_down(FileId::MAIN, self.offset).take(NEARBY_LINES));
         let heads = lines.filter_map(|line| Statement::of(line).head()).map(|head| head.text);
@@ -62,7 +62,7 @@ impl Cursor<'_> {
     fn top_level(&self) -> Option<Vec<Completion>> {
         (self.word.role == Role::Head && self.word.text.bytes().next().is_none_or(|first| first == b'.'))
             .then_some(())?;
-        let (llvm, is_v2) = (self.analysis.options().llvm_version(), crate::upgrade::is_v2(self.analysis));
+        let (llvm, is_v2) = (self.model.options().llvm_version(), crate::upgrade::is_v2(self.model));
         let is_usable = |it: &&TopLevelDirective| it.since_llvm <= llvm && (llvm <= it.until_llvm || is_v2);
         let offer = |directive: &TopLevelDirective| {
             let is_alone = self.statement.end <= self.word.range().end;
@@ -79,12 +79,12 @@ impl Cursor<'_> {
     }
 
     fn block(&self, name: &str, end: &str) -> Snippet {
-        let (ending, line) = (line_ending(self.analysis, self.offset), self.statement.line);
+        let (ending, line) = (line_ending(self.model, self.offset), self.statement.line);
         let own_line = format!("{ending}{}", line.text.get(..line.indent()).unwrap_or_default());
         let mut snippet = Snippet::of(name);
         if let Some(format) = [Format::V3, Format::V2].into_iter().find(|format| block_name(*format) == name) {
             snippet.text(&format!("{ending}---{ending}"));
-            templates::document(self.analysis, format).write(&mut snippet, templates::Style::Block, ending);
+            templates::document(self.model, format).write(&mut snippet, templates::Style::Block, ending);
             snippet.text(&format!("{ending}..."));
         } else if name == ".amdhsa_kernel" {
             snippet.text(" ").name(self.undescribed_kernel().unwrap_or("kernel"));
@@ -100,7 +100,7 @@ impl Cursor<'_> {
 
     /// What a new descriptor says for a directive, if anything.
     fn first_value(&self, directive: &Directive) -> Option<&'static str> {
-        let target = self.analysis.target();
+        let target = self.model.target();
         let is_everywhere = directive.processors == Default::default();
         target.processor.map_or(is_everywhere, |processor| directive.is_available_on(processor)).then_some(())?;
         match directive.short_name() {
@@ -113,10 +113,10 @@ impl Cursor<'_> {
 
     /// The nearest exported name above that has no descriptor.
     fn undescribed_kernel(&self) -> Option<&str> {
-        let lines = self.analysis.sources().lines_up(FileId::MAIN, self.offset).take(NEARBY_LINES);
+        let lines = self.model.sources().lines_up(FileId::MAIN, self.offset).take(NEARBY_LINES);
         let exporting = lines.filter(|line| matches!(head_of(line.text), ".globl" | ".global"));
         let mut names = exporting.filter_map(|line| Some(Statement::of(line).words.last()?.text));
-        names.find(|name| self.analysis.links().descriptors_named(name).is_empty())
+        names.find(|name| self.model.links().descriptors_named(name).is_empty())
     }
 
     fn top_level_operands(&self) -> Option<Vec<Completion>> {
@@ -125,7 +125,7 @@ impl Cursor<'_> {
         let offer = |label: &str, kind, text: &str| Completion::new(label, kind, range.clone(), Snippet::of(text));
         let quote = if self.statement.text(range.clone()).starts_with('"') { "\"" } else { "" };
         Some(match head.text {
-            ".amdgcn_target" | ".amd_amdgpu_isa" => values::targets(self.analysis, |id| Completion {
+            ".amdgcn_target" | ".amd_amdgpu_isa" => values::targets(self.model, |id| Completion {
                 filter: format!("{quote}{id}"),
                 ..offer(id, CompletionKind::Value, &format!("\"{id}\""))
             }),
@@ -133,8 +133,7 @@ impl Cursor<'_> {
                 self.undescribed_kernel().map(|name| offer(name, CompletionKind::Symbol, name)).into_iter().collect()
             }
             _ => {
-                let values =
-                    directive.values.iter().filter(|(_, since)| *since <= self.analysis.options().llvm_version());
+                let values = directive.values.iter().filter(|(_, since)| *since <= self.model.options().llvm_version());
                 values.map(|(value, _)| value.to_string()).map(|it| offer(&it, CompletionKind::Value, &it)).collect()
             }
         })
@@ -148,7 +147,7 @@ impl Cursor<'_> {
     }
 
     fn descriptor_directives(&self, written: &WrittenDescriptor<'_>) -> Vec<Completion> {
-        let (settings, llvm) = (written.settings(), self.analysis.options().llvm_version());
+        let (settings, llvm) = (written.settings(), self.model.options().llvm_version());
         let is_usable = |directive: &&Directive| {
             directive.since_llvm <= llvm
                 && !written.sets(&directive.name, self.offset)
@@ -182,7 +181,7 @@ impl Cursor<'_> {
     }
 
     fn kernel_code_fields(&self, written: &WrittenDescriptor<'_>) -> Vec<Completion> {
-        let processor = self.analysis.target().processor;
+        let processor = self.model.target().processor;
         let is_set = |name: &String| written.sets(name, self.offset);
         let absent =
             kernel_code_fields().iter().filter(|it| !is_set(&it.name) && !it.alias.as_ref().is_some_and(is_set));

@@ -70,11 +70,11 @@ fn absent_keys(place: &Place<'_>, table: &'static Map) -> Vec<&'static Key> {
 
 /// The root's keys may lie megabytes apart, so the model speaks for those out of sight. `None` asks for any.
 fn has_far_root_key(place: &Place<'_>, name: Option<&str>) -> bool {
-    let root = place.analysis.block_at(place.scalar.start).and_then(|block| block.root());
+    let root = place.model.block_at(place.scalar.start).and_then(|block| block.root());
     let mut entries = root.into_iter().flat_map(|root| root.entries());
     entries.any(|entry| {
         name.is_none_or(|name| entry.name() == name)
-            && place.analysis.locate(entry.key.written_span()).start.abs_diff(place.scalar.start) > NEARBY
+            && place.model.locate(entry.key.written_span()).start.abs_diff(place.scalar.start) > NEARBY
     })
 }
 
@@ -107,7 +107,7 @@ fn offer_key(place: &Place<'_>, key: &'static Key, table: &Map, opening: Opening
 
 /// Below the last line of an item, the next one, whose dash replaces part of the indentation.
 fn offer_next_item(place: &Place<'_>) -> Option<Vec<Completion>> {
-    let line = place.analysis.sources().line_at(FileId::MAIN, place.scalar.start);
+    let line = place.model.sources().line_at(FileId::MAIN, place.scalar.start);
     let (list, column) = (place.list?, place.collection(place.list?)?.column);
     let map = place.collection(place.map)?;
     (line.indent() >= place.column && !map.is_flow).then_some(())?;
@@ -132,12 +132,12 @@ fn offer_items(
     opening: Opening,
     start: usize,
 ) -> Vec<Completion> {
-    let (analysis, format) = (place.analysis, place.format);
+    let (model, format) = (place.model, place.format);
     let offset_for =
         |size| list.and_then(|list| values::free_offsets(place, list, position, size, None).first().copied());
     let templates: Vec<(&str, &str, Template)> = match table.name.as_str() {
-        "root" => vec![("metadata", "a whole document", templates::document(analysis, format))],
-        "kernel" => vec![("kernel", "an entry with every required key", templates::kernel(analysis, format, table))],
+        "root" => vec![("metadata", "a whole document", templates::document(model, format))],
+        "kernel" => vec![("kernel", "an entry with every required key", templates::kernel(model, format, table))],
         "argument" => templates::arguments(table, |size| offset_for(size).unwrap_or(0)),
         "global" => vec![("global", "a variable and its size", templates::global(table))],
         _ => Vec::new(),
@@ -160,7 +160,7 @@ fn offer_items(
         snippet.text(after).text(if needs_comma(place, opening) { "," } else { "" });
         let offer = Completion::new(label, CompletionKind::Snippet, start..place.scalar.end, snippet).detailed(detail);
         let name = if table.name == "root" { "amdhsa.metadata" } else { label };
-        let lead = analysis.sources().slice(in_main(start..place.scalar.text_range().start));
+        let lead = model.sources().slice(in_main(start..place.scalar.text_range().start));
         Completion { filter: format!("{lead}{name}"), ..offer }
     };
     templates.into_iter().map(offer).collect()
@@ -186,13 +186,13 @@ fn needs_comma(place: &Place<'_>, opening: Opening) -> bool {
 
 /// A line ending, and the indentation that reaches the column of `offset`.
 fn line_break(place: &Place<'_>, offset: usize) -> String {
-    let last = lines_in(place.analysis, in_main(offset.saturating_sub(LONGEST_USUAL_LINE)..offset)).last();
+    let last = lines_in(place.model, in_main(offset.saturating_sub(LONGEST_USUAL_LINE)..offset)).last();
     let before = last.map_or("", |line| line.text.trim_start_matches('\u{feff}'));
     let indentation = before.chars().map(|character| if character == '\t' { '\t' } else { ' ' });
     let indentation = indentation.filter(|_| before.len() < LONGEST_USUAL_LINE / 2);
-    line_ending(place.analysis, offset).chars().chain(indentation).collect()
+    line_ending(place.model, offset).chars().chain(indentation).collect()
 }
 
 fn is_json(place: &Place<'_>) -> bool {
-    place.analysis.language() == Language::Json
+    place.model.language() == Language::Json
 }

@@ -12,25 +12,25 @@ use snippet::Snippet;
 
 use super::context::{self, Place, Region, Subject, in_main};
 use super::{Completion, CompletionKind};
-use crate::{Analysis, Language};
+use crate::{Language, Model};
 
 /// After these, an editor should ask without being told to.
 pub const TRIGGER_CHARACTERS: [&str; 2] = [".", "\""];
 
 /// What can be typed at `offset`, the likeliest first. The editor narrows it down by what is typed,
 /// but for names from the file, of which a large one has too many.
-pub fn completions(analysis: &Analysis, offset: usize) -> Vec<Completion> {
-    if analysis.language() == Language::CodeObject {
+pub fn completions(model: &Model, offset: usize) -> Vec<Completion> {
+    if model.language() == Language::CodeObject {
         return Vec::new();
     }
-    let offset = context::clamp(analysis, offset);
-    let region = Region::at(analysis, offset);
+    let offset = context::clamp(model, offset);
+    let region = Region::at(model, offset);
     let mut offers = match region {
-        Region::Metadata(format) => Place::at(analysis, format, offset).and_then(in_metadata).unwrap_or_default(),
+        Region::Metadata(format) => Place::at(model, format, offset).and_then(in_metadata).unwrap_or_default(),
         _ => Vec::new(),
     };
-    if analysis.language().is_assembly() {
-        offers.extend(directives::offers(analysis, region, offset).unwrap_or_default());
+    if model.language().is_assembly() {
+        offers.extend(directives::offers(model, region, offset).unwrap_or_default());
     }
     offers
 }

@@ -4,7 +4,7 @@ use amdhsa_schemas::{Format, Key, Map, Type};
 
 use super::snippet::Snippet;
 use super::values::descriptor_figure;
-use crate::Analysis;
+use crate::Model;
 use crate::convert::yaml::string;
 use crate::features::context::v3_name;
 use crate::model::Descriptor;
@@ -63,10 +63,10 @@ pub(super) fn global(table: &'static Map) -> Template {
 }
 
 /// For the first descriptor that has no entry yet, if there is one.
-pub(super) fn kernel(analysis: &Analysis, format: Format, table: &'static Map) -> Template {
+pub(super) fn kernel(model: &Model, format: Format, table: &'static Map) -> Template {
     let descriptor = match format {
-        Format::V2 => analysis.assembly().kernel_codes.get(analysis.links().entries.len()),
-        Format::V3 => analysis.links().orphan_descriptors().next().and_then(|index| analysis.descriptors().get(index)),
+        Format::V2 => model.assembly().kernel_codes.get(model.links().entries.len()),
+        Format::V3 => model.links().orphan_descriptors().next().and_then(|index| model.descriptors().get(index)),
     };
     kernel_part(format, table, descriptor)
 }
@@ -94,12 +94,12 @@ fn kernel_part(format: Format, table: &'static Map, descriptor: Option<&Descript
     })
 }
 
-pub(super) fn document(analysis: &Analysis, format: Format) -> Template {
+pub(super) fn document(model: &Model, format: Format) -> Template {
     Template::of(amdhsa_schemas::root(format), |key| match (v3_name(key), &key.map) {
-        ("amdhsa.version", _) if analysis.code_object_version() == Some(4) => Some(Fill::Fixed("[1, 1]".into())),
+        ("amdhsa.version", _) if model.code_object_version() == Some(4) => Some(Fill::Fixed("[1, 1]".into())),
         ("amdhsa.version", _) => key.example.clone().map(Fill::Fixed),
-        ("amdhsa.target", _) => analysis.target().id().map(Fill::Fixed),
-        ("amdhsa.kernels", Some(table)) => Some(Fill::Nested(kernel(analysis, format, table))),
+        ("amdhsa.target", _) => model.target().id().map(Fill::Fixed),
+        ("amdhsa.kernels", Some(table)) => Some(Fill::Nested(kernel(model, format, table))),
         _ => None,
     })
 }

@@ -3,16 +3,16 @@
 use amdhsa_schemas::{Format, Key, Map, Type, Value, processors};
 
 use super::snippet::Snippet;
-use crate::asm::SymbolKind;
 use crate::convert::yaml::string;
 use crate::features::context::{Place, in_main, v3_name};
 use crate::features::layout::natural_alignment;
 use crate::features::{Completion, CompletionKind, markdown};
 use crate::model::Descriptor;
+use crate::model::expand::SymbolKind;
 use crate::model::segment::{HiddenLayout, round_up};
 use crate::model::target::Target;
-use crate::source::UNKNOWN;
-use crate::{Analysis, Language};
+use crate::text::UNKNOWN;
+use crate::{Language, Model};
 
 /// Names from the file that are offered at once.
 const MOST_NAMES: usize = 40;
@@ -21,7 +21,7 @@ const MOST_NAMES: usize = 40;
 pub(super) fn offers(place: &Place<'_>, key: &'static Key, table: &Map, map: usize) -> Vec<Completion> {
     let offer = |text: &str| offer(place, key, text, CompletionKind::Value);
     if !key.values.is_empty() {
-        let llvm = place.analysis.options().llvm_version();
+        let llvm = place.model.options().llvm_version();
         let mut values: Vec<_> = key.values.iter().filter(|value| value.since_llvm <= llvm).collect();
         sort_by_suitability(&mut values, place, key, map);
         return values.into_iter().map(|value| offer(&value.name).documented(markdown::value(value, key))).collect();
@@ -32,7 +32,7 @@ pub(super) fn offers(place: &Place<'_>, key: &'static Key, table: &Map, map: usi
     let suggestions = match (table.name.as_str(), v3_name(key)) {
         ("kernel", name @ (".name" | ".symbol")) => return kernel_names(place, key, map, name == ".symbol"),
         ("global", ".name") => return variable_names(place, key),
-        ("root", "amdhsa.target") => return targets(place.analysis, offer),
+        ("root", "amdhsa.target") => return targets(place.model, offer),
         ("argument", _) => argument_numbers(place, v3_name(key), map),
         _ if key.list && map != place.map => Vec::new(),
         _ => kernel_numbers(place, key),
@@ -49,8 +49,8 @@ pub(super) fn has_offers(key: &Key) -> bool {
 }
 
 /// One offer for each processor that the chosen LLVM knows, the file's own first.
-pub(super) fn targets(analysis: &Analysis, offer: impl Fn(&str) -> Completion) -> Vec<Completion> {
-    let (own, llvm) = (analysis.target(), analysis.options().llvm_version());
+pub(super) fn targets(model: &Model, offer: impl Fn(&str) -> Completion) -> Vec<Completion> {
+    let (own, llvm) = (model.target(), model.options().llvm_version());
     let others = processors().iter().filter(|it| it.is_known_to(llvm) && own.processor != Some(it)).map(Target::of);
     let described = |target: Target| Some(offer(&target.id()?).detailed(target.processor?.description()));
     std::iter::once(own).chain(others).filter_map(described).collect()
@@ -60,13 +60,13 @@ fn offer(place: &Place<'_>, key: &Key, text: &str, kind: CompletionKind) -> Comp
     let scalar = place.scalar;
     let spelt = match scalar.quote {
         _ if key.ty != Type::String => text.to_owned(),
-        _ if place.analysis.language() == Language::Json => serde_json::Value::from(text).to_string(),
+        _ if place.model.language() == Language::Json => serde_json::Value::from(text).to_string(),
         Some(quote) if string(text) == text => format!("{quote}{text}{quote}"),
         _ if scalar.is_tagged => string(text).trim_start_matches("!str ").to_owned(),
         _ => string(text).into_owned(),
     };
-    let before = place.analysis.sources().slice(in_main(scalar.start.saturating_sub(1)..scalar.start));
-    let gap = if before == ":" && place.analysis.language() != Language::Json { " " } else { "" };
+    let before = place.model.sources().slice(in_main(scalar.start.saturating_sub(1)..scalar.start));
+    let gap = if before == ":" && place.model.language() != Language::Json { " " } else { "" };
     let offer = Completion::new(text, kind, scalar.start..scalar.end, Snippet::of(&format!("{gap}{spelt}")));
     Completion { filter: scalar.quote.into_iter().chain(text.chars()).collect(), ..offer }
 }
@@ -123,7 +123,7 @@ fn sort_kinds(kinds: &mut [&'static Value], place: &Place<'_>, map: usize) {
 }
 
 fn slot(place: &Place<'_>, kind: &Value) -> Option<i128> {
-    let version = place.analysis.block_at(place.scalar.start).and_then(|block| block.version());
+    let version = place.model.block_at(place.scalar.start).and_then(|block| block.version());
     let is_old = place.format == Format::V2 || version.is_some_and(|(_, minor)| minor < 2);
     HiddenLayout::of(!is_old).slot(kind)
 }
@@ -176,7 +176,7 @@ fn kernel_numbers(place: &Place<'_>, key: &Key) -> Vec<(String, &'static str)> {
     let (name, kernel) = (v3_name(key), place.kernel());
     let figure = kernel.and_then(|kernel| descriptor_figure(descriptor_of(place, kernel)?, name));
     let end = kernel.filter(|_| name == ".kernarg_segment_size").and_then(|kernel| end_of_arguments(place, kernel));
-    let has_wave32 = place.analysis.target().processor.is_none_or(|it| it.hardware.wave32.is_some());
+    let has_wave32 = place.model.target().processor.is_none_or(|it| it.hardware.wave32.is_some());
     let usual: &[(&str, &str)] = match name {
         "amdhsa.version" if place.format == Format::V3 => {
             &[("[1, 2]", "code objects V5 and V6"), ("[1, 1]", "code object V4"), ("[1, 0]", "code object V3")]
@@ -216,30 +216,30 @@ pub(super) fn descriptor_figure(descriptor: &Descriptor, key: &str) -> Option<u6
 
 fn descriptor_of<'a>(place: &Place<'a>, kernel: usize) -> Option<&'a Descriptor> {
     let names = [".symbol", ".name"].into_iter().filter_map(|key| place.text(kernel, key));
-    let mut indices = names.flat_map(|name| place.analysis.links().descriptors_named(name.trim_end_matches(".kd")));
-    place.analysis.descriptors().get(*indices.next()?)
+    let mut indices = names.flat_map(|name| place.model.links().descriptors_named(name.trim_end_matches(".kd")));
+    place.model.descriptors().get(*indices.next()?)
 }
 
 /// The name that the entry's other key gives, then descriptors that have no entry, then the rest.
 fn kernel_names(place: &Place<'_>, key: &Key, map: usize, is_symbol: bool) -> Vec<Completion> {
-    let analysis = place.analysis;
+    let model = place.model;
     let (ending, defined) = match place.format {
-        Format::V2 => ("@kd", analysis.assembly().kernel_codes.as_slice()),
-        Format::V3 => (".kd", analysis.descriptors()),
+        Format::V2 => ("@kd", model.assembly().kernel_codes.as_slice()),
+        Format::V3 => (".kd", model.descriptors()),
     };
     let twin = place.text(map, if is_symbol { ".name" } else { ".symbol" }).map(|name| name.trim_end_matches(ending));
     let is_defined = |name: &&str| match place.format {
-        Format::V2 => analysis.symbols().get(name).is_some(),
-        Format::V3 => !analysis.links().descriptors_named(name).is_empty(),
+        Format::V2 => model.symbols().get(name).is_some(),
+        Format::V3 => !model.links().descriptors_named(name).is_empty(),
     };
     let twin = twin.filter(|name| defined.is_empty() || is_defined(name));
-    let orphans = analysis.links().orphan_descriptors().filter_map(|index| analysis.descriptors().get(index));
+    let orphans = model.links().orphan_descriptors().filter_map(|index| model.descriptors().get(index));
     let names = twin.into_iter().chain(orphans.chain(defined).map(|descriptor| &*descriptor.name));
     offer_names(place, key, names, if is_symbol { ending } else { "" })
 }
 
 fn variable_names(place: &Place<'_>, key: &Key) -> Vec<Completion> {
-    let symbols = place.analysis.symbols().iter();
+    let symbols = place.model.symbols().iter();
     let variables = symbols.filter(|it| matches!(it.kind, SymbolKind::Label | SymbolKind::Common) && !it.is_function);
     offer_names(place, key, variables.filter(|it| !it.is_local()).map(|it| &*it.name), "")
 }

@@ -5,27 +5,27 @@ use std::borrow::Cow;
 use super::{Region, Statement, Word};
 use crate::model::Descriptor;
 use crate::model::descriptor::Settings;
-use crate::{Analysis, FileId};
+use crate::{FileId, Model};
 
 /// Several times the length of a block that sets everything.
 const MOST_LINES: usize = 500;
 
 pub struct WrittenDescriptor<'a> {
-    analysis: &'a Analysis,
+    model: &'a Model,
     /// Each directive or field, and the text of its value.
     pub lines: Vec<(Word<'a>, &'a str)>,
     pub has_end: bool,
     /// The model's, unless that is out of date or the assembler skips this text.
-    pub model: Option<&'a Descriptor>,
+    pub read: Option<&'a Descriptor>,
 }
 
 impl<'a> WrittenDescriptor<'a> {
     /// `start` is that of the line which opens the block.
-    pub fn at(analysis: &'a Analysis, start: usize) -> WrittenDescriptor<'a> {
-        let mut written = WrittenDescriptor { analysis, lines: Vec::new(), has_end: false, model: None };
-        let mut lines = analysis.sources().lines_down(FileId::MAIN, start).take(MOST_LINES);
-        if let Some(first) = lines.next().filter(|_| analysis.is_current()) {
-            written.model = analysis.descriptor_at(first.end());
+    pub fn at(model: &'a Model, start: usize) -> WrittenDescriptor<'a> {
+        let mut written = WrittenDescriptor { model, lines: Vec::new(), has_end: false, read: None };
+        let mut lines = model.sources().lines_down(FileId::MAIN, start).take(MOST_LINES);
+        if let Some(first) = lines.next().filter(|_| model.is_current()) {
+            written.read = model.descriptor_at(first.end());
         }
         for line in lines {
             let statement = Statement::of(line);
@@ -45,21 +45,21 @@ impl<'a> WrittenDescriptor<'a> {
     }
 
     pub fn value(&self, name: &str) -> Option<i64> {
-        if let Some(model) = self.model {
-            return model.settings.iter().find(|setting| *setting.name == *name)?.value;
+        if let Some(read) = self.read {
+            return read.settings.iter().find(|setting| *setting.name == *name)?.value;
         }
         let (word, expression) = self.lines.iter().find(|(word, _)| word.text == name)?;
-        self.analysis.evaluate(expression, word.start)
+        self.model.evaluate(expression, word.start)
     }
 
     pub fn settings(&self) -> Cow<'a, Settings> {
-        if let Some(model) = self.model {
-            return Cow::Borrowed(&model.resolved);
+        if let Some(read) = self.read {
+            return Cow::Borrowed(&read.resolved);
         }
         let written = self.lines.iter().filter_map(|(word, _)| {
             let directive = amdhsa_schemas::directive(word.text)?;
             Some((directive, self.value(word.text).and_then(|value| value.try_into().ok())))
         });
-        Cow::Owned(Settings::new(self.analysis.target(), self.analysis.options().llvm_version(), written))
+        Cow::Owned(Settings::new(self.model.target(), self.model.options().llvm_version(), written))
     }
 }

@@ -4,7 +4,7 @@
 use amdhsa_schemas::{Format, Key, Map};
 
 use super::{Region, Scalar, Sketch, Statement, lines_beside_code, v3_name};
-use crate::{Analysis, FileId, Location};
+use crate::{FileId, Location, Model};
 
 pub enum Mention<'a, 'b> {
     Statement(&'b Statement<'a>),
@@ -12,17 +12,17 @@ pub enum Mention<'a, 'b> {
 }
 
 /// Visits what may name a symbol in `within`, if it holds `wanted`. `within` starts at the start of a line.
-pub fn mentions<'a>(analysis: &'a Analysis, within: Location, wanted: &str, mut visit: impl FnMut(Mention<'a, '_>)) {
+pub fn mentions<'a>(model: &'a Model, within: Location, wanted: &str, mut visit: impl FnMut(Mention<'a, '_>)) {
     let finder = memchr::memmem::Finder::new(wanted);
     let mut region = match within.file {
-        FileId::MAIN if within.start > 0 || !analysis.language().is_assembly() => Region::at(analysis, within.start),
+        FileId::MAIN if within.start > 0 || !model.language().is_assembly() => Region::at(model, within.start),
         _ => Region::Code,
     };
     let (mut start, mut is_wanted, mut in_comment) = (within.start, false, false);
-    for line in lines_beside_code(analysis, within, wanted).take_while(|_| analysis.language().is_assembly()) {
+    for line in lines_beside_code(model, within, wanted).take_while(|_| model.language().is_assembly()) {
         if let Some(next) = Region::after(line).filter(|_| !in_comment) {
             if is_wanted {
-                values(analysis, region, Location { start, end: line.start, ..within }, &mut visit);
+                values(model, region, Location { start, end: line.start, ..within }, &mut visit);
             }
             (region, start, is_wanted) = (next, line.start, false);
         }
@@ -37,14 +37,14 @@ pub fn mentions<'a>(analysis: &'a Analysis, within: Location, wanted: &str, mut 
             }
         }
     }
-    if is_wanted || !analysis.language().is_assembly() {
-        values(analysis, region, Location { start, ..within }, &mut visit);
+    if is_wanted || !model.language().is_assembly() {
+        values(model, region, Location { start, ..within }, &mut visit);
     }
 }
 
-/// Each file of the analysis, whole.
-pub fn whole_files(analysis: &Analysis) -> impl Iterator<Item = Location> {
-    analysis.sources().files().map(|file| Location { file, start: 0, end: analysis.sources().len(file) })
+/// Each file of the model, whole.
+pub fn whole_files(model: &Model) -> impl Iterator<Item = Location> {
+    model.sources().files().map(|file| Location { file, start: 0, end: model.sources().len(file) })
 }
 
 pub fn names_symbol(table: &Map, key: &Key) -> bool {
@@ -52,9 +52,9 @@ pub fn names_symbol(table: &Map, key: &Key) -> bool {
         && matches!(v3_name(key), ".name" | ".symbol" | ".device_enqueue_symbol")
 }
 
-fn values<'a>(analysis: &'a Analysis, region: Region, within: Location, visit: &mut impl FnMut(Mention<'a, '_>)) {
+fn values<'a>(model: &'a Model, region: Region, within: Location, visit: &mut impl FnMut(Mention<'a, '_>)) {
     let Region::Metadata(format) = region else { return };
-    let sketch = Sketch::of(analysis, within, None);
+    let sketch = Sketch::of(model, within, None);
     for (index, map) in sketch.collections.iter().enumerate() {
         let Some(table) = sketch.table(format, index) else { continue };
         let naming =

@@ -1,5 +1,5 @@
 //! Where a cursor stands, worked out from the nearby text alone. So it holds for half-typed lines,
-//! macro bodies, skipped arms and an analysis that is out of date, and costs the same in any file.
+//! macro bodies, skipped arms and a model that is out of date, and costs the same in any file.
 
 mod descriptor;
 mod mentions;
@@ -18,8 +18,8 @@ pub(super) use statement::{Role, Statement, Word, head_of};
 pub(super) use tokens::Scalar;
 
 use crate::model::Block;
-use crate::source::{Line, Span};
-use crate::{Analysis, FileId, Location};
+use crate::text::{Line, Span};
+use crate::{FileId, Location, Model};
 
 /// How far up to look for the directive that opens a block: when the model has a block here, and when not.
 const LINES_IN_KNOWN_BLOCK: usize = 64;
@@ -45,13 +45,13 @@ pub(super) enum Region {
 }
 
 impl Region {
-    pub fn at(analysis: &Analysis, offset: usize) -> Region {
-        if !analysis.language().is_assembly() {
-            let block = analysis.block_at(offset).or(analysis.blocks().first());
+    pub fn at(model: &Model, offset: usize) -> Region {
+        if !model.language().is_assembly() {
+            let block = model.block_at(offset).or(model.blocks().first());
             return block.map_or(Region::Foreign, Region::of);
         }
-        let modelled = analysis.block_at(offset);
-        let mut lines = analysis.sources().lines_up(FileId::MAIN, offset);
+        let modelled = model.block_at(offset);
+        let mut lines = model.sources().lines_up(FileId::MAIN, offset);
         if lines.next().and_then(Region::after).is_some() {
             return Region::Code;
         }
@@ -84,8 +84,8 @@ impl Region {
 }
 
 /// `offset`, moved into the main file and onto a character's start, and from inside a CRLF to before it.
-pub(super) fn clamp(analysis: &Analysis, offset: usize) -> usize {
-    let Some((at, text)) = analysis.sources().pieces(FileId::MAIN, offset).next() else { return 0 };
+pub(super) fn clamp(model: &Model, offset: usize) -> usize {
+    let Some((at, text)) = model.sources().pieces(FileId::MAIN, offset).next() else { return 0 };
     let index = text.floor_char_boundary(offset.saturating_sub(at));
     let splits_ending = index > 0 && text.as_bytes().get(index - 1..=index) == Some(b"\r\n");
     at + index - usize::from(splits_ending)
@@ -96,13 +96,13 @@ pub(super) fn in_main(range: std::ops::Range<usize>) -> Location {
 }
 
 /// The lines of `within`, of which the first and the last may be cut short.
-pub(super) fn lines_in(analysis: &Analysis, within: Location) -> impl Iterator<Item = Line<'_>> {
-    let pieces = analysis.sources().pieces(within.file, within.start);
-    let end = within.end.min(analysis.sources().len(within.file));
+pub(super) fn lines_in(model: &Model, within: Location) -> impl Iterator<Item = Line<'_>> {
+    let pieces = model.sources().pieces(within.file, within.start);
+    let end = within.end.min(model.sources().len(within.file));
     pieces.take_while(move |(at, _)| *at <= end).flat_map(move |(at, text)| {
         let clip = |offset: usize| text.floor_char_boundary(offset.saturating_sub(at));
         let start = clip(within.start);
-        let lines = crate::source::lines_from(text.get(start..clip(end)).unwrap_or_default(), 0);
+        let lines = crate::text::lines_from(text.get(start..clip(end)).unwrap_or_default(), 0);
         let placed = lines.map(move |line| Line { start: at + start + line.start, ..line });
         placed.filter(move |line| line.next_start() > line.start || line.start == end)
     })
@@ -110,29 +110,27 @@ pub(super) fn lines_in(analysis: &Analysis, within: Location) -> impl Iterator<I
 
 /// As [`lines_in`], but passing over each run of plain instructions that does not hold `wanted`.
 pub(super) fn lines_beside_code<'a>(
-    analysis: &'a Analysis,
+    model: &'a Model,
     within: Location,
     wanted: &str,
 ) -> impl Iterator<Item = Line<'a>> + use<'a> {
-    let (sources, runs) = (analysis.sources(), &analysis.assembly().runs);
+    let (sources, runs) = (model.sources(), &model.assembly().runs);
     let first = runs.partition_point(|run| run.lines.start < sources.first_read_offset(within.start));
-    let runs = runs.iter().skip(first).take_while(|_| within.file == FileId::MAIN && analysis.is_current());
-    let located =
-        runs.map(|run| analysis.locate(Span::in_main(run.lines.clone()))).take_while(|run| run.end < within.end);
+    let runs = runs.iter().skip(first).take_while(|_| within.file == FileId::MAIN && model.is_current());
+    let located = runs.map(|run| model.locate(Span::in_main(run.lines.clone()))).take_while(|run| run.end < within.end);
     let mut stretches = vec![within];
     for run in located.filter(|run| within.start < run.start && !sources.slice(*run).contains(wanted)) {
         stretches.last_mut().into_iter().for_each(|before| before.end = run.start);
         stretches.push(Location { start: run.end, ..within });
     }
-    stretches.into_iter().flat_map(move |stretch| lines_in(analysis, stretch))
+    stretches.into_iter().flat_map(move |stretch| lines_in(model, stretch))
 }
 
 /// The line ending in use near `offset`.
-pub(super) fn line_ending(analysis: &Analysis, offset: usize) -> &str {
+pub(super) fn line_ending(model: &Model, offset: usize) -> &str {
     let nearby = in_main(offset.saturating_sub(LONGEST_USUAL_LINE)..offset + LONGEST_USUAL_LINE);
     // The first ending may be half of a CRLF, and so may the last.
-    let endings: Vec<_> =
-        lines_in(analysis, nearby).map(|line| line.ending).filter(|it| !it.is_empty()).take(3).collect();
+    let endings: Vec<_> = lines_in(model, nearby).map(|line| line.ending).filter(|it| !it.is_empty()).take(3).collect();
     endings.into_iter().max_by_key(|ending| ending.len()).unwrap_or("\n")
 }
 

@@ -5,13 +5,13 @@ use amdhsa_schemas::{Format, Key, Map, root};
 use super::sketch::{Collection, Item, Sketch, Spot};
 use super::tokens::Scalar;
 use super::{clamp, in_main};
-use crate::{Analysis, FileId};
+use crate::{FileId, Model};
 
 /// The bytes read on each side of the cursor. More are read only if the kernel's entry is not yet in view.
 const REACHES: [usize; 4] = [4 << 10, 16 << 10, 64 << 10, 256 << 10];
 
 pub struct Place<'a> {
-    pub analysis: &'a Analysis,
+    pub model: &'a Model,
     pub format: Format,
     pub sketch: Sketch<'a>,
     /// The map in `sketch` that holds the scalar.
@@ -38,17 +38,16 @@ pub enum Subject {
 }
 
 impl<'a> Place<'a> {
-    pub fn at(analysis: &'a Analysis, format: Format, offset: usize) -> Option<Place<'a>> {
+    pub fn at(model: &'a Model, format: Format, offset: usize) -> Option<Place<'a>> {
         let mut place = None;
         for reach in REACHES {
-            let (start, end) = (window_start(analysis, offset, reach), offset.saturating_add(reach));
-            let sketch = Sketch::of(analysis, in_main(start..end), Some(offset));
+            let (start, end) = (window_start(model, offset, reach), offset.saturating_add(reach));
+            let sketch = Sketch::of(model, in_main(start..end), Some(offset));
             let Spot { map, item: index, is_key, column, list } = sketch.spot?;
             let item = *sketch.collections.get(map)?.items.get(index)?;
             let scalar = if is_key { item.key } else { item.value? };
-            let found =
-                Place { analysis, format, sketch, map, item, index, scalar, column, list, is_key, cursor: offset };
-            if found.is_in_view(end >= analysis.sources().len(FileId::MAIN)) {
+            let found = Place { model, format, sketch, map, item, index, scalar, column, list, is_key, cursor: offset };
+            if found.is_in_view(end >= model.sources().len(FileId::MAIN)) {
                 return Some(found);
             }
             place = Some(found);
@@ -184,9 +183,9 @@ fn count_keys(map: &Collection<'_>, table: &Map) -> usize {
 }
 
 /// The start of a line or, in one that is very long, of a map.
-pub fn window_start(analysis: &Analysis, offset: usize, reach: usize) -> usize {
-    let Some(start) = offset.checked_sub(reach).map(|start| clamp(analysis, start)) else { return 0 };
-    let before = analysis.sources().slice(in_main(start..offset));
+pub fn window_start(model: &Model, offset: usize, reach: usize) -> usize {
+    let Some(start) = offset.checked_sub(reach).map(|start| clamp(model, start)) else { return 0 };
+    let before = model.sources().slice(in_main(start..offset));
     let boundary = before.find(['\n', '\r']).map(|ending| ending + 1).or_else(|| before.find('{'));
     start + boundary.unwrap_or(0)
 }

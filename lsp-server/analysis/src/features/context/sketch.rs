@@ -3,8 +3,8 @@
 
 use super::tokens::{Scalar, Token, Tokens};
 use super::{Region, lines_in};
-use crate::source::Line;
-use crate::{Analysis, Language, Location, limits};
+use crate::text::Line;
+use crate::{Language, Location, Model, limits};
 
 #[derive(Debug, Default)]
 pub struct Sketch<'a> {
@@ -53,10 +53,10 @@ pub(super) struct Spot {
 }
 
 impl<'a> Sketch<'a> {
-    pub fn of(analysis: &'a Analysis, within: Location, cursor: Option<usize>) -> Sketch<'a> {
-        let (is_json, in_assembly) = (analysis.language() == Language::Json, analysis.language().is_assembly());
+    pub fn of(model: &'a Model, within: Location, cursor: Option<usize>) -> Sketch<'a> {
+        let (is_json, in_assembly) = (model.language() == Language::Json, model.language().is_assembly());
         let mut sketch = Sketch { is_rooted: within.start == 0, is_json, in_assembly, ..Sketch::default() };
-        for line in lines_in(analysis, within) {
+        for line in lines_in(model, within) {
             let content = line.text.trim_ascii();
             let is_marker =
                 matches!(content, "..." | "---") || content.starts_with("--- ") || content.ends_with(": ---");

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::asm::is_word_byte;
-use crate::source::Line;
+use crate::text::Line;
 
 const ASSIGNING: [&str; 5] = [".set", ".equ", ".equiv", ".comm", ".lcomm"];
 /// Directives whose strings are data. Any other string may be a quoted symbol.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::statement::mark_length;
-use crate::source::Line;
+use crate::text::Line;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Scalar<'a> {

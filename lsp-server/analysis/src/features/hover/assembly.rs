@@ -1,24 +1,24 @@
 //! Explains a directive, a kernarg load, a kernel's entry state, a symbol or a macro.
 
-use crate::asm::{Symbol, SymbolKind};
 use crate::features::context::{Region, Role, Statement, Word, WrittenDescriptor, in_main};
 use crate::features::markdown::{self, code, number, page};
 use crate::features::{Hover, kernels, loads, occupancy};
 use crate::model::descriptor::Settings;
+use crate::model::expand::{Symbol, SymbolKind};
 use crate::model::target::TargetId;
 use crate::model::{Descriptor, Kernel};
-use crate::source::UNKNOWN;
-use crate::{Analysis, FileId};
+use crate::text::UNKNOWN;
+use crate::{FileId, Model};
 
 const RULE: &str = "\n\n---\n\n";
 
-pub(super) fn hover(analysis: &Analysis, region: Region, offset: usize) -> Option<Hover> {
-    let statement = Statement::of(analysis.sources().line_at(FileId::MAIN, offset));
+pub(super) fn hover(model: &Model, region: Region, offset: usize) -> Option<Hover> {
+    let statement = Statement::of(model.sources().line_at(FileId::MAIN, offset));
     let first = statement.head().or(statement.words.first().copied())?;
     let word = statement.word_at(offset);
     let is_in_statement = (first.start..=statement.end).contains(&offset);
-    let of_word = word.and_then(|word| of_word(analysis, &statement, word));
-    let of_statement = is_in_statement.then(|| of_statement(analysis, region, &statement, first)).flatten();
+    let of_word = word.and_then(|word| of_word(model, &statement, word));
+    let of_statement = is_in_statement.then(|| of_statement(model, region, &statement, first)).flatten();
     let at = match word.filter(|word| of_word.is_some() || word.start == first.start) {
         Some(word) => word.range(),
         None => first.start..statement.end,
@@ -28,64 +28,64 @@ pub(super) fn hover(analysis: &Analysis, region: Region, offset: usize) -> Optio
 }
 
 /// A code object shows its descriptors in comments, so only the model can tell their parts.
-pub(super) fn in_decoded_descriptor(analysis: &Analysis, descriptor: &Descriptor, offset: usize) -> Option<Hover> {
-    let at = analysis.locate(descriptor.name_span);
+pub(super) fn in_decoded_descriptor(model: &Model, descriptor: &Descriptor, offset: usize) -> Option<Hover> {
+    let at = model.locate(descriptor.name_span);
     if at.touches(offset) {
-        return Some(Hover { at, markdown: of_descriptor(analysis, descriptor) });
+        return Some(Hover { at, markdown: of_descriptor(model, descriptor) });
     }
     descriptor.settings.iter().find_map(|setting| {
-        let at = Some(analysis.locate(setting.name_span.to(setting.value_span))).filter(|at| at.touches(offset))?;
+        let at = Some(model.locate(setting.name_span.to(setting.value_span))).filter(|at| at.touches(offset))?;
         Some(Hover { at, markdown: markdown::directive(setting.directive()?, Some(&descriptor.resolved)) })
     })
 }
 
-fn of_statement(analysis: &Analysis, region: Region, statement: &Statement<'_>, first: Word<'_>) -> Option<String> {
+fn of_statement(model: &Model, region: Region, statement: &Statement<'_>, first: Word<'_>) -> Option<String> {
     let value = |value: i64| format!("\n- Value: {}", number(value.into()));
     match region {
         Region::Descriptor(start) => {
-            let (directive, written) = (amdhsa_schemas::directive(first.text)?, WrittenDescriptor::at(analysis, start));
+            let (directive, written) = (amdhsa_schemas::directive(first.text)?, WrittenDescriptor::at(model, start));
             let value = written.value(first.text).map(value).unwrap_or_default();
             Some(markdown::directive(directive, Some(&written.settings())) + &value)
         }
         Region::KernelCode(_) => {
             let field = amdhsa_schemas::kernel_code_field(first.text)?;
-            let evaluated = analysis.evaluate(statement.text(statement.operands_after(first)), first.start);
+            let evaluated = model.evaluate(statement.text(statement.operands_after(first)), first.start);
             Some(
-                markdown::kernel_code_field(field, analysis.target().processor)
+                markdown::kernel_code_field(field, model.target().processor)
                     + &evaluated.map(value).unwrap_or_default(),
             )
         }
-        _ if first.text.starts_with("s_load_") => loads::explain(analysis, statement.line),
+        _ if first.text.starts_with("s_load_") => loads::explain(model, statement.line),
         _ => amdhsa_schemas::top_level_directive(first.text).map(markdown::top_level),
     }
 }
 
-fn of_word(analysis: &Analysis, statement: &Statement<'_>, word: Word<'_>) -> Option<String> {
+fn of_word(model: &Model, statement: &Statement<'_>, word: Word<'_>) -> Option<String> {
     if statement.has_head(".amdhsa_kernel") {
-        let written = WrittenDescriptor::at(analysis, statement.line.start);
-        let kernel = written.model.and_then(|descriptor| kernels::of_descriptor(analysis, descriptor));
-        return Some(entry_state(written.model.map(|it| &*it.name), &written.settings(), kernel.as_ref()));
+        let written = WrittenDescriptor::at(model, statement.line.start);
+        let kernel = written.read.and_then(|descriptor| kernels::of_descriptor(model, descriptor));
+        return Some(entry_state(written.read.map(|it| &*it.name), &written.settings(), kernel.as_ref()));
     }
-    analysis.is_relevant().then_some(())?;
+    model.is_relevant().then_some(())?;
     match word.role {
         Role::Head | Role::MacroName => {
-            let definition = kernels::macro_named(analysis, word.text, word.start)?;
-            let at = analysis.locate(definition.name_span);
-            let line = Statement::of(analysis.sources().line_at(at.file, at.start));
+            let definition = kernels::macro_named(model, word.text, word.start)?;
+            let at = model.locate(definition.name_span);
+            let line = Statement::of(model.sources().line_at(at.file, at.start));
             Some(format!("**{}** · macro", code(line.text(at.start..line.end))))
         }
         Role::Label | Role::Assigned | Role::Operand => {
             let processor = || TargetId::parse(word.text)?.target().processor.map(markdown::processor);
 
-            let kernel = kernels::descriptor_named(analysis, word.text).map(|it| of_descriptor(analysis, it));
-            kernel.or_else(processor).or_else(|| symbol(analysis, statement, word))
+            let kernel = kernels::descriptor_named(model, word.text).map(|it| of_descriptor(model, it));
+            kernel.or_else(processor).or_else(|| symbol(model, statement, word))
         }
         Role::Parameter | Role::Other => None,
     }
 }
 
-fn of_descriptor(analysis: &Analysis, descriptor: &Descriptor) -> String {
-    entry_state(Some(&descriptor.name), &descriptor.resolved, kernels::of_descriptor(analysis, descriptor).as_ref())
+fn of_descriptor(model: &Model, descriptor: &Descriptor) -> String {
+    entry_state(Some(&descriptor.name), &descriptor.resolved, kernels::of_descriptor(model, descriptor).as_ref())
 }
 
 fn entry_state(name: Option<&str>, settings: &Settings, kernel: Option<&Kernel<'_>>) -> String {
@@ -109,17 +109,17 @@ fn entry_state(name: Option<&str>, settings: &Settings, kernel: Option<&Kernel<'
     page(&heading, "At entry:", registers) + &occupancy.unwrap_or_default()
 }
 
-fn symbol(analysis: &Analysis, statement: &Statement<'_>, word: Word<'_>) -> Option<String> {
-    let symbol = analysis.symbols().get(word.text);
+fn symbol(model: &Model, statement: &Statement<'_>, word: Word<'_>) -> Option<String> {
+    let symbol = model.symbols().get(word.text);
     let heading = |kind: &str| format!("**{}** · {kind}", code(word.text));
-    let value = |offset: usize| analysis.evaluate(word.text, offset).map(|value| number(value.into()));
-    let (end, before) = (analysis.sources().len(FileId::MAIN), statement.line.start.saturating_sub(1));
+    let value = |offset: usize| model.evaluate(word.text, offset).map(|value| number(value.into()));
+    let (end, before) = (model.sources().len(FileId::MAIN), statement.line.start.saturating_sub(1));
     let shown = |value: String, when: &str| format!("**{}** = {value}{when}", code(word.text));
     let Some(symbol) = symbol else {
         return value(before).filter(|_| word.text.starts_with('.')).map(|value| shown(value, ""));
     };
     Some(match symbol.kind {
-        SymbolKind::Variable if kernels::is_in_macro(analysis, word.start) && !symbol.is_constant() => {
+        SymbolKind::Variable if kernels::is_in_macro(model, word.start) && !symbol.is_constant() => {
             let last = value(end).map(|value| format!(" At the end of the file it is {value}."));
             format!("{}\n\nIts value here depends on the call.{}", heading("symbol"), last.unwrap_or_default())
         }

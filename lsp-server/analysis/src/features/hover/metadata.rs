@@ -63,8 +63,8 @@ fn reading(place: &Place<'_>, key: &Key, table: &Map, map: usize) -> Option<Stri
 
 /// The scalar with its escapes undone.
 fn decoded(place: &Place<'_>) -> String {
-    let written = place.analysis.sources().slice(in_main(place.scalar.start..place.scalar.end));
-    let tree = place.scalar.quote.map(|_| Tree::parse(&written, place.analysis.options().llvm_version()));
+    let written = place.model.sources().slice(in_main(place.scalar.start..place.scalar.end));
+    let tree = place.scalar.quote.map(|_| Tree::parse(&written, place.model.options().llvm_version()));
     tree.as_ref().and_then(|tree| tree.root()?.text()).unwrap_or(place.scalar.text).to_owned()
 }
 

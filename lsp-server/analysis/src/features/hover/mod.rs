@@ -5,19 +5,19 @@ mod metadata;
 
 use super::Hover;
 use super::context::{self, Place, Region};
-use crate::{Analysis, Language};
+use crate::{Language, Model};
 
-pub fn hover(analysis: &Analysis, offset: usize) -> Option<Hover> {
-    let offset = context::clamp(analysis, offset);
-    if analysis.language() == Language::CodeObject
-        && let Some(descriptor) = analysis.descriptor_at(offset)
+pub fn hover(model: &Model, offset: usize) -> Option<Hover> {
+    let offset = context::clamp(model, offset);
+    if model.language() == Language::CodeObject
+        && let Some(descriptor) = model.descriptor_at(offset)
     {
-        return assembly::in_decoded_descriptor(analysis, descriptor, offset);
+        return assembly::in_decoded_descriptor(model, descriptor, offset);
     }
-    match Region::at(analysis, offset) {
-        Region::Metadata(format) => metadata::hover(&Place::at(analysis, format, offset)?),
+    match Region::at(model, offset) {
+        Region::Metadata(format) => metadata::hover(&Place::at(model, format, offset)?),
         Region::Foreign | Region::PalMetadata => None,
-        region => assembly::hover(analysis, region, offset),
+        region => assembly::hover(model, region, offset),
     }
 }
 

@@ -11,8 +11,8 @@ use crate::features::loads::bytes_of;
 use crate::features::{kernels, markdown};
 use crate::model::segment::round_up;
 use crate::model::{Descriptor, KernargLoad, Kernel};
-use crate::source::Span;
-use crate::{Analysis, FileId, TextEdit};
+use crate::text::Span;
+use crate::{FileId, Model, TextEdit};
 
 const DWORD: i128 = 4;
 /// The runtime's copy of the segment is rounded up to this, so a load may read on that far.
@@ -21,59 +21,56 @@ const READABLE_GRANULE: i128 = 16;
 const MOST_NAMED: usize = 4;
 
 pub(super) fn mend(kernel: &Kernel<'_>, plan: &Plan) -> (Vec<TextEdit>, Vec<Note>) {
-    let analysis = kernel.analysis;
+    let model = kernel.model;
     let has_moves = plan.moves.iter().any(|moved| moved.shift != 0);
     let Some(descriptor) = kernel.descriptor else {
         let message = "this entry names no descriptor, so no load was moved".to_owned();
         return (
             Vec::new(),
-            (has_moves && analysis.language().is_assembly())
-                .then_some(Note { at: None, message })
-                .into_iter()
-                .collect(),
+            (has_moves && model.language().is_assembly()).then_some(Note { at: None, message }).into_iter().collect(),
         );
     };
     let (mut operands, mut notes) = (Vec::new(), Vec::new());
-    let readings = unfollowed::readings_of_loads(analysis);
-    let unit = if analysis.target().processor.is_some_and(|processor| processor.major() < 8) { DWORD } else { 1 };
+    let readings = unfollowed::readings_of_loads(model);
+    let unit = if model.target().processor.is_some_and(|processor| processor.major() < 8) { DWORD } else { 1 };
     for load in &descriptor.code.loads {
         let (shift, fault) = judge(kernel, plan, load);
-        let is_alone = !load.span.is_expanded() || readings.get(&analysis.locate(load.span)) == Some(&1);
+        let is_alone = !load.span.is_expanded() || readings.get(&model.locate(load.span)) == Some(&1);
         let written = i128::from(load.written_offset);
         operands.push(Operand {
             subject: "this load",
             statement: load.span,
             span: load.offset_span.unwrap_or(load.span.end_point()),
-            is_own: is_alone && (load.offset_span.is_some() || analysis.sources().text(load.span).ends_with(']')),
+            is_own: is_alone && (load.offset_span.is_some() || model.sources().text(load.span).ends_with(']')),
             old: written,
             new: shift.map(|shift| written + shift / unit),
             origin: i128::from(load.start) - written * unit,
             unit,
         });
-        notes.extend(fault.map(|fault| note(analysis, load.span, format!("this load {fault}"))));
+        notes.extend(fault.map(|fault| note(model, load.span, format!("this load {fault}"))));
     }
     operands.extend(kernarg_size(descriptor, plan));
     let old_size = kernel.integer(".kernarg_segment_size").map(|size| size.value);
     let shift_at = |byte| plan.shift_at(byte).or((Some(byte) == old_size).then_some(plan.segment_size - byte));
-    let (edits, failures) = constants::rewrite(analysis, &operands, &shift_at);
-    notes.extend(failures.into_iter().map(|(operand, message)| note(analysis, operand.statement, message)));
+    let (edits, failures) = constants::rewrite(model, &operands, &shift_at);
+    notes.extend(failures.into_iter().map(|(operand, message)| note(model, operand.statement, message)));
     notes.extend(preload(kernel, descriptor, plan));
     if has_moves {
-        notes.extend(unfollowed::notes(analysis, descriptor, plan, &readings));
+        notes.extend(unfollowed::notes(model, descriptor, plan, &readings));
     }
 
     (edits, notes)
 }
 
 /// A notice is soon gone, so each note also stays at the end of its line.
-pub(super) fn comments(analysis: &Analysis, notes: &[Note]) -> Vec<TextEdit> {
+pub(super) fn comments(model: &Model, notes: &[Note]) -> Vec<TextEdit> {
     let mut lines = BTreeMap::<usize, Vec<&str>>::new();
     for (at, note) in notes
         .iter()
-        .filter(|_| analysis.language().is_assembly())
+        .filter(|_| model.language().is_assembly())
         .filter_map(|note| Some((note.at.filter(|at| at.file == FileId::MAIN)?, note)))
     {
-        let line = analysis.sources().line_at(FileId::MAIN, at.start);
+        let line = model.sources().line_at(FileId::MAIN, at.start);
         if !line.text.ends_with(['\\', '\'']) {
             lines.entry(line.end()).or_default().push(&note.message);
         }
@@ -163,7 +160,7 @@ fn preload(kernel: &Kernel<'_>, descriptor: &Descriptor, plan: &Plan) -> Option<
     (moved || plan.moves.iter().any(enters) || bytes.end > round_up(plan.segment_size, DWORD)).then(|| {
         let message = format!("the preloaded SGPRs now hold other arguments: {}", whereabouts(kernel, plan, bytes));
         note(
-            kernel.analysis,
+            kernel.model,
             descriptor.span_of("user_sgpr_kernarg_preload_length"),
             message.trim_end_matches([':', ' ']).to_owned(),
         )
@@ -171,6 +168,6 @@ fn preload(kernel: &Kernel<'_>, descriptor: &Descriptor, plan: &Plan) -> Option<
 }
 
 /// At the outermost call, if a macro holds the statement.
-pub(super) fn note(analysis: &Analysis, statement: Span, message: String) -> Note {
-    Note { at: Some(kernels::outside_macros(analysis, statement)), message }
+pub(super) fn note(model: &Model, statement: Span, message: String) -> Note {
+    Note { at: Some(kernels::outside_macros(model, statement)), message }
 }

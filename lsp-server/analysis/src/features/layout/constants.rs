@@ -5,13 +5,14 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::asm::{SymbolKind, is_word_byte};
+use crate::asm::is_word_byte;
 use crate::diagnostic::quoted;
 use crate::features::context::{Mention, Role, mentions, whole_files};
 use crate::features::kernels;
-use crate::source::Span;
+use crate::model::expand::SymbolKind;
+use crate::text::Span;
 use crate::yaml::scalar::integer;
-use crate::{Analysis, FileId, Location, TextEdit, limits};
+use crate::{FileId, Location, Model, TextEdit, limits};
 
 /// An expression that holds an offset into the kernarg segment.
 pub(super) struct Operand {
@@ -39,7 +40,7 @@ struct Variable<'a> {
 }
 
 struct Constants<'a> {
-    analysis: &'a Analysis,
+    model: &'a Model,
     variables: BTreeMap<&'a str, Variable<'a>>,
     /// The operands that can be rewritten, in order.
     own: Vec<Location>,
@@ -50,25 +51,25 @@ struct Constants<'a> {
 
 /// `shift_at` tells how far the thing moves that started at a byte. Returns the edits, and the operands left wrong.
 pub(super) fn rewrite<'o>(
-    analysis: &Analysis,
+    model: &Model,
     operands: &'o [Operand],
     shift_at: &dyn Fn(i128) -> Option<i128>,
 ) -> (Vec<TextEdit>, Vec<(&'o Operand, String)>) {
-    let text_of = |operand: &Operand| analysis.sources().text(operand.span);
+    let text_of = |operand: &Operand| model.sources().text(operand.span);
     let is_own = |operand: &&Operand| {
-        operand.is_own && !operand.span.substituted && analysis.locate(operand.span).file == FileId::MAIN
+        operand.is_own && !operand.span.substituted && model.locate(operand.span).file == FileId::MAIN
     };
-    let mut own: Vec<_> = operands.iter().filter(is_own).map(|operand| analysis.locate(operand.span)).collect();
+    let mut own: Vec<_> = operands.iter().filter(is_own).map(|operand| model.locate(operand.span)).collect();
     own.sort();
     let is_symbolic = operands.iter().any(|operand| base_of(text_of(operand)).is_some());
-    let variables = if is_symbolic { variables(analysis) } else { BTreeMap::new() };
-    let mut constants = Constants { analysis, variables, own, new_values: BTreeMap::new(), held: BTreeMap::new() };
+    let variables = if is_symbolic { variables(model) } else { BTreeMap::new() };
+    let mut constants = Constants { model, variables, own, new_values: BTreeMap::new(), held: BTreeMap::new() };
     let wishes = constants.wishes(operands, shift_at);
     let (mut edits, mut failures) = (constants.grant(&wishes), Vec::new());
 
     for (operand, new) in operands.iter().filter_map(|operand| Some((operand, operand.new?))) {
-        let (at, text) = (analysis.locate(operand.span), text_of(operand));
-        let time = kernels::outside_macros(analysis, operand.statement).start;
+        let (at, text) = (model.locate(operand.span), text_of(operand));
+        let time = kernels::outside_macros(model, operand.statement).start;
         let held = base_of(text).and_then(|base| constants.held.get_key_value(base)).filter(|_| new != operand.old);
         let mended = match text {
             _ if !is_own(&operand) => (new == operand.old).then_some(None),
@@ -76,9 +77,8 @@ pub(super) fn rewrite<'o>(
             "" => Some((new != 0).then(|| TextEdit { at, text: format!(", {new}") })),
             _ => constants.mend((at, text), time, new),
         };
-        let cause = held.map(|(name, at)| {
-            format!(", but {} is also needed on {}", quoted(name), kernels::line_name(analysis, *at))
-        });
+        let cause = held
+            .map(|(name, at)| format!(", but {} is also needed on {}", quoted(name), kernels::line_name(model, *at)));
         let cause =
             || cause.unwrap_or(if is_own(&operand) { "" } else { ", but a macro or an include writes it" }.to_owned());
         match mended {
@@ -94,11 +94,11 @@ impl<'a> Constants<'a> {
     fn wishes(&self, operands: &[Operand], shift_at: &dyn Fn(i128) -> Option<i128>) -> BTreeMap<&'a str, i128> {
         let mut wishes = BTreeMap::new();
         for operand in operands {
-            let time = kernels::outside_macros(self.analysis, operand.statement).start;
-            let first = base_of(self.analysis.sources().text(operand.span));
+            let time = kernels::outside_macros(self.model, operand.statement).start;
+            let first = base_of(self.model.sources().text(operand.span));
             let chain = std::iter::successors(first, |name| base_of(self.definition(name)?.1)).take(limits::NESTING);
             for name in chain {
-                let old = self.analysis.evaluate(name, time).map(i128::from);
+                let old = self.model.evaluate(name, time).map(i128::from);
                 let new = old.and_then(|old| Some(old + shift_at(operand.origin + old * operand.unit)? / operand.unit));
                 if let Some(new) = new {
                     wishes.entry(name).or_insert(new);
@@ -144,7 +144,7 @@ impl<'a> Constants<'a> {
             self.new_values.insert(name, new);
         }
         for (name, wish) in wishes {
-            let old = || self.analysis.evaluate(name, self.analysis.sources().len(FileId::MAIN)).map(i128::from);
+            let old = || self.model.evaluate(name, self.model.sources().len(FileId::MAIN)).map(i128::from);
             if self.new_values.get(name).copied().or_else(old) != Some(*wish) {
                 self.held.extend(self.obstacle(name, &mut 0).map(|at| (*name, at)));
             }
@@ -175,7 +175,7 @@ impl<'a> Constants<'a> {
 
     /// The expression that sets `name` once and for all, in the main file.
     fn definition(&self, name: &str) -> Option<(Location, &'a str)> {
-        let symbol = self.analysis.symbols().get(name).filter(|symbol| symbol.is_constant())?;
+        let symbol = self.model.symbols().get(name).filter(|symbol| symbol.is_constant())?;
         symbol.definition.filter(|span| !span.is_expanded() && !span.substituted)?;
         match self.variables.get(name)?.definitions.as_slice() {
             [only] => Some(*only),
@@ -218,18 +218,18 @@ impl<'a> Constants<'a> {
             substituted.extend([expression.get(copied..range.start)?, &format!("({value})")]);
             copied = range.end;
         }
-        self.analysis.evaluate(&(substituted + expression.get(copied..)?), time).map(i128::from)
+        self.model.evaluate(&(substituted + expression.get(copied..)?), time).map(i128::from)
     }
 }
 
-fn variables(analysis: &Analysis) -> BTreeMap<&str, Variable<'_>> {
+fn variables(model: &Model) -> BTreeMap<&str, Variable<'_>> {
     let mut variables = BTreeMap::<&str, Variable<'_>>::new();
-    for file in whole_files(analysis) {
-        mentions(analysis, file, "", |mention| {
+    for file in whole_files(model) {
+        mentions(model, file, "", |mention| {
             let Mention::Statement(statement) = mention else { return };
             let place = |range: Range<usize>| Location { start: range.start, end: range.end, ..file };
             let defined = statement.words.iter().find(|word| word.role == Role::Assigned).map(|word| word.text);
-            let is_variable = |name| analysis.symbols().get(name).is_some_and(|it| it.kind == SymbolKind::Variable);
+            let is_variable = |name| model.symbols().get(name).is_some_and(|it| it.kind == SymbolKind::Variable);
             for word in statement.words.iter().filter(|word| is_variable(word.text)) {
                 let (variable, expression) = (variables.entry(word.text).or_default(), statement.operands_after(*word));
                 match word.role {

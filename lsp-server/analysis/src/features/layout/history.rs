@@ -10,7 +10,7 @@ use crate::features::context::lines_in;
 use crate::features::loads::bytes_of;
 use crate::model::segment::round_up;
 use crate::model::{Argument, ArgumentSlot, KernargLoad, Kernel};
-use crate::source::Line;
+use crate::text::Line;
 
 /// Suspicion of this weight leaves no doubt.
 const DECISIVE: i32 = 16;
@@ -121,19 +121,19 @@ fn misfit(kernel: &Kernel<'_>, slot: ArgumentSlot, collision: i128) -> i32 {
 /// Whether a symbol or a comment on a load of its bytes has its name.
 fn is_named_by_load(kernel: &Kernel<'_>, argument: &Argument<'_>, slot: ArgumentSlot) -> bool {
     loads(kernel).filter(|load| bytes_of(load).contains(&slot.start)).take(MOST_WEIGHED).any(|load| {
-        let at = kernel.analysis.locate(load.span);
-        has_name(kernel.analysis.sources().line_at(at.file, at.start).text, argument)
+        let at = kernel.model.locate(load.span);
+        has_name(kernel.model.sources().line_at(at.file, at.start).text, argument)
     })
 }
 
 /// Whether the code around the first load knows its name, in a comment or a symbol.
 fn is_named_nearby(kernel: &Kernel<'_>, argument: &Argument<'_>) -> bool {
     const REACH: usize = 2 << 10;
-    let Some(first) = loads(kernel).next().map(|load| kernel.analysis.locate(load.span)) else { return false };
+    let Some(first) = loads(kernel).next().map(|load| kernel.model.locate(load.span)) else { return false };
     let nearby = Location { start: first.start.saturating_sub(REACH), end: first.end + REACH, ..first };
-    let block = kernel.analysis.locate(kernel.block.span);
+    let block = kernel.model.locate(kernel.block.span);
     let is_code = |line: &Line<'_>| block.file != first.file || !block.range().contains(&line.start);
-    lines_in(kernel.analysis, nearby).filter(is_code).any(|line| has_name(line.text, argument))
+    lines_in(kernel.model, nearby).filter(is_code).any(|line| has_name(line.text, argument))
 }
 
 /// `k_width` and `; Width` both have the name `width_`.

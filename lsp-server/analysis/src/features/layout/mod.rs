@@ -41,7 +41,7 @@ pub(super) fn lay_out(kernel: &Kernel<'_>) -> Vec<Action> {
             && !list.value.is_damaged()
             && list.value.items().count() == kernel.arguments.len()
     });
-    let is_shared = kernel.analysis.locate(kernel.node.written_span()).file != FileId::MAIN;
+    let is_shared = kernel.model.locate(kernel.node.written_span()).file != FileId::MAIN;
     if kernel.is_v2() || !is_whole || is_shared {
         return Vec::new();
     }
@@ -61,7 +61,7 @@ fn action(kernel: &Kernel<'_>, reading: &Reading) -> Option<Action> {
         reading.guess.filter(|guess| guess.is_toss_up).and_then(|guess| doubts(kernel, guess)).unwrap_or_default(),
     );
     let notes = merged(notes);
-    edits.extend(code::comments(kernel.analysis, &notes));
+    edits.extend(code::comments(kernel.model, &notes));
     edits.sort_by_key(|edit| edit.at);
 
     let describe = |index: usize| kernel.arguments.get(index).map(Argument::description).unwrap_or_default();
@@ -103,26 +103,26 @@ fn doubts(kernel: &Kernel<'_>, guess: Guess) -> Option<Vec<Note>> {
         let bytes = loads::bytes_of(load);
         bytes.start < slot.end && slot.start < bytes.end
     });
-    Some(disputed.map(|load| code::note(kernel.analysis, load.span, message.clone())).collect())
+    Some(disputed.map(|load| code::note(kernel.model, load.span, message.clone())).collect())
 }
 
 /// `None` if one of them cannot be written, as when a macro's argument supplies the value.
 fn argument_edits(kernel: &Kernel<'_>, plan: &Plan) -> Option<Vec<TextEdit>> {
-    let (editor, mut edits) = (Editor::new(kernel.analysis), Vec::new());
+    let (editor, mut edits) = (Editor::new(kernel.model), Vec::new());
     for (Argument { node, .. }, place) in kernel.arguments.iter().zip(&plan.places) {
         let mut absent = Vec::new();
         for (key, value) in [(".offset", place.start), (".size", place.end - place.start)] {
             match node.get(key) {
                 Some(old) if old.integer() == Some(value) => {}
                 Some(old) => {
-                    let edit = located(kernel.analysis, editor.replace(old, value)?);
+                    let edit = located(kernel.model, editor.replace(old, value)?);
                     edits.push(if node.style() == Style::Flow { in_column(kernel, edit) } else { edit });
                 }
                 None => absent.push((key, value.into())),
             }
         }
         if !absent.is_empty() {
-            edits.push(located(kernel.analysis, editor.add_keys(*node, Some(".name"), &absent)?));
+            edits.push(located(kernel.model, editor.add_keys(*node, Some(".name"), &absent)?));
         }
     }
     Some(edits)
@@ -134,11 +134,11 @@ fn segment_edits(kernel: &Kernel<'_>, plan: &Plan, notes: &mut Vec<Note>) -> Vec
     let is_changed = |(key, value): &(&str, i128)| kernel.integer(key).is_none_or(|old| old.value != *value);
     let mut edits = Vec::new();
     for (key, value) in wanted.into_iter().filter_map(|(key, value)| Some((key, value?))).filter(is_changed) {
-        match Editor::new(kernel.analysis).set(kernel.node, key, value) {
-            Some(edit) => edits.push(located(kernel.analysis, edit)),
+        match Editor::new(kernel.model).set(kernel.node, key, value) {
+            Some(edit) => edits.push(located(kernel.model, edit)),
             None => {
                 let at = kernel.node.get(key).unwrap_or(kernel.node).first_line_span();
-                notes.push(code::note(kernel.analysis, at, format!("`{key}` needs the value {value}")));
+                notes.push(code::note(kernel.model, at, format!("`{key}` needs the value {value}")));
             }
         }
     }
@@ -149,7 +149,7 @@ fn segment_edits(kernel: &Kernel<'_>, plan: &Plan, notes: &mut Vec<Note>) -> Vec
 fn in_column(kernel: &Kernel<'_>, edit: TextEdit) -> TextEdit {
     let at = Location { start: edit.at.start.saturating_sub(2), ..edit.at };
     let width = edit.at.range().len() + 1;
-    if kernel.analysis.sources().slice(at).starts_with("  ") && edit.text.len() <= width {
+    if kernel.model.sources().slice(at).starts_with("  ") && edit.text.len() <= width {
         return TextEdit { at: Location { start: at.start + 1, ..at }, text: format!("{:>width$}", edit.text) };
     }
     edit
@@ -157,7 +157,7 @@ fn in_column(kernel: &Kernel<'_>, edit: TextEdit) -> TextEdit {
 
 fn notice(kernel: &Kernel<'_>, notes: &[Note]) -> Option<String> {
     let placed = |note: &Note| match note.at {
-        Some(at) => format!("On {}, {}.", kernels::line_name(kernel.analysis, at), note.message),
+        Some(at) => format!("On {}, {}.", kernels::line_name(kernel.model, at), note.message),
         None => format!("Also, {}.", note.message),
     };
     let mut sentences: Vec<_> = notes.iter().take(MOST_NOTES).map(placed).collect();

@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Note;
 use super::code::note;
 use super::plan::Plan;
-use crate::asm::code::Op;
 use crate::features::context::{Statement, head_of, in_main};
 use crate::features::kernels;
 use crate::model::Descriptor;
-use crate::{Analysis, FileId, Location};
+use crate::model::expand::code::Op;
+use crate::{FileId, Location, Model};
 
 pub(super) fn notes(
-    analysis: &Analysis,
+    model: &Model,
     descriptor: &Descriptor,
     plan: &Plan,
     readings: &BTreeMap<Location, usize>,
@@ -21,19 +21,19 @@ pub(super) fn notes(
     let unresolved = code
         .unresolved_loads
         .iter()
-        .map(|span| note(analysis, *span, "this load has an offset that is not a known number".into()));
-    let skipped = skipped_loads(analysis, descriptor, readings).into_iter();
+        .map(|span| note(model, *span, "this load has an offset that is not a known number".into()));
+    let skipped = skipped_loads(model, descriptor, readings).into_iter();
     let skipped = skipped.map(|at| Note {
         at: Some(at),
         message: "this load is not assembled with the present symbols, so it was left alone".into(),
     });
 
     let first_moved = plan.moves.iter().find(|moved| moved.shift != 0).map_or(0, |moved| moved.old.start);
-    let chunks = analysis.assembly().code.chunks.get(code.chunks.start as usize..code.chunks.end as usize);
+    let chunks = model.assembly().code.chunks.get(code.chunks.start as usize..code.chunks.end as usize);
     let pointer = descriptor.resolved.kernarg_pointer();
-    let main = analysis.sources().mapped(FileId::MAIN, Default::default());
+    let main = model.sources().mapped(FileId::MAIN, Default::default());
     let mut ops =
-        chunks.unwrap_or_default().iter().flat_map(|chunk| analysis.assembly().ops_of(chunk, &main).0.into_owned());
+        chunks.unwrap_or_default().iter().flat_map(|chunk| model.assembly().ops_of(chunk, &main).0.into_owned());
     let advanced = ops.find_map(|op| match &op {
         Op::Copy { from, add, .. }
             if Some(u64::from(*from)) == pointer && *add != 0 && i128::from(*add) >= first_moved =>
@@ -49,23 +49,23 @@ pub(super) fn notes(
         }),
         (code.loads.is_empty() && code.unresolved_loads.is_empty() && !is_preloaded)
             .then(|| "no load of an argument was found, so none was moved".to_owned()),
-        (!analysis.knows_all_symbols())
+        (!model.knows_all_symbols())
             .then(|| "part of the program is out of sight, and loads there were not moved".to_owned()),
     ];
     unresolved.chain(skipped).chain(general.into_iter().flatten().map(|message| Note { at: None, message })).collect()
 }
 
 /// The scalar loads under the kernel's label that the assembler never meets, and that look like those of arguments.
-fn skipped_loads(analysis: &Analysis, descriptor: &Descriptor, readings: &BTreeMap<Location, usize>) -> Vec<Location> {
-    let Some(label) = kernels::label_of(analysis, &descriptor.name).filter(|at| at.file == FileId::MAIN) else {
+fn skipped_loads(model: &Model, descriptor: &Descriptor, readings: &BTreeMap<Location, usize>) -> Vec<Location> {
+    let Some(label) = kernels::label_of(model, &descriptor.name).filter(|at| at.file == FileId::MAIN) else {
         return Vec::new();
     };
     let is_end = |head: &str| {
         matches!(head, ".size" | ".type" | ".globl" | ".rodata" | ".section" | ".amdhsa_kernel" | ".amdgpu_metadata")
     };
-    let lines = analysis.sources().lines_down(FileId::MAIN, label.start).take_while(|line| !is_end(head_of(line.text)));
+    let lines = model.sources().lines_down(FileId::MAIN, label.start).take_while(|line| !is_end(head_of(line.text)));
     let base_of = |load: &str| load.split(',').nth(1).map(|base| base.replace([' ', '\t'], ""));
-    let known = descriptor.code.loads.iter().filter_map(|load| base_of(analysis.sources().text(load.span)));
+    let known = descriptor.code.loads.iter().filter_map(|load| base_of(model.sources().text(load.span)));
     let at_entry = descriptor.resolved.kernarg_pointer().map(|first| format!("s[{first}:{}]", first + 1));
     let bases: BTreeSet<_> = known.chain(at_entry).collect();
     let (mut skipped, mut in_comment) = (Vec::new(), false);
@@ -74,7 +74,7 @@ fn skipped_loads(analysis: &Analysis, descriptor: &Descriptor, readings: &BTreeM
         in_comment = statement.leaves_comment_open;
         let is_load = statement.head().is_some_and(|head| head.text.starts_with("s_load_"))
             && base_of(line.text).is_some_and(|base| bases.contains(&base));
-        let is_met = analysis.is_in_run(line.start)
+        let is_met = model.is_in_run(line.start)
             || readings.range(in_main(line.start..0)..in_main(line.end()..0)).next().is_some();
         skipped.extend((is_load && !is_met).then_some(in_main(line.start..line.end())));
     }
@@ -82,11 +82,11 @@ fn skipped_loads(analysis: &Analysis, descriptor: &Descriptor, readings: &BTreeM
 }
 
 /// How often the assembler meets each scalar load that is written. Those in plain runs, met once, may be left out.
-pub(super) fn readings_of_loads(analysis: &Analysis) -> BTreeMap<Location, usize> {
+pub(super) fn readings_of_loads(model: &Model) -> BTreeMap<Location, usize> {
     let mut readings = BTreeMap::new();
-    for op in analysis.assembly().code.chunks.iter().flat_map(|chunk| &chunk.ops) {
+    for op in model.assembly().code.chunks.iter().flat_map(|chunk| &chunk.ops) {
         if let Op::Load(load) = op {
-            *readings.entry(analysis.locate(load.span)).or_default() += 1;
+            *readings.entry(model.locate(load.span)).or_default() += 1;
         }
     }
     readings

@@ -6,7 +6,7 @@ use crate::features::context::{
     Mention, Place, Region, Role, Scalar, Statement, Subject, Word, in_main, mentions, names_symbol,
 };
 use crate::features::{Reference, kernels};
-use crate::{Analysis, FileId, Location};
+use crate::{FileId, Location, Model};
 
 /// What follows a function's name in the symbols that belong to it: its descriptor, and the compiler's counts.
 pub(super) const ENDINGS: [&str; 14] = [
@@ -65,10 +65,10 @@ pub(super) struct Occurrence<'a> {
 }
 
 impl<'a> Name<'a> {
-    pub fn at(analysis: &'a Analysis, offset: usize) -> Option<Name<'a>> {
-        match Region::at(analysis, offset) {
+    pub fn at(model: &'a Model, offset: usize) -> Option<Name<'a>> {
+        match Region::at(model, offset) {
             Region::Metadata(format) => {
-                let place = Place::at(analysis, format, offset)?;
+                let place = Place::at(model, format, offset)?;
                 let Subject::Value { key, table, .. } = place.subject()? else { return None };
                 let word = place.scalar.text.trim_end();
                 (names_symbol(table, key) && !word.is_empty() && !word.contains('\\')).then_some(())?;
@@ -76,10 +76,10 @@ impl<'a> Name<'a> {
             }
             Region::Foreign | Region::PalMetadata => None,
             region => {
-                let statement = Statement::of(analysis.sources().line_at(FileId::MAIN, offset));
-                let word = statement.word_at(offset).filter(|_| analysis.is_relevant())?;
+                let statement = Statement::of(model.sources().line_at(FileId::MAIN, offset));
+                let word = statement.word_at(offset).filter(|_| model.is_relevant())?;
                 let is_field = matches!(region, Region::KernelCode(_)) && word.role == Role::Assigned;
-                let is_call = || word.role == Role::Head && kernels::macro_named(analysis, word.text, offset).is_some();
+                let is_call = || word.role == Role::Head && kernels::macro_named(model, word.text, offset).is_some();
                 if word.role == Role::MacroName || is_purged(&statement, word) || is_call() {
                     return Some(Name { word: word.text, stem: word.text, at: in_main(word.range()), is_macro: true });
                 }
@@ -94,7 +94,7 @@ impl<'a> Name<'a> {
         Name { word, stem, at: in_main(start + skipped..start + skipped + stem.len()), is_macro: false }
     }
 
-    pub fn occurrences(&self, analysis: &'a Analysis, within: Location) -> Vec<Occurrence<'a>> {
+    pub fn occurrences(&self, model: &'a Model, within: Location) -> Vec<Occurrence<'a>> {
         let mut found = Vec::new();
         let mut add = |word: &str, start: usize, is_definition: bool, value| {
             let (skipped, stem) = if self.is_macro { (0, word) } else { stem_of(word) };
@@ -102,7 +102,7 @@ impl<'a> Name<'a> {
             let reference = Reference { at, is_definition: is_definition && stem == word };
             found.extend((stem == self.stem).then_some(Occurrence { reference, value }));
         };
-        mentions(analysis, within, self.stem, |mention| match mention {
+        mentions(model, within, self.stem, |mention| match mention {
             Mention::Value(_, _) if self.is_macro => {}
             Mention::Value(value, format) => add(value.text, value.text_range().start, false, Some((value, format))),
             Mention::Statement(statement) => {

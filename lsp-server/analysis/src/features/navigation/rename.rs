@@ -8,23 +8,23 @@ use crate::convert::yaml::string;
 use crate::diagnostic::quoted;
 use crate::features::context::{self, Mention, Role, is_amdgpu_instruction, mentions, whole_files};
 use crate::features::kernels;
-use crate::source::Span;
-use crate::{Analysis, Language, Location, TextEdit};
+use crate::text::Span;
+use crate::{Language, Location, Model, TextEdit};
 
 /// Where the name at `offset` lies, if it can be renamed.
-pub fn prepare_rename(analysis: &Analysis, offset: usize) -> Result<Location, String> {
-    Ok(find(analysis, offset)?.0.at)
+pub fn prepare_rename(model: &Model, offset: usize) -> Result<Location, String> {
+    Ok(find(model, offset)?.0.at)
 }
 
-pub fn rename(analysis: &Analysis, offset: usize, new_name: &str) -> Result<Vec<TextEdit>, String> {
-    let (name, occurrences) = find(analysis, offset)?;
+pub fn rename(model: &Model, offset: usize, new_name: &str) -> Result<Vec<TextEdit>, String> {
+    let (name, occurrences) = find(model, offset)?;
     if new_name == name.stem {
         return Ok(Vec::new());
     }
-    check_spelling(analysis, &name, new_name)?;
-    check_is_free(analysis, new_name)?;
-    let needs_tag = string(new_name).starts_with('!') && analysis.language() != Language::Json;
-    if needs_tag && !name.is_macro && entry_names(analysis, name.stem).any(|span| span.substituted) {
+    check_spelling(model, &name, new_name)?;
+    check_is_free(model, new_name)?;
+    let needs_tag = string(new_name).starts_with('!') && model.language() != Language::Json;
+    if needs_tag && !name.is_macro && entry_names(model, name.stem).any(|span| span.substituted) {
         return Err(format!(
             "a macro puts this name in the metadata, where {} would not be a string",
             quoted(new_name)
@@ -40,23 +40,23 @@ pub fn rename(analysis: &Analysis, offset: usize, new_name: &str) -> Result<Vec<
     Ok(occurrences.iter().map(edit).collect())
 }
 
-fn find(analysis: &Analysis, offset: usize) -> Result<(Name<'_>, Vec<Occurrence<'_>>), String> {
+fn find(model: &Model, offset: usize) -> Result<(Name<'_>, Vec<Occurrence<'_>>), String> {
     let nothing = || "there is no kernel, label, symbol or macro here to rename".to_owned();
-    let is_source = analysis.language() != Language::CodeObject;
-    let name = Name::at(analysis, context::clamp(analysis, offset)).filter(|_| is_source).ok_or_else(nothing)?;
-    let occurrences: Vec<_> = whole_files(analysis).flat_map(|file| name.occurrences(analysis, file)).collect();
+    let is_source = model.language() != Language::CodeObject;
+    let name = Name::at(model, context::clamp(model, offset)).filter(|_| is_source).ok_or_else(nothing)?;
+    let occurrences: Vec<_> = whole_files(model).flat_map(|file| name.occurrences(model, file)).collect();
     occurrences.iter().find(|it| it.reference.at == name.at).ok_or_else(nothing)?;
-    let symbol = analysis.symbols().get(name.stem).filter(|_| !name.is_macro);
+    let symbol = model.symbols().get(name.stem).filter(|_| !name.is_macro);
     let is_given = symbol.is_some_and(|symbol| symbol.is_defined() && symbol.definition.is_none());
     let is_defined = occurrences.iter().any(|it| it.reference.is_definition || it.value.is_some())
         || symbol.is_some_and(|symbol| symbol.is_defined())
-        || kernels::descriptor_named(analysis, name.stem).is_some();
+        || kernels::descriptor_named(model, name.stem).is_some();
     if is_given || !is_defined {
         return Err(format!("{} is defined outside this file and its includes", quoted(name.stem)));
     }
-    match pieced_together_at(analysis, &name, &occurrences) {
+    match pieced_together_at(model, &name, &occurrences) {
         Some(at) => {
-            let place = kernels::line_name(analysis, at);
+            let place = kernels::line_name(model, at);
             Err(format!(
                 "a macro builds the name {} from parts on {place}, so it must be renamed by hand",
                 quoted(name.stem)
@@ -67,27 +67,27 @@ fn find(analysis: &Analysis, offset: usize) -> Result<(Name<'_>, Vec<Occurrence<
 }
 
 /// A place that spells the name in a way that no occurrence stands for.
-fn pieced_together_at(analysis: &Analysis, name: &Name<'_>, occurrences: &[Occurrence<'_>]) -> Option<Location> {
+fn pieced_together_at(model: &Model, name: &Name<'_>, occurrences: &[Occurrence<'_>]) -> Option<Location> {
     let is_edited = |at: Location| {
-        let line = analysis.sources().line_at(at.file, at.start);
+        let line = model.sources().line_at(at.file, at.start);
         let next = occurrences.partition_point(|it| it.reference.at < Location { start: line.start, end: 0, ..at });
         occurrences.get(next).is_some_and(|it| it.reference.at.file == at.file && it.reference.at.start <= line.end())
     };
-    let is_reached = |span: Span| analysis.sources().expansions(span).any(|it| is_edited(analysis.locate(it.call)));
-    let label = analysis.symbols().get(name.stem).and_then(|symbol| symbol.definition);
-    let descriptor = kernels::descriptor_named(analysis, name.stem).map(|descriptor| descriptor.name_span);
-    let mut built = label.into_iter().chain(descriptor).chain(entry_names(analysis, name.stem));
+    let is_reached = |span: Span| model.sources().expansions(span).any(|it| is_edited(model.locate(it.call)));
+    let label = model.symbols().get(name.stem).and_then(|symbol| symbol.definition);
+    let descriptor = kernels::descriptor_named(model, name.stem).map(|descriptor| descriptor.name_span);
+    let mut built = label.into_iter().chain(descriptor).chain(entry_names(model, name.stem));
     let unreached = built.find(|span| !name.is_macro && span.substituted && span.is_expanded() && !is_reached(*span));
-    unreached.map(|span| analysis.locate(span)).or_else(|| joined_to_parameter(analysis, name.stem))
+    unreached.map(|span| model.locate(span)).or_else(|| joined_to_parameter(model, name.stem))
 }
 
 /// A word such as `tile_\size`, which some call may turn into `name`.
-fn joined_to_parameter(analysis: &Analysis, name: &str) -> Option<Location> {
+fn joined_to_parameter(model: &Model, name: &str) -> Option<Location> {
     /// A shorter start, as in `v\number`, is nearly always a register's.
     const SHORTEST_START: usize = 2;
     let mut found = None;
-    for file in whole_files(analysis) {
-        mentions(analysis, file, "\\", |mention| {
+    for file in whole_files(model) {
+        mentions(model, file, "\\", |mention| {
             let Mention::Statement(statement) = mention else { return };
             let joined = statement.words.iter().find(|word| {
                 (SHORTEST_START..name.len()).contains(&word.text.len())
@@ -102,14 +102,14 @@ fn joined_to_parameter(analysis: &Analysis, name: &str) -> Option<Location> {
 }
 
 /// Where the `.name` of each entry that has this name is written.
-fn entry_names<'a>(analysis: &'a Analysis, name: &str) -> impl Iterator<Item = Span> + use<'a> {
-    let kernels = analysis.links().kernels_named(name).iter().filter_map(|index| analysis.kernel(*index));
+fn entry_names<'a>(model: &'a Model, name: &str) -> impl Iterator<Item = Span> + use<'a> {
+    let kernels = model.links().kernels_named(name).iter().filter_map(|index| model.kernel(*index));
     kernels.filter_map(|kernel| Some(kernel.entry(".name")?.value.written_span()))
 }
 
-fn check_spelling(analysis: &Analysis, name: &Name<'_>, new_name: &str) -> Result<(), String> {
-    let symbol = analysis.symbols().get(name.stem).filter(|_| !name.is_macro);
-    let is_exported = symbol.is_some_and(|it| !it.is_local()) || entry_names(analysis, name.stem).next().is_some();
+fn check_spelling(model: &Model, name: &Name<'_>, new_name: &str) -> Result<(), String> {
+    let symbol = model.symbols().get(name.stem).filter(|_| !name.is_macro);
+    let is_exported = symbol.is_some_and(|it| !it.is_local()) || entry_names(model, name.stem).next().is_some();
     let may_have_dot = name.is_macro && name.stem.starts_with('.') || new_name.starts_with(".L") && !is_exported;
     let has_good_start = new_name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
         || (may_have_dot && new_name.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphabetic)));
@@ -128,12 +128,12 @@ fn check_spelling(analysis: &Analysis, name: &Name<'_>, new_name: &str) -> Resul
 }
 
 /// Any word of any statement counts, since even a macro's parameter could capture the name.
-fn check_is_free(analysis: &Analysis, new_name: &str) -> Result<(), String> {
+fn check_is_free(model: &Model, new_name: &str) -> Result<(), String> {
     let is_same =
         |word: &str| word.strip_prefix(new_name).is_some_and(|rest| rest.is_empty() || ENDINGS.contains(&rest));
     let mut taken = None;
-    for file in whole_files(analysis) {
-        mentions(analysis, file, new_name, |mention| {
+    for file in whole_files(model) {
+        mentions(model, file, new_name, |mention| {
             let start = match mention {
                 Mention::Statement(statement) => statement.words.iter().find(|it| is_same(it.text)).map(|it| it.start),
                 Mention::Value(value, _) => is_same(value.text).then_some(value.start),
@@ -141,13 +141,10 @@ fn check_is_free(analysis: &Analysis, new_name: &str) -> Result<(), String> {
             taken = taken.or(start.map(|start| Location { start, end: start, ..file }));
         });
     }
-    let is_defined = analysis.options().defines.iter().any(|(name, _)| name == new_name);
+    let is_defined = model.options().defines.iter().any(|(name, _)| name == new_name);
     match taken {
-        Some(at) => Err(format!("{} is already in use on {}", quoted(new_name), kernels::line_name(analysis, at))),
-        None if is_defined
-            || analysis.symbols().get(new_name).is_some()
-            || entry_names(analysis, new_name).count() > 0 =>
-        {
+        Some(at) => Err(format!("{} is already in use on {}", quoted(new_name), kernels::line_name(model, at))),
+        None if is_defined || model.symbols().get(new_name).is_some() || entry_names(model, new_name).count() > 0 => {
             Err(format!("{} is already in use", quoted(new_name)))
         }
         None => Ok(()),

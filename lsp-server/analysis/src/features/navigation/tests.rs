@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::*;
+use crate::Analysis;
 use crate::features::testing::{Fixture, V2, faults, sample_with};
 use crate::{Options, TextEdit};
 
@@ -14,7 +15,7 @@ fn marked(fixture: &Fixture, places: impl IntoIterator<Item = Location>) -> Stri
 }
 
 #[track_caller]
-fn check(text: &str, find: impl Fn(&Analysis, usize) -> Vec<Location>) {
+fn check(text: &str, find: impl Fn(&crate::Model, usize) -> Vec<Location>) {
     let (fixture, expected) = (Fixture::new(&text.replace(['«', '»'], "")), text.replace("$0", ""));
     assert_eq!(marked(&fixture, find(&fixture.analysis, fixture.cursor)), expected);
     let [foreign, _] = fixture.variants();

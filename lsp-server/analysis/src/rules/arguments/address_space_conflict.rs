@@ -42,7 +42,7 @@ fn check_not_local(kernel: &Kernel<'_>, argument: &Argument<'_>, report: &mut Re
         argument.description()
     );
     let finding = report.at(space.span(), message).label(kind.span(), "its kind is not `dynamic_shared_pointer`");
-    let editor = Editor::new(kernel.analysis);
+    let editor = Editor::new(kernel.model);
     let global = if kernel.is_v2() { "Global" } else { "global" };
     finding.fix(format!("Change to `{global}`"), editor.replace(space.entry.value, global));
     let shared = if kernel.is_v2() { "DynamicSharedPointer" } else { "dynamic_shared_pointer" };
@@ -58,10 +58,10 @@ fn check_local(kernel: &Kernel<'_>, argument: &Argument<'_>, report: &mut Report
         let space = argument.text(KEY).filter(|space| space.value != "local" && spaces.value(space.value).is_some())?;
         report.at(space.span(), message()).label(kind.span(), "its kind")
     } else {
-        is_left_out(kernel.analysis, argument.node, &ARGUMENT, KEY).then(|| report.at(kind.span(), message()))?
+        is_left_out(kernel.model, argument.node, &ARGUMENT, KEY).then(|| report.at(kind.span(), message()))?
     };
     let (key, local) = if kernel.is_v2() { ("AddrSpaceQual", "Local") } else { (KEY, "local") };
-    finding.fix(format!("Set `{key}` to `{local}`"), Editor::new(kernel.analysis).set(argument.node, key, local));
+    finding.fix(format!("Set `{key}` to `{local}`"), Editor::new(kernel.model).set(argument.node, key, local));
     Some(())
 }
 

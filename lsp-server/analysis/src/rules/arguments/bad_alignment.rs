@@ -31,7 +31,7 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
         if !value.is_power_of_two() {
             let message = format!("`{}` must be a power of two, but is {}", alignment.entry.name(), alignment.value);
             let meant = value.max(4).checked_next_power_of_two().unwrap_or(8);
-            let edit = Editor::new(kernel.analysis).replace(alignment.entry.value, meant);
+            let edit = Editor::new(kernel.model).replace(alignment.entry.value, meant);
             report.at(alignment.span(), message).fix(format!("Change to {meant}"), edit);
         }
     }

@@ -37,7 +37,7 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
         _ => return,
     };
     if let Some(version) = kernel.block.early_value("amdhsa.version") {
-        let edit = version.items().nth(1).and_then(|minor| Editor::new(kernel.analysis).replace(minor, 2u64));
+        let edit = version.items().nth(1).and_then(|minor| Editor::new(kernel.model).replace(minor, 2u64));
         finding.label(version.span(), "the version").fix("Change the version to 1.2", edit);
     }
 }

@@ -23,7 +23,7 @@ impl HiddenBlock {
         let explicit = kernel.arguments.iter().filter(|argument| !argument.is_hidden());
         let explicit_end = explicit.filter_map(Argument::slot).map(|slot| slot.end).max().unwrap_or(0);
         let by_metadata = kernel.block.version().map(|version| HiddenLayout::of(version >= (1, 2) && !kernel.is_v2()));
-        let by_object = kernel.analysis.code_object_version().map(|version| HiddenLayout::of(version >= 5));
+        let by_object = kernel.model.code_object_version().map(|version| HiddenLayout::of(version >= 5));
         let by_kinds = hidden(kernel)
             .any(|(kind, _)| kind.slot_v3.is_none() && kind.slot_v5.is_some())
             .then_some(HiddenLayout::V5);

@@ -5,7 +5,7 @@ use crate::edit::{self, Edit, Editor};
 use crate::model::segment::round_up;
 use crate::model::{Argument, Kernel};
 use crate::rules::descriptor::fixes::set_directive;
-use crate::source::Span;
+use crate::text::Span;
 
 /// The alignment that an argument of this size most likely has. Only a type would tell for sure.
 pub(crate) fn usual_alignment(size: i128) -> i128 {
@@ -68,7 +68,7 @@ pub(super) fn offer_offset(
     finding: &mut Finding,
 ) -> Option<()> {
     let offset = argument.offset.filter(|_| !kernel.is_v2())?;
-    let mut edits = vec![Editor::new(kernel.analysis).replace(offset.entry.value, start)?];
+    let mut edits = vec![Editor::new(kernel.model).replace(offset.entry.value, start)?];
     edits.extend(room_for(kernel, start + argument.size?.value)?);
     finding.fix(format!("Move {} to offset {start}", argument.description()), edits);
     Some(())
@@ -81,7 +81,7 @@ pub(super) fn offer_size(
     size: i128,
     finding: &mut Finding,
 ) -> Option<()> {
-    let mut edits = vec![Editor::new(kernel.analysis).replace(argument.size?.entry.value, size)?];
+    let mut edits = vec![Editor::new(kernel.model).replace(argument.size?.entry.value, size)?];
     edits.extend(room_for(kernel, argument.offset.map_or(0, |offset| offset.value) + size)?);
     finding.fix(format!("Change the size of {} to {size}", argument.description()), edits);
     Some(())
@@ -95,8 +95,7 @@ pub(in crate::rules) fn room_for(kernel: &Kernel<'_>, end: i128) -> Option<Vec<E
     let described = kernel.descriptor.and_then(|it| it.resolved.value("kernarg_size")).filter(|size| *size > 0);
     let size = u32::try_from(end).ok().map(u64::from)?.max(described.unwrap_or(0));
     let outgrown = kernel.descriptor.filter(|_| described.is_some_and(|described| described < size));
-    let directive = outgrown.map(|it| set_directive(kernel.analysis.sources(), it, "kernarg_size", size));
-    let edits =
-        edit::all([Editor::new(kernel.analysis).replace(segment.entry.value, size)].into_iter().chain(directive));
+    let directive = outgrown.map(|it| set_directive(kernel.model.sources(), it, "kernarg_size", size));
+    let edits = edit::all([Editor::new(kernel.model).replace(segment.entry.value, size)].into_iter().chain(directive));
     (!edits.is_empty()).then_some(edits)
 }

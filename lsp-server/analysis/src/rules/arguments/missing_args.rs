@@ -28,7 +28,7 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
     let is_missing = match list {
         Some(list) if list.value.kind() == Kind::Scalar => false,
         Some(list) => list.has_colon() && kernel.is_layout_known() && !kernel.node.is_damaged(),
-        None => is_left_out(kernel.analysis, kernel.node, &["amdhsa.kernels"], ".args"),
+        None => is_left_out(kernel.model, kernel.node, &["amdhsa.kernels"], ".args"),
     };
     if !is_missing || may_be_cut_short(kernel) {
         return;
@@ -44,7 +44,7 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
     }
     if !kernel.is_v2() {
         let whole = vec![(".offset", 0u64.into()), (".size", segment.value.into()), (".value_kind", "by_value".into())];
-        let (editor, items) = (Editor::new(kernel.analysis), vec![NewValue::Map(whole)]);
+        let (editor, items) = (Editor::new(kernel.model), vec![NewValue::Map(whole)]);
         let edit = match list {
             Some(list) => editor.add_items(list, None, &items),
             None => editor.add_keys(kernel.node, None, &[(key, NewValue::List(items))]),

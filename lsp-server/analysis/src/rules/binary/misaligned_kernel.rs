@@ -3,7 +3,7 @@
 
 use crate::diagnostic::{Report, Severity};
 use crate::rules::{Check, Example, Rule};
-use crate::source::Span;
+use crate::text::Span;
 
 pub(crate) const RULE: Rule = Rule {
     name: "misaligned-kernel",

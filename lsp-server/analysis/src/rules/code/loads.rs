@@ -13,7 +13,7 @@ use crate::model::{ArgumentSlot, KernargLoad, Kernel};
 use crate::rules::arguments::layout::{is_layout_faulted, room_for};
 use crate::rules::arguments::missing_args;
 use crate::rules::metadata::{is_left_out, may_be_cut_short};
-use crate::source::Span;
+use crate::text::Span;
 
 /// A load, in the terms of the segment.
 pub(super) struct Load {
@@ -35,7 +35,7 @@ pub(super) fn check(kernel: &Kernel<'_>, report: &mut Report) {
         return;
     }
     let has_list =
-        kernel.entry(".args").is_some() || is_left_out(kernel.analysis, kernel.node, &["amdhsa.kernels"], ".args");
+        kernel.entry(".args").is_some() || is_left_out(kernel.model, kernel.node, &["amdhsa.kernels"], ".args");
     let is_layout_sound = has_list && kernel.is_layout_known() && !is_layout_faulted(report);
     let has_hidden = kernel.arguments.iter().any(|argument| argument.is_hidden());
     let declared = Coverage::of(kernel.slots_by_offset().iter());
@@ -126,7 +126,7 @@ pub(super) fn declare(kernel: &Kernel<'_>, bytes: &Range<i128>, kind: &str) -> O
         (".size", (bytes.end - bytes.start).into()),
         (".value_kind", kind.into()),
     ];
-    let (editor, items) = (Editor::new(kernel.analysis), vec![NewValue::Map(pairs)]);
+    let (editor, items) = (Editor::new(kernel.model), vec![NewValue::Map(pairs)]);
     let slots = kernel.slots_by_offset();
     let before = slots.partition_point(|slot| slot.start < bytes.start).checked_sub(1);
     let above = before.and_then(|index| kernel.arguments.get(slots.get(index)?.argument));

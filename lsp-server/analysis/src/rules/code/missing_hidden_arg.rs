@@ -137,7 +137,7 @@ fn offer_fixes(kernel: &Kernel<'_>, needs: &[Need], finding: &mut Finding) {
 fn declare_hidden(kernel: &Kernel<'_>, bytes: &Range<i128>, kind: &str) -> Option<Vec<Edit>> {
     let Some(placeholder) = placeholder(kernel, bytes) else { return declare(kernel, bytes, kind) };
     placeholder.slot().filter(|slot| (slot.start..slot.end) == *bytes)?;
-    Some(vec![Editor::new(kernel.analysis).replace(placeholder.kind?.entry.value, kind)?])
+    Some(vec![Editor::new(kernel.model).replace(placeholder.kind?.entry.value, kind)?])
 }
 
 /// The `hidden_none` that holds any of these bytes.

@@ -2,10 +2,10 @@
 
 use amdhsa_schemas::Feature;
 
-use crate::Analysis;
-use crate::asm::{RegisterFile, RegisterUse};
+use crate::Model;
 use crate::diagnostic::{Report, Severity};
 use crate::model::Descriptor;
+use crate::model::{RegisterFile, RegisterUse};
 use crate::rules::descriptor::fixes::set_directive;
 use crate::rules::{Check, Example, Rule};
 
@@ -36,14 +36,14 @@ struct Demand {
     count: u64,
 }
 
-fn check(analysis: &Analysis, descriptor: &Descriptor, report: &mut Report) {
+fn check(model: &Model, descriptor: &Descriptor, report: &mut Report) {
     if !descriptor.condition.is_uncalled() {
-        check_vgprs(analysis, descriptor, report);
-        check_sgprs(analysis, descriptor, report);
+        check_vgprs(model, descriptor, report);
+        check_sgprs(model, descriptor, report);
     }
 }
 
-fn check_vgprs(analysis: &Analysis, descriptor: &Descriptor, report: &mut Report) -> Option<()> {
+fn check_vgprs(model: &Model, descriptor: &Descriptor, report: &mut Report) -> Option<()> {
     let (settings, code) = (&descriptor.resolved, &descriptor.code);
     let is_unified = settings.target.has(Feature::UnifiedVgprs) || settings.is_written("accum_offset");
     let first_agpr = if is_unified { settings.accepted("accum_offset") } else { Some(0) };
@@ -58,36 +58,29 @@ fn check_vgprs(analysis: &Analysis, descriptor: &Descriptor, report: &mut Report
 
     let place = if first > 0 { format!(", which is VGPR {} of the wave,", count - 1) } else { String::new() };
     let demand = Demand { used, name: format!("`{letter}{}`{place}", used.number), count };
-    demand.report(analysis, descriptor, "next_free_vgpr", &format!("{allocated} VGPRs"), report);
+    demand.report(model, descriptor, "next_free_vgpr", &format!("{allocated} VGPRs"), report);
     Some(())
 }
 
-fn check_sgprs(analysis: &Analysis, descriptor: &Descriptor, report: &mut Report) -> Option<()> {
+fn check_sgprs(model: &Model, descriptor: &Descriptor, report: &mut Report) -> Option<()> {
     let (settings, used) = (&descriptor.resolved, descriptor.code.highest(RegisterFile::Sgpr)?);
     let count = u64::from(used.number) + 1;
     (count > settings.accepted("next_free_sgpr")? && settings.target.processor?.major() < 10).then_some(())?;
     let allocated = settings.total_sgprs()?.max(1).next_multiple_of(SGPR_BLOCK);
     (count > allocated).then_some(())?;
     let demand = Demand { used, name: format!("`s{}`", used.number), count };
-    demand.report(analysis, descriptor, "next_free_sgpr", &format!("{allocated} SGPRs"), report);
+    demand.report(model, descriptor, "next_free_sgpr", &format!("{allocated} SGPRs"), report);
     Some(())
 }
 
 impl Demand {
-    fn report(
-        &self,
-        analysis: &Analysis,
-        descriptor: &Descriptor,
-        directive: &str,
-        allocated: &str,
-        report: &mut Report,
-    ) {
+    fn report(&self, model: &Model, descriptor: &Descriptor, directive: &str, allocated: &str, report: &mut Report) {
         let Demand { used, name, count } = self;
         let finding = report.at(used.span, format!("{name} lies beyond the {allocated} that the descriptor allocates"));
         finding.label(descriptor.span_of(directive), format!("the code needs {count}"));
         let limit = amdhsa_schemas::directive_by_short_name(directive).and_then(|it| descriptor.resolved.limit_of(it));
         if limit.is_none_or(|limit| limit.allows(*count)) {
-            let edit = set_directive(analysis.sources(), descriptor, directive, *count);
+            let edit = set_directive(model.sources(), descriptor, directive, *count);
             finding.fix(format!("Set `.amdhsa_{directive}` to {count}"), edit);
         }
     }

@@ -37,7 +37,7 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
     let is_packed = || descriptor.resolved.possible_processors().all(|it| it.has(Feature::PackedWorkitemId));
     if let Some(&WorkItemRead { axis, span }) = highest.filter(|_| is_packed()) {
         let (name, given) = (if axis == 1 { 'Y' } else { 'Z' }, if enabled == 0 { "X" } else { "X and Y" });
-        let edit = set_directive(kernel.analysis.sources(), descriptor, DIRECTIVE, axis.into());
+        let edit = set_directive(kernel.model.sources(), descriptor, DIRECTIVE, axis.into());
         report
             .at(span, format!("this reads the work-item id {name}, but the descriptor enables only {given}"))
             .label(descriptor.span_of(DIRECTIVE), format!("`.amdhsa_{DIRECTIVE}` is {enabled}"))

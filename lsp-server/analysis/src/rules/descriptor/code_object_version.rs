@@ -1,11 +1,11 @@
 //! An `.amdhsa_code_object_version` that the assembler does not take.
 
 use super::fixes;
-use crate::Analysis;
+use crate::Model;
 use crate::diagnostic::{Report, Severity, TextEdit, quoted};
 use crate::model::TopLevelStatement;
 use crate::rules::{Check, Example, Rule};
-use crate::source::UNKNOWN;
+use crate::text::UNKNOWN;
 
 pub(super) const RULE: Rule = Rule {
     name: "code-object-version",
@@ -23,27 +23,27 @@ pub(super) const RULE: Rule = Rule {
 
 const DIRECTIVE: &str = ".amdhsa_code_object_version";
 
-fn check(analysis: &Analysis, report: &mut Report) {
-    let llvm = analysis.options().llvm_version();
+fn check(model: &Model, report: &mut Report) {
+    let llvm = model.options().llvm_version();
     let mut is_overridden = false;
-    for statement in analysis.assembly().directives.iter().rev().filter(|it| it.directive.name == DIRECTIVE) {
+    for statement in model.assembly().directives.iter().rev().filter(|it| it.directive.name == DIRECTIVE) {
         if llvm < statement.directive.since_llvm {
-            report_too_new(analysis, statement, report);
-        } else if is_readable(analysis, statement, report) && !is_overridden {
+            report_too_new(model, statement, report);
+        } else if is_readable(model, statement, report) && !is_overridden {
             check_number(statement, llvm, report);
         }
         is_overridden |= !statement.condition.is_uncalled();
     }
 }
 
-fn report_too_new(analysis: &Analysis, statement: &TopLevelStatement, report: &mut Report) {
-    let (llvm, since) = (analysis.options().llvm_version(), statement.directive.since_llvm);
-    let removal = fixes::remove_statement(analysis.sources(), statement.name_span.to(statement.operands_span));
+fn report_too_new(model: &Model, statement: &TopLevelStatement, report: &mut Report) {
+    let (llvm, since) = (model.options().llvm_version(), statement.directive.since_llvm);
+    let removal = fixes::remove_statement(model.sources(), statement.name_span.to(statement.operands_span));
     let message = format!("LLVM {llvm} does not know `{DIRECTIVE}`, which came with LLVM {since}");
     report.at(statement.name_span, message).fix("Remove the directive", [removal]);
 }
 
-fn is_readable(analysis: &Analysis, statement: &TopLevelStatement, report: &mut Report) -> bool {
+fn is_readable(model: &Model, statement: &TopLevelStatement, report: &mut Report) -> bool {
     let operands = &*statement.operands;
     let is_word = |c: char| c.is_ascii_alphanumeric() || "_.$".contains(c);
     let message = if operands.contains(UNKNOWN) {
@@ -52,7 +52,7 @@ fn is_readable(analysis: &Analysis, statement: &TopLevelStatement, report: &mut 
         format!("`{DIRECTIVE}` needs a value that starts with a number or a symbol")
     } else if let Some(rest) = text_after_value(operands, is_word) {
         format!("unexpected {} after the version", quoted(rest))
-    } else if statement.deferred && is_all_in_sight(analysis, statement) {
+    } else if statement.deferred && is_all_in_sight(model, statement) {
         format!("{} needs a symbol that is not defined above", quoted(operands))
     } else if statement.value.is_none()
         && operands.starts_with(|first: char| first.is_ascii_digit())
@@ -77,8 +77,8 @@ fn text_after_value(operands: &str, is_word: impl Fn(char) -> bool + Copy) -> Op
     rest.starts_with(|c| is_word(c) || ",#\"".contains(c)).then_some(rest)
 }
 
-fn is_all_in_sight(analysis: &Analysis, statement: &TopLevelStatement) -> bool {
-    statement.condition.is_certain() && analysis.knows_all_symbols() && !analysis.assembly().takes_defsyms
+fn is_all_in_sight(model: &Model, statement: &TopLevelStatement) -> bool {
+    statement.condition.is_certain() && model.knows_all_symbols() && !model.assembly().takes_defsyms
 }
 
 fn check_number(statement: &TopLevelStatement, llvm: u8, report: &mut Report) {

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Report, Severity, quoted};
 use crate::rules::{Check, Example, Rule};
-use crate::{Analysis, Language};
+use crate::{Language, Model};
 
 pub(super) const RULE: Rule = Rule {
     name: "duplicate-descriptor",
@@ -21,13 +21,13 @@ pub(super) const RULE: Rule = Rule {
 /// Of a name's descriptors, each is compared with this many of the first.
 const MOST_COMPARED: usize = 16;
 
-fn check(analysis: &Analysis, report: &mut Report) {
-    if analysis.language() == Language::CodeObject {
+fn check(model: &Model, report: &mut Report) {
+    if model.language() == Language::CodeObject {
         return;
     }
-    let descriptors = analysis.descriptors();
+    let descriptors = model.descriptors();
     for (index, descriptor) in descriptors.iter().enumerate() {
-        let namesakes = analysis.links().descriptors_named(&descriptor.name).iter().take(MOST_COMPARED);
+        let namesakes = model.links().descriptors_named(&descriptor.name).iter().take(MOST_COMPARED);
         let mut earlier = namesakes.take_while(|other| **other < index).filter_map(|other| descriptors.get(*other));
         if let Some(first) = earlier.find(|first| first.condition.coexists_with(&descriptor.condition)) {
             report

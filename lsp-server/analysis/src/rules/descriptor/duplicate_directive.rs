@@ -1,7 +1,7 @@
 //! A directive that one descriptor has twice.
 
 use super::fixes;
-use crate::Analysis;
+use crate::Model;
 use crate::diagnostic::{Report, Severity};
 use crate::model::Descriptor;
 use crate::rules::{Check, Example, Rule};
@@ -18,11 +18,11 @@ pub(super) const RULE: Rule = Rule {
     },
 };
 
-fn check(analysis: &Analysis, descriptor: &Descriptor, report: &mut Report) {
+fn check(model: &Model, descriptor: &Descriptor, report: &mut Report) {
     if descriptor.is_damaged || descriptor.resolved.written().count() == descriptor.settings.len() {
         return;
     }
-    let sources = analysis.sources();
+    let sources = model.sources();
     for setting in &descriptor.settings {
         let first = setting.directive().and_then(|directive| descriptor.setting(directive.short_name()));
         let Some(first) = first.filter(|first| !std::ptr::eq(*first, setting)) else { continue };

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::TextEdit;
 use crate::model::{Descriptor, Setting};
-use crate::source::{Sources, Span, line_around};
+use crate::text::{Sources, Span, line_around};
 
 /// Gives a directive, named without `.amdhsa_`, this value. One that is left out is added.
 pub(crate) fn set_directive(

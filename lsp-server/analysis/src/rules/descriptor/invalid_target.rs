@@ -6,8 +6,8 @@ use crate::diagnostic::{Report, Severity, TextEdit, quoted};
 use crate::model::TopLevelStatement;
 use crate::model::target::{Target, TargetId};
 use crate::rules::{Check, Example, Rule};
-use crate::source::UNKNOWN;
-use crate::{Analysis, spelling};
+use crate::text::UNKNOWN;
+use crate::{Model, spelling};
 
 pub(super) const RULE: Rule = Rule {
     name: "invalid-target",
@@ -36,13 +36,13 @@ struct Fault {
     meant: Option<String>,
 }
 
-fn check(analysis: &Analysis, report: &mut Report) {
-    let statements = analysis.assembly().directives.iter().filter(|it| it.directive.name == ".amdgcn_target");
+fn check(model: &Model, report: &mut Report) {
+    let statements = model.assembly().directives.iter().filter(|it| it.directive.name == ".amdgcn_target");
     let mut first: Option<&TopLevelStatement> = None;
     for statement in statements.filter(|it| !it.operands.contains(UNKNOWN)) {
         let at = if statement.operands.is_empty() { statement.name_span } else { statement.operands_span };
         let earlier = first.filter(|it| it.condition.coexists_with(&statement.condition));
-        let (fault, earlier) = match (fault_of(analysis, statement), earlier) {
+        let (fault, earlier) = match (fault_of(model, statement), earlier) {
             (Some(fault), _) => (fault, None),
             (None, Some(earlier)) if earlier.operands != statement.operands => {
                 let message = "this differs from an earlier `.amdgcn_target`, and only one can match the build".into();
@@ -63,8 +63,8 @@ fn check(analysis: &Analysis, report: &mut Report) {
     }
 }
 
-fn fault_of(analysis: &Analysis, statement: &TopLevelStatement) -> Option<Fault> {
-    let options = analysis.options();
+fn fault_of(model: &Model, statement: &TopLevelStatement) -> Option<Fault> {
+    let options = model.options();
     let written = statement.string().filter(|text| !text.contains('"'));
     let text = written.unwrap_or(&statement.operands);
     let flagged = Target::resolve(options.mcpu.as_deref(), &options.mattr, None);
@@ -82,13 +82,13 @@ fn fault_of(analysis: &Analysis, statement: &TopLevelStatement) -> Option<Fault>
     // LLVM after 22 has more names for the architecture, and takes the features from the ID.
     let is_newer = options.llvm.is_none() && (id.architecture.starts_with("amdgpu") || id.environment == "unknown");
     let is_triple = VENDORS.contains(&id.vendor) && ENVIRONMENTS.contains(&id.environment);
-    if !is_triple || (id.architecture != "amdgcn" && !is_newer) || (id.os != "amdhsa" && needs_hsa(analysis)) {
+    if !is_triple || (id.architecture != "amdgcn" && !is_newer) || (id.os != "amdhsa" && needs_hsa(model)) {
         return fault(format!("{} does not start with `amdgcn-amd-amdhsa--`", quoted(text)));
     }
     let start = text.strip_suffix(id.features)?.strip_suffix(id.processor)?;
     let spell = |target: Target| Some(format!("{start}{}", target.name()?));
     // V2 has other names for the processors.
-    if analysis.blocks().iter().any(|block| block.format == Some(Format::V2)) {
+    if model.blocks().iter().any(|block| block.format == Some(Format::V2)) {
         return None;
     }
     let llvm = options.llvm_version();
@@ -120,8 +120,8 @@ fn fault_of(analysis: &Analysis, statement: &TopLevelStatement) -> Option<Fault>
     Some(Fault { message, meant: Some(expected) })
 }
 
-fn needs_hsa(analysis: &Analysis) -> bool {
-    !analysis.descriptors().is_empty() || analysis.blocks().iter().any(|block| block.format.is_some())
+fn needs_hsa(model: &Model) -> bool {
+    !model.descriptors().is_empty() || model.blocks().iter().any(|block| block.format.is_some())
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use crate::diagnostic::{Report, Severity};
 use crate::model::descriptor::{Limit, Settings};
 use crate::model::target::Target;
 use crate::model::{Descriptor, Setting};
-use crate::{Analysis, Language};
+use crate::{Language, Model};
 
 #[derive(Default)]
 struct Faults {
@@ -20,20 +20,20 @@ struct Faults {
     out_of_range: Vec<(&'static Directive, Option<Limit>)>,
 }
 
-pub(super) fn check(analysis: &Analysis, descriptor: &Descriptor, report: &mut Report) {
-    if analysis.language() == Language::CodeObject {
+pub(super) fn check(model: &Model, descriptor: &Descriptor, report: &mut Report) {
+    if model.language() == Language::CodeObject {
         return;
     }
-    let llvm = analysis.options().llvm_version();
+    let llvm = model.options().llvm_version();
     let is_any_late = descriptor.settings.iter().any(|setting| setting.deferred);
     let on_the_spot = is_any_late.then(|| on_the_spot(descriptor, llvm));
     let is_seen = |setting: &Setting| !setting.deferred;
     let faults = least_faults(descriptor, on_the_spot.as_ref().unwrap_or(&descriptor.resolved), llvm, is_seen);
     if descriptor.end.is_some() {
-        missing_directive::report(analysis, descriptor, &faults.missing, report);
+        missing_directive::report(model, descriptor, &faults.missing, report);
     }
     for directive in &faults.unavailable {
-        unavailable_directive::report(analysis, descriptor, directive, report);
+        unavailable_directive::report(model, descriptor, directive, report);
     }
     let (severity, out_of_range) = match is_any_late && faults.count() == 0 && !needs_a_value_sooner(descriptor, llvm) {
         true => (Severity::Warning, least_faults(descriptor, &descriptor.resolved, llvm, |_| true).out_of_range),

@@ -33,7 +33,7 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
             pair.report_sizes("arguments", report);
         }
     } else if let (Some(setting), Ok(declared)) = (pair.descriptor.setting("kernarg_size"), u64::try_from(declared))
-        && kernel.analysis.language() != Language::CodeObject
+        && kernel.model.language() != Language::CodeObject
     {
         let message = format!("HSA will report a kernarg size of 0, but the metadata says {declared}");
         let finding = report.at(setting.value_span, message).severity(Severity::Hint);

@@ -3,10 +3,10 @@
 use amdhsa_schemas::Directive;
 
 use super::fixes;
-use crate::Analysis;
-use crate::asm::RegisterFile;
+use crate::Model;
 use crate::diagnostic::{Report, Severity, listed};
 use crate::model::Descriptor;
+use crate::model::RegisterFile;
 use crate::rules::{Check, Example, Rule};
 
 pub(super) const RULE: Rule = Rule {
@@ -22,18 +22,17 @@ pub(super) const RULE: Rule = Rule {
     },
 };
 
-pub(super) fn report(analysis: &Analysis, descriptor: &Descriptor, missing: &[&Directive], report: &mut Report) {
+pub(super) fn report(model: &Model, descriptor: &Descriptor, missing: &[&Directive], report: &mut Report) {
     if missing.is_empty() {
         return;
     }
     let names = listed(missing.iter().map(|directive| directive.name.as_str()), "and");
-    let processor =
-        analysis.target().processor.filter(|_| missing.iter().all(|it| it.processors != Default::default()));
+    let processor = model.target().processor.filter(|_| missing.iter().all(|it| it.processors != Default::default()));
     let needer = processor.map_or("the assembler", |processor| &processor.name);
     let values: Vec<_> = missing.iter().map(|it| (it.short_name(), needed_by_code(descriptor, it))).collect();
     report
         .by(&RULE, descriptor.name_span, format!("this descriptor lacks {names}, which {needer} requires"))
-        .fix(format!("Add {names}"), fixes::add_directives(analysis.sources(), descriptor, &values));
+        .fix(format!("Add {names}"), fixes::add_directives(model.sources(), descriptor, &values));
 }
 
 /// A value that covers the registers that the kernel is given, and those that it names.

@@ -2,7 +2,7 @@
 
 use amdhsa_schemas::Format;
 
-use crate::Analysis;
+use crate::Model;
 use crate::diagnostic::{Report, Severity};
 use crate::edit::Editor;
 use crate::model::Block;
@@ -24,14 +24,14 @@ pub(super) const RULE: Rule = Rule {
 
 const KEY: &str = "amdhsa.target";
 
-fn check(analysis: &Analysis, block: &Block, report: &mut Report) {
+fn check(model: &Model, block: &Block, report: &mut Report) {
     if let (Some(Format::V3), Some((1, minor @ (1 | 2)))) = (block.format, block.version())
-        && let Some(root) = block.root().filter(|root| is_left_out(analysis, *root, &[], KEY))
+        && let Some(root) = block.root().filter(|root| is_left_out(model, *root, &[], KEY))
         && let Some(version) = root.entry("amdhsa.version")
     {
         let finding = report.at(version.key.span(), format!("metadata of version 1.{minor} should have `{KEY}`"));
-        if let Some(id) = analysis.target().id() {
-            let edit = Editor::new(analysis).add_keys(root, Some("amdhsa.version"), &[(KEY, id.as_str().into())]);
+        if let Some(id) = model.target().id() {
+            let edit = Editor::new(model).add_keys(root, Some("amdhsa.version"), &[(KEY, id.as_str().into())]);
             finding.fix(format!("Add `{KEY}: {id}`"), edit);
         }
     }

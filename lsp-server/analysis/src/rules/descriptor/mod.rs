@@ -36,10 +36,10 @@ mod workgroup_does_not_fit;
 use amdhsa_schemas::{Processor, processors};
 
 use super::Rule;
-use crate::Analysis;
+use crate::Model;
 use crate::diagnostic::Finding;
 use crate::model::Kernel;
-use crate::source::Span;
+use crate::text::Span;
 
 pub(super) const RULES: &[&Rule] = &[
     &invalid_target::RULE,
@@ -82,21 +82,17 @@ fn processors_of(kernel: &Kernel<'_>) -> impl Iterator<Item = &'static Processor
 }
 
 /// Points at the place from which the processor is known, unless that is a flag.
-fn label_processor(analysis: &Analysis, finding: &mut Finding) {
-    let in_metadata = || Some(analysis.blocks().first()?.root()?.get("amdhsa.target")?.span());
-    let is_from_file = analysis.options().mcpu.is_none() && analysis.target().processor.is_some();
-    if let Some(span) = target_directive(analysis).or_else(in_metadata).filter(|_| is_from_file) {
+fn label_processor(model: &Model, finding: &mut Finding) {
+    let in_metadata = || Some(model.blocks().first()?.root()?.get("amdhsa.target")?.span());
+    let is_from_file = model.options().mcpu.is_none() && model.target().processor.is_some();
+    if let Some(span) = target_directive(model).or_else(in_metadata).filter(|_| is_from_file) {
         finding.label(span, "the processor is named here");
     }
 }
 
 /// The target directive from which the processor is known.
-fn target_directive(analysis: &Analysis) -> Option<Span> {
-    let first = analysis
-        .assembly()
-        .directives
-        .iter()
-        .take(FIRST_DIRECTIVES)
-        .find(|it| it.directive.name == ".amdgcn_target")?;
-    (analysis.options().mcpu.is_none() && first.condition.is_certain()).then_some(first.operands_span)
+fn target_directive(model: &Model) -> Option<Span> {
+    let first =
+        model.assembly().directives.iter().take(FIRST_DIRECTIVES).find(|it| it.directive.name == ".amdgcn_target")?;
+    (model.options().mcpu.is_none() && first.condition.is_certain()).then_some(first.operands_span)
 }

@@ -79,7 +79,7 @@ pub(super) fn fix_field<T, V: Display + Into<NewValue>>(
 }
 
 pub(super) fn field_edit<T>(kernel: &Kernel<'_>, field: &Field<'_, T>, value: impl Into<NewValue>) -> Option<Edit> {
-    Editor::new(kernel.analysis).replace(field.entry.value, value)
+    Editor::new(kernel.model).replace(field.entry.value, value)
 }
 
 /// Offers to set a directive, if the assembler would take the value.
@@ -90,8 +90,8 @@ pub(super) fn fix_directive(kernel: &Kernel<'_>, name: &str, value: u64, finding
 pub(super) fn directive_edit(kernel: &Kernel<'_>, name: &str, value: u64) -> Option<Edit> {
     let (descriptor, directive) = (kernel.descriptor?, amdhsa_schemas::directive_by_short_name(name)?);
     let settings = &descriptor.resolved;
-    let is_taken = directive.since_llvm <= kernel.analysis.options().llvm_version()
+    let is_taken = directive.since_llvm <= kernel.model.options().llvm_version()
         && settings.possible_processors().any(|processor| directive.is_available_on(processor))
         && settings.limit_of(directive).is_none_or(|limit| limit.allows(value));
-    fixes::set_directive(kernel.analysis.sources(), descriptor, name, value).filter(|_| is_taken)
+    fixes::set_directive(kernel.model.sources(), descriptor, name, value).filter(|_| is_taken)
 }

@@ -43,7 +43,7 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
     let count = kernel.integer(".sgpr_count").filter(|count| count.value < filled.into());
 
     // A code object keeps no exact count.
-    if is_overrun || (next_free < filled && kernel.analysis.language() != Language::CodeObject) {
+    if is_overrun || (next_free < filled && kernel.model.language() != Language::CodeObject) {
         let message = format!("{filled} user SGPRs are filled at entry, but `.amdhsa_next_free_sgpr` is {next_free}");
         let finding = report.at(descriptor.span_of("next_free_sgpr"), message);
         finding.severity(if is_overrun { Severity::Warning } else { Severity::Hint });

@@ -1,9 +1,9 @@
 //! An `.sgpr_count` above what the descriptor allocates.
 
 use super::pair::Pair;
-use crate::asm::RegisterFile;
 use crate::diagnostic::{Report, Severity};
 use crate::model::Kernel;
+use crate::model::RegisterFile;
 use crate::rules::{Check, Example, Rule};
 
 pub(super) const RULE: Rule = Rule {

@@ -2,7 +2,7 @@
 
 use amdhsa_schemas::Format;
 
-use crate::Analysis;
+use crate::Model;
 use crate::diagnostic::{Report, Severity, quoted};
 use crate::edit::Editor;
 use crate::model::Block;
@@ -23,16 +23,16 @@ pub(super) const RULE: Rule = Rule {
     },
 };
 
-fn check(analysis: &Analysis, block: &Block, report: &mut Report) {
+fn check(model: &Model, block: &Block, report: &mut Report) {
     let root = block.root().filter(|_| block.format == Some(Format::V3));
     let entry = root.and_then(|root| root.entry("amdhsa.target"));
     let Some(entry) = entry.filter(|entry| entry.has_colon() && entry.value.kind() != Kind::Unknown) else { return };
     let text = entry.value.text().unwrap_or_default();
     // Then `invalid-target` has judged the same string.
-    if analysis.assembly().directives.iter().take(super::FIRST_DIRECTIVES).any(|it| it.string() == Some(text)) {
+    if model.assembly().directives.iter().take(super::FIRST_DIRECTIVES).any(|it| it.string() == Some(text)) {
         return;
     }
-    let built = Some(analysis.target()).filter(|_| block.condition.is_certain());
+    let built = Some(model.target()).filter(|_| block.condition.is_certain());
     let id = TargetId::parse(text).filter(TargetId::is_amdhsa);
     let message = match (id.as_ref().map(|id| (id, id.target().processor)), built.and_then(|it| it.processor)) {
         (None, _) => "this is not a target ID, such as `amdgcn-amd-amdhsa--gfx942`".to_owned(),
@@ -43,13 +43,13 @@ fn check(analysis: &Analysis, block: &Block, report: &mut Report) {
         _ => return,
     };
     let finding = report.at(entry.value_span(), message);
-    let directive = super::target_directive(analysis);
+    let directive = super::target_directive(model);
     if directive.is_some() {
-        super::label_processor(analysis, finding);
+        super::label_processor(model, finding);
     }
     let meant = built.and_then(|built| built.id()).or_else(|| Target::named_in(text).id());
     if let Some(meant) = meant {
-        let (title, edit) = (format!("Change to `{meant}`"), Editor::new(analysis).replace(entry.value, &*meant));
+        let (title, edit) = (format!("Change to `{meant}`"), Editor::new(model).replace(entry.value, &*meant));
         if directive.is_some() {
             finding.safe_fix(title, edit)
         } else {

@@ -3,7 +3,7 @@
 use amdhsa_schemas::{Directive, Processor, directives, processors};
 
 use super::fixes;
-use crate::Analysis;
+use crate::Model;
 use crate::diagnostic::{Report, Severity, TextEdit};
 use crate::model::Descriptor;
 use crate::rules::{Check, Example, Rule};
@@ -21,10 +21,10 @@ pub(super) const RULE: Rule = Rule {
     },
 };
 
-pub(super) fn report(analysis: &Analysis, descriptor: &Descriptor, directive: &Directive, report: &mut Report) {
+pub(super) fn report(model: &Model, descriptor: &Descriptor, directive: &Directive, report: &mut Report) {
     let Some(setting) = descriptor.setting(directive.short_name()) else { return };
     let (name, having) = (&directive.name, directive.processors.description());
-    let processor = analysis.target().processor;
+    let processor = model.target().processor;
     let rival = processor.is_none().then(|| rival_of(descriptor, directive)).flatten();
     let message = match (processor, rival) {
         (Some(processor), _) => format!("{} has no `{name}`, which is for {having}", processor.name),
@@ -35,12 +35,12 @@ pub(super) fn report(analysis: &Analysis, descriptor: &Descriptor, directive: &D
     if let Some((rival, written)) = rival.and_then(|rival| Some((rival, descriptor.setting(rival.short_name())?))) {
         finding.label(written.name_span, format!("this is for {}", rival.processors.description()));
     }
-    super::label_processor(analysis, finding);
+    super::label_processor(model, finding);
     let twin = processor.and_then(|processor| twin_of(directive, processor));
     if let Some(twin) = twin.filter(|twin| !descriptor.resolved.is_written(twin.short_name())) {
         finding.fix(format!("Change to `{}`", twin.name), [TextEdit::replace(setting.name_span, &twin.name)]);
     }
-    finding.fix(format!("Remove `{name}`"), [fixes::remove(analysis.sources(), setting)]);
+    finding.fix(format!("Remove `{name}`"), [fixes::remove(model.sources(), setting)]);
 }
 
 /// Another directive of the descriptor that no processor has together with this one.

@@ -6,7 +6,7 @@ use super::fixes;
 use crate::diagnostic::{Report, Severity, TextEdit, quoted};
 use crate::model::{Descriptor, Setting};
 use crate::rules::{Check, Example, Rule};
-use crate::{Analysis, Language, spelling};
+use crate::{Language, Model, spelling};
 
 pub(super) const RULE: Rule = Rule {
     name: "unknown-directive",
@@ -21,32 +21,32 @@ pub(super) const RULE: Rule = Rule {
     },
 };
 
-fn check(analysis: &Analysis, descriptor: &Descriptor, report: &mut Report) {
-    let llvm = analysis.options().llvm_version();
+fn check(model: &Model, descriptor: &Descriptor, report: &mut Report) {
+    let llvm = model.options().llvm_version();
     let settings = &descriptor.resolved;
-    if analysis.language() == Language::CodeObject
+    if model.language() == Language::CodeObject
         || (settings.is_whole() && settings.written().all(|(directive, _)| directive.since_llvm <= llvm))
     {
         return;
     }
     for setting in &descriptor.settings {
         match setting.directive() {
-            None => report_misspelt(analysis, descriptor, setting, report),
+            None => report_misspelt(model, descriptor, setting, report),
             Some(directive) if directive.since_llvm > llvm => {
                 let (name, since) = (&directive.name, directive.since_llvm);
                 report
                     .at(setting.name_span, format!("LLVM {llvm} does not know `{name}`, which came with LLVM {since}"))
-                    .fix(format!("Remove `{name}`"), [fixes::remove(analysis.sources(), setting)]);
+                    .fix(format!("Remove `{name}`"), [fixes::remove(model.sources(), setting)]);
             }
             Some(_) => {}
         }
     }
 }
 
-fn report_misspelt(analysis: &Analysis, descriptor: &Descriptor, setting: &Setting, report: &mut Report) {
+fn report_misspelt(model: &Model, descriptor: &Descriptor, setting: &Setting, report: &mut Report) {
     let unknown = format!("{} is not a descriptor directive", quoted(&setting.name));
     let Some(meant) = meant_by(&setting.name, descriptor) else {
-        let removal = [fixes::remove(analysis.sources(), setting)];
+        let removal = [fixes::remove(model.sources(), setting)];
         report.at(setting.name_span, unknown).fix(format!("Remove {}", quoted(&setting.name)), removal);
         return;
     };

@@ -2,12 +2,12 @@
 
 use amdhsa_schemas::{Directive, Feature};
 
-use crate::Analysis;
-use crate::asm::SymbolKind;
+use crate::Model;
 use crate::diagnostic::{Finding, Report, Severity, TextEdit, quoted};
+use crate::model::expand::SymbolKind;
 use crate::model::{Descriptor, Setting};
 use crate::rules::{Check, Example, Rule};
-use crate::source::Span;
+use crate::text::Span;
 
 pub(super) const RULE: Rule = Rule {
     name: "unresolved-value",
@@ -27,20 +27,20 @@ pub(super) const RULE: Rule = Rule {
 
 const FIRST_LLVM_TO_WAIT: u8 = 19;
 
-fn check(analysis: &Analysis, descriptor: &Descriptor, report: &mut Report) {
-    let llvm = analysis.options().llvm_version();
+fn check(model: &Model, descriptor: &Descriptor, report: &mut Report) {
+    let llvm = model.options().llvm_version();
     for setting in descriptor.settings.iter().filter(|setting| setting.value.is_none() || setting.deferred) {
         let is_taken = |directive: &Directive| {
-            directive.since_llvm <= llvm && analysis.target().processor.is_none_or(|it| directive.is_available_on(it))
+            directive.since_llvm <= llvm && model.target().processor.is_none_or(|it| directive.is_available_on(it))
         };
         if !setting.directive().is_some_and(is_taken) {
             continue;
         }
-        let written = analysis.sources().text(setting.value_span);
+        let written = model.sources().text(setting.value_span);
         let severity = || severity_without_value(descriptor, setting, written, llvm);
         if let Some(symbol) = &setting.undefined {
-            report_undefined(analysis, setting, symbol, report).severity(severity());
-        } else if setting.value.is_none() && is_address(analysis, written) {
+            report_undefined(model, setting, symbol, report).severity(severity());
+        } else if setting.value.is_none() && is_address(model, written) {
             report
                 .at(setting.value_span, format!("{} is an address, not a number", quoted(written)))
                 .severity(severity());
@@ -58,7 +58,7 @@ fn check(analysis: &Analysis, descriptor: &Descriptor, report: &mut Report) {
                 setting.value_span,
                 format!("LLVM {llvm} needs the value of `{name}` at this line, but a later line defines it"),
             );
-            if let Some(definition) = definition_of(analysis, setting.value_span) {
+            if let Some(definition) = definition_of(model, setting.value_span) {
                 finding.label(definition, "move this above the descriptor");
             }
             if let Some(value) = setting.value {
@@ -81,8 +81,8 @@ fn is_needed_at_once(descriptor: &Descriptor, setting: &Setting, llvm: u8) -> bo
     })
 }
 
-fn is_address(analysis: &Analysis, written: &str) -> bool {
-    written == "." || analysis.symbols().get(written).is_some_and(|symbol| symbol.kind == SymbolKind::Label)
+fn is_address(model: &Model, written: &str) -> bool {
+    written == "." || model.symbols().get(written).is_some_and(|symbol| symbol.kind == SymbolKind::Label)
 }
 
 /// A warning where the assembler drops the value, or leaves it to the linker.
@@ -97,17 +97,12 @@ fn severity_without_value(descriptor: &Descriptor, setting: &Setting, written: &
     if may_pass && !is_needed_at_once(descriptor, setting, llvm) { Severity::Warning } else { Severity::Error }
 }
 
-fn report_undefined<'r>(
-    analysis: &Analysis,
-    setting: &Setting,
-    symbol: &str,
-    report: &'r mut Report,
-) -> &'r mut Finding {
-    let defined = analysis.symbols().iter().take(MOST_CANDIDATES).filter(|it| it.kind == SymbolKind::Variable);
+fn report_undefined<'r>(model: &Model, setting: &Setting, symbol: &str, report: &'r mut Report) -> &'r mut Finding {
+    let defined = model.symbols().iter().take(MOST_CANDIDATES).filter(|it| it.kind == SymbolKind::Variable);
     let meant = crate::spelling::nearest_within(symbol, (symbol.len() / 4).min(2), defined.map(|it| &*it.name));
     let advice = meant.map_or("define it, or pass `--defsym`".into(), |it| format!("did you mean {}?", quoted(it)));
     let finding = report.at(setting.value_span, format!("nothing defines {}; {advice}", quoted(symbol)));
-    let written = analysis.sources().text(setting.value_span);
+    let written = model.sources().text(setting.value_span);
     if let Some(meant) = meant.filter(|_| written.matches(symbol).count() == 1) {
         let edit = TextEdit::replace(setting.value_span, written.replace(symbol, meant));
         finding.fix(format!("Change to {}", quoted(meant)), [edit]);
@@ -119,8 +114,8 @@ fn report_undefined<'r>(
 const MOST_CANDIDATES: usize = 2_000;
 
 /// Where the symbol is defined, if the value is just its name.
-fn definition_of(analysis: &Analysis, value: Span) -> Option<Span> {
-    analysis.symbols().get(analysis.sources().text(value).trim())?.definition
+fn definition_of(model: &Model, value: Span) -> Option<Span> {
+    model.symbols().get(model.sources().text(value).trim())?.definition
 }
 
 #[cfg(test)]

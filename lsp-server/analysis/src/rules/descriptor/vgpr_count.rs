@@ -1,9 +1,9 @@
 //! A `.vgpr_count` that the descriptor contradicts.
 
 use super::pair::{Pair, fix_field, label_directive};
-use crate::asm::RegisterFile;
 use crate::diagnostic::{Report, Severity};
 use crate::model::Kernel;
+use crate::model::RegisterFile;
 use crate::rules::{Check, Example, Rule};
 
 pub(super) const RULE: Rule = Rule {

@@ -52,7 +52,7 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
 fn report_unsupported(kernel: &Kernel<'_>, declared: &Field<'_, i128>, only: u32, report: &mut Report) {
     let processor = kernel.target().processor.map_or("a processor that suits this descriptor", |it| &it.name);
     let finding = report.at(declared.span(), format!("{processor} runs only waves of {only} lanes"));
-    super::label_processor(kernel.analysis, finding);
+    super::label_processor(kernel.model, finding);
     let disagrees = kernel.descriptor.is_some_and(|it| it.resolved.wavefront_size().is_some_and(|lanes| lanes != only));
     let in_descriptor = disagrees.then(|| directive_edit(kernel, WAVE32, (only == 32).into()));
     let edits = edit::all(in_descriptor.into_iter().chain([field_edit(kernel, declared, u64::from(only))]));
@@ -66,11 +66,11 @@ fn compare(
     (described, is_supported): (u32, bool),
     report: &mut Report,
 ) {
-    let (lanes, llvm) = (declared.value, kernel.analysis.options().llvm_version());
+    let (lanes, llvm) = (declared.value, kernel.model.options().llvm_version());
     let is_miscounted = llvm < FIRST_LLVM_WITH_WAVE32_DEFAULT
         && kernel.target().default_wavefront_size() == Some(32)
         && !descriptor.resolved.is_written(WAVE32)
-        && kernel.analysis.language() != Language::CodeObject;
+        && kernel.model.language() != Language::CodeObject;
     let differs = lanes != described.into();
     let message = match differs {
         true => format!("the metadata says waves of {lanes} lanes, but the descriptor runs {described}"),

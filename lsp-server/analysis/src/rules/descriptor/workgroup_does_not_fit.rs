@@ -3,12 +3,12 @@
 use amdhsa_schemas::{Feature, Processor};
 
 use super::pair::{fix_directive, label_directive};
-use crate::asm::RegisterFile;
 use crate::diagnostic::{Finding, Report, Severity};
 use crate::model::Kernel;
+use crate::model::RegisterFile;
 use crate::model::occupancy::MAX_WORKGROUP_SIZE;
 use crate::rules::{Check, Example, Rule};
-use crate::source::Span;
+use crate::text::Span;
 
 pub(super) const RULE: Rule = Rule {
     name: "workgroup-does-not-fit",

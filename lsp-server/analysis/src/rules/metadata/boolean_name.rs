@@ -20,7 +20,7 @@ pub(super) const RULE: Rule = Rule {
 pub(super) fn check(verifier: Verifier<'_>, Value { node, .. }: Value<'_>, report: &mut Report) {
     let Some(text) = node.text().filter(|text| boolean(text, LAST_LLVM_WITH_WORD_BOOLEANS).is_some()) else { return };
     let is_assembler_open =
-        verifier.analysis.options().llvm.is_none() && verifier.analysis.language() != Language::CodeObject;
+        verifier.model.options().llvm.is_none() && verifier.model.language() != Language::CodeObject;
     if is_assembler_open && node.tag() != Tag::String && !verifier.is_v2() && !is_from_later_clang(verifier) {
         let message = format!(
             "LLVM {LAST_LLVM_WITH_WORD_BOOLEANS} and older read `{text}` as a boolean and reject it; write `!str {text}`"
@@ -36,7 +36,7 @@ fn is_from_later_clang(verifier: Verifier<'_>) -> bool {
     const REACH: usize = 8 << 10;
     let version = || {
         let begin = verifier.block.begin?;
-        let (text, end) = (verifier.analysis.sources().text_around(begin), begin.range().start);
+        let (text, end) = (verifier.model.sources().text_around(begin), begin.range().start);
         let above = text.get(text.floor_char_boundary(end.saturating_sub(REACH))..end)?;
         let (_, rest) = above.split_once(".ident")?.1.lines().next()?.split_once("clang version ")?;
         rest.split('.').next()?.parse::<u8>().ok()

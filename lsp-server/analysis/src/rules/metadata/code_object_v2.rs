@@ -1,10 +1,10 @@
 //! The directives of code object V2, which ended with LLVM 17.
 
-use crate::Analysis;
+use crate::Model;
 use crate::diagnostic::{Report, Severity};
 use crate::model::{Condition, TopLevelStatement};
 use crate::rules::{Check, Example, Rule};
-use crate::source::Span;
+use crate::text::Span;
 
 pub(super) const RULE: Rule = Rule {
     name: "code-object-v2",
@@ -23,21 +23,21 @@ pub(super) const RULE: Rule = Rule {
 /// So many directives under undecidable conditions are compared with the others.
 const MOST_COMPARED: usize = 64;
 
-fn check(analysis: &Analysis, report: &mut Report) {
-    let assembly = analysis.assembly();
+fn check(model: &Model, report: &mut Report) {
+    let assembly = model.assembly();
     let old = || assembly.directives.iter().filter(|it| it.directive.v2 && !it.condition.is_uncalled());
     let Some(first) = old().find(|it| it.condition.is_certain()).or_else(|| old().next()) else { return };
     let mixed = |old: &'_ TopLevelStatement| {
-        later_directives(analysis).find(|(.., condition)| condition.coexists_with(&old.condition))
+        later_directives(model).find(|(.., condition)| condition.coexists_with(&old.condition))
     };
     let mix = old().take(MOST_COMPARED).find_map(|old| Some((old, mixed(old)?)));
-    let (llvm, last) = (analysis.options().llvm, first.directive.until_llvm);
+    let (llvm, last) = (model.options().llvm, first.directive.until_llvm);
     let is_too_new = llvm.is_some_and(|llvm| llvm > last);
 
     match mix {
         // A V2 kernel with one later directive in it.
         Some((old, (name, at, _)))
-            if !is_too_new && analysis.descriptors().is_empty() && !assembly.kernel_codes.is_empty() =>
+            if !is_too_new && model.descriptors().is_empty() && !assembly.kernel_codes.is_empty() =>
         {
             let message = format!("`{name}` needs code object V3 or later, but this file is written for V2");
             report.at(at, message).severity(Severity::Error).label(old.name_span, "a directive of V2");
@@ -48,7 +48,7 @@ fn check(analysis: &Analysis, report: &mut Report) {
             report.at(old.name_span, message).severity(Severity::Error).label(at, "a directive of V3 and later");
         }
         // The file chooses between the generations by a symbol.
-        None if later_directives(analysis).next().is_some() => {}
+        None if later_directives(model).next().is_some() => {}
         None => {
             let message = format!(
                 "`{}` belongs to code object V2, which ended with LLVM {last}; `amdhsa-lsp upgrade` rewrites the file",
@@ -60,10 +60,9 @@ fn check(analysis: &Analysis, report: &mut Report) {
 }
 
 /// The directives that V2 does not have.
-fn later_directives(analysis: &Analysis) -> impl Iterator<Item = (&str, Span, &Condition)> {
-    let descriptors = analysis.descriptors().iter().map(|it| (".amdhsa_kernel", it.name_span, &it.condition));
-    let others =
-        analysis.assembly().directives.iter().map(|it| (it.directive.name.as_str(), it.name_span, &it.condition));
+fn later_directives(model: &Model) -> impl Iterator<Item = (&str, Span, &Condition)> {
+    let descriptors = model.descriptors().iter().map(|it| (".amdhsa_kernel", it.name_span, &it.condition));
+    let others = model.assembly().directives.iter().map(|it| (it.directive.name.as_str(), it.name_span, &it.condition));
     let others = others.filter(|(name, ..)| matches!(*name, ".amdgpu_metadata" | ".amdhsa_code_object_version"));
     descriptors.chain(others).filter(|(.., condition)| !condition.is_uncalled())
 }

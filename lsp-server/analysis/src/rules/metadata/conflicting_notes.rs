@@ -2,7 +2,7 @@
 
 use amdhsa_schemas::Format;
 
-use crate::Analysis;
+use crate::Model;
 use crate::diagnostic::{Report, Severity};
 use crate::edit::{self, Editor};
 use crate::model::Block;
@@ -26,8 +26,8 @@ pub(super) const RULE: Rule = Rule {
 /// Each block is compared with the first few, which under undecidable conditions may be rivals.
 const MOST_COMPARED: usize = 16;
 
-fn check(analysis: &Analysis, report: &mut Report) {
-    let blocks = analysis.blocks().iter().filter(|it| it.format == Some(Format::V3) && !it.condition.is_uncalled());
+fn check(model: &Model, report: &mut Report) {
+    let blocks = model.blocks().iter().filter(|it| it.format == Some(Format::V3) && !it.condition.is_uncalled());
     let (mut versioned, mut printing) = (Vec::new(), Vec::new());
     for block in blocks {
         if let (Some(version), Some(own)) = (block.version(), entry(block, "amdhsa.version"))
@@ -36,7 +36,7 @@ fn check(analysis: &Analysis, report: &mut Report) {
         {
             let (own_major, own_minor) = version;
             let numbers = own.value.items().zip([major, minor]);
-            let edits = edit::all(numbers.map(|(item, value)| Editor::new(analysis).replace(item, value)));
+            let edits = edit::all(numbers.map(|(item, value)| Editor::new(model).replace(item, value)));
             let message = format!(
                 "the runtime drops this metadata: its version is {own_major}.{own_minor}, but the first is {major}.{minor}"
             );

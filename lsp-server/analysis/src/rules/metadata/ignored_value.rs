@@ -28,7 +28,7 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
         let message = format!("`.uniform_work_group_size` is 0 or 1, and the runtime takes {} for 0", uniform.value);
         let finding = report.at(uniform.span(), message);
         for value in [1u64, 0] {
-            finding.fix(format!("Change to {value}"), Editor::new(kernel.analysis).replace(uniform.entry.value, value));
+            finding.fix(format!("Change to {value}"), Editor::new(kernel.model).replace(uniform.entry.value, value));
         }
     }
 }

@@ -5,7 +5,7 @@ use super::verifier::Verifier;
 use crate::diagnostic::{Finding, Report, Severity};
 use crate::edit::Edit;
 use crate::rules::{Check, Example, Rule};
-use crate::source::line_around;
+use crate::text::line_around;
 use crate::yaml::Entry;
 
 pub(super) const RULE: Rule = Rule {
@@ -36,7 +36,7 @@ pub(super) fn report_bare(entry: Entry<'_>, report: &mut Report) {
 
 pub(super) fn offer_fix(verifier: Verifier<'_>, stray: &Stray<'_>, finding: &mut Finding) {
     let (entry, span) = (stray.entry, stray.entry.key.written_span());
-    let before = verifier.analysis.sources().text_around(span).get(..span.range().start).unwrap_or_default();
+    let before = verifier.model.sources().text_around(span).get(..span.range().start).unwrap_or_default();
     let is_comment = entry.name().starts_with(';') || entry.name().starts_with("//");
     if is_comment && before.trim_end_matches(' ').ends_with('\'') {
         finding.safe_fix("Put two spaces before the comment", [Edit::replace(span.start_point(), "  ")]);
@@ -44,7 +44,7 @@ pub(super) fn offer_fix(verifier: Verifier<'_>, stray: &Stray<'_>, finding: &mut
         let indent = before.trim_end_matches([' ', '\t']).len()..before.len();
         finding.fix("Move `---` to the start of the line", [Edit::replace(span.with_range(indent), "")]);
     } else if stray.cause == Cause::JoinedLines {
-        let line = line_around(verifier.analysis.sources().text_around(span), span.range().start);
+        let line = line_around(verifier.model.sources().text_around(span), span.range().start);
         let removal = Edit::replace(span.with_range(line.start..line.next_start()), "");
         finding.fix("Remove the line", Some(removal).filter(|_| line.start + line.indent() == span.range().start));
     } else {

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Finding;
 use crate::edit::Edit;
-use crate::source::{Sources, Span};
+use crate::text::{Sources, Span};
 
 /// Names the first such character of a text.
 pub(super) fn describe(text: &str) -> Option<String> {

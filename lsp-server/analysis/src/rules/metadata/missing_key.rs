@@ -7,7 +7,7 @@ use super::usual_values;
 use super::verifier::{self, Verifier};
 use crate::diagnostic::{Finding, Report, Severity, listed, quoted};
 use crate::rules::{Check, Example, Rule};
-use crate::source::Span;
+use crate::text::Span;
 use crate::yaml::Node;
 
 pub(super) const RULE: Rule = Rule {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::Analysis;
+use crate::Model;
 use crate::diagnostic::{Report, Severity};
 use crate::model::{Block, PrintfEntry};
 use crate::rules::{Check, Example, Rule};
@@ -22,7 +22,7 @@ pub(super) const RULE: Rule = Rule {
     },
 };
 
-fn check(_: &Analysis, block: &Block, report: &mut Report) {
+fn check(_: &Model, block: &Block, report: &mut Report) {
     let key = if block.kernels_key() == Some("Kernels") { "Printf" } else { "amdhsa.printf" };
     let mut first_uses = FxHashMap::default();
     for item in block.root().and_then(|root| root.get(key)).into_iter().flat_map(|list| list.items()) {

@@ -22,7 +22,7 @@ pub(super) const RULE: Rule = Rule {
 
 fn check(kernel: &Kernel<'_>, report: &mut Report) {
     let Some(required) = kernel.triple(".reqd_workgroup_size").filter(|it| it.value != [0; 3]) else { return };
-    let ([x, y, z], editor) = (required.value, Editor::new(kernel.analysis));
+    let ([x, y, z], editor) = (required.value, Editor::new(kernel.model));
     if required.value.iter().any(|size| *size < 1) {
         let empty = required.entry.value.items().filter(|item| item.integer() < Some(1));
         report

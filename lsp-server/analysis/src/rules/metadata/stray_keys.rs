@@ -5,11 +5,11 @@ use amdhsa_schemas::{Format, Key, Map};
 use super::slips::{self, Guess};
 use super::verifier::{KeySet, Value, Verifier};
 use super::{junk_key, lookalikes, missing_key, misspelt_key, unknown_key};
-use crate::Analysis;
+use crate::Model;
 use crate::diagnostic::{Finding, Report, Severity, quoted};
 use crate::edit::Edit;
 use crate::model::{Kernel, MOST_KEYS_SEARCHED};
-use crate::source::Span;
+use crate::text::Span;
 use crate::yaml::{Entry, Kind, Node, Style, stray_text};
 
 /// A key that is not in its table.
@@ -63,7 +63,7 @@ pub(super) fn check(
             continue;
         }
         let is_lacking = |key: &Key| key.required && !given.has(table, key);
-        let stray = Stray::new(verifier.analysis, entry, table, is_lacking);
+        let stray = Stray::new(verifier.model, entry, table, is_lacking);
         let lacking = stray.meant().find(|key| is_lacking(key) && !node.is_damaged());
         let finding = match (lacking, stray.cause, stray.guess) {
             (Some(key), ..) => missing_key::report_slip(&stray, key, report),
@@ -79,7 +79,7 @@ pub(super) fn check(
         }
         match stray.guess.filter(|guess| !given.has(table, guess.meant)) {
             _ if stray.cause == Cause::Lookalike => {
-                lookalikes::offer_fix(verifier.analysis.sources(), stray.span(), finding)
+                lookalikes::offer_fix(verifier.model.sources(), stray.span(), finding)
             }
             Some(guess) => stray.offer_fix(verifier, guess, finding),
             None => junk_key::offer_fix(verifier, &stray, finding),
@@ -116,14 +116,14 @@ pub(in crate::rules) fn may_be_cut_short(kernel: &Kernel<'_>) -> bool {
 
 /// Whether a map surely lacks a key: it is not damaged, and holds no slip for that key, which would be
 /// reported already. `path` leads to the map's table, and the key is named as in V3.
-pub(in crate::rules) fn is_left_out(analysis: &Analysis, node: Node<'_>, path: &[&str], key: &str) -> bool {
+pub(in crate::rules) fn is_left_out(model: &Model, node: Node<'_>, path: &[&str], key: &str) -> bool {
     let Some(table) = amdhsa_schemas::map_at(Format::V3, path.iter().copied()) else { return false };
-    let is_slip = |entry| Stray::new(analysis, entry, table, |_| false).meant().any(|meant| meant.name == key);
+    let is_slip = |entry| Stray::new(model, entry, table, |_| false).meant().any(|meant| meant.name == key);
     !node.is_damaged() && node.entry(key).is_none() && !strays(node, table).any(is_slip)
 }
 
 fn is_alias(verifier: Verifier<'_>, node: Node<'_>) -> bool {
-    verifier.analysis.sources().text(node.written_span()).starts_with('*')
+    verifier.model.sources().text(node.written_span()).starts_with('*')
 }
 
 fn strays<'a>(node: Node<'a>, table: &Map) -> impl Iterator<Item = Entry<'a>> {
@@ -131,10 +131,10 @@ fn strays<'a>(node: Node<'a>, table: &Map) -> impl Iterator<Item = Entry<'a>> {
 }
 
 impl<'a> Stray<'a> {
-    fn new(analysis: &Analysis, entry: Entry<'a>, table: &'static Map, is_lacking: impl Fn(&Key) -> bool) -> Self {
+    fn new(model: &Model, entry: Entry<'a>, table: &'static Map, is_lacking: impl Fn(&Key) -> bool) -> Self {
         let name = entry.name();
-        let is_joined = entry.key.style() == Style::Plain
-            && analysis.sources().text(entry.key.written_span()).contains(['\n', '\r']);
+        let is_joined =
+            entry.key.style() == Style::Plain && model.sources().text(entry.key.written_span()).contains(['\n', '\r']);
         let (cause, guess) = match (entry.has_colon(), is_joined) {
             _ if lookalikes::describe(name).is_some() && !(entry.has_colon() && slips::has_vendor_prefix(name)) => {
                 let mended = lookalikes::mended(name);
@@ -198,7 +198,7 @@ impl<'a> Stray<'a> {
 /// Mends `.size:8`, `.size 8` and `.size = 8`.
 fn add_colon(verifier: Verifier<'_>, line: Span, key: &Key) -> Option<Edit> {
     const SEPARATORS: [char; 4] = [':', ' ', '\t', '='];
-    let rest = verifier.analysis.sources().text(line).strip_prefix(&key.name)?;
+    let rest = verifier.model.sources().text(line).strip_prefix(&key.name)?;
     let value = rest.trim_start_matches(SEPARATORS);
     let gap = line.range().start + key.name.len()..line.range().end - value.len();
     (!gap.is_empty() && !value.is_empty()).then(|| Edit::replace(line.with_range(gap), ": "))

@@ -33,7 +33,7 @@ pub(super) fn describe(verifier: Verifier<'_>, Value { key, node, .. }: Value<'_
     }
     if let Some(character) = lookalikes::describe(text) {
         finding.message = format!("unknown value {} for `{}`: it holds {character}", quoted(text), key.name);
-        return lookalikes::offer_fix(verifier.analysis.sources(), node.written_span(), finding);
+        return lookalikes::offer_fix(verifier.model.sources(), node.written_span(), finding);
     }
     let ordinary = || key.values.iter().filter(|value| !value.is_hidden()).map(|value| value.name.as_str());
     let allowed = match key.values.iter().find(|value| value.is_hidden()) {

@@ -2,7 +2,7 @@
 
 use amdhsa_schemas::Format;
 
-use crate::Analysis;
+use crate::Model;
 use crate::diagnostic::{Report, Severity};
 use crate::edit::{self, Editor};
 use crate::model::Block;
@@ -22,13 +22,13 @@ pub(super) const RULE: Rule = Rule {
     },
 };
 
-fn check(analysis: &Analysis, block: &Block, report: &mut Report) {
+fn check(model: &Model, block: &Block, report: &mut Report) {
     let entry = block.root().and_then(|root| root.entry("amdhsa.version")).filter(|_| block.format == Some(Format::V3));
     let (Some(entry), Some(version @ (major, minor))) = (entry, block.version()) else { return };
     if matches!(version, (1, 0..=2)) {
         return;
     }
-    let meant: u64 = if analysis.code_object_version() == Some(4) { 1 } else { 2 };
+    let meant: u64 = if model.code_object_version() == Some(4) { 1 } else { 2 };
     let numbers = entry.value.items().zip([1, meant]);
     report
         .at(
@@ -37,7 +37,7 @@ fn check(analysis: &Analysis, block: &Block, report: &mut Report) {
         )
         .fix(
             format!("Change to 1.{meant}"),
-            edit::all(numbers.map(|(item, value)| Editor::new(analysis).replace(item, value))),
+            edit::all(numbers.map(|(item, value)| Editor::new(model).replace(item, value))),
         );
 }
 

@@ -30,10 +30,10 @@ pub(super) fn of(verifier: Verifier<'_>, node: Node<'_>, table: &Map, key: &Key)
 fn of_root(verifier: Verifier<'_>, node: Node<'_>, key: &str) -> Option<NewValue> {
     match key {
         "amdhsa.kernels" => Some(NewValue::List(Vec::new())),
-        "amdhsa.version" if verifier.is_v2() || verifier.analysis.code_object_version() == Some(4) => {
+        "amdhsa.version" if verifier.is_v2() || verifier.model.code_object_version() == Some(4) => {
             Some(NewValue::Literal(format!("[1, {}]", u8::from(!verifier.is_v2()))))
         }
-        ".size" => verifier.analysis.symbols().get(node.get(".name")?.text()?)?.size.map(NewValue::from),
+        ".size" => verifier.model.symbols().get(node.get(".name")?.text()?)?.size.map(NewValue::from),
         _ => None,
     }
 }
@@ -44,7 +44,7 @@ fn of_kernel(kernel: &Kernel<'_>, key: &str) -> Option<NewValue> {
     let number = match key {
         ".name" | ".symbol" => {
             let symbol = || Some(kernel.text(".symbol")?.value.trim_end_matches(".kd").trim_end_matches("@kd"));
-            let only = || Some(kernel.analysis.descriptors()).filter(|all| all.len() == 1)?.first();
+            let only = || Some(kernel.model.descriptors()).filter(|all| all.len() == 1)?.first();
             let name = kernel.name().or_else(symbol).or_else(|| only().map(|descriptor| &*descriptor.name))?;
             let suffix = if kernel.is_v2() { "@kd" } else { ".kd" };
             return Some(NewValue::Text(format!("{name}{}", if key == ".symbol" { suffix } else { "" })));

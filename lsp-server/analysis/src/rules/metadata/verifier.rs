@@ -5,18 +5,18 @@ use amdhsa_schemas::{Format, Key, Map, Type};
 
 use super::stray_keys::Strays;
 use super::{boolean_name, ignored_value, junk_key, missing_key, stray_keys, unknown_value, wrong_type};
-use crate::Analysis;
+use crate::Model;
 use crate::diagnostic::{Report, Severity};
 use crate::edit::Editor;
 use crate::model::{Block, Kernel};
-use crate::source::Span;
+use crate::text::Span;
 use crate::yaml::scalar::{self, LAST_LLVM_WITH_WORD_BOOLEANS};
 use crate::yaml::{Entry, Kind, Node, Scalar, Style};
 
 /// What is being verified.
 #[derive(Clone, Copy)]
 pub(super) struct Verifier<'a> {
-    pub analysis: &'a Analysis,
+    pub model: &'a Model,
     pub block: &'a Block,
     /// `None` while the rest of the block is verified.
     pub kernel: Option<&'a Kernel<'a>>,
@@ -36,8 +36,8 @@ pub(super) struct Value<'a> {
 pub(super) struct KeySet(u64);
 
 /// Everything but the kernels' entries.
-pub(super) fn check_block(analysis: &Analysis, block: &Block, report: &mut Report) {
-    let verifier = Verifier { analysis, block, kernel: None };
+pub(super) fn check_block(model: &Model, block: &Block, report: &mut Report) {
+    let verifier = Verifier { model, block, kernel: None };
     match block.root() {
         Some(root) if root.kind() == Kind::Map => {
             verifier.map(root, amdhsa_schemas::root(verifier.format()), root.first_line_span(), report);
@@ -50,7 +50,7 @@ pub(super) fn check_block(analysis: &Analysis, block: &Block, report: &mut Repor
 }
 
 pub(super) fn check_kernel(kernel: &Kernel<'_>, report: &mut Report) {
-    let verifier = Verifier { analysis: kernel.analysis, block: kernel.block, kernel: Some(kernel) };
+    let verifier = Verifier { model: kernel.model, block: kernel.block, kernel: Some(kernel) };
     if let Some(table) = amdhsa_schemas::map_at(verifier.format(), kernel.block.kernels_key()) {
         verifier.map(kernel.node, table, kernel.node.first_line_span(), report);
     }
@@ -66,7 +66,7 @@ impl<'a> Verifier<'a> {
     }
 
     pub fn editor(self) -> Editor<'a> {
-        Editor::new(self.analysis)
+        Editor::new(self.model)
     }
 
     fn map(self, node: Node<'_>, table: &'static Map, at: Span, report: &mut Report) {
@@ -170,8 +170,8 @@ impl<'a> Verifier<'a> {
             return node.text().is_some_and(|text| has_v2_type(key, text));
         }
         match key.ty {
-            Type::Integer if !self.analysis.is_strict() => node.integer().is_some(),
-            Type::Boolean if !self.analysis.is_strict() => node.boolean().is_some(),
+            Type::Integer if !self.model.is_strict() => node.integer().is_some(),
+            Type::Boolean if !self.model.is_strict() => node.boolean().is_some(),
             wanted => matches!(
                 (wanted, node.scalar()),
                 (Type::String, Some(Scalar::String(_)))

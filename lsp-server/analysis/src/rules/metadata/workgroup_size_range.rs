@@ -31,7 +31,7 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
                 size.span(),
                 format!("`{}` must be from 1 to {LARGEST_WORKGROUP}, but is {}", size.entry.name(), size.value),
             )
-            .fix(format!("Change to {meant}"), Editor::new(kernel.analysis).replace(size.entry.value, meant));
+            .fix(format!("Change to {meant}"), Editor::new(kernel.model).replace(size.entry.value, meant));
     }
 }
 

@@ -7,7 +7,7 @@ use super::verifier::{self, Value, Verifier, largest_v2_integer};
 use crate::diagnostic::{Finding, Report, Severity, quoted};
 use crate::edit::{Edit, NewValue};
 use crate::rules::{Check, Example, Rule};
-use crate::source::FileId;
+use crate::text::FileId;
 use crate::yaml::scalar::{self, LAST_LLVM_WITH_WORD_BOOLEANS};
 use crate::yaml::{Kind, Node, Scalar, Style, stray_text};
 
@@ -58,7 +58,7 @@ pub(super) fn describe(verifier: Verifier<'_>, value: Value<'_>, finding: &mut F
     let texts = node.text().into_iter().chain(node.items().filter_map(Node::text));
     if let Some(character) = texts.filter(|_| key.ty != Type::String).find_map(lookalikes::describe) {
         finding.message = format!("{} must be {wanted}, but holds {character}", value.subject());
-        return lookalikes::offer_fix(verifier.analysis.sources(), node.written_span(), finding);
+        return lookalikes::offer_fix(verifier.model.sources(), node.written_span(), finding);
     }
     let diagnosis = diagnose(verifier, value).unwrap_or_default();
     let reason = diagnosis.reason.map(|reason| format!("; {reason}")).unwrap_or_default();
@@ -116,7 +116,7 @@ fn diagnose(verifier: Verifier<'_>, Value { key, node, is_item, .. }: Value<'_>)
         let is_old_word = key.ty == Type::Boolean && scalar::boolean(text, verifier.block.llvm).is_none();
         return Some(Diagnosis::respelt(is_old_word.then(|| "LLVM 22 dropped the other spellings".into()), meant));
     }
-    let written = verifier.analysis.sources().text(node.written_span());
+    let written = verifier.model.sources().text(node.written_span());
     let reason = match text.trim_end() {
         _ if node.style() == Style::Plain && written.contains(['\n', '\r']) => {
             "the line below is indented further, so it is part of the value"
@@ -150,14 +150,13 @@ fn diagnose_integer(verifier: Verifier<'_>, key: &Key, node: Node<'_>, text: &st
             let reason = is_octal.then(|| "a leading `0` makes an integer octal".into());
             Some(Diagnosis { reason, meant: Some((value as i128).into()), is_respelling: false })
         }
-        Scalar::String(_) | Scalar::Boolean(_) if verifier.analysis.language().is_assembly() => {
-            let analysis = verifier.analysis;
-            let begin = analysis.locate(verifier.block.begin?);
+        Scalar::String(_) | Scalar::Boolean(_) if verifier.model.language().is_assembly() => {
+            let model = verifier.model;
+            let begin = model.locate(verifier.block.begin?);
             let is_in_place = begin.file == FileId::MAIN && !node.written_span().is_expanded();
-            let meant =
-                analysis.evaluate(text, begin.start).filter(|_| is_in_place).map(|value| i128::from(value).into());
+            let meant = model.evaluate(text, begin.start).filter(|_| is_in_place).map(|value| i128::from(value).into());
             let is_symbolic = meant.is_some()
-                || analysis.symbols().get(text).is_some()
+                || model.symbols().get(text).is_some()
                 || text.contains(['+', '*', '(', '<', '>', '%', '/', '|', '&', '_']);
             let reason = "the assembler does not evaluate symbols or expressions inside a metadata block";
             is_symbolic.then(|| Diagnosis { reason: Some(reason.into()), meant, is_respelling: false })
@@ -198,7 +197,7 @@ fn diagnose_list(key: &Key, node: Node<'_>) -> Option<Diagnosis> {
 fn add_dash(verifier: Verifier<'_>, map: Node<'_>) -> Option<Edit> {
     let first = map.entries().next().filter(|_| map.style() == Style::Block)?.key.written_span();
     let start = first.range().start;
-    let before = verifier.analysis.sources().text_around(first).get(..start)?;
+    let before = verifier.model.sources().text_around(first).get(..start)?;
     before.ends_with("  ").then(|| Edit::replace(first.with_range(start - 2..start), "- "))
 }
 

@@ -1,9 +1,7 @@
 //! Text that the assembler takes for a comment.
 
-use crate::diagnostic::{Report, Severity, TextEdit, quoted};
+use crate::diagnostic::Severity;
 use crate::rules::{Check, Example, Rule};
-use crate::source::line_around;
-use crate::yaml::{Cut, Scalar, Style, Tree};
 
 pub(crate) const RULE: Rule = Rule {
     name: "comment-cuts-text",
@@ -17,47 +15,6 @@ pub(crate) const RULE: Rule = Rule {
         good: "amdhsa.printf:\n  - \"1:1:4:a;%d\"\namdhsa.kernels:",
     },
 };
-
-pub(crate) fn check(tree: &Tree, cuts: &[Cut], report: &mut Report) {
-    for cut in cuts {
-        let Some(node) = tree.scalar_before(cut.at).filter(|node| matches!(node.style(), Style::Plain | Style::Block))
-        else {
-            continue;
-        };
-        let (Some(Scalar::String(kept)), range) = (node.scalar(), node.range()) else { continue };
-        let gap = tree.source.text.get(range.end.min(cut.at)..cut.at).unwrap_or_default();
-        let lost = cut.text.trim_start_matches([';', '/']);
-        let line = line_around(&tree.source.text, cut.at).text;
-        let is_printf =
-            kept.starts_with(|first: char| first.is_ascii_digit()) && kept.contains(':') && lost.contains(['%', '\\']);
-        // A comment that someone meant has a space on at least one side.
-        let is_joined =
-            gap.is_empty() && lost.starts_with(|first: char| !first.is_whitespace()) && !is_enumerated(line);
-        if gap.trim_matches([' ', '\t']).is_empty() && (is_joined || is_printf) {
-            let message = format!(
-                "the assembler takes {} for a comment, so the text is only {}",
-                quoted(&cut.text),
-                quoted(kept)
-            );
-            let finding = report.by(&RULE, cut.span, message);
-            if node.style() == Style::Plain && !kept.contains('\n') {
-                let whole = format!("{kept}{gap}{}", cut.text.trim_end()).replace('\\', "\\\\").replace('"', "\\\"");
-                finding.fix(
-                    "Put the text in double quotes",
-                    [TextEdit::replace(node.written_span().to(cut.span), format!("\"{whole}\""))],
-                );
-            }
-        }
-    }
-}
-
-/// Whether the line gives a key of a kernel or an argument one of its listed values, which is then whole.
-fn is_enumerated(line: &str) -> bool {
-    let (key, value) = line.trim_start_matches([' ', '-']).split_once(':').unwrap_or_default();
-    let paths: [&[&str]; 2] = [&["amdhsa.kernels"], &["amdhsa.kernels", ".args"]];
-    let mut maps = paths.iter().filter_map(|path| amdhsa_schemas::map_at(Default::default(), path.iter().copied()));
-    maps.any(|map| map.key(key).is_some_and(|key| key.value(value.trim()).is_some()))
-}
 
 #[cfg(test)]
 mod tests {

@@ -1,6 +1,6 @@
 //! Input beyond one of the bounds in `limits`.
 
-use crate::Analysis;
+use crate::Model;
 use crate::diagnostic::{Report, Severity};
 use crate::model::Descriptor;
 use crate::rules::{Check, Example, Rule};
@@ -19,7 +19,7 @@ pub(crate) const RULE: Rule = Rule {
 };
 
 /// The other limits are reported while the text is read. Past this one, the assembler's verdict is still known.
-fn check_code(_: &Analysis, descriptor: &Descriptor, report: &mut Report) {
+fn check_code(_: &Model, descriptor: &Descriptor, report: &mut Report) {
     if descriptor.code.is_given_up {
         let message =
             "this kernel's code passes the limit on steps for following it, so its loads and registers are not checked";

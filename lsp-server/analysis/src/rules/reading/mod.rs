@@ -9,7 +9,10 @@ pub(crate) mod limit_exceeded;
 pub(crate) mod missing_include;
 pub(crate) mod yaml_syntax;
 
+use amdhsa_syntax::fault::{Fault, FaultKind};
+
 use super::Rule;
+use crate::diagnostic::{Finding, Severity};
 
 pub(crate) const RULES: &[&Rule] = &[
     &block_structure::RULE,
@@ -21,3 +24,25 @@ pub(crate) const RULES: &[&Rule] = &[
     &ignored_text::RULE,
     &limit_exceeded::RULE,
 ];
+
+/// A fault of the text, under the rule for its kind.
+pub(crate) fn finding(fault: &Fault) -> Finding {
+    let rule = match fault.kind {
+        FaultKind::Statement => &assembler_syntax::RULE,
+        FaultKind::BlockStructure => &block_structure::RULE,
+        FaultKind::MissingInclude => &missing_include::RULE,
+        FaultKind::Yaml => &yaml_syntax::RULE,
+        FaultKind::DuplicateKey => &duplicate_key::RULE,
+        FaultKind::IgnoredText => &ignored_text::RULE,
+        FaultKind::Limit => &limit_exceeded::RULE,
+        FaultKind::CommentCutsText => &comment_cuts_text::RULE,
+    };
+    let Fault { at, message, labels, fixes, .. } = fault.clone();
+    let severity = if fault.is_tolerated { Severity::Warning } else { rule.severity };
+    Finding { rule, severity, at, message, labels, fixes }
+}
+
+#[cfg(test)]
+mod assembly_tests;
+#[cfg(test)]
+mod yaml_tests;

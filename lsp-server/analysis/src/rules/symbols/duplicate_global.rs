@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::globals::globals;
-use crate::Analysis;
+use crate::Model;
 use crate::diagnostic::{Report, Severity, quoted};
 use crate::rules::{Check, Example, Rule};
 
@@ -20,9 +20,9 @@ pub(super) const RULE: Rule = Rule {
     },
 };
 
-fn check(analysis: &Analysis, report: &mut Report) {
+fn check(model: &Model, report: &mut Report) {
     let mut latest = FxHashMap::default();
-    for block in analysis.blocks().iter().filter(|block| block.format.is_some() && !block.condition.is_uncalled()) {
+    for block in model.blocks().iter().filter(|block| block.format.is_some() && !block.condition.is_uncalled()) {
         for global in globals(block) {
             let at = global.name_node.span();
             if let Some((earlier, condition)) = latest.insert(global.name, (at, &block.condition))

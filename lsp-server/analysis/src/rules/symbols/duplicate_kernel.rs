@@ -4,7 +4,7 @@ use crate::diagnostic::{Report, Severity, quoted};
 use crate::edit::Editor;
 use crate::model::Condition;
 use crate::rules::{Check, Example, Rule};
-use crate::{Analysis, limits};
+use crate::{Model, limits};
 
 pub(super) const RULE: Rule = Rule {
     name: "duplicate-kernel",
@@ -25,10 +25,10 @@ pub(super) const RULE: Rule = Rule {
 /// Each entry is compared with the first few of its name, which under undecidable conditions may be rivals.
 const MOST_COMPARED: usize = 16;
 
-fn check(analysis: &Analysis, report: &mut Report) {
-    let links = analysis.links();
+fn check(model: &Model, report: &mut Report) {
+    let links = model.links();
     let condition = |index: usize| -> Option<&Condition> {
-        Some(&analysis.blocks().get(links.entries.get(index)?.block)?.condition).filter(|it| !it.is_uncalled())
+        Some(&model.blocks().get(links.entries.get(index)?.block)?.condition).filter(|it| !it.is_uncalled())
     };
     let pairs = links.repeated_names().flat_map(|name| {
         let namesakes = links.kernels_named(name);
@@ -38,22 +38,19 @@ fn check(analysis: &Analysis, report: &mut Report) {
         })
     });
     for (first, later) in pairs.take(limits::DIAGNOSTICS + 1) {
-        report_pair(analysis, first, later, report);
+        report_pair(model, first, later, report);
     }
 }
 
-fn report_pair(analysis: &Analysis, first: usize, later: usize, report: &mut Report) -> Option<()> {
-    let (first, later) = (analysis.kernel(first)?, analysis.kernel(later)?);
+fn report_pair(model: &Model, first: usize, later: usize, report: &mut Report) -> Option<()> {
+    let (first, later) = (model.kernel(first)?, model.kernel(later)?);
     let (first_name, name) = (first.text(".name")?, later.text(".name")?);
     let finding = report
         .at(name.span(), format!("two kernels are named {}, and only the last can be launched", quoted(name.value)));
     finding.label(first_name.span(), "the first of this name");
-    let own = later
-        .text(".symbol")?
-        .value
-        .strip_suffix(".kd")
-        .filter(|own| analysis.links().kernels_named(own).is_empty())?;
-    finding.fix(format!("Change to {}", quoted(own)), Editor::new(analysis).replace(name.entry.value, own));
+    let own =
+        later.text(".symbol")?.value.strip_suffix(".kd").filter(|own| model.links().kernels_named(own).is_empty())?;
+    finding.fix(format!("Change to {}", quoted(own)), Editor::new(model).replace(name.entry.value, own));
     Some(())
 }
 

@@ -1,7 +1,7 @@
 //! Globals whose symbols the runtime cannot look up.
 
 use super::globals::globals;
-use crate::Analysis;
+use crate::Model;
 use crate::diagnostic::{Report, Severity, quoted};
 use crate::edit::Editor;
 use crate::model::Block;
@@ -20,20 +20,20 @@ pub(super) const RULE: Rule = Rule {
     },
 };
 
-fn check(analysis: &Analysis, block: &Block, report: &mut Report) {
-    if !analysis.knows_all_symbols() || block.condition.is_uncalled() {
+fn check(model: &Model, block: &Block, report: &mut Report) {
+    if !model.knows_all_symbols() || block.condition.is_uncalled() {
         return;
     }
     for global in globals(block) {
         let (at, name) = (global.name_node.span(), global.name);
-        match analysis.symbols().get(name).filter(|symbol| symbol.is_defined()) {
+        match model.symbols().get(name).filter(|symbol| symbol.is_defined()) {
             None => drop(report.at(at, format!("the global {} is not defined in this code object", quoted(name)))),
             Some(symbol) if symbol.is_local() => {
                 let finding = report.at(at, format!("the global {} is a local symbol", quoted(name)));
                 if let Some(definition) = symbol.definition {
                     let statement = format!(".globl {name}");
                     // An explicit `.local` would clash with it.
-                    let edit = Editor::new(analysis)
+                    let edit = Editor::new(model)
                         .add_statement_above(definition, &statement)
                         .filter(|_| symbol.exported.is_none());
                     finding.label(definition, "defined here").fix(format!("Add {}", quoted(&statement)), edit);

@@ -1,7 +1,7 @@
 //! Globals that are declared larger than their symbols.
 
 use super::globals::globals;
-use crate::Analysis;
+use crate::Model;
 use crate::diagnostic::{Report, Severity, quoted};
 use crate::edit::Editor;
 use crate::model::Block;
@@ -21,19 +21,19 @@ pub(super) const RULE: Rule = Rule {
     },
 };
 
-fn check(analysis: &Analysis, block: &Block, report: &mut Report) {
+fn check(model: &Model, block: &Block, report: &mut Report) {
     for global in globals(block).filter(|_| !block.condition.is_uncalled()) {
         let Some((node, declared)) = global.node.get(".size").and_then(|node| Some((node, node.integer()?))) else {
             continue;
         };
-        let symbol = analysis.symbols().get(global.name).filter(|symbol| symbol.is_defined());
+        let symbol = model.symbols().get(global.name).filter(|symbol| symbol.is_defined());
         let message =
             |fault: &str| format!("the global {} is declared with {declared} bytes, {fault}", quoted(global.name));
         if declared < 0 {
             report.at(node.span(), message("which is negative"));
         } else if let Some(size) = symbol.and_then(|symbol| symbol.size).filter(|size| declared > i128::from(*size)) {
             let finding = report.at(node.span(), message(&format!("but its symbol has only {size}")));
-            finding.fix(format!("Change to {size}"), Editor::new(analysis).replace(node, size));
+            finding.fix(format!("Change to {size}"), Editor::new(model).replace(node, size));
             if let Some(definition) = symbol.and_then(|symbol| symbol.definition) {
                 finding.label(definition, "defined here");
             }

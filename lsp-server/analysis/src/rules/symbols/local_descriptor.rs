@@ -1,6 +1,6 @@
 //! Kernels that the loader cannot see.
 
-use crate::Analysis;
+use crate::Model;
 use crate::diagnostic::{Report, Severity, quoted};
 use crate::edit::Editor;
 use crate::model::Descriptor;
@@ -16,15 +16,15 @@ pub(super) const RULE: Rule = Rule {
     example: Example { replaces: ".globl scale\n", bad: "", good: ".globl scale\n" },
 };
 
-fn check(analysis: &Analysis, descriptor: &Descriptor, report: &mut Report) {
-    let (symbols, name) = (analysis.symbols(), &*descriptor.name);
+fn check(model: &Model, descriptor: &Descriptor, report: &mut Report) {
+    let (symbols, name) = (model.symbols(), &*descriptor.name);
     let symbol = symbols.get(&[name, ".kd"].concat()).filter(|symbol| symbol.is_defined() && symbol.is_local());
-    if symbol.is_none() || !analysis.knows_all_symbols() || descriptor.condition.is_uncalled() {
+    if symbol.is_none() || !model.knows_all_symbols() || descriptor.condition.is_uncalled() {
         return;
     }
     let statement = format!(".globl {name}");
     let advice = match symbols.get(name) {
-        _ if !analysis.language().is_assembly() => String::new(),
+        _ if !model.language().is_assembly() => String::new(),
         Some(label) if !label.is_local() => format!("; {} must come before it", quoted(&statement)),
         _ => format!("; add {}", quoted(&statement)),
     };
@@ -35,12 +35,12 @@ fn check(analysis: &Analysis, descriptor: &Descriptor, report: &mut Report) {
         finding.label(label, "the kernel's label");
     }
     // The name as it is written, which in a macro is the parameter.
-    let written = format!(".globl {}", analysis.sources().text(descriptor.name_span));
+    let written = format!(".globl {}", model.sources().text(descriptor.name_span));
     let is_bare = name.bytes().all(crate::asm::is_word_byte);
     let edit = label.into_iter().chain([descriptor.span]).find_map(|first_word| {
         let is_above = first_word.expansion() == descriptor.span.expansion()
             && first_word.range().start <= descriptor.span.range().start;
-        Editor::new(analysis).add_statement_above(first_word, &written).filter(|_| is_above && is_bare)
+        Editor::new(model).add_statement_above(first_word, &written).filter(|_| is_above && is_bare)
     });
     finding.fix(format!("Add {}", quoted(&written)), edit);
 }

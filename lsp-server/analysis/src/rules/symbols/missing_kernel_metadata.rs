@@ -7,7 +7,7 @@ use crate::generate::entry_insertion;
 use crate::model::{Block, Descriptor};
 use crate::rules::{Check, Example, Rule};
 use crate::yaml::Kind;
-use crate::{Analysis, limits};
+use crate::{Model, limits};
 
 pub(super) const RULE: Rule = Rule {
     name: "missing-kernel-metadata",
@@ -28,21 +28,20 @@ const FIX_TITLE: &str = "Write the metadata entry from this descriptor";
 /// This rule runs on every keystroke, so it writes only so many entries in advance.
 const MOST_FIXES: usize = 16;
 
-fn check(analysis: &Analysis, report: &mut Report) {
-    let links = analysis.links();
-    let orphans = links.orphan_descriptors().filter_map(|index| analysis.descriptors().get(index));
+fn check(model: &Model, report: &mut Report) {
+    let links = model.links();
+    let orphans = links.orphan_descriptors().filter_map(|index| model.descriptors().get(index));
     let mut orphans = orphans.filter(|it| !it.condition.is_uncalled()).take(limits::DIAGNOSTICS + 1).peekable();
-    if orphans.peek().is_none() || !analysis.knows_all_symbols() {
+    if orphans.peek().is_none() || !model.knows_all_symbols() {
         return;
     }
-    let mut blocks =
-        analysis.blocks().iter().filter(|it| it.format.is_some() && !it.condition.is_uncalled()).peekable();
+    let mut blocks = model.blocks().iter().filter(|it| it.format.is_some() && !it.condition.is_uncalled()).peekable();
     if blocks.peek().is_none() {
-        return report_no_block(analysis, orphans, report);
+        return report_no_block(model, orphans, report);
     }
     // An entry that names no descriptor is reported, or cannot be read, and may be meant for one of these.
     let is_built = |index: &usize| {
-        let block = links.entries.get(*index).and_then(|entry| analysis.blocks().get(entry.block));
+        let block = links.entries.get(*index).and_then(|entry| model.blocks().get(entry.block));
         block.is_some_and(|block| !block.condition.is_uncalled())
     };
     let orphans: Vec<_> = orphans.collect();
@@ -54,21 +53,21 @@ fn check(analysis: &Analysis, report: &mut Report) {
         let symbol = quoted(&format!("{}.kd", descriptor.name));
         let message = format!("no metadata entry has the symbol {symbol}, so the host cannot find this kernel");
         let finding = report.at(descriptor.name_span, message);
-        let namesake = links.kernels_named(&descriptor.name).first().and_then(|index| analysis.kernel(*index));
+        let namesake = links.kernels_named(&descriptor.name).first().and_then(|index| model.kernel(*index));
         if let Some(symbol) = namesake.and_then(|kernel| kernel.text(".symbol")) {
             finding.label(symbol.span(), "the entry of this name has another symbol");
         } else if position < MOST_FIXES {
-            finding.fix(FIX_TITLE, entry_insertion(analysis, descriptor));
+            finding.fix(FIX_TITLE, entry_insertion(model, descriptor));
         }
     }
 }
 
-fn report_no_block<'a>(analysis: &Analysis, mut orphans: impl Iterator<Item = &'a Descriptor>, report: &mut Report) {
+fn report_no_block<'a>(model: &Model, mut orphans: impl Iterator<Item = &'a Descriptor>, report: &mut Report) {
     let Some(first) = orphans.next() else { return };
-    let lacking = if analysis.language().is_assembly() { "`.amdgpu_metadata` block" } else { "metadata note" };
+    let lacking = if model.language().is_assembly() { "`.amdgpu_metadata` block" } else { "metadata note" };
     let others = if orphans.next().is_some() { " or the other kernels" } else { "" };
     let message = format!("the file has no {lacking}, so the host cannot find {}{others}", quoted(&first.name));
-    report.at(first.name_span, message).fix(FIX_TITLE, entry_insertion(analysis, first));
+    report.at(first.name_span, message).fix(FIX_TITLE, entry_insertion(model, first));
 }
 
 fn lists_all_its_kernels(block: &Block) -> bool {

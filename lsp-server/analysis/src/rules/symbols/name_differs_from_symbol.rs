@@ -21,11 +21,11 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
     if report.findings().iter().any(|finding| finding.at == symbol.span()) {
         return;
     }
-    let (editor, meant) = (Editor::new(kernel.analysis), format!("{}.kd", name.value));
+    let (editor, meant) = (Editor::new(kernel.model), format!("{}.kd", name.value));
     let finding = report
         .at(name.span(), format!("the kernel {} runs the code of {}", quoted(name.value), quoted(stem)))
         .label(symbol.span(), "its descriptor");
-    if !kernel.analysis.knows_all_symbols() || !kernel.analysis.links().descriptors_named(name.value).is_empty() {
+    if !kernel.model.knows_all_symbols() || !kernel.model.links().descriptors_named(name.value).is_empty() {
         finding
             .fix(format!("Change `.symbol` to {}", quoted(&meant)), editor.replace(symbol.entry.value, meant.as_str()));
     }

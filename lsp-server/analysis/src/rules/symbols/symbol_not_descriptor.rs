@@ -26,13 +26,13 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
     let finding = report.at(symbol.span(), message);
     let (title, edit) = (
         format!("Change to {}", quoted(&meant)),
-        Editor::new(kernel.analysis).replace(symbol.entry.value, meant.as_str()),
+        Editor::new(kernel.model).replace(symbol.entry.value, meant.as_str()),
     );
     if let Some(descriptor) = kernel.descriptor {
         finding.label(descriptor.name_span, "the descriptor");
     }
     let is_borne_out =
-        kernel.descriptor.is_some() || (kernel.name() == Some(stem) && !kernel.analysis.knows_all_symbols());
+        kernel.descriptor.is_some() || (kernel.name() == Some(stem) && !kernel.model.knows_all_symbols());
     if is_borne_out && kernel_name == stem {
         finding.safe_fix(title, edit)
     } else {

@@ -22,23 +22,23 @@ pub(super) const RULE: Rule = Rule {
 const MOST_CANDIDATES: usize = 64;
 
 fn check(kernel: &Kernel<'_>, report: &mut Report) {
-    if !kernel.analysis.knows_all_symbols() || kernel.block.condition.is_uncalled() {
+    if !kernel.model.knows_all_symbols() || kernel.block.condition.is_uncalled() {
         return;
     }
     let is_undefined =
-        |name: &Field<'_, &str>| !kernel.analysis.symbols().get(name.value).is_some_and(|it| it.is_defined());
+        |name: &Field<'_, &str>| !kernel.model.symbols().get(name.value).is_some_and(|it| it.is_defined());
     if let Some(handle) = string(kernel, ".device_enqueue_symbol").filter(is_undefined) {
         report.at(handle.span(), format!("the symbol {} is not defined", quoted(handle.value)));
     }
     let Some(symbol) = string(kernel, ".symbol").filter(is_undefined) else { return };
     let Some(stem) = symbol.value.strip_suffix(".kd") else { return };
     let finding = report.at(symbol.span(), format!("the descriptor {} is not defined", quoted(symbol.value)));
-    let editor = Editor::new(kernel.analysis);
+    let editor = Editor::new(kernel.model);
     if stem.contains('\\') {
         let meant = format!("{stem}\\().kd");
         finding.message += &format!("; a dot belongs to a macro parameter's name, so write {}", quoted(&meant));
         let span = symbol.entry.value.written_span();
-        let dot = kernel.analysis.sources().text(span).rfind(".kd").map(|at| span.range().start + at);
+        let dot = kernel.model.sources().text(span).rfind(".kd").map(|at| span.range().start + at);
         finding.fix(
             "End the parameter with `\\()`",
             dot.map(|at| crate::edit::Edit::replace(span.with_range(at..at), "\\()")),
@@ -57,9 +57,9 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
 }
 
 fn likeliest<'a>(kernel: &Kernel<'a>, stem: &str) -> Option<&'a Descriptor> {
-    let descriptors = Some(kernel.analysis.descriptors()).filter(|all| all.len() <= MOST_CANDIDATES)?;
+    let descriptors = Some(kernel.model.descriptors()).filter(|all| all.len() <= MOST_CANDIDATES)?;
     let mut built = descriptors.iter().filter(|descriptor| !descriptor.condition.is_uncalled());
-    let is_lone_pair = descriptors.len() == 1 && kernel.analysis.links().entries.len() == 1;
+    let is_lone_pair = descriptors.len() == 1 && kernel.model.links().entries.len() == 1;
     let name = nearest(stem, built.clone().map(|descriptor| &*descriptor.name));
     built.find(|descriptor| is_lone_pair || Some(&*descriptor.name) == name)
 }

@@ -1,0 +1,93 @@
+//! The AMDGPU directives that stand outside any block.
+
+use amdhsa_schemas::{Format, TopLevelDirective, top_level_directive, top_level_directives};
+use amdhsa_syntax::asm::expression;
+use amdhsa_syntax::fault::{FaultKind, TextEdit};
+use amdhsa_syntax::words::quoted;
+
+use super::TopLevelStatement;
+use super::reader::{Flow, Reader, Statement};
+use crate::target::Target;
+
+impl Reader<'_> {
+    /// `name` is the statement's first word in lower case.
+    pub(super) fn amdgpu_directive(&mut self, name: &str, statement: &mut Statement<'_>) -> Flow {
+        let at = statement.span();
+        let Some(directive) = top_level_directive(name).or_else(|| nearest(name).filter(|_| !self.out.is_incomplete))
+        else {
+            if name.starts_with(".amdhsa_") && !std::mem::replace(&mut self.is_astray, true) {
+                let message =
+                    format!("{} belongs between `.amdhsa_kernel` and `.end_amdhsa_kernel`", quoted(statement.word));
+                self.report.add(FaultKind::BlockStructure, at, message);
+                self.out.is_incomplete = true;
+            }
+            statement.cursor.next_statement();
+            return Ok(());
+        };
+        let was_astray = std::mem::take(&mut self.is_astray);
+        if directive.end.as_deref() == Some(name) {
+            if !was_astray {
+                self.report.add(
+                    FaultKind::BlockStructure,
+                    at,
+                    format!("{} has no `{}` before it", quoted(name), directive.name),
+                );
+            }
+            self.out.is_incomplete = true;
+            statement.cursor.next_statement();
+            return Ok(());
+        }
+        if statement.word != directive.name {
+            let message =
+                format!("the assembler does not know {}; did you mean `{}`?", quoted(statement.word), directive.name);
+            let fix = [TextEdit::replace(at, &directive.name)];
+            self.report
+                .add(FaultKind::BlockStructure, at, message)
+                .safe_fix(format!("Change to `{}`", directive.name), fix);
+        }
+        if directive.name == ".amdhsa_kernel" {
+            return self.descriptor(statement);
+        }
+        self.record(directive, statement);
+        match (directive.name.as_str(), &directive.end) {
+            (".amdgpu_metadata", Some(end)) => return self.block(Some(Format::V3), end, statement),
+            (".amd_amdgpu_hsa_metadata", Some(end)) => return self.block(Some(Format::V2), end, statement),
+            (".amdgpu_pal_metadata", Some(end)) => return self.block(None, end, statement),
+            (".amd_kernel_code_t", Some(end)) => self.kernel_code(end, statement),
+            _ => {}
+        }
+        statement.cursor.next_statement();
+        Ok(())
+    }
+
+    fn record(&mut self, directive: &'static TopLevelDirective, statement: &Statement<'_>) {
+        let mut cursor = statement.cursor;
+        let mut operands = cursor.rest_of_statement();
+        while let Some((code, _)) = cursor.slice(&operands).strip_suffix("*/").and_then(|it| it.rsplit_once("/*")) {
+            operands.end = operands.start + code.trim_end().len();
+        }
+        let term = expression::parse(&mut { statement.cursor }, &self.out.symbols).ok();
+        let written = TopLevelStatement {
+            directive,
+            name_span: statement.span(),
+            operands: cursor.slice(&operands).into(),
+            operands_span: statement.source.blame(operands),
+            value: term.as_ref().and_then(|term| term.known()),
+            deferred: term.is_some_and(|term| term.is_deferred()),
+            condition: self.conditions.current.clone(),
+        };
+        let symbols = &mut self.out.symbols;
+        if let Some(id) =
+            written.target_id().filter(|_| written.condition.is_certain() && symbols.target.processor.is_none())
+        {
+            symbols.target = Target::resolve(self.options.mcpu.as_deref(), &self.options.mattr, Some(&id));
+        }
+        self.out.directives.push(written);
+    }
+}
+
+/// The directive of which `name` is a slip of the finger.
+fn nearest(name: &str) -> Option<&'static TopLevelDirective> {
+    let names = top_level_directives().iter().map(|directive| directive.name.as_str());
+    top_level_directive(amdhsa_syntax::spelling::nearest_within(name, 2, names.filter(|name| *name != ".amdgpu_lds"))?)
+}

@@ -1,0 +1,311 @@
+//! Reads the body of `.amdhsa_kernel` and of `.amd_kernel_code_t`. Rules judge the directives and values.
+
+use amdhsa_schemas::top_level_directive;
+use amdhsa_syntax::asm::Cursor;
+use amdhsa_syntax::asm::Term;
+use amdhsa_syntax::asm::expression::{self, Scope};
+use amdhsa_syntax::fault::{Fault, FaultKind, Faults, TextEdit};
+use amdhsa_syntax::text::{MappedText, UNKNOWN, line_around};
+use amdhsa_syntax::words::quoted;
+
+use super::block::HASH_COMMENT;
+use super::preprocess::{Marker, marker_at};
+use super::reader::{Flow, Reader, Statement, Stop};
+use super::{Assembly, SymbolKind};
+use crate::{Descriptor, Setting};
+
+const END: &str = ".end_amdhsa_kernel";
+/// Several times the number of directives. Those after them are not read.
+const MOST_SETTINGS: usize = 256;
+
+/// A setting that waits for a later symbol: the indices of its descriptor and of itself, and its value.
+pub(super) type Deferred = (usize, usize, Term);
+
+impl Reader<'_> {
+    pub(super) fn descriptor(&mut self, statement: &mut Statement<'_>) -> Flow {
+        let (source, range) = (statement.source, statement.cursor.name());
+        let (name, name_span) = (statement.cursor.slice(&range), source.span(range.clone()));
+        if name.is_empty() {
+            self.report.add(FaultKind::Statement, statement.span(), "`.amdhsa_kernel` needs the kernel's name");
+        }
+        let first_line = line_around(&source.text, statement.cursor.at);
+        let is_header_alone = { statement.cursor }.rest_of_statement().is_empty();
+        if !is_header_alone || statement.start > first_line.start + first_line.indent() {
+            // Each descriptor on a line costs a look at all of it.
+            self.charge(first_line.text.len(), name_span).map_err(|_| Stop::End)?;
+        }
+        let extent = extent(&mut { statement.cursor });
+        let cursor =
+            Cursor::new(source.text.get(..extent.unwrap_or_else(|stop| stop)).unwrap_or_default(), statement.cursor.at);
+        let body = BodyReader::read(source, cursor, &self.out.symbols, &self.out, self.report);
+
+        let end = extent.ok().map(|start| start..start + END.len());
+        statement.cursor.at = end.as_ref().map_or(cursor.text.len(), |end| end.end);
+        let name = if name.is_empty() { &UNKNOWN.to_string() } else { name };
+        let mut descriptor =
+            Descriptor::new(name, name_span, source.span(statement.start..statement.cursor.at), body.settings);
+        (descriptor.condition, descriptor.is_damaged) = (self.conditions.current.clone(), body.is_damaged);
+        if let Some(end) = end {
+            let last_line = line_around(&source.text, end.start);
+            let is_apart = is_header_alone && end.start == last_line.start + last_line.indent() && !body.runs_on;
+            descriptor.body =
+                (is_apart && !statement.span().is_expanded()).then(|| first_line.next_start()..last_line.start);
+            descriptor.end = Some(source.span(end));
+            self.after_end_directive(statement);
+        } else {
+            let at = source.span(statement.cursor.at - 1..statement.cursor.at).end_point();
+            let fix = cursor.text.ends_with('\n').then(|| TextEdit::replace(at, format!("{END}{}", first_line.ending)));
+            self.report
+                .add(FaultKind::BlockStructure, statement.span(), format!("this descriptor has no `{END}`"))
+                .fix(format!("Add `{END}`"), fix);
+            self.is_astray = true;
+        }
+        if self.can_define(name) {
+            // The assembler copies the kernel's binding as it stands now.
+            let kernel = self.out.symbols.mention(name);
+            kernel.is_function = true;
+            let exported = !kernel.is_local();
+            self.out.symbols.place(&format!("{name}.kd"), name_span, SymbolKind::Descriptor).exported = Some(exported);
+        }
+        let index = self.out.descriptors.len();
+        self.deferred.extend(body.deferred.into_iter().map(|(setting, term)| (index, setting, term)));
+        let weight = descriptor.settings.len() * size_of::<Setting>();
+        self.out.descriptors.push(descriptor);
+        if statement.span().is_expanded() { self.charge(weight, name_span) } else { Ok(()) }
+    }
+
+    pub(super) fn settle_deferred(&mut self) {
+        for deferred in std::mem::take(&mut self.deferred) {
+            self.out.settle(deferred);
+        }
+    }
+
+    pub(super) fn kernel_code(&mut self, end_directive: &str, statement: &mut Statement<'_>) {
+        let (source, mut settings) = (statement.source, Vec::new());
+        let mut cursor = statement.cursor;
+        let end = loop {
+            cursor.next_statement();
+            let word = cursor.first_word();
+            let name_span = source.span(cursor.at - word.len()..cursor.at);
+            if word == end_directive {
+                statement.cursor = cursor;
+                break Some(name_span);
+            } else if cursor.byte().is_none() || starts_other_part(word) {
+                self.report.add(
+                    FaultKind::BlockStructure,
+                    statement.span(),
+                    format!("this block has no `{end_directive}`"),
+                );
+                break None;
+            } else if cursor.eat(b'=') && settings.len() < MOST_SETTINGS {
+                cursor.skip_blanks();
+                let (start, value) = (cursor.at, expression::known(&mut cursor, &self.out.symbols));
+                settings.push(Setting {
+                    name: word.into(),
+                    name_span,
+                    value,
+                    value_span: source.blame(start..cursor.at),
+                    ..Setting::default()
+                });
+            }
+        };
+        let (name, name_span) =
+            self.last_label.clone().unwrap_or_else(|| (UNKNOWN.to_string().into(), statement.span()));
+        let header = Descriptor::new(&name, name_span, source.span(statement.start..statement.cursor.at), settings);
+        self.out.kernel_codes.push(Descriptor { end, condition: self.conditions.current.clone(), ..header });
+    }
+}
+
+impl Assembly {
+    fn settle(&mut self, (descriptor, setting, term): Deferred) -> Option<()> {
+        let descriptor = self.descriptors.get_mut(descriptor)?;
+        let setting = descriptor.settings.get_mut(setting)?;
+        let is_sure = descriptor.condition.is_certain() && !self.is_incomplete && !self.takes_defsyms;
+        match self.symbols.resolve(&term) {
+            Term::Missing(name) => setting.undefined = is_sure.then_some(name),
+            value => (setting.value, setting.deferred) = (value.known(), value.known().is_some() || is_sure),
+        }
+        Some(())
+    }
+
+    /// Reads the new lines of a descriptor. `None` if they bear on the text around them.
+    pub(crate) fn reread_descriptor(&mut self, index: usize, source: &MappedText, report: &mut Faults) -> Option<()> {
+        let (cursor, time) = (Cursor::new(&source.text, 0), self.descriptors.get(index)?.body.as_ref()?.start);
+        (self.counts_registers || !source.text.contains(super::REGISTER_COUNT_PREFIX)).then_some(())?;
+        let mut ahead = cursor;
+        (extent(&mut ahead).is_err() && ahead.byte().is_none()).then_some(())?;
+        let body = BodyReader::read(source, cursor, &self.symbols.at(time as u32 - 1), self, report);
+        (!body.runs_on).then_some(())?;
+        let descriptor = self.descriptors.get_mut(index)?;
+        (descriptor.settings, descriptor.is_damaged) = (body.settings, body.is_damaged);
+        body.deferred.into_iter().try_for_each(|(setting, term)| self.settle((index, setting, term)))
+    }
+}
+
+/// Whether a statement that starts with `word` is surely outside the block above it.
+pub(super) fn starts_other_part(word: &str) -> bool {
+    matches!(word, ".text" | ".rodata" | ".data" | ".section" | ".globl" | ".global" | ".p2align")
+        || top_level_directive(word).is_some()
+}
+
+/// Where the end directive starts or, if another block or the end of the text comes first, where the
+/// descriptor's own directives end. The cursor is left where the search stopped.
+fn extent(cursor: &mut Cursor<'_>) -> Result<usize, usize> {
+    let mut last = None;
+    while cursor.byte().is_some() {
+        let word = cursor.first_word();
+        if word == END {
+            return Ok(cursor.at - word.len());
+        } else if word.starts_with('.') && top_level_directive(word).is_some() {
+            break;
+        }
+        let rest = cursor.rest_of_statement();
+        if let Some(before) = cursor.slice(&rest).strip_suffix(END) {
+            return Ok(rest.start + before.len());
+        }
+        cursor.next_line();
+        if word.starts_with(".amdhsa_") || last.is_none() {
+            last = Some(cursor.at);
+        }
+    }
+    Err(last.unwrap_or(cursor.at))
+}
+
+#[derive(Default)]
+struct Body {
+    settings: Vec<Setting>,
+    deferred: Vec<(usize, Term)>,
+    is_damaged: bool,
+    /// A string or comment is still open at its end.
+    runs_on: bool,
+}
+
+struct BodyReader<'a> {
+    source: &'a MappedText,
+    cursor: Cursor<'a>,
+    scope: &'a dyn Scope,
+    assembly: &'a Assembly,
+    report: &'a mut Faults,
+    body: Body,
+    has_reported_statement: bool,
+}
+
+impl<'a> BodyReader<'a> {
+    fn read(
+        source: &'a MappedText,
+        cursor: Cursor<'a>,
+        scope: &'a dyn Scope,
+        assembly: &'a Assembly,
+        report: &'a mut Faults,
+    ) -> Body {
+        let mut reader = BodyReader {
+            source,
+            cursor,
+            scope,
+            assembly,
+            report,
+            body: Body::default(),
+            has_reported_statement: false,
+        };
+        let mut undecided = 0usize;
+        while reader.cursor.byte().is_some() {
+            reader.cursor.skip_blanks();
+            match marker_at(&reader.cursor) {
+                Some(Marker::If(_)) => (undecided, reader.body.is_damaged) = (undecided + 1, true),
+                Some(Marker::EndIf) => undecided = undecided.saturating_sub(1),
+                _ => {}
+            }
+            if reader.cursor.byte() != Some(b'#') {
+                while !reader.cursor.at_statement_end() && reader.pair(undecided == 0).is_some() {
+                    reader.cursor.skip_blanks();
+                }
+                reader.cursor.rest_of_statement();
+            }
+            reader.body.runs_on = reader.cursor.byte().is_none() && reader.cursor.text.ends_with('\n');
+            reader.cursor.next_line();
+        }
+        reader.body.settings.shrink_to_fit();
+        reader.body
+    }
+
+    /// Reads a directive and its value. After `None`, the rest of the line is passed over.
+    fn pair(&mut self, is_certain: bool) -> Option<()> {
+        let start = self.cursor.at;
+        let name = self.cursor.word();
+        self.cursor.skip_blanks();
+        if !name.contains("amdhsa_") && !self.is_misspelt_directive(name) {
+            return self.stray(start, name);
+        }
+        if name.contains(UNKNOWN) || self.body.settings.len() == MOST_SETTINGS {
+            self.body.is_damaged = true;
+            return None;
+        }
+        let name_span = self.source.span(start..start + name.len());
+        if let Some(mark @ (b':' | b'=' | b',')) = self.cursor.byte() {
+            let (at, gap) = (self.cursor.at, start + name.len());
+            self.cursor.at += 1;
+            self.cursor.skip_spaces();
+            let fix = [TextEdit::replace(self.source.span(gap..self.cursor.at), " ")];
+            let message = format!("the value follows its directive with no `{}`", char::from(mark));
+            self.fault(at..at + 1, message).safe_fix(format!("Remove the `{}`", char::from(mark)), fix);
+        }
+        let value_start = self.cursor.at;
+        let parsed =
+            if self.cursor.at_statement_end() { None } else { Some(expression::parse(&mut self.cursor, self.scope)) };
+        let mut setting = Setting {
+            name: name.into(),
+            name_span,
+            value_span: self.source.blame(value_start..self.cursor.at),
+            ..Setting::default()
+        };
+        match &parsed {
+            Some(Ok(term)) if is_certain && term.is_deferred() => {
+                self.body.deferred.push((self.body.settings.len(), term.clone()))
+            }
+            Some(Ok(term)) => setting.value = term.known().filter(|_| is_certain),
+            // The rule for unknown directives speaks for a line that is still being typed.
+            _ if setting.directive().is_none() => {}
+            Some(Err(error)) => error.report(self.source, self.report),
+            None => {
+                let at = self.source.blame_blank(start + name.len()..value_start).unwrap_or(name_span);
+                self.report.add(FaultKind::Statement, at, format!("{} needs a value", quoted(name)));
+            }
+        }
+        self.body.settings.push(setting);
+        parsed?.ok().map(drop)
+    }
+
+    fn is_misspelt_directive(&self, word: &str) -> bool {
+        let lower_case = word.to_ascii_lowercase();
+        (lower_case.starts_with(".a") && lower_case.contains('_')) && !self.assembly.macro_names.contains(word)
+    }
+
+    fn stray(&mut self, start: usize, word: &str) -> Option<()> {
+        if word.is_empty() && self.cursor.byte() == Some(b'#') {
+            let fix = [TextEdit::replace(self.source.span(start..start + 1), ";")];
+            self.fault(start..start + 1, HASH_COMMENT.into()).safe_fix("Start the comment with `;`", fix);
+            self.cursor.at = line_around(self.cursor.text, start).end();
+            return None;
+        }
+        self.body.is_damaged = true;
+        let end = if word.is_empty() { self.cursor.text.ceil_char_boundary(start + 1) } else { start + word.len() };
+        let is_statement =
+            word.starts_with('.') || self.cursor.at_assignment() || self.assembly.macro_names.contains(word);
+        if word.contains(UNKNOWN) || (is_statement && std::mem::replace(&mut self.has_reported_statement, true)) {
+            return None;
+        }
+        let found = quoted(self.cursor.slice(&(start..end)));
+        let message = match is_statement {
+            true => format!(
+                "the assembler does not act on {found} inside a descriptor; work the value out above it, in a symbol"
+            ),
+            false => format!("expected an `.amdhsa_` directive or `{END}`, found {found}"),
+        };
+        self.fault(start..end, message);
+        None
+    }
+
+    fn fault(&mut self, range: std::ops::Range<usize>, message: String) -> &mut Fault {
+        self.report.add(FaultKind::Statement, self.source.blame(range), message)
+    }
+}

@@ -1,0 +1,253 @@
+//! The assembler's lexical rules: words, strings, comments and the end of a statement.
+
+use std::ops::Range;
+
+use crate::text::{line_end, next_line_start};
+
+/// Bytes of a symbol's name. Those beyond ASCII are included so that the mark of unknown text is.
+static IS_WORD_BYTE: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        table[byte] = matches!(byte as u8, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'.' | b'$' | 0x80..);
+        byte += 1;
+    }
+    table
+};
+
+#[inline(always)]
+pub fn is_word_byte(byte: u8) -> bool {
+    IS_WORD_BYTE[usize::from(byte)]
+}
+
+/// How many bytes at the start are lower-case letters, digits or `_`, all eight judged at once.
+#[inline(always)]
+fn usual_word_bytes(eight: [u8; 8]) -> usize {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    const TOPS: u64 = ONES << 7;
+    let bytes = u64::from_le_bytes(eight);
+    // A byte's top bit survives the subtraction if its lower seven reach `least`.
+    let reaches = |least: u8| (bytes | TOPS) - ONES * u64::from(least);
+    let within = |first: u8, last: u8| reaches(first) & !reaches(last + 1);
+    let usual = (within(b'a', b'z') | within(b'0', b'9') | within(b'_', b'_')) & !bytes;
+    (!usual & TOPS).trailing_zeros() as usize / 8
+}
+
+/// A position in `text`, which ends where the current file or macro body does.
+#[derive(Clone, Copy)]
+pub struct Cursor<'a> {
+    pub text: &'a str,
+    pub at: usize,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(text: &'a str, at: usize) -> Cursor<'a> {
+        Cursor { text, at }
+    }
+
+    #[inline(always)]
+    pub fn byte(&self) -> Option<u8> {
+        self.text.as_bytes().get(self.at).copied()
+    }
+
+    #[inline(always)]
+    pub fn rest(&self) -> &'a [u8] {
+        self.text.as_bytes().get(self.at..).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub fn since(&self, start: usize) -> &'a str {
+        self.text.get(start..self.at).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub fn skip_spaces(&mut self) {
+        while matches!(self.byte(), Some(b' ' | b'\t')) {
+            self.at += 1;
+        }
+    }
+
+    /// Skips spaces and `/* */` comments.
+    #[inline(always)]
+    pub fn skip_blanks(&mut self) {
+        self.skip_spaces();
+        while self.byte() == Some(b'/') && self.at_hidden() {
+            self.skip_hidden();
+            self.skip_spaces();
+        }
+    }
+
+    /// Skips blanks, and then `byte` if it is next.
+    #[inline]
+    pub fn eat(&mut self, byte: u8) -> bool {
+        self.skip_blanks();
+        let found = self.byte() == Some(byte);
+        self.at += usize::from(found);
+        found
+    }
+
+    /// Takes the word that starts here, which may be empty.
+    #[inline(always)]
+    pub fn word(&mut self) -> &'a str {
+        let start = self.at;
+        self.skip_word();
+        self.since(start)
+    }
+
+    #[inline(always)]
+    pub fn skip_word(&mut self) {
+        while let Some(eight) = self.rest().first_chunk() {
+            let length = usual_word_bytes(*eight);
+            self.at += length;
+            if length < eight.len() {
+                break;
+            }
+        }
+        while self.byte().is_some_and(is_word_byte) {
+            self.at += 1;
+        }
+    }
+
+    /// Takes a word or a string after any blanks, and returns where its text lies.
+    pub fn name(&mut self) -> Range<usize> {
+        self.skip_blanks();
+        let start = self.at;
+        if self.byte() == Some(b'"') {
+            let closed = self.skip_hidden();
+            return start + 1..self.at - usize::from(closed);
+        }
+        while !self.word().is_empty() && self.byte() == Some(b'@') {
+            self.at += 1;
+        }
+        start..self.at
+    }
+
+    /// Whether a `=` follows that is not half of `==`.
+    #[inline]
+    pub fn at_assignment(&self) -> bool {
+        self.byte() == Some(b'=') && !self.rest().starts_with(b"==")
+    }
+
+    pub fn slice(&self, range: &Range<usize>) -> &'a str {
+        self.text.get(range.clone()).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub fn at_statement_end(&self) -> bool {
+        matches!(self.rest(), [] | [b'\n' | b'\r' | b';', ..] | [b'/', b'/', ..])
+    }
+
+    /// Moves over one of the three things that hide comments and line ends: a string, a `/* */`
+    /// comment, or an apostrophe and the two bytes after it. Returns whether it was closed.
+    pub fn skip_hidden(&mut self) -> bool {
+        let length = match self.rest() {
+            [b'/', b'*', body @ ..] => memchr::memmem::find(body, b"*/").map(|length| length + 4),
+            [b'\'', b'\\', ..] => Some(4),
+            [b'\'', ..] => Some(3),
+            [_, body @ ..] => {
+                let mut escaped = false;
+                let is_end = |byte: &u8| {
+                    let is_end = *byte == b'"' && !escaped;
+                    escaped = *byte == b'\\' && !escaped;
+                    is_end
+                };
+                body.iter().position(is_end).map(|length| length + 2)
+            }
+            [] => None,
+        };
+        self.at = length.map_or(self.text.len(), |length| self.text.ceil_char_boundary(self.at + length));
+        length.is_some()
+    }
+
+    pub fn at_hidden(&self) -> bool {
+        matches!(self.rest(), [b'"' | b'\'', ..] | [b'/', b'*', ..])
+    }
+
+    /// Moves to the next byte that may end the statement or hide its end.
+    #[inline]
+    pub fn skip_ordinary(&mut self) {
+        static IS_SPECIAL: [bool; 256] = {
+            let mut table = [false; 256];
+            let mut byte = 0;
+            while byte < 256 {
+                table[byte] = matches!(byte as u8, b'\n' | b'\r' | b';' | b'/' | b'"' | b'\'');
+                byte += 1;
+            }
+            table
+        };
+        self.at += self.rest().iter().take_while(|byte| !IS_SPECIAL[usize::from(**byte)]).count();
+    }
+
+    /// Moves to the end of the statement, and returns where its remaining text lies, without blanks around it.
+    pub fn rest_of_statement(&mut self) -> Range<usize> {
+        self.skip_blanks();
+        let start = self.at;
+        loop {
+            self.skip_ordinary();
+            if self.at_statement_end() {
+                return start..start + self.since(start).trim_end().len();
+            } else if self.at_hidden() {
+                self.skip_hidden();
+            } else {
+                self.at += 1;
+            }
+        }
+    }
+
+    /// Where the string or comment starts that is still open at the end of the text.
+    pub fn unclosed_mark(mut self) -> Option<usize> {
+        while self.byte().is_some() {
+            self.skip_spaces();
+            while self.byte() != Some(b'#') && !self.at_statement_end() {
+                let (start, is_apostrophe) = (self.at, self.byte() == Some(b'\''));
+                if !self.at_hidden() {
+                    self.at += 1;
+                } else if !self.skip_hidden() && !is_apostrophe {
+                    return Some(start);
+                }
+            }
+            self.next_line();
+        }
+        None
+    }
+
+    /// Moves to the start of the next statement.
+    #[inline(always)]
+    pub fn next_statement(&mut self) {
+        if !self.at_statement_end() {
+            self.rest_of_statement();
+        }
+        self.next_line();
+    }
+
+    #[inline(always)]
+    pub fn next_line(&mut self) {
+        self.at = if self.byte() == Some(b'\n') { self.at + 1 } else { next_line_start(self.text, self.at) };
+    }
+
+    /// Takes the first word of a statement. A `#` comment gives none, and leaves the cursor at its end.
+    #[inline(always)]
+    pub fn first_word(&mut self) -> &'a str {
+        self.skip_blanks();
+        if self.byte() == Some(b'#') {
+            self.at = line_end(self.text, self.at);
+        }
+        self.word()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_word_ends_at_the_same_byte_wherever_that_falls() {
+        for (length, character) in
+            (0..20).flat_map(|length| ('\0'..='\u{ff}').map(move |character| (length, character)))
+        {
+            let text = format!("{}{character} and more text", &"v_az09_v_az09_v_az09"[..length]);
+            let expected = text.bytes().take_while(|byte| is_word_byte(*byte)).count();
+            assert_eq!(Cursor::new(&text, 0).word().len(), expected, "{text:?}");
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! Text as the assembler sees it, with a map back to what was written.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{ExpansionId, Span};
+
+/// Stands for text that cannot be known, such as the argument of a macro that is never called.
+pub const UNKNOWN: char = '\u{10FFFD}';
+
+#[derive(Clone, Debug, Default)]
+pub struct MappedText {
+    pub text: Arc<String>,
+    /// In order. Each runs to the start of the next.
+    segments: Vec<Segment>,
+}
+
+/// Either a copy of `written` or, if that is marked substituted, text that replaced it.
+#[derive(Clone, Copy, Debug, Default)]
+struct Segment {
+    at: u32,
+    written: Span,
+    /// The macro argument that supplied the text.
+    argument: Option<Span>,
+}
+
+impl Segment {
+    fn part(&self, range: Range<usize>) -> Span {
+        if self.written.substituted {
+            return self.written;
+        }
+        let written = self.written.range();
+        let place = |offset: usize| (written.start + offset.saturating_sub(self.at as usize)).min(written.end);
+        self.written.with_range(place(range.start)..place(range.end))
+    }
+}
+
+impl MappedText {
+    pub fn written(text: Arc<String>, span: Span) -> MappedText {
+        MappedText { text, segments: vec![Segment { at: 0, written: span, argument: None }] }
+    }
+
+    pub fn weight(&self) -> usize {
+        weight(&self.text, &self.segments)
+    }
+
+    /// Where `range` is written.
+    pub fn span(&self, range: Range<usize>) -> Span {
+        match self.segments_over(&range) {
+            [] => Span::default(),
+            [only] => only.part(range),
+            all @ [first, .., last] => {
+                let span = first.part(range.clone()).to(last.part(range));
+                // A collection is long, and no edit replaces one whole on the strength of this flag.
+                let substituted = all.iter().take(16).any(|segment| segment.written.substituted);
+                Span { substituted: span.substituted || substituted, ..span }
+            }
+        }
+    }
+
+    /// Where a fault in `range` is mended: at the call if one argument supplied all of it.
+    pub fn blame(&self, range: Range<usize>) -> Span {
+        match self.segments_over(&range) {
+            [Segment { argument: Some(argument), .. }] => *argument,
+            _ => self.span(range),
+        }
+    }
+
+    /// The call whose empty argument left `range` blank.
+    pub fn blame_blank(&self, range: Range<usize>) -> Option<Span> {
+        let first = self.segments.partition_point(|segment| (segment.at as usize) < range.start);
+        let inside = self.segments.iter().skip(first).take_while(|segment| segment.at as usize <= range.end);
+        inside.filter_map(|segment| segment.argument).next()
+    }
+
+    fn segments_over(&self, range: &Range<usize>) -> &[Segment] {
+        let first = self.segments.partition_point(|segment| segment.at as usize <= range.start).saturating_sub(1);
+        let end = self.segments.partition_point(|segment| (segment.at as usize) < range.end);
+        self.segments.get(first..end.max(first + 1)).unwrap_or_default()
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct MappedTextBuilder {
+    text: String,
+    segments: Vec<Segment>,
+    /// Overrides the expansion of all that is added.
+    expansion: Option<ExpansionId>,
+}
+
+impl MappedTextBuilder {
+    pub fn for_expansion(expansion: ExpansionId) -> MappedTextBuilder {
+        MappedTextBuilder { expansion: Some(expansion), ..MappedTextBuilder::default() }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn weight(&self) -> usize {
+        weight(&self.text, &self.segments)
+    }
+
+    pub fn copy(&mut self, from: &MappedText, range: Range<usize>) {
+        let Some(text) = from.text.get(range.clone()).filter(|text| !text.is_empty()) else {
+            return;
+        };
+        for segment in from.segments_over(&range) {
+            let at = self.text.len() + (segment.at as usize).saturating_sub(range.start);
+            self.push(Segment { at: at as u32, written: segment.part(range.clone()), ..*segment });
+        }
+        self.text.push_str(text);
+    }
+
+    /// Adds `text` in place of what is written at `written`.
+    pub fn substitute(&mut self, text: &str, written: Span, argument: Option<Span>) {
+        let written = Span { substituted: true, ..written };
+        self.push(Segment { at: self.text.len() as u32, written, argument });
+        self.text.push_str(text);
+    }
+
+    pub fn finish(self) -> MappedText {
+        MappedText { text: Arc::new(self.text), segments: self.segments }
+    }
+
+    fn push(&mut self, mut segment: Segment) {
+        let next = &mut segment.written;
+        next.expansion = self.expansion.unwrap_or(next.expansion);
+        if let Some(Segment { written: last, .. }) = self.segments.last_mut()
+            && !next.substituted
+            && last.end_point() == next.start_point()
+        {
+            last.end = next.end;
+        } else {
+            self.segments.push(segment);
+        }
+    }
+}
+
+/// What a text counts for against the limit on expansion. A segment counts less than its memory,
+/// since most are soon freed.
+fn weight(text: &str, segments: &[Segment]) -> usize {
+    text.len() + segments.len() * 8
+}

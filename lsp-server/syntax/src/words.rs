@@ -1,0 +1,27 @@
+//! Names and text as they stand in a message.
+
+/// A user's text in backticks, on one line and short enough for a message.
+pub fn quoted(text: &str) -> String {
+    const LONGEST: usize = 80;
+    let mut shown = String::from('`');
+    for character in text.chars().take(LONGEST) {
+        match character {
+            crate::text::UNKNOWN => shown.push('…'),
+            _ if character.is_control() => shown.extend(character.escape_default()),
+            _ => shown.push(character),
+        }
+    }
+    if text.chars().nth(LONGEST).is_some() {
+        shown.push('…');
+    }
+    shown + "`"
+}
+
+/// Our own names in backticks, joined as in "`a`, `b` or `c`".
+pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>, conjunction: &str) -> String {
+    let names: Vec<_> = names.into_iter().map(|name| format!("`{name}`")).collect();
+    match names.split_last() {
+        Some((last, earlier @ [_, ..])) => format!("{} {conjunction} {last}", earlier.join(", ")),
+        _ => names.concat(),
+    }
+}

@@ -1,0 +1,47 @@
+use super::*;
+
+fn shape(text: &str) -> String {
+    format!("{:?}", Tree::parse(text, 22).root().unwrap()).replace('"', "")
+}
+
+#[test]
+fn standard_yaml_has_the_shape_that_a_library_gives_it() {
+    fn same(ours: Node<'_>, theirs: &serde_yaml::Value) -> bool {
+        match theirs {
+            serde_yaml::Value::Mapping(map) => {
+                ours.entries().count() == map.len()
+                    && ours.entries().zip(map).all(|(it, (key, value))| same(it.key, key) && same(it.value, value))
+            }
+            serde_yaml::Value::Sequence(list) => {
+                ours.items().count() == list.len() && ours.items().zip(list).all(|(ours, it)| same(ours, it))
+            }
+            serde_yaml::Value::Null => ours.kind() == Kind::Empty,
+            other => ours.text() == other.as_str(),
+        }
+    }
+    for text in [
+        "a:\n- b\n- - c\n  - d: e\n    f:\ng: [h, {i: j}, [], 'k''l']\n",
+        "%YAML 1.2\n--- # start\n? a\n: b\nc: &x \"d\\n\\u00e9\\\n   e\"\n...\n",
+        "a: b\n  c\n\n  d\ne: |\n  f\n   g\nh: >-\n  i\n  j\n\n  k\nl: m#n\n",
+        "{\"a\":\"b\",\r\n \"c\": [\"d\" , e f]}",
+    ] {
+        let tree = Tree::parse(text, 22);
+        assert!(same(tree.root().unwrap(), &serde_yaml::from_str(text).unwrap()), "{text}: {:?}", tree.root());
+    }
+}
+
+#[test]
+fn llvm_takes_more_than_yaml_does() {
+    assert_eq!(shape("a: [1]\nstray\nb: 2"), "{a: [1], stray: Empty, b: 2}");
+    assert_eq!(shape("a: {b:\n  - {}\n  - {}\n}"), "{a: {b: [{}, {}]}}");
+    assert_eq!(shape("!int a: 1"), "{a: 1}");
+    assert_eq!(shape("a: [,1,,2,]"), "{a: [1, 2]}");
+}
+
+#[test]
+fn a_broken_line_leaves_the_rest_whole() {
+    assert_eq!(shape("a:\n  - {b: 1, c\n  - {d: 2}\ne: 3\n"), "{a: [Unknown, {d: 2}], e: 3}");
+    assert_eq!(shape("a: \"open\nb: 2\n"), "{a: Unknown, b: 2}");
+    assert_eq!(shape("a: b: c\nd: 2\n"), "{a: Unknown, d: 2}");
+    assert_eq!(shape("a:\n    b: 1\n   c: 2\n    d: 3\n"), "{a: {b: 1, d: 3}}");
+}

@@ -1,0 +1,254 @@
+//! A parsed document: a flat array of nodes, and handles that walk it.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::scalar::{self, Scalar, Tag};
+use crate::text::{MappedText, Span, line_end};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Scalar,
+    Map,
+    List,
+    /// No value is written. LLVM reads that as an empty list.
+    Empty,
+    /// It depends on an unknown macro argument, or has a syntax error that is already reported.
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Plain,
+    SingleQuoted,
+    DoubleQuoted,
+    /// An indented collection, or a scalar after `|` or `>`.
+    Block,
+    /// A collection in brackets.
+    Flow,
+}
+
+/// Nodes are stored in document order. A map's children alternate between key and value.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct RawNode {
+    pub start: u32,
+    pub end: u32,
+    /// The index after this node's last descendant.
+    pub next: u32,
+    pub kind: Kind,
+    pub style: Style,
+    pub tag: Tag,
+    pub flags: u8,
+}
+
+/// A collection from which a broken or unknown part is missing.
+pub(super) const DAMAGED: u8 = 1;
+/// A scalar whose value is in `Tree::decoded`.
+pub(super) const DECODED: u8 = 2;
+/// A key that a later one of the same name overrides.
+pub(super) const SHADOWED: u8 = 4;
+/// A key with no colon after it.
+pub(super) const BARE: u8 = 8;
+const GRAFTED: u8 = 16;
+
+#[derive(Clone, Debug, Default)]
+pub struct Tree {
+    pub source: MappedText,
+    pub(super) nodes: Vec<RawNode>,
+    pub(super) decoded: FxHashMap<u32, String>,
+    pub(super) llvm: u8,
+    /// Whether parsing it reported anything.
+    pub has_faults: bool,
+    /// List items that have been parsed again since, each with its index in its own tree.
+    pub(super) grafts: FxHashMap<u32, (Tree, u32)>,
+}
+
+impl Tree {
+    /// `None` if the text holds no document, or none could be recovered.
+    pub fn root(&self) -> Option<Node<'_>> {
+        self.node(0)
+    }
+
+    pub fn node(&self, index: u32) -> Option<Node<'_>> {
+        let raw = self.nodes.get(index as usize)?;
+        if raw.flags & GRAFTED != 0 {
+            let (tree, index) = self.grafts.get(&index)?;
+            return tree.node(*index);
+        }
+        Some(Node { tree: self, raw, index })
+    }
+
+    /// The last node that starts before `offset` of the parsed text, if it is a scalar.
+    pub fn scalar_before(&self, offset: usize) -> Option<Node<'_>> {
+        let index = self.nodes.partition_point(|node| (node.start as usize) < offset).checked_sub(1)?;
+        self.node(index as u32).filter(|node| node.kind() == Kind::Scalar)
+    }
+
+    /// Shows node `from` of `tree` in place of the list item at `index`.
+    pub fn graft(&mut self, index: u32, tree: Tree, from: u32) {
+        if let Some(raw) = self.nodes.get_mut(index as usize) {
+            raw.flags |= GRAFTED;
+            self.grafts.insert(index, (tree, from));
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    tree: &'a Tree,
+    raw: &'a RawNode,
+    index: u32,
+}
+
+/// A key of a map, and its value.
+#[derive(Clone, Copy, Debug)]
+pub struct Entry<'a> {
+    pub key: Node<'a>,
+    pub value: Node<'a>,
+}
+
+impl<'a> Entry<'a> {
+    /// The key's text, which is empty if it is unknown.
+    pub fn name(&self) -> &'a str {
+        self.key.text().unwrap_or_default()
+    }
+
+    /// LLVM takes a stray word for a key that has no value.
+    pub fn has_colon(&self) -> bool {
+        self.key.raw.flags & BARE == 0
+    }
+
+    /// Where to report a fault of the value: on the key if no value is written.
+    pub fn value_span(&self) -> Span {
+        let span = self.value.span();
+        if self.value.kind() == Kind::Empty && span.range().is_empty() { self.key.span() } else { span }
+    }
+}
+
+impl<'a> Node<'a> {
+    pub fn kind(self) -> Kind {
+        self.raw.kind
+    }
+
+    pub fn style(self) -> Style {
+        self.raw.style
+    }
+
+    pub fn tag(self) -> Tag {
+        self.raw.tag
+    }
+
+    /// Whether part of this collection could not be read, so that nothing can be called missing from it.
+    pub fn is_damaged(self) -> bool {
+        self.raw.flags & DAMAGED != 0
+    }
+
+    /// A scalar's text after unquoting, whatever its type.
+    pub fn text(self) -> Option<&'a str> {
+        if self.raw.kind != Kind::Scalar {
+            return None;
+        }
+        if self.raw.flags & DECODED != 0 {
+            return self.tree.decoded.get(&self.index).map(String::as_str);
+        }
+        let quote = usize::from(self.raw.style != Style::Plain);
+        self.tree.source.text.get(self.raw.start as usize + quote..self.raw.end as usize - quote)
+    }
+
+    /// A scalar with the type that the chosen LLVM gives it.
+    pub fn scalar(self) -> Option<Scalar<'a>> {
+        scalar::typed(self.text()?, self.raw.tag, self.tree.llvm)
+    }
+
+    /// The integer that the assembler reads here, which it also takes from a string.
+    pub fn integer(self) -> Option<i128> {
+        match self.raw.tag {
+            Tag::None | Tag::Inferred | Tag::String | Tag::Integer => scalar::integer(self.text()?),
+            _ => None,
+        }
+    }
+
+    /// The boolean that the assembler reads here, which it also takes from a string.
+    pub fn boolean(self) -> Option<bool> {
+        let text = self.text()?;
+        match self.scalar()? {
+            Scalar::Boolean(value) => Some(value),
+            Scalar::String(_) => scalar::boolean(text, self.tree.llvm),
+            _ => None,
+        }
+    }
+
+    /// A list's items. Any other node has none.
+    pub fn items(self) -> impl Iterator<Item = Node<'a>> {
+        self.children(Kind::List).filter_map(move |index| self.tree.node(index))
+    }
+
+    /// A map's entries, without those that a repeated key overrides. Any other node has none.
+    pub fn entries(self) -> impl Iterator<Item = Entry<'a>> {
+        let mut children = self.children(Kind::Map).filter_map(move |index| self.tree.node(index));
+        std::iter::from_fn(move || Some(Entry { key: children.next()?, value: children.next()? }))
+            .filter(|entry| entry.key.raw.flags & SHADOWED == 0)
+    }
+
+    pub fn entry(self, key: &str) -> Option<Entry<'a>> {
+        self.entries().find(|entry| entry.key.text() == Some(key))
+    }
+
+    pub fn get(self, key: &str) -> Option<Node<'a>> {
+        self.entry(key).map(|entry| entry.value)
+    }
+
+    /// Where to report a fault: at the call if a macro argument supplied the whole node.
+    /// A scalar's span covers its quotes but not its tag. An empty node's lies just after the colon.
+    pub fn span(self) -> Span {
+        let source = &self.tree.source;
+        if self.raw.kind == Kind::Empty {
+            let rest_of_line = self.range().start..line_end(&source.text, self.range().start);
+            return source.blame_blank(rest_of_line).unwrap_or_else(|| self.written_span());
+        }
+        source.blame(self.range())
+    }
+
+    /// Where the node is written, which for a macro's parameter is in the macro's body.
+    pub fn written_span(self) -> Span {
+        self.tree.source.span(self.range())
+    }
+
+    /// The part of the node on its first line.
+    pub fn first_line_span(self) -> Span {
+        let Range { start, end } = self.range();
+        let text = self.tree.source.text.get(start..end).unwrap_or_default();
+        let line = text.get(..line_end(text, 0)).unwrap_or_default();
+        self.tree.source.span(start..start + line.trim_end().len())
+    }
+
+    /// The offsets in the text that was parsed.
+    pub fn range(self) -> Range<usize> {
+        self.raw.start as usize..self.raw.end as usize
+    }
+
+    pub fn index(self) -> u32 {
+        self.index
+    }
+
+    fn children(self, kind: Kind) -> impl Iterator<Item = u32> {
+        let end = if self.raw.kind == kind { self.raw.next } else { 0 };
+        let mut next = self.index + 1;
+        std::iter::from_fn(move || {
+            let child = self.tree.nodes.get(next as usize).filter(|_| next < end)?;
+            Some(std::mem::replace(&mut next, child.next))
+        })
+    }
+}
+
+impl std::fmt::Debug for Node<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.kind() {
+            Kind::Map => formatter.debug_map().entries(self.entries().map(|entry| (entry.key, entry.value))).finish(),
+            Kind::List => formatter.debug_list().entries(self.items()).finish(),
+            Kind::Scalar => self.text().unwrap_or_default().fmt(formatter),
+            kind => kind.fmt(formatter),
+        }
+    }
+}
