@@ -61,28 +61,92 @@ struct Open {
 
 struct Preprocessor<'a, 'reader> {
     reader: &'a mut Reader<'reader>,
-    definitions: FxHashMap<String, Definition>,
+    definitions: Definitions,
+    boundaries: Vec<usize>,
     open: Vec<Open>,
     out: MappedTextBuilder,
 }
 
-pub(super) fn run(reader: &mut Reader<'_>, main: &MappedText) -> MappedText {
+/// Every definition of each name, with the offset of the preprocessed text from which it holds.
+#[derive(Debug, Default)]
+struct Definitions {
+    by_name: FxHashMap<String, Vec<(usize, Definition)>>,
+    header_missing_at: Option<usize>,
+}
+
+impl Definitions {
+    fn at(&self, name: &str, offset: usize) -> Option<&Definition> {
+        let history = self.by_name.get(name)?;
+        let (_, definition) = history.get(history.partition_point(|(from, _)| *from <= offset).checked_sub(1)?)?;
+        Some(definition)
+    }
+
+    fn set(&mut self, name: String, offset: usize, definition: Definition) {
+        self.by_name.entry(name).or_default().push((offset, definition));
+    }
+}
+
+/// What the assembler is given to read.
+#[derive(Debug, Default)]
+#[allow(dead_code)]
+pub(crate) struct Preprocessed {
+    pub text: MappedText,
+    /// The offsets in `text` at which a directive stood or the file changed, in ascending order.
+    pub boundaries: Vec<usize>,
+    definitions: Definitions,
+}
+
+#[allow(dead_code)]
+impl Preprocessed {
+    /// Preprocesses whole written lines with the definitions that held at `offset` of the text. `None` if they
+    /// hold a directive, or leave a comment, a continued line or a macro call open.
+    pub fn again(&self, offset: usize, lines: &MappedText) -> Option<MappedText> {
+        let (text, mut out, mut at) = (lines.text.as_str(), MappedTextBuilder::default(), 0);
+        let mut expander = Expander { definitions: &self.definitions, offset, spent: 0 };
+        while at < text.len() {
+            let tokens: Vec<_> = tokens(text, at).collect();
+            let end = tokens.last().map_or(at, |(_, range)| range.end);
+            let written = text.get(at..end)?;
+            let is_call_open = written.matches('(').count() != written.matches(')').count();
+            if end == text.len() || is_call_open || written.contains('#') {
+                return None;
+            }
+            expander.line(lines, &tokens, &mut out).ok()?;
+            at = next_line_start(text, end);
+            out.copy(lines, end..at);
+        }
+        Some(out.finish())
+    }
+}
+
+pub(super) fn run(reader: &mut Reader<'_>, main: &MappedText) -> Preprocessed {
     let processor =
         reader.out.symbols.target.processor.map(|processor| format!("__{}__", processor.name.replace('-', "_")));
     let predefined = ["__ASSEMBLER__", "__AMDGCN__", "__AMDGPU__"].map(String::from).into_iter().chain(processor);
     let given = predefined.map(|name| (name, "1".to_owned())).chain(reader.options.defines.iter().cloned());
-    let definitions = given.map(|(name, text)| (name, Definition::Text(text))).collect();
-    let mut preprocessor = Preprocessor { reader, definitions, open: Vec::new(), out: MappedTextBuilder::default() };
+    let mut definitions = Definitions::default();
+    for (name, text) in given {
+        definitions.set(name, 0, Definition::Text(text));
+    }
+    let mut preprocessor = Preprocessor {
+        reader,
+        definitions,
+        boundaries: Vec::new(),
+        open: Vec::new(),
+        out: MappedTextBuilder::default(),
+    };
     if preprocessor.file(main).is_err() {
-        return MappedText::default();
+        return Preprocessed::default();
     }
     if let Some(open) = preprocessor.open.last() {
         let message = "the C preprocessor takes this for a condition, and finds no `#endif`";
         preprocessor.reader.report.add(FaultKind::Statement, open.at, message);
         preprocessor.reader.out.is_incomplete = true;
-        return MappedText::default();
+        return Preprocessed::default();
     }
-    preprocessor.out.finish()
+    let Preprocessor { out, mut boundaries, definitions, .. } = preprocessor;
+    boundaries.dedup();
+    Preprocessed { text: out.finish(), boundaries, definitions }
 }
 
 impl Preprocessor<'_, '_> {
@@ -92,8 +156,12 @@ impl Preprocessor<'_, '_> {
         while at < text.len() {
             let tokens: Vec<_> = tokens(text, at).collect();
             let (end, size) = (tokens.last().map_or(at, |(_, range)| range.end), self.out.weight());
-            if !self.directive(source, &tokens)? && self.is_reading() {
-                self.line(source, &tokens)?;
+            let offset = self.out.text().len();
+            self.boundaries.push(offset);
+            if self.directive(source, &tokens)? {
+                self.boundaries.push(self.out.text().len());
+            } else if self.boundaries.pop().is_some() && self.is_reading() {
+                self.expanding(source.span(at..end), |expander, out| expander.line(source, &tokens, out))?;
                 self.out.copy(source, end..next_line_start(text, end));
             }
             self.reader.charge((self.out.weight() - size).saturating_sub(end - at), source.span(at..end))?;
@@ -106,69 +174,16 @@ impl Preprocessor<'_, '_> {
         self.open.last().is_none_or(|open| open.is_reading)
     }
 
-    /// As clang prints a line: indented with spaces, and with one space for any other gap.
-    fn line(&mut self, source: &MappedText, tokens: &[(Token, Range<usize>)]) -> Flow {
-        let mut skip_to = 0;
-        for (index, (token, range)) in tokens.iter().enumerate() {
-            let (text, span) = (source.text.get(range.clone()).unwrap_or_default(), || source.span(range.clone()));
-            match token {
-                _ if index < skip_to => {}
-                Token::Gap if index + 1 == tokens.len() || text.starts_with('\\') && text.trim().len() == 1 => {}
-                Token::Gap if text == " " || (index == 0 && text.bytes().all(|byte| byte == b' ')) => {
-                    self.out.copy(source, range.clone())
-                }
-                Token::Gap => {
-                    let width = if index == 0 { text.rsplit(['\n', '\r']).next().map_or(0, str::len) } else { 1 };
-                    self.out.substitute(&" ".repeat(width), span(), None);
-                }
-                Token::Name if self.is_replaced(text) => {
-                    let mut expanded = String::new();
-                    self.expand(text, &mut Vec::new(), &mut expanded, span())?;
-                    if expanded.ends_with(UNKNOWN) {
-                        skip_to = index + 1 + call_length(&source.text, tokens.get(index + 1..).unwrap_or_default());
-                    }
-                    self.out.substitute(&expanded, span(), None);
-                }
-                _ => self.out.copy(source, range.clone()),
-            }
-        }
-        Ok(())
-    }
-
-    /// After a header is found missing, any name in capitals may be one of its macros.
-    fn is_replaced(&self, name: &str) -> bool {
-        match self.definitions.get(name) {
-            Some(definition) => !matches!(definition, Definition::Undefined),
-            None => self.reader.out.is_incomplete && name.len() > 1 && !name.contains(char::is_lowercase),
-        }
-    }
-
-    fn expand(&mut self, text: &str, active: &mut Vec<String>, out: &mut String, at: Span) -> Flow {
-        if active.len() > limits::NESTING {
-            return Err(self.reader.limit(at, format!("macros nest deeper than the limit of {}", limits::NESTING)));
-        }
-        self.reader.charge(text.len() + 64, at)?;
-        let tokens: Vec<_> = tokens(text, 0).collect();
-        let mut rest = tokens.as_slice();
-        while let Some(((token, range), later)) = rest.split_first() {
-            let word = text.get(range.clone()).unwrap_or_default();
-            rest = later;
-            match self.definitions.get(word).cloned() {
-                _ if *token != Token::Name || !self.is_replaced(word) || active.iter().any(|name| name == word) => {
-                    out.push_str(word)
-                }
-                Some(Definition::Text(body)) => {
-                    active.push(word.to_owned());
-                    self.expand(&body, active, out, at)?;
-                    active.pop();
-                }
-                _ => {
-                    rest = rest.get(call_length(text, rest)..).unwrap_or_default();
-                    out.push(UNKNOWN);
-                }
-            }
-        }
-        Ok(())
+    /// Runs `work` with the definitions that hold now, and accounts for what it spends.
+    fn expanding(
+        &mut self,
+        at: Span,
+        work: impl FnOnce(&mut Expander<'_>, &mut MappedTextBuilder) -> Result<(), Excess>,
+    ) -> Flow {
+        let mut expander = Expander { definitions: &self.definitions, offset: self.out.text().len(), spent: 0 };
+        let result = work(&mut expander, &mut self.out);
+        self.reader.charge(expander.spent, at)?;
+        result.map_err(|_| self.reader.limit(at, format!("macros nest deeper than the limit of {}", limits::NESTING)))
     }
 
     /// Returns whether the line is a directive. Any other line that starts with `#` is the assembler's.
@@ -196,7 +211,9 @@ impl Preprocessor<'_, '_> {
                 match text(name) {
                     "if" => self.next_arm(&rest, at)?,
                     "ifdef" => self.next_arm(&format!("defined {subject}"), at)?,
-                    _ if !self.definitions.contains_key(subject) && sets_default(subject, &source.text, operands) => {
+                    _ if !self.definitions.by_name.contains_key(subject)
+                        && sets_default(subject, &source.text, operands) =>
+                    {
                         self.next_arm("1", at)?
                     }
                     _ => self.next_arm(&format!("!defined {subject}"), at)?,
@@ -223,6 +240,8 @@ impl Preprocessor<'_, '_> {
                     if !self.out.text().is_empty() && !self.out.text().ends_with('\n') {
                         self.out.substitute("\n", at, None);
                     }
+                } else {
+                    self.definitions.header_missing_at.get_or_insert(self.out.text().len());
                 }
             }
             _ => return Ok(false),
@@ -231,7 +250,7 @@ impl Preprocessor<'_, '_> {
     }
 
     fn define(&mut self, name: &str, definition: Definition) {
-        self.definitions.insert(name.to_owned(), definition);
+        self.definitions.set(name.to_owned(), self.out.text().len(), definition);
         if let Some(changed) = self.open.iter_mut().rev().find_map(|open| open.changed.as_mut()) {
             changed.push(name.to_owned());
         }
@@ -248,7 +267,7 @@ impl Preprocessor<'_, '_> {
         };
         let (is_settled, was_undecided) = (open.is_settled, open.changed.is_some());
         for name in open.changed.as_mut().map(std::mem::take).unwrap_or_default() {
-            self.definitions.insert(name, Definition::Unknown);
+            self.definitions.set(name, self.out.text().len(), Definition::Unknown);
         }
         let truth = if is_settled { Truth::Known(false) } else { self.truth(condition, at)? };
         let Some(open) = self.open.last_mut() else { return Ok(()) };
@@ -275,7 +294,7 @@ impl Preprocessor<'_, '_> {
             match condition.get(range).unwrap_or_default() {
                 "defined" => after_defined = true,
                 name if token == Token::Name && std::mem::take(&mut after_defined) => {
-                    match self.definitions.get(name) {
+                    match self.definitions.at(name, usize::MAX) {
                         None => tested.push_str("undefined_"),
                         Some(Definition::Unknown) => tested.push(UNKNOWN),
                         Some(definition) => {
@@ -286,7 +305,7 @@ impl Preprocessor<'_, '_> {
                 other => tested.push_str(other),
             }
         }
-        self.expand(&tested, &mut Vec::new(), &mut expanded, at)?;
+        self.expanding(at, |expander, _| expander.expand(&tested, &mut Vec::new(), &mut expanded))?;
         let holds = |undefined: Term| {
             let mut cursor = Cursor::new(&expanded, 0);
             let value = expression::parse(&mut cursor, &Undefined(undefined))?.known();
@@ -298,6 +317,92 @@ impl Preprocessor<'_, '_> {
             (Ok(Some(holds)), _) => Ok(Truth::Known(holds)),
             (_, default) => Ok(Truth::Undecidable(default.ok().flatten())),
         }
+    }
+}
+
+/// Replaces macros by the definitions that hold at one offset of the preprocessed text.
+struct Expander<'a> {
+    definitions: &'a Definitions,
+    offset: usize,
+    spent: usize,
+}
+
+/// Macros nest too deep, or make too much text.
+struct Excess;
+
+impl Expander<'_> {
+    /// As clang prints a line: indented with spaces, and with one space for any other gap.
+    fn line(
+        &mut self,
+        source: &MappedText,
+        tokens: &[(Token, Range<usize>)],
+        out: &mut MappedTextBuilder,
+    ) -> Result<(), Excess> {
+        let mut skip_to = 0;
+        for (index, (token, range)) in tokens.iter().enumerate() {
+            let (text, span) = (source.text.get(range.clone()).unwrap_or_default(), || source.span(range.clone()));
+            match token {
+                _ if index < skip_to => {}
+                Token::Gap if index + 1 == tokens.len() || text.starts_with('\\') && text.trim().len() == 1 => {}
+                Token::Gap if text == " " || (index == 0 && text.bytes().all(|byte| byte == b' ')) => {
+                    out.copy(source, range.clone())
+                }
+                Token::Gap => {
+                    let width = if index == 0 { text.rsplit(['\n', '\r']).next().map_or(0, str::len) } else { 1 };
+                    out.substitute(&" ".repeat(width), span(), None);
+                }
+                Token::Name if self.is_replaced(text) => {
+                    let mut expanded = String::new();
+                    self.expand(text, &mut Vec::new(), &mut expanded)?;
+                    if expanded.ends_with(UNKNOWN) {
+                        skip_to = index + 1 + call_length(&source.text, tokens.get(index + 1..).unwrap_or_default());
+                    }
+                    out.substitute(&expanded, span(), None);
+                }
+                _ => out.copy(source, range.clone()),
+            }
+        }
+        Ok(())
+    }
+
+    /// After a header is found missing, any name in capitals may be one of its macros.
+    fn is_replaced(&self, name: &str) -> bool {
+        match self.definitions.at(name, self.offset) {
+            Some(definition) => !matches!(definition, Definition::Undefined),
+            None => {
+                self.definitions.header_missing_at.is_some_and(|at| at <= self.offset)
+                    && name.len() > 1
+                    && !name.contains(char::is_lowercase)
+            }
+        }
+    }
+
+    fn expand(&mut self, text: &str, active: &mut Vec<String>, out: &mut String) -> Result<(), Excess> {
+        self.spent += text.len() + 64;
+        if active.len() > limits::NESTING || self.spent > limits::EXPANSION_BYTES {
+            return Err(Excess);
+        }
+        let tokens: Vec<_> = tokens(text, 0).collect();
+        let mut rest = tokens.as_slice();
+        while let Some(((token, range), later)) = rest.split_first() {
+            let word = text.get(range.clone()).unwrap_or_default();
+            rest = later;
+            match self.definitions.at(word, self.offset).cloned() {
+                _ if *token != Token::Name || !self.is_replaced(word) || active.iter().any(|name| name == word) => {
+                    out.push_str(word)
+                }
+                Some(Definition::Text(body)) => {
+                    active.push(word.to_owned());
+                    self.expand(&body, active, out)?;
+                    active.pop();
+                }
+                _ => {
+                    rest = rest.get(call_length(text, rest)..).unwrap_or_default();
+                    out.push(UNKNOWN);
+                }
+            }
+        }
+        Ok(())
     }
 }
 

@@ -113,7 +113,7 @@ pub(crate) fn read(
     }
     let mut main = reader.sources.mapped(FileId::MAIN, Default::default());
     if reader.is_preprocessed {
-        main = preprocess::run(&mut reader, &main);
+        main = preprocess::run(&mut reader, &main).text;
     }
     let reached_end = reader.file(&main).is_ok();
     reader.end_run();
