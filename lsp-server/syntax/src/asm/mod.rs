@@ -2,7 +2,13 @@
 
 mod cursor;
 pub mod expression;
+mod statement;
+mod statements;
 mod term;
+mod token;
 
 pub use cursor::{Cursor, is_word_byte};
+pub use statement::{BlockKind, Construct, Nesting, Statement};
+pub use statements::Statements;
 pub use term::{Operator, Term};
+pub use token::{Role, Token};

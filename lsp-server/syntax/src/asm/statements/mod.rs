@@ -1,0 +1,94 @@
+//! Splits assembly, as it is written, into statements and tokens. Nothing is lost, and nothing fails.
+//!
+//! Macro bodies, skipped arms and half-typed lines are read like any other text.
+
+mod lexer;
+
+use lexer::{Lexer, bounds_block};
+
+use super::cursor::Cursor;
+use super::statement::{BlockKind, Statement};
+
+/// The statements of a text, from a place where one starts.
+#[derive(Clone, Copy)]
+pub struct Statements<'a> {
+    cursor: Cursor<'a>,
+    /// Where the text lies in its file.
+    base: usize,
+    is_preprocessed: bool,
+    block: Option<BlockKind>,
+}
+
+impl<'a> Statements<'a> {
+    pub fn new(text: &'a str) -> Statements<'a> {
+        Statements { cursor: Cursor::new(text, 0), base: 0, is_preprocessed: false, block: None }
+    }
+
+    /// Whether the C preprocessor reads the text first, as in a `.S` file.
+    pub fn preprocessed(self, is_preprocessed: bool) -> Statements<'a> {
+        Statements { is_preprocessed, ..self }
+    }
+
+    /// For a text that starts inside a block.
+    pub fn inside(self, block: Option<BlockKind>) -> Statements<'a> {
+        Statements { block, ..self }
+    }
+
+    /// Goes on with another part of the file, which starts at `base`. All offsets count from the file's start.
+    pub fn continued_by(self, base: usize, text: &'a str) -> Statements<'a> {
+        Statements { cursor: Cursor::new(text, 0), base, ..self }
+    }
+
+    /// Where the next statement starts.
+    pub fn offset(&self) -> usize {
+        self.base + self.cursor.at
+    }
+
+    /// Makes the statement that holds `offset` the next one, many times faster than by taking those before it.
+    pub fn skip_to(&mut self, offset: usize) {
+        while self.cursor.byte().is_some() {
+            let mut ahead = *self;
+            if !ahead.skip_plain_statement() {
+                ahead.next();
+            }
+            if ahead.offset() > offset {
+                return;
+            }
+            *self = ahead;
+        }
+    }
+
+    /// Passes a statement that can neither change the block nor be joined to the next line, if this is one.
+    fn skip_plain_statement(&mut self) -> bool {
+        let mut cursor = self.cursor;
+        cursor.skip_blanks();
+        let word = cursor.word();
+        cursor.skip_blanks();
+        if bounds_block(word) || !word.is_ascii() || matches!(cursor.byte(), Some(b':' | b'#' | b'"' | b'\\')) {
+            return false;
+        }
+        cursor.next_statement();
+        if self.is_preprocessed && cursor.since(self.cursor.at).contains(['\\', '#']) {
+            return false;
+        }
+        self.cursor = cursor;
+        true
+    }
+}
+
+impl<'a> Iterator for Statements<'a> {
+    type Item = Statement<'a>;
+
+    fn next(&mut self) -> Option<Statement<'a>> {
+        self.cursor.byte()?;
+        let mut statement = Lexer::new(self.cursor, self.base, self.is_preprocessed, self.block).statement();
+        if let Some(head) = statement.head().filter(|head| bounds_block(head.text)) {
+            (statement.block, self.block) = (None, BlockKind::opened_by(head.text));
+        }
+        self.cursor.at += statement.text.len();
+        Some(statement)
+    }
+}
+
+#[cfg(test)]
+mod tests;
