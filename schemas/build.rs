@@ -1,4 +1,12 @@
-//! Turns each YAML table into JSON, which the program reads ten times as fast at start-up.
+//! Turns each YAML table into JSON, which the program reads ten times as fast at start-up, and the instruction
+//! tables into arrays.
+
+#[path = "src/instructions/hash.rs"]
+mod hash;
+#[path = "build/instructions.rs"]
+mod instructions;
+#[path = "build/text.rs"]
+mod text;
 
 use std::error::Error;
 use std::path::PathBuf;
@@ -14,5 +22,5 @@ fn main() -> Result<(), Box<dyn Error>> {
             .map_err(|error| format!("{name}.yaml: {error}"))?;
         fs::write(output.join(format!("{name}.json")), serde_json::to_string(&table)?)?;
     }
-    Ok(())
+    instructions::compile(&output)
 }

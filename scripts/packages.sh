@@ -2,7 +2,7 @@
 # Tries the program as it reaches users: from a git URL and from the packaged crates.
 # Both are built in a temporary folder, where a file that the package lacks cannot be found.
 
-libraries=(amdhsa-schemas amdhsa-syntax amdhsa-model amdhsa-analysis)
+libraries=(amdhsa-schemas amdhsa-syntax amdhsa-isa amdhsa-model amdhsa-analysis)
 
 try_packages() (
   scratch=$(mktemp -d)

@@ -11,6 +11,7 @@ macro_rules! table {
 }
 
 mod descriptor;
+pub mod instructions;
 mod json_schema;
 mod kernel_code;
 mod metadata;

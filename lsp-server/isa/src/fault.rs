@@ -1,0 +1,149 @@
+//! What is wrong with an instruction, and for which processors.
+
+use std::ops::Range;
+
+use amdhsa_schemas::instructions::Candidates;
+
+/// One finding. Its ranges are bytes of the cursor's text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub kind: FaultKind,
+    pub range: Range<usize>,
+    pub message: String,
+    /// The best comes first.
+    pub fixes: Vec<Fix>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FaultKind {
+    /// Text that forms no operand.
+    Syntax,
+    /// No processor has this mnemonic.
+    UnknownInstruction,
+    /// Only other processors have this mnemonic, or this encoding of it.
+    UnsupportedInstruction,
+    /// An operand of the wrong kind, width or value, or too many or too few of them.
+    Operand,
+    /// A register that does not exist, or is not aligned.
+    Register,
+    /// A modifier that is unknown, out of order or out of range.
+    Modifier,
+    /// Operands that are each allowed, but not together, as with the constant bus.
+    Restriction,
+    /// Past one of this program's limits. The assembler may accept the line.
+    Limit,
+    /// A warning: the assembler cuts the value to fit its field.
+    Truncated,
+    /// A warning: a symbol that is not set looks like a register or a modifier, and the assembler takes it for a
+    /// relocation. It is void if the symbol is defined later.
+    SymbolLikeRegister,
+    /// A number is needed here and now, but the range holds a symbol that is not set yet. The assembler rejects that
+    /// unless the symbol comes from its command line, which only the caller can judge. The value counts as unknown.
+    UnsetSymbol,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix {
+    pub title: String,
+    /// Ranges that do not overlap, each with its new text.
+    pub edits: Vec<(Range<usize>, String)>,
+    /// Whether it only respells, for this processor, what another generation writes differently.
+    pub retargets: bool,
+}
+
+impl FaultKind {
+    /// Whether the assembler is sure to reject the line.
+    pub fn is_error(self) -> bool {
+        !matches!(self, Self::Limit | Self::Truncated | Self::SymbolLikeRegister | Self::UnsetSymbol)
+    }
+}
+
+impl Fault {
+    pub fn new(kind: FaultKind, range: Range<usize>, message: impl Into<String>) -> Fault {
+        Fault { kind, range, message: message.into(), fixes: Vec::new() }
+    }
+
+    pub fn with_fix(mut self, fix: Fix) -> Fault {
+        self.fixes.push(fix);
+        self
+    }
+
+    /// Offers to write this text in place of the fault's range.
+    pub fn with_replacement(self, text: impl Into<String>) -> Fault {
+        let (range, text) = (self.range.clone(), text.into());
+        self.with_fix(Fix::replace(format!("Change to `{text}`"), range, text))
+    }
+}
+
+impl Fix {
+    pub fn replace(title: impl Into<String>, range: Range<usize>, text: impl Into<String>) -> Fix {
+        Fix { title: title.into(), edits: vec![(range, text.into())], retargets: false }
+    }
+}
+
+/// The candidates that still accept a line, while it is checked.
+///
+/// Words are costly and rarely needed, so a fault is only built when it leaves no candidate.
+#[derive(Debug)]
+pub struct Verdict {
+    candidates: Candidates,
+    faults: Vec<Fault>,
+}
+
+impl Verdict {
+    #[inline]
+    pub fn new(candidates: Candidates) -> Verdict {
+        Verdict { candidates, faults: Vec::new() }
+    }
+
+    #[inline]
+    pub fn candidates(&self) -> Candidates {
+        self.candidates
+    }
+
+    #[inline]
+    pub fn is_rejected(&self) -> bool {
+        self.candidates.is_empty()
+    }
+
+    /// Drops these candidates. If they were the last, `fault` is called with those that were left.
+    #[inline]
+    pub fn reject(&mut self, those: Candidates, fault: impl FnOnce(Candidates) -> Fault) {
+        let before = self.candidates;
+        self.candidates -= those;
+        if self.is_rejected() && !before.is_empty() {
+            self.add(|| fault(before));
+        }
+    }
+
+    /// Drops all other candidates, as [`Verdict::reject`] does.
+    #[inline]
+    pub fn require(&mut self, those: Candidates, fault: impl FnOnce(Candidates) -> Fault) {
+        self.reject(Candidates::ALL - those, fault);
+    }
+
+    /// Drops every candidate.
+    pub fn fail(&mut self, fault: Fault) {
+        self.reject(Candidates::ALL, |_| fault);
+    }
+
+    /// Adds a fault that is no error, if it holds for every candidate that is left.
+    #[inline]
+    pub fn warn(&mut self, those: Candidates, fault: impl FnOnce(Candidates) -> Fault) {
+        let left = self.candidates;
+        if !left.is_empty() && left.is_within(those) {
+            self.add(|| fault(left));
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn add(&mut self, fault: impl FnOnce() -> Fault) {
+        self.faults.push(fault());
+    }
+
+    #[inline]
+    pub fn into_faults(self) -> Vec<Fault> {
+        self.faults
+    }
+}

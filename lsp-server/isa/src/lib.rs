@@ -1,0 +1,22 @@
+//! AMDGPU instructions: reading, matching, checking, decoding, printing and describing them.
+//!
+//! This crate knows one statement at a time, and nothing of files, macros or rules. A line is judged for a set of
+//! [`Candidates`] at once, since most sources name no processor.
+
+mod constant;
+mod effects;
+mod fault;
+mod instruction;
+pub mod kinds;
+mod register;
+mod register_set;
+
+pub use amdhsa_schemas::instructions::{
+    Access, Candidate, Candidates, Class, Encoding, Flags, Implicit, Kinds, Mnemonic, Modifier, Name, NumberType,
+    Opcode, PerMnemonic, Role, Slot, SourceSyntax, Suffixes, Unit, features,
+};
+pub use constant::Constant;
+pub use fault::{Fault, FaultKind, Fix, Verdict};
+pub use instruction::{Instruction, Operand, SourceModifiers, Value};
+pub use register::{Half, Register, RegisterFile, SPECIAL_REGISTERS};
+pub use register_set::RegisterSet;
