@@ -1,6 +1,9 @@
 # The metadata of code objects V3 to V6. `Key` and `Value` in src/metadata.rs explain each field.
 # The document starts at `root`, at the end; the maps above it are named for it to refer to.
 
+# The hidden arguments start at a multiple of `alignment` after the others. The sizes count every slot, used or not.
+hidden-block: { alignment: 8, bytes_v3: 56, bytes_v5: 256 }
+
 value-kinds: &value-kinds
   - { name: by_value, doc: "A scalar, vector or struct, copied into the kernarg segment." }
   - { name: global_buffer, size: 8, doc: A pointer to global or constant memory. }

@@ -2,11 +2,24 @@
 
 use std::path::Path;
 
+use amdhsa_analysis::rules::SAMPLE;
 use amdhsa_analysis::{Analysis, Diagnostic, Options, Severity};
 use rayon::prelude::*;
 use serde::Deserialize;
 
 use crate::support::{assemble, line_of, with_changes};
+
+/// The cases start from the sample with no loads, which suits every processor, and with an argument in each style.
+const BASE: &[(&str, &str)] = &[
+    ("  s_load_dwordx2 s[4:5], s[0:1], 0\n  s_load_dword s6, s[0:1], 8\n  s_endpgm\n\n", "  s_endpgm\n"),
+    ("\n\n.amdgpu_metadata", "\n.amdgpu_metadata"),
+    ("    .kernarg_segment_align", "    .agpr_count: 0\n    .kernarg_segment_align"),
+    (
+        "{ .name: data, .offset: 0, .size: 8, .value_kind: global_buffer, .address_space: global }",
+        ".name: data\n        .offset: 0\n        .size: 8\n        .value_kind: global_buffer\n        .address_space: global",
+    ),
+    (".size: 4", ".size: 8"),
+];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -38,10 +51,8 @@ impl Case {
     }
 
     fn text(&self) -> String {
-        with_changes(
-            if self.is_v2() { include_str!("cases/scale-v2.s") } else { include_str!("cases/scale.s") },
-            &self.edits,
-        )
+        let base = if self.is_v2() { include_str!("cases/scale-v2.s").to_owned() } else { with_changes(SAMPLE, BASE) };
+        with_changes(&base, &self.edits)
     }
 
     /// Each LLVM that was run, and whether it accepts the case.

@@ -21,7 +21,9 @@ mod top_level;
 pub use descriptor::{BitField, DefaultValue, Directive, directive, directive_by_short_name, directives};
 pub use json_schema::{JSON_SCHEMA_DIALECT, json_schema};
 pub use kernel_code::{KernelCodeField, kernel_code_field, kernel_code_fields};
-pub use metadata::{Format, Key, Map, Type, Value, map_at, maps, root, value_kind, value_kinds};
+pub use metadata::{
+    Format, HiddenBlockSizes, Key, Map, Type, Value, hidden_block_sizes, map_at, maps, root, value_kind, value_kinds,
+};
 pub use processors::{
     Feature, Hardware, Processor, ProcessorSet, VgprFile, processor, processor_by_machine, processors,
 };

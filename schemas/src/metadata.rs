@@ -108,30 +108,40 @@ pub struct Value {
     pub doc: String,
 }
 
+/// The part of the kernarg segment that holds the hidden arguments.
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct HiddenBlockSizes {
+    pub alignment: u64,
+    /// Before code object V5.
+    pub bytes_v3: u64,
+    pub bytes_v5: u64,
+}
+
 #[derive(Deserialize)]
 struct Table {
     root: Map,
+    #[serde(default, rename = "hidden-block")]
+    hidden_block: HiddenBlockSizes,
 }
 
-impl Table {
-    fn root(self) -> Map {
-        self.root
-    }
-}
-
-static V3: LazyLock<Map> = LazyLock::new(|| Table::root(table!("metadata")));
+static V3: LazyLock<Table> = LazyLock::new(|| table!("metadata"));
 
 static V2: LazyLock<Map> = LazyLock::new(|| {
-    let mut root = Table::root(table!("metadata-v2"));
-    root.inherit_value_facts(&V3);
+    let Table { mut root, .. } = table!("metadata-v2");
+    root.inherit_value_facts(&V3.root);
     root
 });
+
+pub fn hidden_block_sizes() -> &'static HiddenBlockSizes {
+    &V3.hidden_block
+}
 
 /// The keys at the top of a document.
 pub fn root(format: Format) -> &'static Map {
     match format {
         Format::V2 => &V2,
-        Format::V3 => &V3,
+        Format::V3 => &V3.root,
     }
 }
 

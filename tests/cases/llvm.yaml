@@ -1,5 +1,5 @@
-# One behaviour of the assembler a case: `edits` turn scale.s, or for V2 scale-v2.s, into it. `accepts` and `rejects`
-# name the versions of llvm-mc that were run on it, and `line` is where a person would mend it.
+# One behaviour of the assembler a case: `edits` turn the sample kernel, or for V2 scale-v2.s, into it. `accepts` and
+# `rejects` name the versions of llvm-mc that were run on it, and `line` is where a person would mend it.
 - name: asm-apostrophe-shields-semicolon
   accepts: [19, 22]
   edits: [["- .name: data", "- .name: 'a;b'"]]

@@ -146,10 +146,5 @@ pub fn line_of(text: &str, offset: usize) -> usize {
 }
 
 pub fn applied(text: &str, edits: &[TextEdit]) -> String {
-    let mut edits: Vec<_> = edits.iter().collect();
-    edits.sort_by_key(|edit| edit.at.start);
-    edits.iter().rev().fold(text.to_owned(), |mut text, edit| {
-        text.replace_range(edit.at.range(), &edit.text);
-        text
-    })
+    TextEdit::apply_all(edits, text).expect("the edits overlap")
 }

@@ -1,11 +1,14 @@
 //! A kernel's metadata entry and its arguments. Keys are asked for by their V3+ names in every format.
 
+use std::cell::OnceCell;
+
 use amdhsa_schemas::{Format, Value};
 use amdhsa_syntax::text::Span;
 use amdhsa_syntax::yaml::{Entry, Kind, Node};
 
 use crate::Model;
 use crate::block::v3_entries;
+use crate::kernarg::{LayoutFault, v2_offset};
 use crate::target::Target;
 use crate::{Block, CodeFacts, Descriptor};
 
@@ -23,6 +26,7 @@ pub struct Kernel<'a> {
     pub descriptor: Option<&'a Descriptor>,
     entries: Vec<(&'a str, Entry<'a>)>,
     slots: Vec<ArgumentSlot>,
+    pub(crate) layout_faults: OnceCell<Vec<LayoutFault>>,
 }
 
 /// A value that is known and has the right type.
@@ -90,7 +94,17 @@ impl<'a> Kernel<'a> {
         let mut slots: Vec<_> = arguments.iter().filter_map(Argument::slot).collect();
         slots.sort_unstable();
         let descriptor = entry.descriptor.and_then(|index| model.descriptors().get(index));
-        Some(Kernel { model, index, block, node, arguments, descriptor, entries, slots })
+        Some(Kernel {
+            model,
+            index,
+            block,
+            node,
+            arguments,
+            descriptor,
+            entries,
+            slots,
+            layout_faults: OnceCell::new(),
+        })
     }
 
     pub fn is_v2(&self) -> bool {
@@ -163,7 +177,7 @@ impl<'a> Argument<'a> {
         }
         if format == Format::V2 {
             let aligned = |align: Field<'a, i128>| {
-                let value = u64::try_from((*end)?).ok()?.checked_next_multiple_of(align.value.try_into().ok()?)?;
+                let value = v2_offset((*end)?.try_into().ok()?, align.value.try_into().ok()?)?;
                 Some(Field { value: value.into(), ..align })
             };
             argument.offset = align.and_then(aligned);
@@ -191,6 +205,20 @@ impl<'a> Argument<'a> {
 
     pub fn is_hidden(&self) -> bool {
         self.kind.is_some_and(|kind| kind.value.is_hidden())
+    }
+
+    /// Whether the host passes an address for it.
+    pub fn is_pointer(&self) -> bool {
+        self.kind.is_some_and(|kind| !kind.value.is_hidden() && kind.value.name != "by_value")
+    }
+
+    pub fn lies_before(&self, other: &Argument<'_>) -> bool {
+        self.offset.zip(other.offset).is_some_and(|(own, other)| own.value < other.value)
+    }
+
+    /// Its offset or its size, if one of them is below 0.
+    pub fn negative_field(&self) -> Option<Field<'a, i128>> {
+        [self.offset, self.size].into_iter().flatten().find(|field| field.value < 0)
     }
 
     pub fn slot(&self) -> Option<ArgumentSlot> {

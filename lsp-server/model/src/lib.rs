@@ -8,6 +8,7 @@ mod condition;
 pub mod descriptor;
 pub mod expand;
 mod flow;
+pub mod kernarg;
 mod kernel;
 mod language;
 mod links;
@@ -17,7 +18,6 @@ mod options;
 mod parallel;
 mod printf;
 mod reading;
-pub mod segment;
 pub mod target;
 mod usage;
 

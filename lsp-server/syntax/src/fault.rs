@@ -58,6 +58,20 @@ impl TextEdit<Span> {
     }
 }
 
+impl TextEdit {
+    /// The text of one file after its edits, which may come in any order. `None` if two overlap or one does not fit.
+    pub fn apply_all<'a>(edits: impl IntoIterator<Item = &'a TextEdit>, text: &str) -> Option<String> {
+        let mut edits: Vec<_> = edits.into_iter().collect();
+        edits.sort_by_key(|edit| edit.at);
+        let (mut result, mut copied) = (String::with_capacity(text.len()), 0);
+        for edit in edits {
+            result.extend([text.get(copied..edit.at.start)?, &edit.text]);
+            copied = edit.at.end;
+        }
+        Some(result + text.get(copied..)?)
+    }
+}
+
 impl Fix<Span> {
     /// `None` if there is nothing to do, or an edit would touch text that stands for other text.
     pub fn of(title: String, safe: bool, edits: impl IntoIterator<Item = TextEdit<Span>>) -> Option<Fix<Span>> {

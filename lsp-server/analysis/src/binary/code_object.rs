@@ -10,12 +10,12 @@ use super::stored::{StoredNote, StoredObject, SymbolContents};
 use super::{Problem, msgpack, place, render, runtime2016};
 use crate::convert::Metadata;
 use crate::convert::read::Reader;
-use crate::inspect::printable;
+use crate::convert::v2::HeaderFields;
 use crate::model::LAST_JUDGE_OF_V2;
 use crate::model::target::Target;
-use crate::upgrade::kernel_code::HeaderFields;
 use crate::yaml::Tree;
 use crate::{Analysis, Options, limits};
+use amdhsa_syntax::words::printable;
 
 #[derive(Clone, Copy, Debug)]
 pub struct CodeObject<'a> {

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use crate::inspect::printable;
 use crate::limits;
 use crate::rules::Rule;
 use crate::rules::binary::malformed_binary;
 use crate::rules::reading::limit_exceeded;
+use amdhsa_syntax::words::printable;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) enum Fault {

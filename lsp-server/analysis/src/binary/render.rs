@@ -9,18 +9,18 @@ use super::code_object::{CodeObject, Note};
 use super::fault::Fault;
 use super::place::Places;
 use super::stored::{StoredSymbol, SymbolContents};
-use crate::convert::document::{field, items};
+use crate::convert::document::{field, items, to_yaml};
 use crate::convert::is_pal;
-use crate::convert::yaml::{Typing, write_document};
 use crate::diagnostic::Report;
-use crate::inspect::printable;
 use crate::model::descriptor::decode;
 use crate::model::expand::{Symbol, SymbolKind};
 use crate::model::target::Target;
 use crate::model::{Descriptor, Setting};
 use crate::rules::binary::misaligned_kernel;
 use crate::text::Span;
+use crate::yaml::Dialect;
 use crate::{CodeObjectInput, limits};
+use amdhsa_syntax::words::printable;
 
 pub(super) fn render(object: CodeObject<'_>, notes: &[Note], mut faults: Vec<Fault>) -> Page {
     let header = object.stored.header.as_ref();
@@ -71,8 +71,8 @@ impl Page {
         let text = &mut self.input.text;
         let start = text.len();
         match note {
-            Note::Current(document) => write_document(text, document, Typing::BySpelling),
-            Note::Runtime2016(document) => write_document(text, document, Typing::ByKey),
+            Note::Current(document) => text.push_str(&to_yaml(document, Dialect::V3)),
+            Note::Runtime2016(document) => text.push_str(&to_yaml(document, Dialect::V2)),
             Note::V2(yaml) => text.extend([yaml.as_str(), if yaml.ends_with('\n') { "" } else { "\n" }]),
         }
         let format = match note {

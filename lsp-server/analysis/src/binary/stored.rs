@@ -1,7 +1,7 @@
 //! A code object as its file stores it, before any note is decoded.
 
+use crate::convert::v2::processor_by_isa;
 use crate::model::target::Target;
-use crate::upgrade::kernel_code::processor_by_isa;
 
 const OS_HSA: u8 = 64;
 const OS_PAL: u8 = 65;

@@ -4,6 +4,8 @@ use std::cmp::Ordering;
 
 use rmpv::Value;
 
+use crate::yaml::{Dialect, NewValue};
+
 /// The entries of a map, in order. Keys need not be strings.
 pub type Map = Vec<(Value, Value)>;
 
@@ -30,6 +32,35 @@ pub fn field<'a>(map: &'a Value, key: &str) -> Option<&'a Value> {
 /// The items of the list under `key`; none if there is no such list.
 pub fn items<'a>(map: &'a Value, key: &str) -> &'a [Value] {
     field(map, key).and_then(Value::as_array).map_or(&[], Vec::as_slice)
+}
+
+/// One document with its `---` and `...` lines, laid out as a compiler does.
+pub fn to_yaml(document: &Value, dialect: Dialect) -> String {
+    writable(document).document(dialect, NewValue::ALL_LEVELS)
+}
+
+pub fn writable(value: &Value) -> NewValue {
+    writable_with(value, &|text| text.into())
+}
+
+/// `string` decides how each string is written.
+pub fn writable_with(value: &Value, string: &dyn Fn(&str) -> NewValue) -> NewValue {
+    let inner = |value| writable_with(value, string);
+    match value {
+        Value::Nil => NewValue::Nil,
+        Value::Boolean(truth) => NewValue::Boolean(*truth),
+        Value::Integer(_) => integer(value).map_or(NewValue::Nil, NewValue::Integer),
+        Value::F32(number) => NewValue::Float((*number).into()),
+        Value::F64(number) => NewValue::Float(*number),
+        Value::String(text) => string(&String::from_utf8_lossy(text.as_bytes())),
+        Value::Binary(bytes) | Value::Ext(_, bytes) => string(&String::from_utf8_lossy(bytes)),
+        Value::Array(items) => NewValue::list(items.iter().map(inner)),
+        Value::Map(entries) => NewValue::Map(entries.iter().map(|(key, value)| (inner(key), inner(value))).collect()),
+    }
+}
+
+fn integer(value: &Value) -> Option<i128> {
+    value.as_i64().map(i128::from).or(value.as_u64().map(i128::from))
 }
 
 /// What LLVM 22 puts in a note: maps are sorted, and floats lose precision where they fit 32 bits.
@@ -59,7 +90,6 @@ fn key_order(left: &Value, right: &Value) -> Ordering {
         Value::F32(_) | Value::F64(_) => 3,
         _ => 4,
     };
-    let integer = |key: &Value| key.as_i64().map(i128::from).or(key.as_u64().map(i128::from));
     let float = |key: &Value| key.as_f64().unwrap_or_default();
     (rank(left).cmp(&rank(right)))
         .then_with(|| left.as_slice().cmp(&right.as_slice()))

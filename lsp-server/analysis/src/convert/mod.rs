@@ -1,21 +1,22 @@
 //! Metadata as plain values, whatever it came from, and the forms that it can be written in.
 
 pub(crate) mod document;
+mod json;
 pub(crate) mod read;
+pub(crate) mod v2;
 mod write;
-pub mod yaml;
 
 use amdhsa_schemas::Format;
+pub(crate) use json::Json;
 use rmpv::Value;
 use rustc_hash::FxHashMap;
 pub(crate) use write::is_pal;
 pub use write::{Form, write};
 
 use crate::model::target::Target;
-use crate::upgrade::kernel_code::HeaderFields;
-use crate::upgrade::metadata::Converter;
 use crate::{Location, Model};
 use read::Reader;
+use v2::{Converter, HeaderFields};
 
 /// The metadata of one source or code object.
 #[derive(Debug, Default)]

@@ -2,11 +2,11 @@
 
 use rmpv::Value;
 
-use super::document::{as_stored, get_mut};
-use super::yaml::{Typing, write_document};
+use super::Json;
+use super::document::{as_stored, get_mut, to_yaml, writable};
 use crate::diagnostic::quoted;
-use crate::inspect::json::Json;
 use crate::yaml::scalar::{Scalar, infer};
+use crate::yaml::{Dialect, NewValue};
 
 /// Keeps the search for a key short while notes are joined.
 const MOST_ROOT_KEYS: usize = 256;
@@ -24,17 +24,14 @@ pub enum Form {
 /// Assembly has a block for each document. The other forms hold one, so several are joined.
 pub fn write(documents: &[Value], form: Form) -> Result<Vec<u8>, String> {
     documents.iter().try_for_each(|document| check_writable(document, form))?;
-    let mut text = String::new();
-    match form {
-        Form::Assembly => documents.iter().for_each(|document| write_block(&mut text, document)),
-        Form::Yaml => write_document(&mut text, &join(documents)?, Typing::BySpelling),
-        Form::Json => {
-            text = serde_json::to_string_pretty(&Json(&join(documents)?)).map_err(|error| error.to_string())? + "\n"
-        }
+    let text = match form {
+        Form::Assembly => documents.iter().map(block).collect(),
+        Form::Yaml => to_yaml(&join(documents)?, Dialect::V3),
+        Form::Json => serde_json::to_string_pretty(&Json(&join(documents)?)).map_err(|error| error.to_string())? + "\n",
         Form::MessagePack => {
             return rmp_serde::to_vec(&as_stored(&join(documents)?)).map_err(|error| error.to_string());
         }
-    }
+    };
     Ok(text.into_bytes())
 }
 
@@ -46,11 +43,9 @@ pub fn is_pal(document: &Value) -> bool {
     has_key("amdpal.") && !has_key("amdhsa.kernels")
 }
 
-fn write_block(out: &mut String, document: &Value) {
+fn block(document: &Value) -> String {
     let name = if is_pal(document) { "amdgpu_pal_metadata" } else { "amdgpu_metadata" };
-    out.extend([".", name, "\n"]);
-    write_document(out, document, Typing::BySpelling);
-    out.extend([".end_", name, "\n"]);
+    writable(document).in_directives(name, NewValue::ALL_LEVELS)
 }
 
 /// Joins lists of kernels, as the runtime does with the notes of one code object.

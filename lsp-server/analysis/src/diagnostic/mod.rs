@@ -92,9 +92,9 @@ impl Report {
         self.counts[severity as usize] > limits::DIAGNOSTICS
     }
 
-    /// What has been reported so far, for a rule that must not repeat another.
-    pub fn findings(&self) -> &[Finding] {
-        &self.findings
+    /// How many findings there are so far, for a rule whose fixes are too costly to work out for a flood.
+    pub fn count(&self) -> usize {
+        self.findings.len()
     }
 
     pub(crate) fn run(&mut self, rule: &'static Rule, check: impl FnOnce(&mut Report)) {

@@ -1,4 +1,4 @@
-//! Adds keys to maps, items to lists and statements to assembly.
+//! Adds keys to maps, and items to lists.
 
 use super::{Edit, Editor, NewValue};
 use crate::text::{Span, line_around};
@@ -7,7 +7,9 @@ use crate::yaml::{Entry, Kind, Node, Style};
 impl Editor<'_> {
     /// Adds keys after the key named `after` or, failing that, after the last one with a short value.
     pub fn add_keys(self, map: Node<'_>, after: Option<&str>, pairs: &[(&str, NewValue)]) -> Option<Edit> {
-        (map.kind() == Kind::Map && !map.is_damaged() && !pairs.is_empty()).then_some(())?;
+        if map.kind() != Kind::Map || map.is_damaged() || pairs.is_empty() {
+            return None;
+        }
         let is_short = |entry: &Entry<'_>| {
             let is_flat = || entry.value.items().all(|item| item.kind() == Kind::Scalar);
             entry.has_colon()
@@ -24,11 +26,11 @@ impl Editor<'_> {
         let neighbour = anchor.or_else(|| map.entries().next()).map(|entry| entry.key);
 
         if map.style() == Style::Flow {
-            let texts: Vec<_> = pairs.iter().map(|(key, value)| self.spell_pair(key, value)).collect();
+            let texts: Vec<_> = pairs.iter().map(|(key, value)| value.flow_entry(key, self.dialect())).collect();
             return self.add_in_brackets(map, neighbour, anchor.map(|entry| entry.value), &texts);
         }
         let key = self.written(neighbour?)?;
-        let lines: Vec<_> = pairs.iter().flat_map(|(key, value)| self.block_pair(key, value)).collect();
+        let lines = self.block_lines(&NewValue::map(pairs.iter().cloned()));
         let margin = self.lead(key)?.replace('-', " ");
         match anchor {
             Some(entry) => self.lines_after(key, entry.value, &margin, &lines),
@@ -42,15 +44,17 @@ impl Editor<'_> {
     /// Adds items to the list of an entry, after the item `after` or else at the end.
     pub fn add_items(self, entry: Entry<'_>, after: Option<Node<'_>>, items: &[NewValue]) -> Option<Edit> {
         let list = entry.value;
-        (matches!(list.kind(), Kind::List | Kind::Empty) && !list.is_damaged() && !items.is_empty()).then_some(())?;
+        if !matches!(list.kind(), Kind::List | Kind::Empty) || list.is_damaged() || items.is_empty() {
+            return None;
+        }
         let anchor = after.or_else(|| list.items().last());
         if list.style() == Style::Flow {
-            let texts: Vec<_> = items.iter().map(|item| self.spell(item)).collect();
+            let texts: Vec<_> = items.iter().map(|item| item.flow(self.dialect())).collect();
             return self.add_in_brackets(list, anchor, anchor, &texts);
         }
         let key = self.written(entry.key)?;
         let Some(anchor) = anchor else {
-            let lines: Vec<_> = items.iter().map(|item| format!("  - {}", self.spell(item))).collect();
+            let lines: Vec<_> = items.iter().map(|item| format!("  - {}", item.flow(self.dialect()))).collect();
             let rest = self.around(key).get(list.written_span().range().end..)?.trim_start_matches([' ', '\t']);
             return match self.lead(key).filter(|_| !rest.starts_with([',', '}'])) {
                 Some(lead) => self.lines_after(key, list, &lead.replace('-', " "), &lines),
@@ -61,10 +65,8 @@ impl Editor<'_> {
         let dash = self.lead(start).filter(|lead| lead.trim() == "-")?;
         let margin = dash.replace('-', " ");
         let item_lines = |item: &NewValue| match item {
-            NewValue::Map(pairs) if anchor.style() == Style::Block => {
-                pairs.iter().flat_map(|(key, value)| self.block_pair(key, value)).collect()
-            }
-            _ => vec![self.spell(item)],
+            NewValue::Map(_) if anchor.style() == Style::Block => self.block_lines(item),
+            _ => vec![item.flow(self.dialect())],
         };
         let lines = items.iter().flat_map(|item| item_lines(item).into_iter().enumerate());
         let lines: Vec<_> =
@@ -72,22 +74,9 @@ impl Editor<'_> {
         self.lines_after(key, anchor, "", &lines)
     }
 
-    /// Adds an assembler statement above the one that starts with `first_word`, if that starts its line.
-    pub fn add_statement_above(self, first_word: Span, statement: &str) -> Option<Edit> {
-        let start = self.editable(first_word)?.start_point();
-        let indent = self.indent_before(start)?;
-        Some(Edit::replace(start, format!("{statement}{}{indent}", self.line_ending(start))))
-    }
-
-    /// A list of maps gets a line for each.
-    fn block_pair(self, key: &str, value: &NewValue) -> Vec<String> {
-        match value {
-            NewValue::List(items) if matches!(items.first(), Some(NewValue::Map(_))) => {
-                let items = items.iter().map(|item| format!("  - {}", self.spell(item)));
-                [format!("{key}:")].into_iter().chain(items).collect()
-            }
-            _ => vec![self.spell_pair(key, value)],
-        }
+    /// A line for each key of a map, and for each item of a list in it.
+    fn block_lines(self, map: &NewValue) -> Vec<String> {
+        map.block(self.dialect(), 2).lines().map(str::to_owned).collect()
     }
 
     /// What stands before `span` on its line, if that is only indentation and dashes.

@@ -1,14 +1,17 @@
 //! Edits that look like the text around them: they keep its indentation, flow or block style,
 //! comments and line ends. Each gives `None` where no edit is sure to do what it says.
+//!
+//! This file and `insert` change metadata, `directives` changes descriptors, and `lines` adds and removes whole lines.
 
+mod directives;
 mod insert;
-mod value;
+mod lines;
 
-pub use value::NewValue;
+pub use crate::yaml::NewValue;
 
 use crate::diagnostic::TextEdit;
 use crate::text::{Span, line_around};
-use crate::yaml::{Entry, Kind, Node, Style, Tag};
+use crate::yaml::{Dialect, Entry, Kind, Node, Style, Tag};
 use crate::{Language, Model};
 
 pub type Edit = TextEdit<Span>;
@@ -45,10 +48,26 @@ impl<'a> Editor<'a> {
             (Kind::Empty, _) => {
                 // A macro's empty argument leaves no trace in the node.
                 let follows_mark = self.before(span).ends_with([':', '-']) && node.span() == span;
-                follows_mark.then(|| Edit::replace(span, format!(" {}", self.spell(&value))))
+                follows_mark.then(|| Edit::replace(span, format!(" {}", value.flow(self.dialect()))))
             }
             _ => Some(Edit::replace(self.with_tag(node, span)?, self.spell_like(&value, self.text(span)))),
         }
+    }
+
+    /// With the radix or the quotes of the text that it replaces.
+    fn spell_like(self, value: &NewValue, old: &str) -> String {
+        let (spelt, is_json) = (value.flow(self.dialect()), self.dialect() == Dialect::Json);
+        match (value, old.chars().next()) {
+            (NewValue::Integer(number @ 0..), _) if old.starts_with("0x") && !is_json => format!("{number:#x}"),
+            (NewValue::Text(text), Some(quote @ ('"' | '\''))) if *text == spelt => format!("{quote}{text}{quote}"),
+            (NewValue::Text(text), _) if text == old && spelt.starts_with("!str ") => format!("!str {old}"),
+            _ => spelt,
+        }
+    }
+
+    /// The same edit, at the place where its text is now.
+    pub fn located(self, edit: Edit) -> TextEdit {
+        TextEdit { at: self.model.locate(edit.at), text: edit.text }
     }
 
     pub fn rename(self, entry: Entry<'_>, key: &str) -> Option<Edit> {
@@ -80,7 +99,7 @@ impl<'a> Editor<'a> {
     }
 
     fn with_tag(self, node: Node<'_>, span: Span) -> Option<Span> {
-        if node.tag() == Tag::None || self.is_json() {
+        if node.tag() == Tag::None || self.dialect() == Dialect::Json {
             return Some(span);
         }
         let before = self.before(span).trim_end_matches([' ', '\t']);
@@ -88,8 +107,8 @@ impl<'a> Editor<'a> {
         before.get(start..)?.starts_with('!').then(|| span.with_range(start..span.range().end))
     }
 
-    fn is_json(self) -> bool {
-        self.model.language() == Language::Json
+    fn dialect(self) -> Dialect {
+        if self.model.language() == Language::Json { Dialect::Json } else { Dialect::V3 }
     }
 
     fn text(self, span: Span) -> &'a str {
@@ -102,20 +121,6 @@ impl<'a> Editor<'a> {
 
     fn before(self, span: Span) -> &'a str {
         self.around(span).get(..span.range().start).unwrap_or_default()
-    }
-
-    /// The white space before `span`, if nothing else stands there on its line.
-    fn indent_before(self, span: Span) -> Option<&'a str> {
-        let before = self.before(span);
-        let content = before.trim_end_matches([' ', '\t']);
-        before.get(content.len()..).filter(|_| content.is_empty() || content.ends_with(['\n', '\r']))
-    }
-
-    /// The end of the line that holds `span` or, if that has none, of the line above.
-    fn line_ending(self, span: Span) -> &'a str {
-        let line = line_around(self.around(span), span.range().start);
-        let above = || line_around(self.around(span), line.start.saturating_sub(1)).ending;
-        [line.ending, above()].into_iter().find(|ending| !ending.is_empty()).unwrap_or("\n")
     }
 }
 

@@ -9,12 +9,11 @@ use crate::model::Kernel;
 #[track_caller]
 fn check(name: &str, before: &str, edit: impl Fn(Editor<'_>, &Kernel<'_>) -> Option<Edit>, after: Option<&str>) {
     for ending in ["\n", "\r\n"] {
-        let mut text = before.replace('\n', ending);
+        let text = before.replace('\n', ending);
         let analysis = Analysis::new(Path::new(name), text.clone(), &Options::default(), &[]);
-        let edited = edit(Editor::new(&analysis), &analysis.kernel(0).unwrap()).map(|edit| {
-            text.replace_range(analysis.locate(edit.at).range(), &edit.text);
-            text
-        });
+        let editor = Editor::new(&analysis);
+        let edit = edit(editor, &analysis.kernel(0).unwrap()).map(|edit| editor.located(edit));
+        let edited = edit.map(|edit| TextEdit::apply_all([&edit], &text).unwrap());
         assert_eq!(edited, after.map(|after| after.replace('\n', ending)));
     }
 }
@@ -54,14 +53,14 @@ fn keys_follow_the_style_of_their_map() {
 #[test]
 fn items_look_like_their_neighbours() {
     let add = |editor: Editor<'_>, kernel: &Kernel<'_>| {
-        editor.add_items(kernel.entry(".args")?, None, &[NewValue::Map(vec![(".x", 1u64.into()), (".y", 2u64.into())])])
+        editor.add_items(kernel.entry(".args")?, None, &[NewValue::map([(".x", 1u64.into()), (".y", 2u64.into())])])
     };
     check_entry("- .args:\n  - .a: 0 # why\n", add, "- .args:\n  - .a: 0 # why\n  - .x: 1\n    .y: 2\n");
     check_entry("- .args:\n   - { .a: 0 }\n", add, "- .args:\n   - { .a: 0 }\n   - { .x: 1, .y: 2 }\n");
     check_entry("- .args: [{ .a: 0 }]\n", add, "- .args: [{ .a: 0 }, { .x: 1, .y: 2 }]\n");
     check_entry("- .args: []\n", add, "- .args: [{ .x: 1, .y: 2 }]\n");
     check_entry("- .args:\n  .b: 0\n", add, "- .args:\n    - { .x: 1, .y: 2 }\n  .b: 0\n");
-    check_entry("- { .args: , .b: 0 }\n", add, "- { .args: [{ .x: 1, .y: 2 }] , .b: 0 }\n");
+    check_entry("- { .args: , .b: 0 }\n", add, "- { .args: [ { .x: 1, .y: 2 } ] , .b: 0 }\n");
 }
 
 #[test]

@@ -58,9 +58,7 @@ fn upgrade_to_v5(model: &Model, offset: usize) -> Option<Action> {
     let upgrade = upgrade::upgrade(model).ok()?;
     let notice = (!upgrade.remarks.is_empty())
         .then(|| "Not everything could be carried over. The comments at the top of the file say what.".to_owned());
-    let edits =
-        upgrade.with_remarks_as_comments().into_iter().map(|it| TextEdit { at: in_main(it.range), text: it.text });
-    Some(Action { notice, ..Action::rewrite("Upgrade to code object V5", edits.collect()) })
+    Some(Action { notice, ..Action::rewrite("Upgrade to code object V5", upgrade.with_remarks_as_comments(model)) })
 }
 
 /// An error gets none, since the assembler would reject the file all the same.

@@ -8,7 +8,7 @@ use super::markdown::{code, page};
 use super::{InlayHint, kernels};
 use crate::diagnostic::quoted;
 use crate::model::descriptor::Register;
-use crate::model::segment;
+use crate::model::kernarg;
 use crate::model::{Argument, ArgumentSlot, Descriptor, KernargLoad, Kernel};
 use crate::text::Line;
 use crate::{FileId, Location, Model};
@@ -107,7 +107,7 @@ fn part_name(argument: &Argument<'_>, slot: ArgumentSlot, load: &KernargLoad) ->
 
 fn heading(load: &KernargLoad) -> String {
     let read = bytes_of(load);
-    format!("**Kernarg load** of {}", segment::bytes(read.start, read.end))
+    format!("**Kernarg load** of {}", kernarg::bytes(read.start, read.end))
 }
 
 fn describe(kernel: &Kernel<'_>, load: &KernargLoad) -> String {
@@ -120,7 +120,7 @@ fn describe(kernel: &Kernel<'_>, load: &KernargLoad) -> String {
         Some(format!("{}{what}", registers.unwrap_or_default()))
     };
     let gap = |bytes: Range<i128>| {
-        let what = format!("no argument: {}", segment::bytes(bytes.start, bytes.end));
+        let what = format!("no argument: {}", kernarg::bytes(bytes.start, bytes.end));
         (!bytes.is_empty() && kernel.is_layout_known()).then(|| item(bytes, what)).flatten()
     };
     let (mut items, mut covered) = (Vec::new(), read.start);
@@ -129,7 +129,7 @@ fn describe(kernel: &Kernel<'_>, load: &KernargLoad) -> String {
         let kind = argument.text(".type_name").or(argument.text(".value_kind")).filter(|_| !argument.is_hidden());
         let kind = kind.map(|kind| format!("{}, ", code(kind.value))).unwrap_or_default();
         let what =
-            format!("**{}**: {kind}{}", code(&part_name(argument, slot, load)), segment::bytes(part.start, part.end));
+            format!("**{}**: {kind}{}", code(&part_name(argument, slot, load)), kernarg::bytes(part.start, part.end));
         items.extend([gap(covered..part.start), item(part.clone(), what)]);
         covered = covered.max(part.end);
     }

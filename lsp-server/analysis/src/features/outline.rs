@@ -3,7 +3,7 @@
 use super::loads::{name_of, plain};
 use super::{OutlineItem, OutlineKind, occupancy};
 use crate::model::expand::{Symbol, SymbolKind};
-use crate::model::segment;
+use crate::model::kernarg;
 use crate::model::{Argument, Kernel};
 use crate::text::{Span, UNKNOWN};
 use crate::yaml::Node;
@@ -73,7 +73,7 @@ fn entry(kernel: &Kernel<'_>, with_arguments: bool) -> OutlineItem {
     };
     let argument = |argument: &Argument<'_>| {
         let kind = argument.text(".type_name").or(argument.text(".value_kind")).filter(|_| !argument.is_hidden());
-        let bytes = argument.slot().map(|slot| segment::bytes(slot.start, slot.end));
+        let bytes = argument.slot().map(|slot| kernarg::bytes(slot.start, slot.end));
         let detail: Vec<_> = kind.map(|kind| plain(kind.value)).into_iter().chain(bytes).collect();
         let places = places(argument.node, argument.entry(".name"));
         let item = item(kernel.model, &name_of(argument), OutlineKind::Argument, places);

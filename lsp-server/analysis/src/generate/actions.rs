@@ -1,13 +1,18 @@
 //! Adds generated text to an open file. Every edit is to the main file.
 
+use amdhsa_schemas::Format;
+
+use super::entry::KernelEntry;
 use super::kernel::NewKernel;
 use super::signature::Signature;
-use super::{descriptor, entry, host_struct, placement};
+use super::{descriptor, entry, host_struct};
 use crate::diagnostic::{TextEdit, quoted};
+use crate::edit::Editor;
 use crate::model::target::Target;
 use crate::model::{Block, Descriptor, Kernel};
 use crate::text::{ExpansionKind, Span, UNKNOWN};
-use crate::{Language, Model};
+use crate::yaml::{Dialect, Kind, NewValue, Style};
+use crate::{FileId, Language, Model};
 
 /// Adds a kernel after the others, and its entry to the block at `offset` or else to the last one.
 pub fn new_kernel(
@@ -26,34 +31,34 @@ pub fn new_kernel(
         (own, _) => return Err(format!("this file is for {}", own.name().unwrap_or_default())),
     };
     let kernel = NewKernel::new(signature, target, model.options().llvm_version())?;
-    let is_assembly = model.language().is_assembly();
+    let (editor, is_assembly) = (Editor::new(model), model.language().is_assembly());
     if is_assembly && !model.is_relevant() {
-        return Ok(vec![placement::at_end(model, &kernel.file())]);
+        return Ok(vec![editor.add_lines_at_end(&kernel.file())]);
     }
     let (code, entry) = kernel.parts();
-    let usable = || placement::plain_blocks(model).filter(|block| block.condition.is_certain());
+    let usable = || plain_blocks(model).filter(|block| block.condition.is_certain());
     let Some(block) = usable().find(|block| model.locate(block.span).touches(offset)).or_else(|| usable().next())
     else {
         let block = entry::block(&entry, &target, metadata_version(model, &target));
         let text = Some(format!("{code}\n{block}")).filter(|_| is_assembly);
-        return Ok(vec![placement::at_end(model, &text.ok_or("this file has no list of kernels to add to")?)]);
+        return Ok(vec![editor.add_lines_at_end(&text.ok_or("this file has no list of kernels to add to")?)]);
     };
-    let addition = placement::append_entry(model, block, &entry).ok_or(match model.language() {
+    let addition = append_entry(model, block, &entry).ok_or(match model.language() {
         Language::Json => "a kernel can be added to assembly or YAML, not to JSON",
         _ => "`amdhsa.kernels` is missing or cannot be read; mend the metadata first",
     })?;
-    let addition = placement::located(model, addition);
+    let addition = editor.located(addition);
     Ok(match block.begin {
         None => vec![addition],
-        Some(begin) if placement::is_last(model, block) => {
-            vec![placement::located(model, placement::above(model, begin, &format!("{code}\n"))), addition]
+        Some(begin) if is_last(model, block) => {
+            vec![editor.located(editor.add_lines_above(begin, &format!("{code}\n"))), addition]
         }
-        Some(_) => vec![addition, placement::at_end(model, &code)],
+        Some(_) => vec![addition, editor.add_lines_at_end(&code)],
     })
 }
 
 pub fn entry_for_descriptor(model: &Model, descriptor: &Descriptor) -> Option<Vec<TextEdit>> {
-    Some(vec![placement::located(model, entry_insertion(model, descriptor)?)])
+    Some(vec![Editor::new(model).located(entry_insertion(model, descriptor)?)])
 }
 
 /// Adds an entry that agrees with a descriptor, in a new block if none can take it.
@@ -63,20 +68,22 @@ pub fn entry_insertion(model: &Model, descriptor: &Descriptor) -> Option<TextEdi
     }
     let entry = descriptor::entry_of(descriptor);
     let goes_along = |block: &&Block| block.condition.coexists_with(&descriptor.condition);
-    match placement::plain_blocks(model).find(goes_along) {
-        Some(block) => placement::append_entry(model, block, &entry),
+    match plain_blocks(model).find(goes_along) {
+        Some(block) => append_entry(model, block, &entry),
         None => {
             let target = model.target();
             let block = entry::block(&entry, &target, metadata_version(model, &target));
             let is_repeated =
                 model.sources().expansions(descriptor.span).any(|it| it.kind == ExpansionKind::Repetition);
-            Some(placement::under(model, descriptor.end.filter(|_| !is_repeated)?, &format!("\n{block}")))
+            let end = descriptor.end.filter(|_| !is_repeated)?;
+            let outermost = model.sources().expansions(end).last().map_or(end, |expansion| expansion.call);
+            Some(Editor::new(model).add_lines_below(outermost, &format!("\n{block}")))
         }
     }
 }
 
 pub fn descriptor_for_entry(model: &Model, kernel: &Kernel<'_>) -> Option<Vec<TextEdit>> {
-    Some(vec![placement::located(model, descriptor_insertion(kernel)?)])
+    Some(vec![Editor::new(model).located(descriptor_insertion(kernel)?)])
 }
 
 /// Adds a descriptor that agrees with an entry, above the entry's block.
@@ -85,24 +92,49 @@ pub fn descriptor_insertion(kernel: &Kernel<'_>) -> Option<TextEdit<Span>> {
     let symbol = kernel.text(".symbol").and_then(|symbol| symbol.value.strip_suffix(".kd"));
     let name = symbol_text(symbol.or(kernel.name())?)?;
     let text = descriptor::text(&name, &descriptor::directives_of(kernel));
-    let lines = match placement::is_last(kernel.model, kernel.block) {
+    let lines = match is_last(kernel.model, kernel.block) {
         true => format!("{text}\n"),
         false => format!(".pushsection {text}.popsection\n\n"),
     };
-    Some(placement::above(kernel.model, begin, &lines))
+    Some(Editor::new(kernel.model).add_lines_above(begin, &lines))
 }
 
 /// Puts the host's struct in a comment above the kernel's block, from where it can be copied.
 pub fn host_struct_comment(model: &Model, kernel: &Kernel<'_>) -> Option<Vec<TextEdit>> {
     let text = host_struct(kernel).filter(|_| !kernel.block.span.is_expanded())?;
+    let editor = Editor::new(model);
     let edit = match model.language() {
         Language::Yaml => {
             let lines: String = text.lines().map(|line| format!("# {line}").trim_end().to_owned() + "\n").collect();
-            placement::above(model, kernel.block.span, &lines)
+            editor.add_lines_above(kernel.block.span, &lines)
         }
-        _ => placement::above(model, kernel.block.begin?, &format!("/*\n{text}*/\n")),
+        _ => editor.add_lines_above(kernel.block.begin?, &format!("/*\n{text}*/\n")),
     };
-    Some(vec![placement::located(model, edit)])
+    Some(vec![editor.located(edit)])
+}
+
+/// The V3+ blocks that are written out in the main file, the last first.
+fn plain_blocks(model: &Model) -> impl Iterator<Item = &Block> {
+    model.blocks().iter().rev().filter(|block| block.format == Some(Format::V3) && !block.span.is_expanded())
+}
+
+/// Adds an entry after the last of a block's kernels.
+fn append_entry(model: &Model, block: &Block, entry: &KernelEntry) -> Option<TextEdit<Span>> {
+    let root = block.root().filter(|_| !block.is_troubled() && model.language() != Language::Json)?;
+    let (editor, kernels) = (Editor::new(model), root.entry(block.kernels_key()?)?);
+    if root.style() == Style::Block && kernels.value.kind() == Kind::Empty {
+        let indent = editor.indent_at(model.locate(kernels.key.span())).unwrap_or_default();
+        let list = NewValue::list([entry.value()]).block(Dialect::V3, NewValue::LEVELS_BY_HAND - 1);
+        let lines: String = list.lines().map(|line| format!("{indent}  {line}\n")).collect();
+        return Some(editor.add_lines_below(kernels.key.span(), &lines));
+    }
+    editor.add_items(kernels, None, &[entry.value()])
+}
+
+/// Whether only blank lines follow, so that text above the block may leave another section open.
+fn is_last(model: &Model, block: &Block) -> bool {
+    let mut following = model.sources().lines_down(FileId::MAIN, model.locate(block.span).end).skip(1);
+    following.all(|line| line.text.trim().is_empty())
 }
 
 /// The minor version for a new block. The runtime drops a block whose version differs from the first's.

@@ -1,8 +1,7 @@
 //! Writes a kernel's metadata entry, and a block to hold it.
 
-use crate::convert::yaml::string;
-use crate::edit::NewValue;
 use crate::model::target::Target;
+use crate::yaml::NewValue;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct ArgumentEntry {
@@ -32,11 +31,12 @@ pub(super) struct KernelEntry {
 
 /// A whole `.amdgpu_metadata` block with one kernel.
 pub(super) fn block(entry: &KernelEntry, target: &Target, minor: i128) -> String {
-    let target = target.id().map(|id| format!("amdhsa.target: {id}\n")).unwrap_or_default();
-    format!(
-        ".amdgpu_metadata\n---\namdhsa.version: [1, {minor}]\n{target}amdhsa.kernels:\n{}...\n.end_amdgpu_metadata\n",
-        entry.block_item("  ")
-    )
+    let root = [
+        ("amdhsa.version", Some(NewValue::list([1, minor]))),
+        ("amdhsa.target", target.id().map(NewValue::Text)),
+        ("amdhsa.kernels", Some(NewValue::list([entry.value()]))),
+    ];
+    map_of_present(root).in_directives("amdgpu_metadata", NewValue::LEVELS_BY_HAND)
 }
 
 /// The second number of `amdhsa.version`.
@@ -45,34 +45,16 @@ pub(super) fn minor_version(code_object_version: u8) -> i128 {
 }
 
 impl KernelEntry {
-    /// An item of a block list whose dashes stand after `indent`. It ends with a line break.
-    pub fn block_item(&self, indent: &str) -> String {
-        let mut lines: Vec<String> = self.pairs().iter().map(|(key, value)| format!("{key}: {value}")).collect();
-        if !self.arguments.is_empty() {
-            lines.push(".args:".to_owned());
-            lines.extend(self.arguments.iter().map(|argument| {
-                let pairs: Vec<String> = argument.pairs().map(|(key, value)| format!("{key}: {value}")).collect();
-                format!("  - {{ {} }}", pairs.join(", "))
-            }));
-        }
-        format!("{indent}- {}\n", lines.join(&format!("\n{indent}  ")))
-    }
-
-    /// The entry for an editor to spell in the style of its neighbours.
     pub fn value(&self) -> NewValue {
-        let spelt = |(key, value)| (key, NewValue::Literal(value));
-        let arguments = self.arguments.iter().map(|argument| NewValue::Map(argument.pairs().map(spelt).collect()));
-        let arguments = (!self.arguments.is_empty()).then(|| (".args", NewValue::List(arguments.collect())));
-        NewValue::Map(self.pairs().into_iter().map(spelt).chain(arguments).collect())
-    }
-
-    fn pairs(&self) -> Vec<(&'static str, String)> {
-        let symbol = format!("{}.kd", self.name);
-        let mut pairs = vec![(".name", string(&self.name).into_owned()), (".symbol", string(&symbol).into_owned())];
-        pairs.extend(self.figures.iter().map(|(key, value)| (*key, value.to_string())));
-        pairs.extend(self.required_workgroup_size.map(|size| (".reqd_workgroup_size", format!("{size:?}"))));
-        pairs.extend(self.uses_dynamic_stack.then(|| (".uses_dynamic_stack", "true".to_owned())));
-        pairs
+        let mut entries =
+            vec![(".name", self.name.as_str().into()), (".symbol", NewValue::Text(format!("{}.kd", self.name)))];
+        entries.extend(self.figures.iter().map(|(key, value)| (*key, NewValue::from(*value))));
+        entries.extend(self.required_workgroup_size.map(|size| (".reqd_workgroup_size", NewValue::list(size))));
+        entries.extend(self.uses_dynamic_stack.then(|| (".uses_dynamic_stack", true.into())));
+        if !self.arguments.is_empty() {
+            entries.push((".args", NewValue::list(self.arguments.iter().map(ArgumentEntry::value))));
+        }
+        NewValue::map(entries)
     }
 }
 
@@ -81,24 +63,25 @@ impl ArgumentEntry {
         self.offset + self.size
     }
 
-    fn pairs(&self) -> impl Iterator<Item = (&'static str, String)> {
-        let flag = |is_set: bool| is_set.then(|| "true".to_owned());
-        let text = |text| string(text).into_owned();
-        [
-            (".name", self.name.as_deref().map(text)),
-            (".offset", Some(self.offset.to_string())),
-            (".size", Some(self.size.to_string())),
-            (".value_kind", Some(self.value_kind.to_owned())),
-            (".address_space", self.address_space.map(str::to_owned)),
-            (".pointee_align", self.pointee_align.map(|align| align.to_string())),
-            (".access", self.access.map(str::to_owned)),
-            (".type_name", self.type_name.as_deref().map(text)),
+    fn value(&self) -> NewValue {
+        let flag = |is_set: bool| is_set.then(|| true.into());
+        map_of_present([
+            (".name", self.name.clone().map(NewValue::Text)),
+            (".offset", Some(self.offset.into())),
+            (".size", Some(self.size.into())),
+            (".value_kind", Some(self.value_kind.into())),
+            (".address_space", self.address_space.map(NewValue::from)),
+            (".pointee_align", self.pointee_align.map(NewValue::from)),
+            (".access", self.access.map(NewValue::from)),
+            (".type_name", self.type_name.clone().map(NewValue::Text)),
             (".is_const", flag(self.is_const)),
             (".is_restrict", flag(self.is_restrict)),
             (".is_volatile", flag(self.is_volatile)),
             (".is_pipe", flag(self.is_pipe)),
-        ]
-        .into_iter()
-        .filter_map(|(key, value)| Some((key, value?)))
+        ])
     }
+}
+
+fn map_of_present<const N: usize>(entries: [(&str, Option<NewValue>); N]) -> NewValue {
+    NewValue::map(entries.into_iter().filter_map(|(key, value)| Some((key, value?))))
 }

@@ -2,19 +2,18 @@
 
 use std::fmt::Write;
 
-use amdhsa_schemas::{Feature, Processor, Value, directive, value_kinds};
+use amdhsa_schemas::{Feature, Processor, Value, directive, hidden_block_sizes, value_kinds};
 
 use super::entry::{self, ArgumentEntry, KernelEntry};
 use super::signature::Signature;
 use super::{descriptor, prologue};
 use crate::model::descriptor::Settings;
-use crate::model::segment::HiddenLayout;
+use crate::model::kernarg::HiddenLayout;
 use crate::model::target::Target;
 
 /// What HIP's and OpenCL's launches usually stay within.
 pub(super) const USUAL_WORKGROUP_SIZE: u64 = 256;
 const FIRST_VGPRS: u64 = 4;
-const HIDDEN_ALIGNMENT: u64 = HiddenLayout::ALIGNMENT as u64;
 
 /// A kernel that loads its arguments and ends.
 pub struct NewKernel<'a> {
@@ -113,7 +112,7 @@ impl<'a> NewKernel<'a> {
         let workgroup_size = (required.map(|size| size.iter().product()))
             .or(signature.max_workgroup_size)
             .unwrap_or(USUAL_WORKGROUP_SIZE);
-        let hidden_alignment = self.hidden.map_or(1, |_| HIDDEN_ALIGNMENT);
+        let hidden_alignment = self.hidden.map_or(1, |_| hidden_block_sizes().alignment);
         let alignment = signature.alignment.max(hidden_alignment);
         KernelEntry {
             required_workgroup_size: required,
@@ -154,7 +153,7 @@ impl<'a> NewKernel<'a> {
         let Some(extra) = self.hidden else {
             return (arguments, self.signature.end().next_multiple_of(4));
         };
-        let start = self.signature.end().next_multiple_of(HIDDEN_ALIGNMENT);
+        let start = self.signature.end().next_multiple_of(hidden_block_sizes().alignment);
         let has_dynamic_lds = arguments.iter().any(|argument| argument.value_kind == "dynamic_shared_pointer");
         let is_implied = |kind: &Value| {
             describes_grid(kind)
@@ -181,7 +180,7 @@ impl<'a> NewKernel<'a> {
     }
 
     fn hidden_layout(&self) -> HiddenLayout {
-        HiddenLayout::of(self.code_object_version() >= 5)
+        HiddenLayout::of_code_object(self.code_object_version())
     }
 
     fn can_set_version(&self) -> bool {

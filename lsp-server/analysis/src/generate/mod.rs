@@ -6,7 +6,6 @@ mod entry;
 mod host_struct;
 mod kernel;
 mod parameter;
-mod placement;
 mod prologue;
 mod signature;
 mod tokens;

@@ -1,13 +1,14 @@
 //! The tables that `inspect` prints for people.
 
+use amdhsa_syntax::words::printable;
 use rmpv::Value;
 
-use super::table::{self, Align, printable};
+use super::table::{self, Align};
 use super::{Inspection, KernelReport};
-use crate::convert::document::{field, items};
+use crate::convert::document::{field, items, to_yaml};
 use crate::convert::is_pal;
-use crate::convert::yaml::{Typing, write_document};
 use crate::model::occupancy::Resource;
+use crate::yaml::Dialect;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
@@ -21,7 +22,7 @@ pub fn render(inspection: &Inspection, detail: Detail) -> String {
     let mut out = heading(inspection);
     for note in inspection.notes.iter().filter(|note| is_pal(note)) {
         out.push_str("\nPAL metadata, as stored:\n");
-        write_document(&mut out, note, Typing::BySpelling);
+        out.push_str(&to_yaml(note, Dialect::V3));
     }
     match detail {
         _ if inspection.kernels.is_empty() => {}

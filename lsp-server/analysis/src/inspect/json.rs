@@ -4,6 +4,7 @@ use rmpv::Value;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::{Inspection, KernelReport};
+use crate::convert::Json;
 use crate::convert::document::{field, items};
 
 impl Serialize for Inspection {
@@ -56,23 +57,4 @@ fn undotted<M: SerializeMap>(out: &mut M, map: &Value, first: &[&str]) -> Result
     let rest = entries.filter(|(key, _)| !first.contains(key) && !WRITTEN_APART.contains(key));
     let mut dotted = leading.chain(rest).filter_map(|(key, value)| Some((key.strip_prefix('.')?, value)));
     dotted.try_for_each(|(key, value)| out.serialize_entry(key, &Json(value)))
-}
-
-/// A value as JSON. What that cannot spell, such as an infinite number, becomes null.
-pub(crate) struct Json<'a>(pub &'a Value);
-
-impl Serialize for Json<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let name = |key: &Value| match key.as_slice() {
-            Some(bytes) => String::from_utf8_lossy(bytes).into_owned(),
-            None => crate::convert::yaml::flow(key),
-        };
-        match self.0 {
-            Value::Array(items) => serializer.collect_seq(items.iter().map(Json)),
-            Value::Map(entries) => serializer.collect_map(entries.iter().map(|(key, value)| (name(key), Json(value)))),
-            Value::String(text) => serializer.serialize_str(&String::from_utf8_lossy(text.as_bytes())),
-            Value::F32(float) => serializer.serialize_f64((*float).into()),
-            other => other.serialize(serializer),
-        }
-    }
 }

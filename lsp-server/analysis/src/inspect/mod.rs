@@ -1,7 +1,7 @@
 //! What `inspect` says about a source or a code object: the same for every generation of the format.
 
 pub mod human;
-pub(crate) mod json;
+mod json;
 mod table;
 
 use std::collections::VecDeque;
@@ -10,14 +10,13 @@ use std::path::Path;
 use amdhsa_schemas::Format;
 use rmpv::Value;
 use rustc_hash::FxHashMap;
-pub use table::printable;
 
 use crate::binary::OpenedObject;
 use crate::convert::Metadata;
-use crate::convert::document::{as_stored, field, items};
-use crate::convert::yaml::{Typing, write_document};
+use crate::convert::document::{as_stored, field, items, to_yaml};
+use crate::convert::v2::Converter;
 use crate::model::occupancy::Occupancy;
-use crate::upgrade::metadata::Converter;
+use crate::yaml::Dialect;
 use crate::{CodeObjectInput, FileId, Model, Options, limits};
 
 #[derive(Debug)]
@@ -70,8 +69,7 @@ fn inspect(model: &Model, metadata: Metadata, origin: String) -> Inspection {
 }
 
 fn analyse(document: &Value) -> Model {
-    let mut input = CodeObjectInput::default();
-    write_document(&mut input.text, document, Typing::BySpelling);
+    let mut input = CodeObjectInput { text: to_yaml(document, Dialect::V3), ..CodeObjectInput::default() };
     input.notes.push((0..input.text.len(), Format::V3));
     Model::of_code_object(Path::new(""), input, &Options::default())
 }

@@ -27,16 +27,3 @@ pub(super) fn write<const N: usize>(out: &mut String, columns: [(&str, Align); N
         out.extend([cells.collect::<String>().trim_end(), "\n"]);
     }
 }
-
-/// Text from a file, with control characters spelt out so that they cannot drive the terminal.
-pub fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for character in text.chars() {
-        if crate::convert::yaml::is_invisible(character) {
-            shown.extend(character.escape_default());
-        } else {
-            shown.push(character);
-        }
-    }
-    shown
-}

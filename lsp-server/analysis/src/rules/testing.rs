@@ -7,14 +7,21 @@
 use std::path::Path;
 
 use super::Rule;
+use super::reading::{assembler_syntax, block_structure, yaml_syntax};
 use crate::text::line_around;
-use crate::{Analysis, Diagnostic, Options};
+use crate::{Diagnostic, Host, Options};
+
+pub(crate) use crate::Analysis;
 
 /// Assembly if the text has a directive, and otherwise YAML.
 pub(crate) fn analyse(text: &str) -> Analysis {
     let is_assembly = [".amdgpu_", ".amdhsa_", ".amdgcn_", ".amd_"].iter().any(|directive| text.contains(directive));
     let name = if is_assembly { "test.s" } else { "test.amdhsa.yaml" };
-    Analysis::new(Path::new(name), text.to_owned(), &options_in(text), &[])
+    analyse_as(name, text, &options_in(text), &[])
+}
+
+pub(crate) fn analyse_as(name: &str, text: &str, options: &Options, includes: &dyn Host) -> Analysis {
+    Analysis::new(Path::new(name), text.to_owned(), options, includes)
 }
 
 pub(crate) fn options_in(text: &str) -> Options {
@@ -37,12 +44,26 @@ pub(crate) fn options_in(text: &str) -> Options {
     options
 }
 
-/// Requires that `rule` reports what is marked, and nothing else.
+/// Requires that `rule` reports what is marked, and nothing else. Other rules may report what they like, but for
+/// those of syntax: a rule that says nothing about text that cannot be read has shown nothing.
 #[track_caller]
 pub(crate) fn check_rule(rule: &Rule, text: &str) {
     let mut diagnostics = analyse(text).diagnostics();
+    diagnostics.retain(|diagnostic| diagnostic.rule == rule || is_syntax_error(diagnostic));
+    check_marks(text, &diagnostics);
+}
+
+/// As [`check_rule`], for a text that is meant to have a syntax error.
+#[track_caller]
+pub(crate) fn check_rule_in_broken_text(rule: &Rule, text: &str) {
+    let mut diagnostics = analyse(text).diagnostics();
+    assert!(diagnostics.iter().any(is_syntax_error), "the text has no syntax error");
     diagnostics.retain(|diagnostic| diagnostic.rule == rule);
     check_marks(text, &diagnostics);
+}
+
+fn is_syntax_error(diagnostic: &Diagnostic) -> bool {
+    [&assembler_syntax::RULE, &block_structure::RULE, &yaml_syntax::RULE].contains(&diagnostic.rule)
 }
 
 #[track_caller]
@@ -123,8 +144,5 @@ pub(crate) fn check_fix(rule: &Rule, before: &[(&str, &str)], fix: usize, is_saf
 }
 
 pub(crate) fn apply(text: &str, fix: &crate::Fix) -> String {
-    let (mut text, mut edits) = (text.to_owned(), fix.edits.iter().collect::<Vec<_>>());
-    edits.sort_by_key(|edit| edit.at);
-    edits.iter().rev().for_each(|edit| text.replace_range(edit.at.range(), &edit.text));
-    text
+    crate::TextEdit::apply_all(&fix.edits, text).expect("the edits overlap")
 }

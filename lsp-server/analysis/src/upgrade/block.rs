@@ -1,15 +1,17 @@
 //! Reads a V2 metadata block as it is written, and lays out the V5 block that replaces it.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use amdhsa_schemas::Format;
 use rmpv::Value;
 
 use super::comments::Line;
+use crate::convert::document::writable_with;
 use crate::convert::read::Reader;
-use crate::convert::yaml::flow;
 use crate::model::LAST_JUDGE_OF_V2;
-use crate::yaml::{Entry, Node, Tree};
+use crate::text::lines_from;
+use crate::yaml::{Entry, NewValue, Node, Tree};
 
 /// The YAML of one block, with its comments blanked.
 pub(super) struct WrittenBlock<'a> {
@@ -17,7 +19,7 @@ pub(super) struct WrittenBlock<'a> {
     yaml: &'a str,
     /// Where `yaml` starts in the file.
     start: usize,
-    is_template: bool,
+    pub is_template: bool,
 }
 
 impl<'a> WrittenBlock<'a> {
@@ -28,13 +30,14 @@ impl<'a> WrittenBlock<'a> {
         Self { tree: Tree::parse(&readable, LAST_JUDGE_OF_V2), yaml, start: range.start, is_template }
     }
 
+    /// In a template, a scalar that holds a parameter is a string of its text as written.
     pub fn document(&self) -> Option<Value> {
         let as_written = |node: Node<'_>| {
             let written = self.yaml.get(node.range()).filter(|text| self.is_template && text.contains('\\'))?;
             let quote = usize::from(written.starts_with(['"', '\'']));
             let inner = written.get(quote..written.len() - quote)?;
             let is_word = inner.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.\\()@".contains(&byte));
-            Some(Value::Binary(if is_word { inner } else { written }.into()))
+            Some(Value::from(if is_word { inner } else { written }))
         };
         let mut reader = Reader::new(Format::V2, LAST_JUDGE_OF_V2);
         reader.replace = &as_written;
@@ -89,46 +92,30 @@ impl<'a> Origin<'a> {
     }
 }
 
-/// A whole block, with one line for each kernel key and each argument, as people write them.
-pub(super) fn block_lines(document: &Value, root: Origin<'_>) -> Vec<Line> {
-    let mut lines = vec![Line::new(".amdgpu_metadata", None), Line::new("---", None)];
-    for (name, value) in entries(document) {
-        let (key, origin) = root.entry(&[], name);
-        let items = value.as_array().filter(|items| !items.iter().all(Value::is_number));
-        let Some(items) = items else {
-            lines.push(Line::new(format!("{name}: {}", flow(value)), key.offset()));
-            continue;
-        };
-        lines.push(Line::new(format!("{name}:"), key.offset()));
-        for (item, origin) in items.iter().zip(origin.items()) {
-            if item.is_map() {
-                kernel_lines(item, origin, &mut lines);
+/// A whole block. Each line knows the place in `root` of the first thing on it.
+pub(super) fn block_lines(document: &Value, root: Origin<'_>, is_template: bool) -> Vec<Line> {
+    let string = |text: &str| if is_template && text.contains('\\') { NewValue::Raw(text.into()) } else { text.into() };
+    let text = writable_with(document, &string).in_directives("amdgpu_metadata", NewValue::LEVELS_BY_HAND);
+    let yaml = text.find('\n').unwrap_or(0)..text.trim_end().rfind('\n').unwrap_or(0);
+    let written = WrittenBlock::parse(&text, yaml, is_template);
+    let mut sources = BTreeMap::new();
+    trace(written.root(), root, &[], &mut sources);
+    let lines = lines_from(text.trim_end(), 0)
+        .map(|line| Line::new(line.text, sources.range(line.start..=line.end()).next().map(|(_, source)| *source)));
+    lines.collect()
+}
+
+/// Notes where each key and list item of the map `new` came from, down to the arguments. `path` names V2's table.
+fn trace(new: Origin<'_>, old: Origin<'_>, path: &[&str], sources: &mut BTreeMap<usize, usize>) {
+    for entry in new.node.into_iter().flat_map(Node::entries) {
+        let (key, list) = old.entry(path, entry.name());
+        sources.extend(new.at(Some(entry.key)).offset().zip(key.offset()));
+        for (item, origin) in entry.value.items().zip(list.items()) {
+            if entry.name() == "amdhsa.kernels" {
+                trace(new.at(Some(item)), origin, &["Kernels"], sources);
             } else {
-                lines.push(Line::new(format!("  - {}", flow(item)), origin.offset()));
+                sources.extend(new.at(Some(item)).offset().zip(origin.offset()));
             }
         }
     }
-    lines.extend([Line::new("...", None), Line::new(".end_amdgpu_metadata", None)]);
-    lines
-}
-
-fn kernel_lines(kernel: &Value, origin: Origin<'_>, lines: &mut Vec<Line>) {
-    for (index, (name, value)) in entries(kernel).enumerate() {
-        let lead = if index == 0 { "  - " } else { "    " };
-        let (key, origin) = origin.entry(&["Kernels"], name);
-        match value.as_array().filter(|_| name == ".args") {
-            Some(arguments) => {
-                lines.push(Line::new(format!("{lead}{name}:"), key.offset()));
-                for (argument, origin) in arguments.iter().zip(origin.items()) {
-                    lines.push(Line::new(format!("      - {}", flow(argument)), origin.offset()));
-                }
-            }
-            None => lines.push(Line::new(format!("{lead}{name}: {}", flow(value)), key.offset())),
-        }
-    }
-}
-
-fn entries(map: &Value) -> impl Iterator<Item = (&str, &Value)> {
-    let entries = map.as_map().into_iter().flatten();
-    entries.map(|(key, value)| (key.as_str().unwrap_or_default(), value))
 }

@@ -6,7 +6,7 @@ use amdhsa_schemas::{directives, kernel_code_fields};
 use super::Remark;
 use super::comments::Line;
 use super::header::Header;
-use super::kernel_code::HeaderFields;
+use crate::convert::v2::HeaderFields;
 
 const VGPR_BLOCKS: &str = "granulated_workitem_vgpr_count";
 const SGPR_BLOCKS: &str = "granulated_wavefront_sgpr_count";

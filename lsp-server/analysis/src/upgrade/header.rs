@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use amdhsa_schemas::Processor;
 
-use super::kernel_code::{HeaderFields, processor_by_isa};
 use super::statements::Statement;
 use super::{Context, Remark};
+use crate::convert::v2::{HeaderFields, processor_by_isa};
 use crate::diagnostic::quoted;
 use crate::model::target::Target;
 

@@ -4,19 +4,17 @@ mod block;
 mod comments;
 mod descriptor;
 mod header;
-pub(crate) mod kernel_code;
-pub(crate) mod metadata;
 mod rewrite;
 mod statements;
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use amdhsa_schemas::{Format, Processor};
 use rustc_hash::FxHashMap;
 
+use crate::edit::Editor;
 use crate::model::target::Target;
-use crate::{FileId, Language, Location, Model};
+use crate::{FileId, Language, Location, Model, TextEdit};
 use rewrite::Rewriter;
 
 const V2_DIRECTIVES: [&str; 6] = [
@@ -31,17 +29,9 @@ const V2_DIRECTIVES: [&str; 6] = [
 #[derive(Debug, Default)]
 pub struct Upgrade {
     /// Of the main file: sorted, disjoint, and with its line ends.
-    pub replacements: Vec<Replacement>,
+    pub edits: Vec<TextEdit>,
     /// What could not be carried over, or had to be assumed.
     pub remarks: Vec<Remark>,
-    line_end: &'static str,
-    comment_mark: &'static str,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Replacement {
-    pub range: Range<usize>,
-    pub text: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -72,18 +62,12 @@ pub fn upgrade(model: &Model) -> Result<Upgrade, Remark> {
     let rewriter =
         Rewriter { text, source: &source, statements: &statements, context: &context, upgrade: <_>::default() };
     let mut upgrade = if is_assembly { rewriter.assembly() } else { rewriter.document() }?;
-    if let Some([_, inner]) = upgrade.replacements.array_windows().find(|[one, next]| one.range.end > next.range.start)
-    {
-        return Err(Remark { offset: inner.range.start, message: "this lies inside a block that is not ended".into() });
+    if let Some([_, inner]) = upgrade.edits.array_windows().find(|[one, next]| one.at.end > next.at.start) {
+        return Err(Remark { offset: inner.at.start, message: "this lies inside a block that is not ended".into() });
     }
     upgrade.remarks.extend(context.remarks_on_includes());
     upgrade.remarks.sort_by_key(|remark| remark.offset);
     upgrade.remarks.dedup();
-    upgrade.comment_mark = if is_assembly { "//" } else { "#" };
-    upgrade.line_end = ["\r\n", "\n", "\r"].into_iter().find(|end| text.contains(end)).unwrap_or("\n");
-    for replacement in &mut upgrade.replacements {
-        replacement.text = replacement.text.replace("\r\n", "\n").replace('\n', upgrade.line_end);
-    }
     Ok(upgrade)
 }
 
@@ -101,24 +85,20 @@ fn text_of(model: &Model, file: FileId) -> Cow<'_, str> {
 impl Upgrade {
     /// The new text, given the one that was analysed.
     pub fn apply(&self, text: &str) -> String {
-        let (mut upgraded, mut copied) = (String::new(), 0);
-        for Replacement { range, text: new } in &self.replacements {
-            upgraded.extend([text.get(copied..range.start).unwrap_or_default(), new]);
-            copied = range.end;
-        }
-        upgraded + text.get(copied..).unwrap_or_default()
+        TextEdit::apply_all(&self.edits, text).unwrap_or_else(|| text.to_owned())
     }
 
     /// For an editor, which has no other place for the remarks than the top of the file.
-    pub fn with_remarks_as_comments(mut self) -> Vec<Replacement> {
-        let comment = |remark: &Remark| format!("{} Upgrade: {}.{}", self.comment_mark, remark.message, self.line_end);
-        let text: String = self.remarks.iter().map(comment).collect();
-        match self.replacements.first_mut() {
-            Some(first) if first.range.start == 0 => first.text.insert_str(0, &text),
+    pub fn with_remarks_as_comments(mut self, model: &Model) -> Vec<TextEdit> {
+        let mark = if model.language().is_assembly() { "//" } else { "#" };
+        let text: String = self.remarks.iter().map(|it| format!("{mark} Upgrade: {}.\n", it.message)).collect();
+        let comments = Editor::new(model).replace_at(rewrite::in_main(0..0), &text);
+        match self.edits.first_mut() {
+            Some(first) if first.at.start == 0 => first.text.insert_str(0, &comments.text),
             _ if text.is_empty() => {}
-            _ => self.replacements.insert(0, Replacement { range: 0..0, text }),
+            _ => self.edits.insert(0, comments),
         }
-        self.replacements
+        self.edits
     }
 }
 

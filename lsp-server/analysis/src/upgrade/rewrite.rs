@@ -9,11 +9,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::block::{Origin, WrittenBlock, block_lines};
 use super::comments::{Line, weave};
 use super::header::{HEADER_BEGIN, HEADER_END, Header, literal};
-use super::kernel_code::processor_by_isa;
-use super::metadata::Converter;
 use super::statements::{METADATA_BEGIN, METADATA_END, Statement, Uncommented};
-use super::{Context, Remark, Replacement, Upgrade, V2_DIRECTIVES, descriptor};
+use super::{Context, Remark, Upgrade, V2_DIRECTIVES, descriptor};
+use crate::convert::v2::Converter;
+use crate::convert::v2::processor_by_isa;
+use crate::edit::Editor;
 use crate::model::target::{Target, TargetId};
+use crate::{FileId, Location};
 
 const VERSION_DIRECTIVE: &str = ".amdhsa_code_object_version 5";
 const TARGET_DIRECTIVES: [&str; 3] = [".hsa_code_object_isa", ".amd_amdgpu_isa", ".amdgcn_target"];
@@ -52,7 +54,7 @@ impl<'a> Rewriter<'a> {
             self.replace_version();
         }
         self.rename_symbols();
-        self.upgrade.replacements.sort_by_key(|edit| (edit.range.start, edit.range.end));
+        self.upgrade.edits.sort_by_key(|edit| edit.at);
         Ok(self.upgrade)
     }
 
@@ -181,13 +183,14 @@ impl<'a> Rewriter<'a> {
         let v2 = block.document().ok_or_else(|| refuse("this metadata is not valid YAML as it is written".into()))?;
         let find = |name: &[u8]| headers.get(name).map(|header| &header.code);
         let mut converter = Converter::new(target, &find, true);
+        converter.is_template = block.is_template;
         let v5 = converter.document(&v2).map_err(refuse)?;
         let kernels: Vec<_> = block.root().kernels().map_while(Origin::offset).collect();
         for (kernel, message) in converter.remarks {
             let offset = kernels.get(kernel).copied().unwrap_or(offset);
             self.upgrade.remarks.push(Remark { offset, message });
         }
-        Ok(block_lines(&v5, block.root()))
+        Ok(block_lines(&v5, block.root(), block.is_template))
     }
 
     /// V2 could run a kernel from its header alone; V5 finds kernels only through metadata.
@@ -213,21 +216,19 @@ impl<'a> Rewriter<'a> {
     }
 
     fn block_for(&mut self, headers: &[&Header<'_>], target: &Target) -> Result<String, Remark> {
-        let name = |header: &Header<'_>| match header.name.trim_matches('"') {
-            name if name.contains('\\') => Value::Binary(name.into()),
-            name => Value::from(name),
-        };
+        let name = |header: &Header<'_>| Value::from(header.name.trim_matches('"'));
         let kernels = headers.iter().map(|header| Value::Map(vec![("Name".into(), name(header))]));
         let v2 = Value::Map(vec![("Kernels".into(), kernels.collect())]);
         let by_name = headers.iter().map(|header| (header.name.trim_matches('"').as_bytes(), &header.code));
         let by_name: FxHashMap<_, _> = by_name.collect();
         let find = |name: &[u8]| by_name.get(name).copied();
         let mut converter = Converter::new(target, &find, true);
+        converter.is_template = true;
         let v5 = converter.document(&v2).map_err(|message| Remark { offset: 0, message })?;
         let remarks = converter.remarks.into_iter();
         let remarks = remarks.map(|(kernel, message)| Remark { offset: headers[kernel].range.start, message });
         self.upgrade.remarks.extend(remarks);
-        Ok(weave(&block_lines(&v5, Origin::default()), self.text, &[]))
+        Ok(weave(&block_lines(&v5, Origin::default(), true), self.text, &[]))
     }
 
     fn replace_version(&mut self) {
@@ -240,17 +241,17 @@ impl<'a> Rewriter<'a> {
         }
         if let Some(first) = self.statements.first().filter(|_| !is_stated && !self.context.is_include()) {
             let start = first.range.start - self.indent(first.range.start).len();
-            let line = Replacement { range: start..start, text: format!("{VERSION_DIRECTIVE}\n") };
-            self.upgrade.replacements.insert(0, line);
+            let line = self.editor().replace_at(in_main(start..start), &format!("{VERSION_DIRECTIVE}\n"));
+            self.upgrade.edits.insert(0, line);
         }
     }
 
     fn rename_symbols(&mut self) {
-        self.upgrade.replacements.sort_by_key(|edit| (edit.range.start, edit.range.end));
-        let rewritten: Vec<_> = self.upgrade.replacements.iter().map(|edit| edit.range.clone()).collect();
+        self.upgrade.edits.sort_by_key(|edit| edit.at);
+        let rewritten: Vec<_> = self.upgrade.edits.iter().map(|edit| edit.at.range()).collect();
         for (old, new) in SYMBOLS {
-            for replacement in &mut self.upgrade.replacements {
-                replacement.text = replacement.text.replace(old, new);
+            for edit in &mut self.upgrade.edits {
+                edit.text = edit.text.replace(old, new);
             }
             for (index, (offset, _)) in self.source.code.match_indices(old).enumerate() {
                 let next = rewritten.partition_point(|range| range.end <= offset);
@@ -303,8 +304,7 @@ impl<'a> Rewriter<'a> {
 
     /// The white space before `offset`, if nothing else precedes it on its line.
     fn indent(&self, offset: usize) -> &'a str {
-        let before = self.text[..offset].trim_end_matches([' ', '\t']);
-        if before.is_empty() || before.ends_with(['\n', '\r']) { &self.text[before.len()..offset] } else { "" }
+        self.editor().indent_at(in_main(offset..offset)).unwrap_or_default()
     }
 
     fn weave(&self, lines: &[Line], replaced: &Range<usize>) -> String {
@@ -314,20 +314,18 @@ impl<'a> Rewriter<'a> {
     }
 
     fn replace(&mut self, range: Range<usize>, text: String) {
-        self.upgrade.replacements.push(Replacement { range, text });
+        self.upgrade.edits.push(self.editor().replace_at(in_main(range), &text));
     }
 
-    /// Removes a statement, and its line if nothing else is on it.
     fn remove(&mut self, statement: &Statement<'_>) {
-        let Range { start, end } = statement.range;
-        let line_start = start - self.indent(start).len();
-        let after = self.text[end..].trim_start_matches([' ', '\t']);
-        let next_line = after.strip_prefix("\r\n").or(after.strip_prefix(['\n', '\r']));
-        let starts_line = line_start == 0 || self.text[..line_start].ends_with(['\n', '\r']);
-        let range = match next_line.filter(|_| starts_line) {
-            Some(next_line) => line_start..self.text.len() - next_line.len(),
-            None => start..end,
-        };
-        self.replace(range, String::new());
+        self.upgrade.edits.push(self.editor().remove_statement_at(in_main(statement.range.clone())));
     }
+
+    fn editor(&self) -> Editor<'a> {
+        Editor::new(self.context.model)
+    }
+}
+
+pub(super) fn in_main(range: Range<usize>) -> Location {
+    Location { file: FileId::MAIN, start: range.start, end: range.end }
 }

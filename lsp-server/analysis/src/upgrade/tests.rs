@@ -25,8 +25,9 @@ fn analyse(text: &str) -> Analysis {
 
 #[test]
 fn remarks_become_comments_at_the_top() {
-    let replacements = upgrade(&analyse(SOURCE)).unwrap().with_remarks_as_comments();
-    let upgraded = Upgrade { replacements, ..Upgrade::default() }.apply(SOURCE);
+    let analysis = analyse(SOURCE);
+    let edits = upgrade(&analysis).unwrap().with_remarks_as_comments(&analysis);
+    let upgraded = TextEdit::apply_all(&edits, SOURCE).unwrap();
     assert!(upgraded.starts_with("// Upgrade: `gds_segment_byte_size = "), "{upgraded}");
     assert!(is_v2(&analyse(SOURCE)) && !is_v2(&analyse(&upgraded)));
 }
@@ -43,10 +44,7 @@ fn half_typed_text_gives_disjoint_edits_or_a_refusal() {
             let line = SOURCE.split_inclusive('\n').nth(random.usize(..10)).unwrap();
             text.replace_range(at..end, if random.bool() { pieces[random.usize(..pieces.len())] } else { line });
         }
-        let mut end = 0;
-        for Replacement { range, .. } in upgrade(&analyse(&text)).unwrap_or_default().replacements {
-            assert!(end <= range.start && text.get(range.clone()).is_some(), "{range:?} in {text:?}");
-            end = range.end;
-        }
+        let edits = upgrade(&analyse(&text)).unwrap_or_default().edits;
+        assert!(TextEdit::apply_all(&edits, &text).is_some(), "{edits:?} in {text:?}");
     }
 }

@@ -1,9 +1,10 @@
-//! LLVM's YAML dialect: a parser that gives LLVM's verdict, and a tree even for broken text.
+//! LLVM's YAML dialect: a parser that gives LLVM's verdict and a tree even for broken text, and a writer.
 
 mod alignment;
 mod comments;
 mod decode;
 mod error;
+mod new_value;
 mod parser;
 mod recovery;
 mod rest;
@@ -12,13 +13,16 @@ mod scanner;
 pub mod standalone;
 mod tree;
 mod words;
+mod write;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 pub use error::stray_text;
+pub use new_value::NewValue;
 pub use scalar::{Scalar, Tag};
 pub use tree::{Entry, Kind, Node, Style, Tree};
+pub use write::{Dialect, string};
 
 use crate::fault::{FaultKind, Faults};
 use crate::limits;

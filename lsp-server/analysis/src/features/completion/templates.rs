@@ -5,9 +5,9 @@ use amdhsa_schemas::{Format, Key, Map, Type};
 use super::snippet::Snippet;
 use super::values::descriptor_figure;
 use crate::Model;
-use crate::convert::yaml::string;
 use crate::features::context::v3_name;
 use crate::model::Descriptor;
+use crate::yaml::string;
 
 const POINTER_BYTES: i128 = 8;
 

@@ -3,15 +3,14 @@
 use amdhsa_schemas::{Format, Key, Map, Type, Value, processors};
 
 use super::snippet::Snippet;
-use crate::convert::yaml::string;
 use crate::features::context::{Place, in_main, v3_name};
-use crate::features::layout::natural_alignment;
 use crate::features::{Completion, CompletionKind, markdown};
 use crate::model::Descriptor;
 use crate::model::expand::SymbolKind;
-use crate::model::segment::{HiddenLayout, round_up};
+use crate::model::kernarg::{HiddenLayout, natural_alignment, offset_after};
 use crate::model::target::Target;
 use crate::text::UNKNOWN;
+use crate::yaml::string;
 use crate::{Language, Model};
 
 /// Names from the file that are offered at once.
@@ -123,9 +122,8 @@ fn sort_kinds(kinds: &mut [&'static Value], place: &Place<'_>, map: usize) {
 }
 
 fn slot(place: &Place<'_>, kind: &Value) -> Option<i128> {
-    let version = place.model.block_at(place.scalar.start).and_then(|block| block.version());
-    let is_old = place.format == Format::V2 || version.is_some_and(|(_, minor)| minor < 2);
-    HiddenLayout::of(!is_old).slot(kind)
+    let stated = place.model.block_at(place.scalar.start).and_then(HiddenLayout::of_block);
+    stated.unwrap_or(HiddenLayout::V5).slot(kind)
 }
 
 /// Offsets for an argument at `position` in `list`: one that overlaps nothing, then the one after its predecessor.
@@ -144,9 +142,9 @@ pub(super) fn free_offsets(
     let end_before = |limit: usize| others.iter().filter(|it| it.0 < limit).map(|it| it.3).max().unwrap_or(0);
     if let Some(own_slot) = kind.and_then(|kind| slot(place, kind)) {
         let base = others.iter().find_map(|(_, kind, start, _)| Some(start - slot(place, (*kind)?)?));
-        return vec![base.unwrap_or(round_up(end_before(position), HiddenLayout::ALIGNMENT)) + own_slot];
+        return vec![base.unwrap_or(HiddenLayout::start_after(end_before(position))) + own_slot];
     }
-    let [next, last] = [position, usize::MAX].map(|limit| round_up(end_before(limit), natural_alignment(size)));
+    let [next, last] = [position, usize::MAX].map(|limit| offset_after(end_before(limit), size));
     let is_taken = others.iter().any(|(.., start, end)| *start < next + size && next < *end);
     if is_taken { vec![last, next] } else { vec![next] }
 }

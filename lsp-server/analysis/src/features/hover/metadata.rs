@@ -6,7 +6,7 @@ use crate::features::Hover;
 use crate::features::context::{Place, Subject, in_main, v3_name};
 use crate::features::markdown::{self, code};
 use crate::model::PrintfEntry;
-use crate::model::segment::bytes;
+use crate::model::kernarg::bytes;
 use crate::model::target::TargetId;
 use crate::yaml::Tree;
 

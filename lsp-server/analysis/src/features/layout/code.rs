@@ -9,7 +9,7 @@ use super::{Note, unfollowed};
 use crate::features::context::in_main;
 use crate::features::loads::bytes_of;
 use crate::features::{kernels, markdown};
-use crate::model::segment::round_up;
+use crate::model::kernarg::round_up;
 use crate::model::{Descriptor, KernargLoad, Kernel};
 use crate::text::Span;
 use crate::{FileId, Model, TextEdit};

@@ -2,13 +2,23 @@
 //!
 //! A new one has no offset, or one that was copied or guessed and so collides with an old one's.
 //! Of two that collide, the new one is that which fits the list, the gaps and the loads worse.
+//!
+//! Each sign adds to an argument's suspicion or takes from it. Say that `x` is written above `b`, both with the
+//! offset 8, and that `c` follows at 16:
+//!
+//! | Sign | `x`, 4 bytes | `b`, a pointer |
+//! |---|---|---|
+//! | Its end meets `c` | no: `EVIDENCE` | yes: 0 |
+//! | A load reads just its bytes | 0 | -2 |
+//! | It is a pointer for which both hold | 0 | `-EVIDENCE` |
+//!
+//! `x` leads by 22, which is `DECISIVE`, so it is new. With a smaller lead the other reading is offered too, and
+//! with one of `CHANCE` or less the loads in dispute are named as well.
 
-use super::hidden::HiddenBlock;
-use super::natural_alignment;
 use crate::Location;
 use crate::features::context::lines_in;
 use crate::features::loads::bytes_of;
-use crate::model::segment::round_up;
+use crate::model::kernarg::{HiddenBlock, natural_alignment, round_up};
 use crate::model::{Argument, ArgumentSlot, KernargLoad, Kernel};
 use crate::text::Line;
 
@@ -37,7 +47,7 @@ pub(super) struct Guess {
 
 /// The likeliest first.
 pub(super) fn readings(kernel: &Kernel<'_>) -> Vec<Reading> {
-    let hidden = HiddenBlock::of(kernel, |_| true);
+    let hidden = HiddenBlock::of(kernel);
     let mut is_new: Vec<_> = kernel.arguments.iter().map(|argument| argument.slot().is_none()).collect();
     let (mut holder, mut guess, mut weighed) = (None::<ArgumentSlot>, None::<Guess>, 0);
     for slot in kernel.slots_by_offset().iter().copied().filter(|slot| slot.start < slot.end) {
@@ -79,8 +89,8 @@ fn collide(kernel: &Kernel<'_>, first: ArgumentSlot, second: ArgumentSlot) -> bo
 
 fn suspicion(kernel: &Kernel<'_>, hidden: HiddenBlock, slot: ArgumentSlot, collision: i128) -> i32 {
     let Some(argument) = kernel.arguments.get(slot.argument) else { return 0 };
-    let in_block = match hidden.start_implied_by(argument).filter(|_| hidden.witnesses > 1) {
-        Some(start) if Some(start) == hidden.old_start => -2 * DECISIVE,
+    let in_block = match hidden.distance_of(argument).filter(|_| hidden.witnesses > 1) {
+        Some(0) => -2 * DECISIVE,
         Some(_) => DECISIVE,
         None => -i32::from(argument.is_hidden()) * EVIDENCE,
     };

@@ -6,7 +6,6 @@
 
 mod code;
 mod constants;
-mod hidden;
 mod history;
 mod plan;
 mod unfollowed;
@@ -24,8 +23,6 @@ use crate::{FileId, Location, TextEdit};
 const TITLE: &str = "Lay out arguments";
 /// Further places get their comment, but no part in the notice.
 const MOST_NOTES: usize = 8;
-/// The alignment of a `float4`. More is given only where the file asks for it.
-const WIDEST_USUAL_ALIGNMENT: i128 = 16;
 
 /// Something that is left for a person.
 struct Note {
@@ -163,15 +160,6 @@ fn notice(kernel: &Kernel<'_>, notes: &[Note]) -> Option<String> {
     let mut sentences: Vec<_> = notes.iter().take(MOST_NOTES).map(placed).collect();
     sentences.extend(notes.get(MOST_NOTES).map(|_| "The others have FIXME comments.".to_owned()));
     (!notes.is_empty()).then(|| format!("The arguments are laid out, but the code needs you. {}", sentences.join(" ")))
-}
-
-/// What a scalar or vector of this size has, and the most that a struct of this size usually has.
-pub(super) fn natural_alignment(size: i128) -> i128 {
-    lowest_bit(size).min(WIDEST_USUAL_ALIGNMENT)
-}
-
-fn lowest_bit(number: i128) -> i128 {
-    (number & -number).max(1)
 }
 
 #[cfg(test)]

@@ -2,14 +2,10 @@
 
 use std::ops::Range;
 
-use super::hidden::HiddenBlock;
-use super::{WIDEST_USUAL_ALIGNMENT, lowest_bit};
-use crate::model::segment::{HiddenLayout, round_up};
+use crate::model::kernarg::{
+    HiddenBlock, HiddenLayout, POINTER_ALIGNMENT, SEGMENT_GRANULE, WIDEST_USUAL_ALIGNMENT, lowest_bit, round_up,
+};
 use crate::model::{Argument, Kernel};
-
-/// The compiler rounds the segment's size up to this.
-const SEGMENT_GRANULE: i128 = 4;
-const POINTER_ALIGNMENT: i128 = 8;
 
 pub(super) struct Plan {
     /// By argument.
@@ -56,10 +52,11 @@ impl Plan {
             end = start + size;
             *places.get_mut(argument.index)? = start..end;
         }
-        let (hidden, start) = (HiddenBlock::of(kernel, is_old), round_up(end, HiddenLayout::ALIGNMENT));
+        let (hidden, start) = (HiddenBlock::going_by(kernel, is_old), HiddenLayout::start_after(end));
         let first_hidden = moves.iter().find(|it| kernel.arguments.get(it.argument).is_some_and(Argument::is_hidden));
-        let old_start = hidden.old_start.or(first_hidden.map(|first| first.old.start));
-        let hidden_end = place_hidden(kernel, HiddenBlock { old_start, ..hidden }, start, is_old, &mut places)?;
+        let old_start =
+            if hidden.witnesses > 0 { Some(hidden.start) } else { first_hidden.map(|first| first.old.start) };
+        let hidden_end = place_hidden(kernel, hidden.layout, old_start, start, is_old, &mut places)?;
         // Compiled code counts on the whole block, of which only the used slots are declared.
         let old_length = old_start.zip(old_size).map(|(start, size)| (size - start).min(hidden.layout.bytes()));
         let segment_size =
@@ -160,7 +157,8 @@ fn alignment_of_new(argument: &Argument<'_>, size: i128) -> i128 {
 /// Puts each kind in its slot of the block at `start`, and the others between them. Returns the end, if any is hidden.
 fn place_hidden(
     kernel: &Kernel<'_>,
-    block: HiddenBlock,
+    layout: HiddenLayout,
+    old_start: Option<i128>,
     start: i128,
     is_old: impl Fn(usize) -> bool,
     places: &mut [Range<i128>],
@@ -168,21 +166,24 @@ fn place_hidden(
     /// Many times the slots that a block has.
     const MOST_HIDDEN: usize = 256;
     let hidden: Vec<_> = kernel.arguments.iter().filter(|argument| argument.is_hidden()).collect();
-    (hidden.len() <= MOST_HIDDEN).then_some(())?;
+    if hidden.len() > MOST_HIDDEN {
+        return None;
+    }
     let mut taken: Vec<(usize, Range<i128>)> = Vec::new();
     let overlap = |taken: &[(usize, Range<i128>)], at: i128, size: i128| {
         taken.iter().find(|(_, other)| other.start < at + size && at < other.end).map(|(_, other)| other.end)
     };
     for argument in &hidden {
         let size = size_of(argument)?;
-        let slot = block.slot(argument).map(|slot| start + slot).filter(|at| overlap(&taken, *at, size).is_none());
+        let slot = argument.kind.and_then(|kind| layout.slot(kind.value));
+        let slot = slot.map(|slot| start + slot).filter(|at| overlap(&taken, *at, size).is_none());
         taken.extend(slot.map(|at| (argument.index, at..at + size)));
     }
     let mut previous_end = start;
     for argument in &hidden {
         let size = size_of(argument)?;
         let slot = taken.iter().find(|(index, _)| *index == argument.index).map(|(_, slot)| slot.start);
-        let old = argument.offset.zip(block.old_start).filter(|_| is_old(argument.index));
+        let old = argument.offset.zip(old_start).filter(|_| is_old(argument.index));
         let mut at = slot
             .unwrap_or(old.map_or(previous_end, |(old, old_start)| old.value - old_start + start).max(previous_end));
         while let Some(end) = overlap(&taken, at, size).filter(|_| slot.is_none()) {

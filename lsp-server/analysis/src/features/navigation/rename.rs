@@ -4,11 +4,11 @@ use amdhsa_schemas::Format;
 
 use super::name::{ENDINGS, Name, Occurrence, is_register};
 use crate::asm::is_word_byte;
-use crate::convert::yaml::string;
 use crate::diagnostic::quoted;
 use crate::features::context::{self, Mention, Role, is_amdgpu_instruction, mentions, whole_files};
 use crate::features::kernels;
 use crate::text::Span;
+use crate::yaml::string;
 use crate::{Language, Location, Model, TextEdit};
 
 /// Where the name at `offset` lies, if it can be renamed.

@@ -1,8 +1,9 @@
 //! Arguments that are listed out of order.
 
-use super::layout::{is_faulted, place_of};
+use super::layout::place_of;
 use crate::diagnostic::{Report, Severity};
 use crate::model::Kernel;
+use crate::model::kernarg::LayoutFault;
 use crate::rules::{Check, Example, Rule};
 
 pub(super) const RULE: Rule = Rule {
@@ -19,21 +20,16 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check(kernel: &Kernel<'_>, report: &mut Report) {
-    for [above, below] in kernel.arguments.array_windows() {
-        let goes_back =
-            matches!((above.offset, below.offset), (Some(first), Some(second)) if second.value < first.value);
-        let follows_hidden = above.is_hidden() && below.kind.is_some() && !below.is_hidden();
-        if !(goes_back || follows_hidden) || is_faulted(above, report) || is_faulted(below, report) {
-            continue;
-        }
+    for fault in kernel.layout_faults() {
+        let LayoutFault::Order { argument } = *fault else { continue };
+        let Some([.., above, below]) = kernel.arguments.get(..=argument) else { continue };
         let (first, second) = (above.description(), below.description());
-        let message = if goes_back {
+        let message = if below.lies_before(above) {
             format!("{second} is listed after {first}, but lies before it")
         } else {
             format!("the host passes {second}, but it is listed after the hidden argument {first}")
         };
         report.at(place_of(below), message).label(place_of(above), "the argument above it");
-        return;
     }
 }
 

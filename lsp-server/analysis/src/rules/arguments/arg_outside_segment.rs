@@ -1,9 +1,9 @@
 //! Arguments that reach beyond the kernarg segment.
 
-use super::layout::{is_faulted, offer_move, place_of, room_for};
+use super::layout::{offer_move, place_of, room_for};
 use crate::diagnostic::{Report, Severity};
-use crate::model::segment::bytes;
-use crate::model::{Argument, Kernel};
+use crate::model::Kernel;
+use crate::model::kernarg::{LayoutFault, bytes};
 use crate::rules::{Check, Example, Rule};
 
 pub(super) const RULE: Rule = Rule {
@@ -20,36 +20,35 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check(kernel: &Kernel<'_>, report: &mut Report) {
-    for argument in &kernel.arguments {
-        for field in [argument.offset, argument.size].into_iter().flatten().filter(|field| field.value < 0) {
-            if !is_faulted(argument, report) {
+    for fault in kernel.layout_faults() {
+        match (*fault, kernel.integer(".kernarg_segment_size")) {
+            (LayoutFault::Negative { argument }, _) => {
+                let Some(argument) = kernel.arguments.get(argument) else { continue };
+                let Some(field) = argument.negative_field() else { continue };
                 let message = format!("the `{}` of {} is negative", field.entry.name(), argument.description());
                 report.at(field.span(), message);
             }
+            (LayoutFault::NegativeSegment, Some(segment)) => {
+                report.at(segment.span(), "the size of the kernarg segment is negative");
+            }
+            (LayoutFault::Outside { first, count, end }, Some(segment)) => {
+                let Some(argument) = kernel.arguments.get(first.argument) else { continue };
+                let others = match count - 1 {
+                    0 => String::new(),
+                    1 => "; one more argument lies outside it too".into(),
+                    more => format!("; {more} more arguments lie outside it too"),
+                };
+                let (name, taken) = (argument.description(), bytes(first.start, first.end));
+                let message =
+                    format!("{name} takes {taken}, but the kernarg segment has {} bytes{others}", segment.value);
+                let finding = report.at(place_of(argument), message).label(segment.span(), "the size of the segment");
+                finding.fix("Enlarge the kernarg segment", room_for(kernel, end).unwrap_or_default());
+                if count == 1 {
+                    offer_move(kernel, argument, finding);
+                }
+            }
+            _ => {}
         }
-    }
-    let Some(segment) = kernel.integer(".kernarg_segment_size") else { return };
-    if segment.value < 0 {
-        report.at(segment.span(), "the size of the kernarg segment is negative");
-        return;
-    }
-    let is_outside = |argument: &&Argument<'_>| argument.slot().is_some_and(|slot| slot.end > segment.value);
-    let outside: Vec<_> = kernel.arguments.iter().filter(is_outside).filter(|it| !is_faulted(it, report)).collect();
-    let Some((first, slot)) = outside.first().and_then(|first| Some((first, first.slot()?))) else { return };
-
-    let others = match outside.len() - 1 {
-        0 => String::new(),
-        1 => "; one more argument lies outside it too".into(),
-        more => format!("; {more} more arguments lie outside it too"),
-    };
-    let taken = bytes(slot.start, slot.end);
-    let message =
-        format!("{} takes {taken}, but the kernarg segment has {} bytes{others}", first.description(), segment.value);
-    let finding = report.at(place_of(first), message).label(segment.span(), "the size of the segment");
-    let end = outside.iter().filter_map(|argument| argument.slot()).map(|slot| slot.end).max().unwrap_or(slot.end);
-    finding.fix("Enlarge the kernarg segment", room_for(kernel, end).unwrap_or_default());
-    if outside.len() == 1 {
-        offer_move(kernel, first, finding);
     }
 }
 

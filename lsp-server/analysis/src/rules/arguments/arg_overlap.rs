@@ -1,9 +1,9 @@
 //! Arguments that share bytes.
 
-use super::layout::{is_faulted, is_pointer, offer_move, offer_size, place_of};
+use super::layout::{offer_move, offer_size, place_of};
 use crate::diagnostic::{Report, Severity};
-use crate::model::segment::bytes;
-use crate::model::{ArgumentSlot, Kernel};
+use crate::model::Kernel;
+use crate::model::kernarg::{LayoutFault, bytes};
 use crate::rules::{Check, Example, Rule};
 
 pub(super) const RULE: Rule = Rule {
@@ -17,36 +17,20 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check(kernel: &Kernel<'_>, report: &mut Report) {
-    let (mut furthest, mut last_pair): (Option<&ArgumentSlot>, _) = (None, None);
-    for slot in kernel.slots_by_offset().iter().filter(|slot| slot.start < slot.end) {
-        if let Some(other) = furthest.filter(|other| slot.start < other.end) {
-            let (above, below) = if other.argument < slot.argument { (other, slot) } else { (slot, other) };
-            // One argument that is too large, or astray, may overlap several.
-            let is_echo = last_pair.is_some_and(|(first, second)| first == above.argument || second == below.argument);
-            last_pair = Some((above.argument, below.argument));
-            if !is_echo {
-                report_pair(kernel, above, below, report);
-            }
-        }
-        if furthest.is_none_or(|other| slot.end > other.end) {
-            furthest = Some(slot);
+    for fault in kernel.layout_faults() {
+        let LayoutFault::Overlap { above, below } = *fault else { continue };
+        let [Some(first), Some(second)] = [above, below].map(|slot| kernel.arguments.get(slot.argument)) else {
+            continue;
+        };
+        let shared = bytes(above.start.max(below.start), above.end.min(below.end));
+        let message = format!("{} overlaps {} in {shared}", second.description(), first.description());
+        let finding = report.at(place_of(second), message);
+        finding.label(place_of(first), format!("{} takes {}", first.description(), bytes(above.start, above.end)));
+        offer_move(kernel, second, finding);
+        if below.start > above.start && !first.is_pointer() && !first.is_hidden() {
+            offer_size(kernel, first, below.start - above.start, finding);
         }
     }
-}
-
-fn report_pair(kernel: &Kernel<'_>, above: &ArgumentSlot, below: &ArgumentSlot, report: &mut Report) -> Option<()> {
-    let (first, second) = (kernel.arguments.get(above.argument)?, kernel.arguments.get(below.argument)?);
-    if is_faulted(first, report) || is_faulted(second, report) {
-        return None;
-    }
-    let shared = bytes(above.start.max(below.start), above.end.min(below.end));
-    let finding =
-        report.at(place_of(second), format!("{} overlaps {} in {shared}", second.description(), first.description()));
-    finding.label(place_of(first), format!("{} takes {}", first.description(), bytes(above.start, above.end)));
-    offer_move(kernel, second, finding);
-    let room = below.start - above.start;
-    let can_shrink = room > 0 && !is_pointer(first) && !first.is_hidden();
-    offer_size(kernel, Some(first).filter(|_| can_shrink)?, room, finding)
 }
 
 #[cfg(test)]
@@ -67,8 +51,8 @@ amdhsa.kernels:
       - { .name: b, .offset: 16, .size: 8 }
       - { .name: c, .offset: 64, .size: 8 }
       - { .name: d, .offset: 72, .size: 8 }
-      - { .name: astray, .offset: 71, .size: 2 }
-#                                 ^^ warning: `astray` overlaps `c` in byte 71
+      - { .name: remote, .offset: 71, .size: 2 }
+#                                 ^^ warning: `remote` overlaps `c` in byte 71
 ",
         );
     }

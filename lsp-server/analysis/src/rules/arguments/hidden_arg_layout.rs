@@ -1,9 +1,8 @@
 //! Hidden arguments that lie elsewhere than compiled code looks for them.
 
-use super::hidden_block::HiddenBlock;
 use super::layout::{offer_offset, place_of};
 use crate::diagnostic::{Report, Severity};
-use crate::model::segment::HiddenLayout;
+use crate::model::kernarg::{HiddenBlock, LayoutFault};
 use crate::model::{Argument, Kernel};
 use crate::rules::{Check, Example, Rule};
 
@@ -24,47 +23,35 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check(kernel: &Kernel<'_>, report: &mut Report) {
-    let has_slot = |argument: &&Argument<'_>| argument.kind.is_some_and(|kind| kind.value.slot_v5.is_some());
-    if kernel.arguments.iter().filter(has_slot).nth(1).is_none() {
-        return;
-    }
-    let block = HiddenBlock::of(kernel);
-    let misfit = |argument: &Argument<'_>| Some(argument.offset?.value - block.offset_of(argument.kind?.value)?);
-    let (mut seen, mut last_misfit) = (Vec::<&Argument<'_>>::new(), None);
-    let anchor = kernel.arguments.iter().find(|argument| misfit(argument) == Some(0));
-    for argument in kernel.arguments.iter().filter(has_slot) {
-        let Some(kind) = argument.kind else { continue };
-        let name = &kind.value.name;
-        if let Some(first) = seen.iter().filter_map(|it| it.kind).find(|it| std::ptr::eq(it.value, kind.value)) {
-            report.at(kind.span(), format!("`{name}` is declared twice")).label(first.span(), "first declared here");
-            continue;
-        }
-        seen.push(argument);
-        let (Some(offset), Some(distance)) = (argument.offset, misfit(argument).filter(|it| *it != 0)) else {
-            continue;
-        };
-        // A slot that is left out or added shifts all that follow by the same distance.
-        if last_misfit.replace(distance) == Some(distance) || shares_a_slot(kernel, &block, argument) {
-            continue;
-        }
-        let meant = offset.value - distance;
-        let message = format!("`{name}` is at offset {}, but {} puts it at {meant}", offset.value, block.layout.name());
-        let finding = report.at(offset.span(), message);
-        if let Some(anchor) = anchor {
-            finding.label(place_of(anchor), format!("going by this, the hidden arguments start at {}", block.start));
-        }
-        if meant >= block.explicit_end {
-            offer_offset(kernel, argument, meant, finding);
+    let kind_of = |index: usize| kernel.arguments.get(index)?.kind;
+    for fault in kernel.layout_faults() {
+        match *fault {
+            LayoutFault::HiddenTwice { argument, first } => {
+                let (Some(kind), Some(first)) = (kind_of(argument), kind_of(first)) else { continue };
+                let message = format!("`{}` is declared twice", kind.value.name);
+                report.at(kind.span(), message).label(first.span(), "first declared here");
+            }
+            LayoutFault::HiddenMisplaced { argument, meant, block } => {
+                report_misplaced(kernel, argument, meant, &block, report);
+            }
+            _ => {}
         }
     }
 }
 
-/// Whether another kind has taken this one's slot, which is for `hidden-arg-version` to say.
-fn shares_a_slot(kernel: &Kernel<'_>, block: &HiddenBlock, argument: &Argument<'_>) -> bool {
-    let slot = |argument: &Argument<'_>| block.offset_of(argument.kind?.value);
-    let is_rival =
-        |other: &Argument<'_>| slot(other) == slot(argument) && other.offset.map(|it| it.value) == slot(other);
-    block.layout == HiddenLayout::BeforeV5 && kernel.arguments.iter().any(is_rival)
+fn report_misplaced(kernel: &Kernel<'_>, index: usize, meant: i128, block: &HiddenBlock, report: &mut Report) {
+    let Some(argument @ Argument { kind: Some(kind), offset: Some(offset), .. }) = kernel.arguments.get(index) else {
+        return;
+    };
+    let (name, layout) = (&kind.value.name, block.layout.name());
+    let finding =
+        report.at(offset.span(), format!("`{name}` is at offset {}, but {layout} puts it at {meant}", offset.value));
+    if let Some(anchor) = kernel.arguments.iter().find(|other| block.distance_of(other) == Some(0)) {
+        finding.label(place_of(anchor), format!("going by this, the hidden arguments start at {}", block.start));
+    }
+    if meant >= block.explicit_end {
+        offer_offset(kernel, argument, meant, finding);
+    }
 }
 
 #[cfg(test)]

@@ -2,7 +2,8 @@
 
 use super::layout::offer_size;
 use crate::diagnostic::{Report, Severity};
-use crate::model::Kernel;
+use crate::model::kernarg::LayoutFault;
+use crate::model::{Argument, Kernel};
 use crate::rules::{Check, Example, Rule};
 
 pub(super) const RULE: Rule = Rule {
@@ -19,13 +20,14 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check(kernel: &Kernel<'_>, report: &mut Report) {
-    for argument in kernel.arguments.iter().filter(|argument| argument.is_hidden()) {
-        if let (Some(kind), Some(size)) = (argument.kind, argument.size)
-            && let Some(natural) = kind.value.size.map(i128::from).filter(|natural| *natural != size.value)
+    for fault in kernel.layout_faults() {
+        if let LayoutFault::Size { argument, meant } = *fault
+            && let Some(argument @ Argument { kind: Some(kind), size: Some(size), .. }) = kernel.arguments.get(argument)
+            && argument.is_hidden()
         {
             let message =
-                format!("the runtime writes {natural} bytes for `{}`, but its size is {}", kind.value.name, size.value);
-            offer_size(kernel, argument, natural, report.at(size.span(), message).label(kind.span(), "its kind"));
+                format!("the runtime writes {meant} bytes for `{}`, but its size is {}", kind.value.name, size.value);
+            offer_size(kernel, argument, meant, report.at(size.span(), message).label(kind.span(), "its kind"));
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::rules::metadata::{is_left_out, may_be_cut_short};
 use crate::rules::{Check, Example, Rule};
 use crate::yaml::Kind;
 
-pub(in crate::rules) const RULE: Rule = Rule {
+pub(super) const RULE: Rule = Rule {
     name: "missing-args",
     severity: Severity::Warning,
     check: Check::Kernel(check),
@@ -21,18 +21,22 @@ const LIST: &str = "    .args:
       - { .name: count, .offset: 8, .size: 4, .value_kind: by_value }
 ";
 
-fn check(kernel: &Kernel<'_>, report: &mut Report) {
-    let segment = kernel.integer(".kernarg_segment_size").filter(|it| it.value > 0 && kernel.arguments.is_empty());
-    let Some(segment) = segment else { return };
-    let list = kernel.entry(".args");
-    let is_missing = match list {
+/// Whether the segment has bytes, and the kernel surely declares no argument in them.
+pub(in crate::rules) fn are_missing(kernel: &Kernel<'_>) -> bool {
+    if !kernel.arguments.is_empty() || kernel.integer(".kernarg_segment_size").is_none_or(|size| size.value <= 0) {
+        return false;
+    }
+    let is_missing = match kernel.entry(".args") {
         Some(list) if list.value.kind() == Kind::Scalar => false,
         Some(list) => list.has_colon() && kernel.is_layout_known() && !kernel.node.is_damaged(),
         None => is_left_out(kernel.model, kernel.node, &["amdhsa.kernels"], ".args"),
     };
-    if !is_missing || may_be_cut_short(kernel) {
-        return;
-    }
+    is_missing && !may_be_cut_short(kernel)
+}
+
+fn check(kernel: &Kernel<'_>, report: &mut Report) {
+    let Some(segment) = kernel.integer(".kernarg_segment_size").filter(|_| are_missing(kernel)) else { return };
+    let list = kernel.entry(".args");
     let key = if kernel.is_v2() { "Args" } else { ".args" };
     let lack = if list.is_some() { format!("`{key}` is empty") } else { format!("there is no `{key}`") };
     let finding = report.at(
@@ -44,7 +48,7 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
     }
     if !kernel.is_v2() {
         let whole = vec![(".offset", 0u64.into()), (".size", segment.value.into()), (".value_kind", "by_value".into())];
-        let (editor, items) = (Editor::new(kernel.model), vec![NewValue::Map(whole)]);
+        let (editor, items) = (Editor::new(kernel.model), vec![NewValue::map(whole)]);
         let edit = match list {
             Some(list) => editor.add_items(list, None, &items),
             None => editor.add_keys(kernel.node, None, &[(key, NewValue::List(items))]),

@@ -1,4 +1,4 @@
-//! Rules for a kernel's arguments and their layout.
+//! Rules for a kernel's arguments and their layout. The model finds the faults of a layout, and these word them.
 
 mod address_space_conflict;
 mod arg_order;
@@ -8,7 +8,6 @@ mod bad_alignment;
 mod hidden_arg_layout;
 mod hidden_arg_size;
 mod hidden_arg_version;
-pub(super) mod hidden_block;
 pub(super) mod layout;
 pub(super) mod missing_args;
 mod pointer_misaligned;
@@ -17,7 +16,6 @@ mod pointer_under_aligned;
 
 use super::Rule;
 
-/// A rule says nothing about an argument whose place an earlier one has faulted.
 pub(super) const RULES: &[&Rule] = &[
     &missing_args::RULE,
     &pointer_size::RULE,

@@ -1,6 +1,6 @@
 //! Pointer arguments that a scalar load cannot read.
 
-use super::layout::{is_faulted, is_pointer, offer_move};
+use super::layout::report_pointers;
 use crate::diagnostic::{Report, Severity};
 use crate::model::Kernel;
 use crate::rules::{Check, Example, Rule};
@@ -19,19 +19,7 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check(kernel: &Kernel<'_>, report: &mut Report) {
-    for argument in &kernel.arguments {
-        if let Some(offset) = argument.offset.filter(|offset| offset.value % 4 != 0)
-            && is_pointer(argument)
-            && !is_faulted(argument, report)
-        {
-            let message = format!(
-                "the pointer {} is at offset {}, which is not a multiple of 4",
-                argument.description(),
-                offset.value
-            );
-            offer_move(kernel, argument, report.at(offset.span(), message));
-        }
-    }
+    report_pointers(kernel, false, "which is not a multiple of 4", report);
 }
 
 #[cfg(test)]

@@ -1,8 +1,9 @@
 //! Pointer arguments of another size than a pointer has.
 
-use super::layout::{is_pointer, offer_size};
+use super::layout::offer_size;
 use crate::diagnostic::{Report, Severity};
-use crate::model::Kernel;
+use crate::model::kernarg::LayoutFault;
+use crate::model::{Argument, Kernel};
 use crate::rules::{Check, Example, Rule};
 
 pub(super) const RULE: Rule = Rule {
@@ -20,19 +21,16 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check(kernel: &Kernel<'_>, report: &mut Report) {
-    for argument in kernel.arguments.iter().filter(|argument| is_pointer(argument)) {
-        let (Some(kind), Some(size)) = (argument.kind, argument.size) else { continue };
-        let (allowed, meant) = match kind.value.size {
-            Some(natural) if size.value != natural.into() => (natural.to_string(), natural),
-            None if !matches!(size.value, 4 | 8) => ("4 or 8".into(), 4),
-            _ => continue,
-        };
-        let message = format!(
-            "{} is a pointer, which has {allowed} bytes, but its size is {}",
-            argument.description(),
-            size.value
-        );
-        offer_size(kernel, argument, meant.into(), report.at(size.span(), message).label(kind.span(), "its kind"));
+    for fault in kernel.layout_faults() {
+        if let LayoutFault::Size { argument, meant } = *fault
+            && let Some(argument @ Argument { kind: Some(kind), size: Some(size), .. }) = kernel.arguments.get(argument)
+            && argument.is_pointer()
+        {
+            let allowed = kind.value.size.map_or("4 or 8".to_owned(), |size| size.to_string());
+            let name = argument.description();
+            let message = format!("{name} is a pointer, which has {allowed} bytes, but its size is {}", size.value);
+            offer_size(kernel, argument, meant, report.at(size.span(), message).label(kind.span(), "its kind"));
+        }
     }
 }
 

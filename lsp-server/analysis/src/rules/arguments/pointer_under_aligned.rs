@@ -1,6 +1,6 @@
 //! Pointer arguments at an offset that a host compiler would not give them.
 
-use super::layout::{is_faulted, is_pointer, offer_move};
+use super::layout::report_pointers;
 use crate::diagnostic::{Report, Severity};
 use crate::model::Kernel;
 use crate::rules::{Check, Example, Rule};
@@ -19,20 +19,7 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check(kernel: &Kernel<'_>, report: &mut Report) {
-    for argument in &kernel.arguments {
-        if let Some(offset) = argument.offset.filter(|offset| offset.value % 8 == 4)
-            && is_pointer(argument)
-            && argument.size.is_some_and(|size| size.value == 8)
-            && !is_faulted(argument, report)
-        {
-            let message = format!(
-                "the pointer {} is at offset {}, so a struct on the host must be packed to match",
-                argument.description(),
-                offset.value
-            );
-            offer_move(kernel, argument, report.at(offset.span(), message));
-        }
-    }
+    report_pointers(kernel, true, "so a struct on the host must be packed to match", report);
 }
 
 #[cfg(test)]

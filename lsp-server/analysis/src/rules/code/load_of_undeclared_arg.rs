@@ -6,7 +6,7 @@ use super::loads::{Coverage, Load, declare, has_time_for_fixes};
 use super::missing_hidden_arg;
 use crate::diagnostic::{Report, Severity};
 use crate::model::Kernel;
-use crate::model::segment::{bytes, round_up};
+use crate::model::kernarg::{bytes, round_up};
 use crate::rules::{Check, Example, Rule};
 
 pub(super) const RULE: Rule = Rule {

@@ -3,7 +3,7 @@
 use super::loads::{self, Coverage, Load, declare, has_time_for_fixes};
 use super::missing_hidden_arg;
 use crate::diagnostic::{Report, Severity};
-use crate::model::segment::{bytes, round_up};
+use crate::model::kernarg::{bytes, round_up};
 use crate::model::{Field, Kernel};
 use crate::rules::{Check, Example, Rule};
 

@@ -9,8 +9,9 @@ use super::{load_of_undeclared_arg, load_outside_segment, missing_hidden_arg};
 use crate::diagnostic::Report;
 use crate::edit::{Edit, Editor, NewValue};
 use crate::limits;
+use crate::model::kernarg::LayoutFault;
 use crate::model::{ArgumentSlot, KernargLoad, Kernel};
-use crate::rules::arguments::layout::{is_layout_faulted, room_for};
+use crate::rules::arguments::layout::room_for;
 use crate::rules::arguments::missing_args;
 use crate::rules::metadata::{is_left_out, may_be_cut_short};
 use crate::text::Span;
@@ -31,12 +32,13 @@ pub(super) fn check(kernel: &Kernel<'_>, report: &mut Report) {
     else {
         return;
     };
-    if report.findings().iter().any(|finding| *finding.rule == missing_args::RULE) {
+    if missing_args::are_missing(kernel) {
         return;
     }
     let has_list =
         kernel.entry(".args").is_some() || is_left_out(kernel.model, kernel.node, &["amdhsa.kernels"], ".args");
-    let is_layout_sound = has_list && kernel.is_layout_known() && !is_layout_faulted(report);
+    let is_layout_sound =
+        has_list && kernel.is_layout_known() && !kernel.layout_faults().iter().any(LayoutFault::is_harmful);
     let has_hidden = kernel.arguments.iter().any(|argument| argument.is_hidden());
     let declared = Coverage::of(kernel.slots_by_offset().iter());
     let hidden = (is_layout_sound && has_hidden).then(|| missing_hidden_arg::Slots::of(kernel)).flatten();
@@ -115,7 +117,7 @@ impl Coverage {
 /// A load's fixes take a walk over all arguments, so only a kernel's first findings get them.
 pub(super) fn has_time_for_fixes(report: &Report) -> bool {
     const FINDINGS_WITH_FIXES: usize = 32;
-    report.findings().len() < FINDINGS_WITH_FIXES
+    report.count() < FINDINGS_WITH_FIXES
 }
 
 /// The edits that declare an argument in these bytes, in its place in the list, and make room for it.
@@ -126,7 +128,7 @@ pub(super) fn declare(kernel: &Kernel<'_>, bytes: &Range<i128>, kind: &str) -> O
         (".size", (bytes.end - bytes.start).into()),
         (".value_kind", kind.into()),
     ];
-    let (editor, items) = (Editor::new(kernel.model), vec![NewValue::Map(pairs)]);
+    let (editor, items) = (Editor::new(kernel.model), vec![NewValue::map(pairs)]);
     let slots = kernel.slots_by_offset();
     let before = slots.partition_point(|slot| slot.start < bytes.start).checked_sub(1);
     let above = before.and_then(|index| kernel.arguments.get(slots.get(index)?.argument));

@@ -7,9 +7,8 @@ use amdhsa_schemas::Value;
 use super::loads::{Coverage, Load, declare, has_time_for_fixes};
 use crate::diagnostic::{Finding, Report, Severity, listed};
 use crate::edit::{Edit, Editor};
-use crate::model::segment::bytes;
+use crate::model::kernarg::{HiddenBlock, bytes};
 use crate::model::{Argument, Kernel};
-use crate::rules::arguments::hidden_block::HiddenBlock;
 use crate::rules::{Check, Example, Rule};
 
 pub(super) const RULE: Rule = Rule {

@@ -4,9 +4,9 @@ use amdhsa_schemas::Feature;
 
 use crate::Model;
 use crate::diagnostic::{Report, Severity};
+use crate::edit::Editor;
 use crate::model::Descriptor;
 use crate::model::{RegisterFile, RegisterUse};
-use crate::rules::descriptor::fixes::set_directive;
 use crate::rules::{Check, Example, Rule};
 
 pub(super) const RULE: Rule = Rule {
@@ -80,7 +80,7 @@ impl Demand {
         finding.label(descriptor.span_of(directive), format!("the code needs {count}"));
         let limit = amdhsa_schemas::directive_by_short_name(directive).and_then(|it| descriptor.resolved.limit_of(it));
         if limit.is_none_or(|limit| limit.allows(*count)) {
-            let edit = set_directive(model.sources(), descriptor, directive, *count);
+            let edit = Editor::new(model).set_directive(descriptor, directive, *count);
             finding.fix(format!("Set `.amdhsa_{directive}` to {count}"), edit);
         }
     }

@@ -3,8 +3,8 @@
 use amdhsa_schemas::Feature;
 
 use crate::diagnostic::{Report, Severity};
+use crate::edit::Editor;
 use crate::model::{Kernel, WorkItemRead};
-use crate::rules::descriptor::fixes::set_directive;
 use crate::rules::{Check, Example, Rule};
 
 pub(super) const RULE: Rule = Rule {
@@ -37,7 +37,7 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
     let is_packed = || descriptor.resolved.possible_processors().all(|it| it.has(Feature::PackedWorkitemId));
     if let Some(&WorkItemRead { axis, span }) = highest.filter(|_| is_packed()) {
         let (name, given) = (if axis == 1 { 'Y' } else { 'Z' }, if enabled == 0 { "X" } else { "X and Y" });
-        let edit = set_directive(kernel.model.sources(), descriptor, DIRECTIVE, axis.into());
+        let edit = Editor::new(kernel.model).set_directive(descriptor, DIRECTIVE, axis.into());
         report
             .at(span, format!("this reads the work-item id {name}, but the descriptor enables only {given}"))
             .label(descriptor.span_of(DIRECTIVE), format!("`.amdhsa_{DIRECTIVE}` is {enabled}"))

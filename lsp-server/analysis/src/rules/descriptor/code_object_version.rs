@@ -1,8 +1,8 @@
 //! An `.amdhsa_code_object_version` that the assembler does not take.
 
-use super::fixes;
 use crate::Model;
 use crate::diagnostic::{Report, Severity, TextEdit, quoted};
+use crate::edit::Editor;
 use crate::model::TopLevelStatement;
 use crate::rules::{Check, Example, Rule};
 use crate::text::UNKNOWN;
@@ -38,7 +38,7 @@ fn check(model: &Model, report: &mut Report) {
 
 fn report_too_new(model: &Model, statement: &TopLevelStatement, report: &mut Report) {
     let (llvm, since) = (model.options().llvm_version(), statement.directive.since_llvm);
-    let removal = fixes::remove_statement(model.sources(), statement.name_span.to(statement.operands_span));
+    let removal = Editor::new(model).remove_statement(statement.name_span.to(statement.operands_span));
     let message = format!("LLVM {llvm} does not know `{DIRECTIVE}`, which came with LLVM {since}");
     report.at(statement.name_span, message).fix("Remove the directive", [removal]);
 }

@@ -2,10 +2,11 @@
 
 use amdhsa_schemas::Directive;
 
-use super::{fixes, judge};
+use super::judge;
 use crate::diagnostic::{Report, Severity};
-use crate::model::Descriptor;
+use crate::edit::Editor;
 use crate::model::descriptor::Limit;
+use crate::model::{Descriptor, Model};
 use crate::rules::{Check, Example, Rule};
 
 pub(super) const RULE: Rule = Rule {
@@ -24,6 +25,7 @@ pub(super) const RULE: Rule = Rule {
 };
 
 pub(super) fn report(
+    model: &Model,
     descriptor: &Descriptor,
     directive: &Directive,
     limit: Option<&Limit>,
@@ -53,7 +55,7 @@ pub(super) fn report(
     }
     let wanted = u64::try_from(value).unwrap_or(is_flag.into());
     let nearest = limit.map_or(wanted, |limit| limit.nearest(wanted));
-    finding.fix(format!("Change to {nearest}"), fixes::set_value(setting, nearest));
+    finding.fix(format!("Change to {nearest}"), Editor::new(model).replace_setting(setting, nearest));
 }
 
 #[cfg(test)]

@@ -1,8 +1,8 @@
 //! A directive that one descriptor has twice.
 
-use super::fixes;
 use crate::Model;
 use crate::diagnostic::{Report, Severity};
+use crate::edit::Editor;
 use crate::model::Descriptor;
 use crate::rules::{Check, Example, Rule};
 
@@ -28,11 +28,13 @@ fn check(model: &Model, descriptor: &Descriptor, report: &mut Report) {
         let Some(first) = first.filter(|first| !std::ptr::eq(*first, setting)) else { continue };
         let finding = report.at(setting.name_span, format!("this descriptor already has `{}`", setting.name));
         finding.label(first.name_span, "it is first set here");
-        let removal = [fixes::remove(sources, setting)];
+        let removal = [Editor::new(model).remove_setting(setting)];
         if sources.text(first.value_span) == sources.text(setting.value_span) {
             finding.safe_fix("Remove the repeated directive", removal);
         } else {
-            finding.fix("Keep the first value", removal).fix("Keep this value", [fixes::remove(sources, first)]);
+            finding
+                .fix("Keep the first value", removal)
+                .fix("Keep this value", [Editor::new(model).remove_setting(first)]);
         }
     }
 }
@@ -40,7 +42,7 @@ fn check(model: &Model, descriptor: &Descriptor, report: &mut Report) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::testing::check_rule;
+    use crate::rules::testing::{check_rule, check_rule_in_broken_text};
 
     #[test]
     fn points_at_the_second() {
@@ -59,7 +61,7 @@ mod tests {
 
     #[test]
     fn two_arms_of_a_condition_are_no_repeat() {
-        check_rule(
+        check_rule_in_broken_text(
             &RULE,
             ".amdhsa_kernel k\n.if A\n.amdhsa_ieee_mode 1\n.else\n.amdhsa_ieee_mode 0\n.endif\n.end_amdhsa_kernel",
         );

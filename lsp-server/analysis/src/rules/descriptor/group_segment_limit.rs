@@ -5,6 +5,7 @@ use crate::diagnostic::{Report, Severity};
 use crate::edit;
 use crate::model::Kernel;
 use crate::rules::{Check, Example, Rule};
+use crate::text::Span;
 
 pub(super) const RULE: Rule = Rule {
     name: "group-segment-limit",
@@ -21,17 +22,26 @@ pub(super) const RULE: Rule = Rule {
 
 const SIZE: &str = "group_segment_fixed_size";
 
+/// A size that no processor allows.
+pub(super) struct Excess {
+    size: i128,
+    at: Span,
+    limit: u32,
+}
+
+/// Of the metadata's size or else the descriptor's.
+pub(super) fn excess(kernel: &Kernel<'_>) -> Option<Excess> {
+    let declared = kernel.integer(".group_segment_fixed_size").map(|it| (it.value, it.span()));
+    let described = kernel.descriptor.and_then(|it| Some((it.resolved.value(SIZE)?.into(), it.span_of(SIZE))));
+    let sizes = || [declared, described].into_iter().flatten().filter(|(size, _)| *size > 0);
+    let limit = sizes().next().and_then(|_| super::processors_of(kernel).map(|it| it.hardware.lds_bytes).max())?;
+    sizes().find(|(size, _)| *size > limit.into()).map(|(size, at)| Excess { size, at, limit })
+}
+
 fn check(kernel: &Kernel<'_>, report: &mut Report) {
+    let Some(Excess { size, at, limit }) = excess(kernel) else { return };
     let declared = kernel.integer(".group_segment_fixed_size");
     let described = kernel.descriptor.and_then(|descriptor| Some((descriptor, descriptor.resolved.value(SIZE)?)));
-    let sizes = [declared.map(|it| (it.value, it.span())), described.map(|(it, size)| (size.into(), it.span_of(SIZE)))];
-    let sizes = || sizes.into_iter().flatten().filter(|(size, _)| *size > 0);
-    let Some(limit) = sizes().next().and_then(|_| super::processors_of(kernel).map(|it| it.hardware.lds_bytes).max())
-    else {
-        return;
-    };
-    let Some((size, at)) = sizes().find(|(size, _)| *size > limit.into()) else { return };
-
     let processor = kernel.target().processor.map_or("any processor that suits this kernel", |it| &it.name);
     let finding = report.at(at, format!("{size} bytes of LDS are more than the {limit} of {processor}"));
     match (declared, described) {

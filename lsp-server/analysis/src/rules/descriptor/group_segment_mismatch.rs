@@ -22,7 +22,7 @@ pub(super) const RULE: Rule = Rule {
 
 fn check(kernel: &Kernel<'_>, report: &mut Report) {
     if let Some(pair) = Pair::of(kernel, ".group_segment_fixed_size", "group_segment_fixed_size").filter(Pair::differs)
-        && !report.findings().iter().any(|finding| *finding.rule == group_segment_limit::RULE)
+        && group_segment_limit::excess(kernel).is_none()
     {
         pair.report_sizes("LDS", report);
     }

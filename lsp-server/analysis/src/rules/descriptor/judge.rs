@@ -40,7 +40,7 @@ pub(super) fn check(model: &Model, descriptor: &Descriptor, report: &mut Report)
         false => (Severity::Error, faults.out_of_range),
     };
     for (directive, limit) in out_of_range {
-        directive_range::report(descriptor, directive, limit.as_ref(), severity, report);
+        directive_range::report(model, descriptor, directive, limit.as_ref(), severity, report);
     }
 }
 

@@ -2,9 +2,9 @@
 
 use amdhsa_schemas::Directive;
 
-use super::fixes;
 use crate::Model;
 use crate::diagnostic::{Report, Severity, listed};
+use crate::edit::Editor;
 use crate::model::Descriptor;
 use crate::model::RegisterFile;
 use crate::rules::{Check, Example, Rule};
@@ -32,7 +32,7 @@ pub(super) fn report(model: &Model, descriptor: &Descriptor, missing: &[&Directi
     let values: Vec<_> = missing.iter().map(|it| (it.short_name(), needed_by_code(descriptor, it))).collect();
     report
         .by(&RULE, descriptor.name_span, format!("this descriptor lacks {names}, which {needer} requires"))
-        .fix(format!("Add {names}"), fixes::add_directives(model.sources(), descriptor, &values));
+        .fix(format!("Add {names}"), Editor::new(model).add_directives(descriptor, &values));
 }
 
 /// A value that covers the registers that the kernel is given, and those that it names.

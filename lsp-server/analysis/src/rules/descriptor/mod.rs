@@ -6,7 +6,6 @@ mod directive_range;
 mod duplicate_descriptor;
 mod duplicate_directive;
 mod dynamic_stack_mismatch;
-pub(crate) mod fixes;
 mod group_segment_limit;
 mod group_segment_mismatch;
 mod invalid_target;

@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 
-use super::fixes;
 use crate::diagnostic::{Finding, Report};
 use crate::edit::{Edit, Editor, NewValue};
 use crate::model::{Descriptor, Field, Kernel};
@@ -93,5 +92,5 @@ pub(super) fn directive_edit(kernel: &Kernel<'_>, name: &str, value: u64) -> Opt
     let is_taken = directive.since_llvm <= kernel.model.options().llvm_version()
         && settings.possible_processors().any(|processor| directive.is_available_on(processor))
         && settings.limit_of(directive).is_none_or(|limit| limit.allows(value));
-    fixes::set_directive(kernel.model.sources(), descriptor, name, value).filter(|_| is_taken)
+    Editor::new(kernel.model).set_directive(descriptor, name, value).filter(|_| is_taken)
 }

@@ -2,9 +2,9 @@
 
 use amdhsa_schemas::{Directive, Processor, directives, processors};
 
-use super::fixes;
 use crate::Model;
 use crate::diagnostic::{Report, Severity, TextEdit};
+use crate::edit::Editor;
 use crate::model::Descriptor;
 use crate::rules::{Check, Example, Rule};
 
@@ -40,7 +40,7 @@ pub(super) fn report(model: &Model, descriptor: &Descriptor, directive: &Directi
     if let Some(twin) = twin.filter(|twin| !descriptor.resolved.is_written(twin.short_name())) {
         finding.fix(format!("Change to `{}`", twin.name), [TextEdit::replace(setting.name_span, &twin.name)]);
     }
-    finding.fix(format!("Remove `{name}`"), [fixes::remove(model.sources(), setting)]);
+    finding.fix(format!("Remove `{name}`"), [Editor::new(model).remove_setting(setting)]);
 }
 
 /// Another directive of the descriptor that no processor has together with this one.

@@ -2,8 +2,8 @@
 
 use amdhsa_schemas::directives;
 
-use super::fixes;
 use crate::diagnostic::{Report, Severity, TextEdit, quoted};
+use crate::edit::Editor;
 use crate::model::{Descriptor, Setting};
 use crate::rules::{Check, Example, Rule};
 use crate::{Language, Model, spelling};
@@ -36,7 +36,7 @@ fn check(model: &Model, descriptor: &Descriptor, report: &mut Report) {
                 let (name, since) = (&directive.name, directive.since_llvm);
                 report
                     .at(setting.name_span, format!("LLVM {llvm} does not know `{name}`, which came with LLVM {since}"))
-                    .fix(format!("Remove `{name}`"), [fixes::remove(model.sources(), setting)]);
+                    .fix(format!("Remove `{name}`"), [Editor::new(model).remove_setting(setting)]);
             }
             Some(_) => {}
         }
@@ -46,7 +46,7 @@ fn check(model: &Model, descriptor: &Descriptor, report: &mut Report) {
 fn report_misspelt(model: &Model, descriptor: &Descriptor, setting: &Setting, report: &mut Report) {
     let unknown = format!("{} is not a descriptor directive", quoted(&setting.name));
     let Some(meant) = meant_by(&setting.name, descriptor) else {
-        let removal = [fixes::remove(model.sources(), setting)];
+        let removal = [Editor::new(model).remove_setting(setting)];
         report.at(setting.name_span, unknown).fix(format!("Remove {}", quoted(&setting.name)), removal);
         return;
     };

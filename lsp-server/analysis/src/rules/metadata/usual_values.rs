@@ -4,9 +4,8 @@ use amdhsa_schemas::{Key, Map, Type};
 
 use super::verifier::Verifier;
 use crate::edit::NewValue;
-use crate::model::segment::round_up;
+use crate::model::kernarg::{natural_alignment, round_up};
 use crate::model::{Argument, Kernel};
-use crate::rules::arguments::layout::usual_alignment;
 use crate::yaml::Node;
 
 /// `node` is the map that lacks the key.
@@ -22,7 +21,7 @@ pub(super) fn of(verifier: Verifier<'_>, node: Node<'_>, table: &Map, key: &Key)
     };
     let example = || match key.ty {
         Type::String => key.example.as_deref().map(NewValue::from),
-        _ => key.example.clone().map(NewValue::Literal),
+        _ => key.example.clone().map(NewValue::Raw),
     };
     derived.or_else(example)
 }
@@ -31,7 +30,7 @@ fn of_root(verifier: Verifier<'_>, node: Node<'_>, key: &str) -> Option<NewValue
     match key {
         "amdhsa.kernels" => Some(NewValue::List(Vec::new())),
         "amdhsa.version" if verifier.is_v2() || verifier.model.code_object_version() == Some(4) => {
-            Some(NewValue::Literal(format!("[1, {}]", u8::from(!verifier.is_v2()))))
+            Some(NewValue::list([1, u64::from(!verifier.is_v2())]))
         }
         ".size" => verifier.model.symbols().get(node.get(".name")?.text()?)?.size.map(NewValue::from),
         _ => None,
@@ -83,12 +82,8 @@ fn of_argument(kernel: &Kernel<'_>, argument: &Argument<'_>, key: &Key, name: &s
     let size = argument.size.map(|size| size.value).or(natural_size.map(i128::from)).or_else(room).unwrap_or(4);
     match name {
         ".size" => Some(size.into()),
-        "Align" => Some(usual_alignment(size).into()),
-        ".offset" => {
-            let previous = argument.index.checked_sub(1).and_then(|index| kernel.arguments.get(index));
-            let end = previous.map_or(Some(0), |previous| previous.slot().map(|slot| slot.end))?;
-            Some(round_up(end, usual_alignment(size)).into())
-        }
+        "Align" => Some(natural_alignment(size).into()),
+        ".offset" => kernel.next_offset(argument.index, size).map(NewValue::from),
         _ => key
             .values
             .iter()
@@ -98,6 +93,6 @@ fn of_argument(kernel: &Kernel<'_>, argument: &Argument<'_>, key: &Key, name: &s
 }
 
 fn segment_alignment(kernel: &Kernel<'_>) -> i128 {
-    let alignments = kernel.slots_by_offset().iter().map(|slot| usual_alignment(slot.end - slot.start));
+    let alignments = kernel.slots_by_offset().iter().map(|slot| natural_alignment(slot.end - slot.start));
     alignments.fold(4, i128::max)
 }

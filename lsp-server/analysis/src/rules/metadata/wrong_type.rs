@@ -239,8 +239,8 @@ mod tests {
         ] {
             check_fix(&RULE, &[(old, new)], 0, is_safe, &[]);
         }
-        check_fix(&RULE, &[("[ 1, 2 ]", "1.2")], 0, false, &[("[ 1, 2 ]", "[1, 2]")]);
-        check_fix(&RULE, &[("[ 1, 2 ]", "[ 1 2 ]")], 0, false, &[("[ 1, 2 ]", "[1, 2]")]);
+        check_fix(&RULE, &[("[ 1, 2 ]", "1.2")], 0, false, &[]);
+        check_fix(&RULE, &[("[ 1, 2 ]", "[ 1 2 ]")], 0, false, &[]);
         check_fix(&RULE, &[(".name: data", ".name: !!str 'inf'")], 0, true, &[(".name: data", ".name: !str inf")]);
         check_fix(&RULE, &[(".name: data", ".is_const: True")], 0, true, &[(".name: data", ".is_const: true")]);
     }

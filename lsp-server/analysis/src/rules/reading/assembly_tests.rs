@@ -1,8 +1,6 @@
-use std::path::Path;
-
+use crate::Options;
 use crate::rules::reading;
-use crate::rules::testing::{check_marks, options_in};
-use crate::{Analysis, Options};
+use crate::rules::testing::{Analysis, analyse_as, check_marks, options_in};
 
 const TARGET: &str = ".amdgcn_target \"amdgcn-amd-amdhsa--gfx942\"\n";
 
@@ -13,7 +11,7 @@ fn analyse(name: &str, text: &str) -> Analysis {
     ];
     let options =
         Options { include_dirs: vec!["lib".into()], defines: vec![("GIVEN".into(), "3".into())], ..options_in(text) };
-    Analysis::new(Path::new(name), text.to_owned(), &options, &includes)
+    analyse_as(name, text, &options, &includes)
 }
 
 /// The value of `x` at the end.

@@ -1,8 +1,6 @@
-use std::path::Path;
-
 use super::yaml_syntax;
-use crate::rules::testing::check_rule;
-use crate::{Analysis, Options};
+use crate::Options;
+use crate::rules::testing::{analyse_as, check_rule};
 
 #[test]
 fn each_fault_is_named_on_its_own_token() {
@@ -58,7 +56,7 @@ fn a_block_that_ends_before_it_starts_is_an_error() {
 }
 
 fn kernel_count(name: &str, text: &str) -> Option<usize> {
-    let analysis = Analysis::new(Path::new(name), text.to_owned(), &Options::default(), &[]);
+    let analysis = analyse_as(name, text, &Options::default(), &[]);
     assert!(
         analysis.diagnostics().iter().all(|it| !crate::rules::reading::RULES.contains(&it.rule)),
         "{:?}",

@@ -1,6 +1,7 @@
 //! A kernel whose name is not that of its descriptor.
 
 use super::symbol_not_descriptor::string;
+use super::undefined_symbol;
 use crate::diagnostic::{Report, Severity, quoted};
 use crate::edit::Editor;
 use crate::model::Kernel;
@@ -18,7 +19,7 @@ pub(super) const RULE: Rule = Rule {
 fn check(kernel: &Kernel<'_>, report: &mut Report) {
     let (Some(name), Some(symbol)) = (string(kernel, ".name"), string(kernel, ".symbol")) else { return };
     let Some(stem) = symbol.value.strip_suffix(".kd").filter(|stem| *stem != name.value) else { return };
-    if report.findings().iter().any(|finding| finding.at == symbol.span()) {
+    if undefined_symbol::is_undefined(kernel, symbol.value) {
         return;
     }
     let (editor, meant) = (Editor::new(kernel.model), format!("{}.kd", name.value));

@@ -21,12 +21,15 @@ pub(super) const RULE: Rule = Rule {
 /// In a file with more descriptors, only the entry's `.name` is taken as a clue.
 const MOST_CANDIDATES: usize = 64;
 
+/// Whether a symbol that this kernel names is surely not defined.
+pub(super) fn is_undefined(kernel: &Kernel<'_>, name: &str) -> bool {
+    kernel.model.knows_all_symbols()
+        && !kernel.block.condition.is_uncalled()
+        && !kernel.model.symbols().get(name).is_some_and(|symbol| symbol.is_defined())
+}
+
 fn check(kernel: &Kernel<'_>, report: &mut Report) {
-    if !kernel.model.knows_all_symbols() || kernel.block.condition.is_uncalled() {
-        return;
-    }
-    let is_undefined =
-        |name: &Field<'_, &str>| !kernel.model.symbols().get(name.value).is_some_and(|it| it.is_defined());
+    let is_undefined = |name: &Field<'_, &str>| is_undefined(kernel, name.value);
     if let Some(handle) = string(kernel, ".device_enqueue_symbol").filter(is_undefined) {
         report.at(handle.span(), format!("the symbol {} is not defined", quoted(handle.value)));
     }

@@ -1,13 +1,15 @@
 //! Turns a V2 metadata document into a V5 one, by the `v3` spellings in the tables.
-//!
-//! A `Value::Binary` stands for a scalar that holds a macro parameter. It passes through as written.
+
+mod kernel_code;
 
 use amdhsa_schemas::{Format, Key, value_kind};
 use rmpv::Value;
 
-use super::kernel_code::HeaderFields;
-use crate::convert::document::{Map, field, get, items, set};
+pub use kernel_code::{HeaderFields, processor_by_isa};
+
+use super::document::{Map, field, get, items, set};
 use crate::diagnostic::quoted;
+use crate::model::kernarg::v2_offset;
 use crate::model::target::Target;
 
 const LARGEST_WORKGROUP: u64 = 1024;
@@ -20,6 +22,8 @@ pub struct Converter<'a> {
     headers: Headers<'a>,
     /// Whether to make up what V5 needs and V2 does not say. A mere view leaves it out.
     fills_gaps: bool,
+    /// Whether the document stands in a macro, where a backslash in a string starts a parameter.
+    pub is_template: bool,
     /// What was dropped or had to be assumed, each with the index of its kernel.
     pub remarks: Vec<(usize, String)>,
 }
@@ -33,7 +37,7 @@ struct KernelEntry<'a> {
 
 impl<'a> Converter<'a> {
     pub fn new(target: &'a Target, headers: Headers<'a>, fills_gaps: bool) -> Self {
-        Self { target, headers, fills_gaps, remarks: Vec::new() }
+        Self { target, headers, fills_gaps, is_template: false, remarks: Vec::new() }
     }
 
     /// Fails if gaps are to be filled and an argument's offset cannot be worked out.
@@ -67,7 +71,7 @@ impl<'a> Converter<'a> {
         let label = label.unwrap_or(text("Name"));
         let mut kernel = KernelEntry { entries: Map::new(), header: (self.headers)(label), remarks: Vec::new() };
         kernel.rename(v2, &["Kernels"], &["amdhsa.kernels"]);
-        let is_template = matches!(field(v2, "Name"), Some(Value::Binary(_)));
+        let is_template = self.is_template && label.contains(&b'\\');
         set(&mut kernel.entries, ".symbol", descriptor_symbol(label, is_template));
         let (arguments, end) = kernel.arguments(items(v2, "Args"));
         let is_whole = |argument: &Value| {
@@ -125,7 +129,7 @@ impl KernelEntry<'_> {
         let mut end = Some(0_u64);
         let argument = |old: &Value| {
             let number = |key| field(old, key).and_then(Value::as_u64);
-            let offset = end.zip(number("Align")).and_then(|(end, align)| end.checked_next_multiple_of(align.max(1)));
+            let offset = end.zip(number("Align")).and_then(|(end, align)| v2_offset(end, align));
             end = offset.zip(number("Size")).and_then(|(offset, size)| offset.checked_add(size));
             let mut new = KernelEntry { entries: Map::new(), header: None, remarks: Vec::new() };
             new.rename(old, &["Kernels", "Args"], &["amdhsa.kernels", ".args"]);
@@ -215,7 +219,8 @@ fn renamed_value(key: &Key, twin: &Key, value: &Value) -> Result<Option<Value>, 
         let known = known.ok_or_else(|| format!("V5 spells the values of {} otherwise", shown()))?;
         return Ok(known.v3.as_deref().map(Value::from));
     }
-    if value.as_str().is_some_and(|text| !twin.values.is_empty() && twin.value(text).is_none()) {
+    if !twin.values.is_empty() && value.as_str().is_some_and(|text| twin.value(text).is_none() && !text.contains('\\'))
+    {
         return Err(format!("V5 does not know {}", shown()));
     }
     match (twin.length, value.as_array()) {
@@ -231,12 +236,9 @@ fn is_blank(value: &Value) -> bool {
 }
 
 fn descriptor_symbol(label: &[u8], is_template: bool) -> Value {
-    if is_template {
-        // Without `\()` the suffix would be read as part of the parameter's name.
-        Value::Binary([label, br"\().kd"].concat())
-    } else {
-        format!("{}.kd", String::from_utf8_lossy(label)).into()
-    }
+    // Without `\()` the suffix would be read as part of the parameter's name.
+    let separator = if is_template { r"\()" } else { "" };
+    format!("{}{separator}.kd", String::from_utf8_lossy(label)).into()
 }
 
 /// Whether one start of the hidden block puts every hidden argument in its V5 slot.
