@@ -12,7 +12,17 @@ use std::error::Error;
 use std::path::PathBuf;
 use std::{env, fs};
 
-const TABLES: [&str; 6] = ["descriptor", "kernel-code", "metadata", "metadata-v2", "processors", "top-level"];
+const TABLES: [&str; 9] = [
+    "descriptions",
+    "descriptor",
+    "kernel-code",
+    "matrices",
+    "metadata",
+    "metadata-v2",
+    "operands",
+    "processors",
+    "top-level",
+];
 
 fn main() -> Result<(), Box<dyn Error>> {
     let output = PathBuf::from(env::var("OUT_DIR")?);

@@ -10,11 +10,14 @@ macro_rules! table {
     };
 }
 
+pub mod descriptions;
 mod descriptor;
 pub mod instructions;
 mod json_schema;
 mod kernel_code;
+pub mod matrices;
 mod metadata;
+pub mod operands;
 mod processors;
 mod top_level;
 
