@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use amdhsa_analysis::{Analysis, FileId, LLVM_VERSIONS, Options, convert, features, upgrade};
+use amdhsa_analysis::{Analysis, FileId, LLVM_VERSIONS, Location, Options, Position, convert, features, upgrade};
 
 /// Analyses the text under one of `names`, and edits it. Its length makes the choices.
 pub fn text(names: &[&str], bytes: &[u8]) {
@@ -26,12 +26,13 @@ fn ask(analysis: &Analysis, offset: usize) {
     if !offset.is_multiple_of(16) {
         return;
     }
-    drop((features::hover(analysis, offset), features::completions(analysis, offset)));
-    drop((features::definitions(analysis, offset), features::references(analysis, offset)));
+    let (cursor, point) = (Position::in_main(offset), Location { file: FileId::MAIN, start: offset, end: offset });
+    drop((features::hover(analysis, cursor), features::completions(analysis, cursor)));
+    drop((features::definitions(analysis, cursor), features::references(analysis, cursor)));
     if analysis.is_current() {
-        drop((features::outline(analysis), features::folds(analysis), features::lenses(analysis)));
-        drop(features::inlay_hints(analysis, 0..analysis.sources().len(FileId::MAIN)));
-        drop((features::kernel_view(analysis, offset), features::rename(analysis, offset, "renamed")));
-        drop(features::actions(analysis, offset..offset, &diagnostics[..diagnostics.len().min(2)]));
+        drop((features::outline(analysis, FileId::MAIN), features::folds(analysis, FileId::MAIN), features::lenses(analysis, FileId::MAIN)));
+        drop(features::inlay_hints(analysis, Location { start: 0, ..point }));
+        drop((features::kernel_view(analysis, cursor), features::rename(analysis, cursor, "renamed")));
+        drop(features::actions(analysis, point, &diagnostics[..diagnostics.len().min(2)]));
     }
 }

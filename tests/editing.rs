@@ -6,7 +6,7 @@ use std::path::Path;
 
 use amdhsa_analysis::binary::Binary;
 use amdhsa_analysis::features::{self, Action};
-use amdhsa_analysis::{Analysis, FileId, Options, Severity};
+use amdhsa_analysis::{Analysis, FileId, Location, Options, Position, Severity};
 
 use crate::support::{Project, applied, assemble, compiler_corpus};
 
@@ -16,8 +16,12 @@ fn analyse(text: &str) -> Analysis {
     Analysis::new(Path::new("k.s"), text.to_owned(), &Options::default(), &[])
 }
 
+fn point(offset: usize) -> Location {
+    Location { file: FileId::MAIN, start: offset, end: offset }
+}
+
 fn layouts_at(analysis: &Analysis, offset: usize) -> Vec<Action> {
-    let mut actions = features::actions(analysis, offset..offset, &[]);
+    let mut actions = features::actions(analysis, point(offset), &[]);
     actions.retain(|action| action.title.starts_with("Lay out"));
     actions
 }
@@ -153,7 +157,7 @@ fn a_compiled_kernel_assembles_after_a_rename() {
         for (view, name) in
             features::kernel_views(&analysis).iter().zip(["N", "inf", "plain", "with.dot$"].iter().cycle())
         {
-            let result = applied(&text, &features::rename(&analysis, view.at.end, name).unwrap());
+            let result = applied(&text, &features::rename(&analysis, Position::in_main(view.at.end), name).unwrap());
             assemble(22, &result, GFX942).unwrap_or_else(|error| panic!("{}: {error}", view.name));
             let after = analyse(&result);
             assert!(after.diagnostics().iter().all(|it| it.severity == Severity::Hint), "{}", view.name);
@@ -170,12 +174,12 @@ fn a_code_object_has_hover_but_takes_no_edit() {
     let object = assemble(22, amdhsa_analysis::rules::SAMPLE, GFX942).unwrap();
     let view = Binary::read(&object).view(0, Path::new("k.o"), &Options::default()).unwrap();
     let text: String = view.sources().pieces(FileId::MAIN, 0).map(|(_, piece)| piece).collect();
-    let after = |part: &str| text.find(part).unwrap() + part.len();
+    let after = |part: &str| Position::in_main(text.find(part).unwrap() + part.len());
     for (part, shown) in [(".siz", "argument key"), (".amdhsa_accum", "Range on gfx942"), ("_kernel s", "At entry")] {
         assert!(features::hover(&view, after(part)).unwrap().markdown.contains(shown), "{part}");
     }
     assert!(features::rename(&view, after(".symbol: s"), "other").is_err());
-    assert_eq!(features::actions(&view, after(".siz")..after(".size"), &[]), []);
+    assert_eq!(features::actions(&view, point(after(".siz").offset), &[]), []);
 }
 
 #[test]
@@ -185,7 +189,7 @@ fn snippets_assemble_as_they_stand() {
         let mut text =
             format!(".amdgcn_target \"amdgcn-amd-amdhsa--{mcpu}\"\n.globl mine\nmine:\n  s_endpgm\n.rodata\n");
         for label in [".amdhsa_kernel", ".amdgpu_metadata"] {
-            let offers = features::completions(&analyse(&text), text.len());
+            let offers = features::completions(&analyse(&text), Position::in_main(text.len()));
             text = format!("{text}{}\n", offers.iter().find(|offer| offer.label == label).unwrap().text);
         }
         assemble(22, &text, &[&format!("-mcpu={mcpu}")]).unwrap_or_else(|error| panic!("{error}\n{text}"));

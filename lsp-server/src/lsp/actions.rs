@@ -58,7 +58,7 @@ fn at_cursor(view: &View<'_>, mut diagnostics: Vec<Diagnostic>, params: &lsp::Co
             }
         }
     }
-    let others = features::actions(view.analysis, view.offsets(params.range), &diagnostics);
+    let others = features::actions(view.analysis, view.selection(params.range), &diagnostics);
     actions.extend(others.into_iter().map(|action| other(view, action)));
     actions
 }

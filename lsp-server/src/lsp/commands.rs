@@ -41,7 +41,7 @@ async fn set_processor(server: &Server, arguments: &Arguments) -> Result<()> {
         None => ask_for_processor(server).await?,
     };
     let Some(processor) = processor else { return Ok(()) };
-    edit(server, arguments, |view, offset| features::set_processor(view.analysis, offset, &processor)).await
+    edit(server, arguments, |view, cursor| features::set_processor(view.analysis, cursor, &processor)).await
 }
 
 async fn ask_for_processor(server: &Server) -> Result<Option<String>> {
@@ -55,7 +55,7 @@ async fn ask_for_processor(server: &Server) -> Result<Option<String>> {
 async fn show_occupancy(server: &Server, arguments: &Arguments) -> Result<()> {
     let (uri, position) = arguments.cursor()?;
     let summary =
-        server.answer(&uri, Need::Exact, |view| features::occupancy_summary(view.analysis, view.offset(position)));
+        server.answer(&uri, Need::Exact, |view| features::occupancy_summary(view.analysis, view.cursor(position)));
     server.show(MessageType::INFO, summary.await?.as_deref().unwrap_or("No kernel here has a known occupancy."));
     Ok(())
 }
@@ -63,19 +63,20 @@ async fn show_occupancy(server: &Server, arguments: &Arguments) -> Result<()> {
 async fn new_kernel(server: &Server, arguments: &Arguments) -> Result<()> {
     let signature = Signature::parse(arguments.get(2, "a signature")?).map_err(|error| refusal(error.message))?;
     let processor = arguments.processor(3)?;
-    edit(server, arguments, |view, at| generate::new_kernel(view.analysis, at, &signature, processor.as_deref())).await
+    edit(server, arguments, |view, at| generate::new_kernel(view.analysis, at.offset, &signature, processor.as_deref()))
+        .await
 }
 
 /// Has the client make the edits for the cursor in `arguments`.
 async fn edit(
     server: &Server,
     arguments: &Arguments,
-    edits: impl Fn(&View<'_>, usize) -> std::result::Result<Vec<TextEdit>, String>,
+    edits: impl Fn(&View<'_>, amdhsa_analysis::Position) -> std::result::Result<Vec<TextEdit>, String>,
 ) -> Result<()> {
     let (uri, position) = arguments.cursor()?;
     let convert = |view: &View<'_>| {
         view.require_source()?;
-        Ok(view.edit(&edits(view, view.offset(position)).map_err(refusal)?))
+        Ok(view.edit(&edits(view, view.cursor(position)).map_err(refusal)?))
     };
     let edit = server.answer(&uri, Need::Exact, |view| Some(convert(view))).await?;
     let outcome =

@@ -6,7 +6,7 @@ use tower_lsp::lsp_types::{self as lsp, CompletionItemKind as Kind};
 use super::to_proto::{View, markdown};
 
 pub fn completions(view: &View<'_>, position: lsp::Position) -> lsp::CompletionList {
-    let completions = features::completions(view.analysis, view.offset(position));
+    let completions = features::completions(view.analysis, view.cursor(position));
     // Names from the file are narrowed by what is typed, so the editor must ask again.
     let is_incomplete = completions.iter().any(|completion| completion.kind == CompletionKind::Symbol);
     let items = completions.into_iter().enumerate().map(|(rank, completion)| item(view, rank, completion)).collect();

@@ -24,7 +24,7 @@ pub struct CodeObjectParams {
 impl Server {
     pub async fn kernel_view(&self, params: TextDocumentPositionParams) -> Result<Option<Value>> {
         self.answer(&params.text_document.uri, Need::Latest, |view| {
-            let found = features::kernel_view(view.analysis, view.offset(params.position))?;
+            let found = features::kernel_view(view.analysis, view.cursor(params.position))?;
             Some(kernel(&found, &|at| view.location(at)))
         })
         .await

@@ -12,7 +12,7 @@ use super::commands;
 use super::to_proto::{View, markdown, refusal};
 
 pub fn hover(view: &View<'_>, position: lsp::Position) -> Option<lsp::Hover> {
-    let hover = features::hover(view.analysis, view.offset(position))?;
+    let hover = features::hover(view.analysis, view.cursor(position))?;
     Some(lsp::Hover {
         contents: lsp::HoverContents::Markup(markdown(hover.markdown)),
         range: Some(view.range(hover.at)),
@@ -20,12 +20,12 @@ pub fn hover(view: &View<'_>, position: lsp::Position) -> Option<lsp::Hover> {
 }
 
 pub fn definition(view: &View<'_>, position: lsp::Position) -> Option<lsp::GotoDefinitionResponse> {
-    let places = features::definitions(view.analysis, view.offset(position));
+    let places = features::definitions(view.analysis, view.cursor(position));
     (!places.is_empty()).then(|| places.into_iter().map(|at| view.location(at)).collect::<Vec<_>>().into())
 }
 
 pub fn references(view: &View<'_>, position: lsp::Position, with_definitions: bool) -> Vec<lsp::Location> {
-    let references = features::references(view.analysis, view.offset(position)).into_iter();
+    let references = features::references(view.analysis, view.cursor(position)).into_iter();
     references.filter(|it| with_definitions || !it.is_definition).map(|it| view.location(it.at)).collect()
 }
 
@@ -34,25 +34,25 @@ pub fn highlights(view: &View<'_>, position: lsp::Position) -> Vec<lsp::Document
         range: view.range(at),
         kind: Some(if is_definition { lsp::DocumentHighlightKind::WRITE } else { lsp::DocumentHighlightKind::READ }),
     };
-    features::highlights(view.analysis, view.offset(position)).into_iter().map(highlight).collect()
+    features::highlights(view.analysis, view.cursor(position)).into_iter().map(highlight).collect()
 }
 
 pub fn prepare_rename(view: &View<'_>, position: lsp::Position) -> Result<lsp::PrepareRenameResponse> {
     view.require_source()?;
-    let name = features::prepare_rename(view.analysis, view.offset(position)).map_err(refusal)?;
+    let name = features::prepare_rename(view.analysis, view.cursor(position)).map_err(refusal)?;
     Ok(lsp::PrepareRenameResponse::Range(view.range(name)))
 }
 
 pub fn rename(view: &View<'_>, position: lsp::Position, new_name: &str) -> Result<lsp::WorkspaceEdit> {
     view.require_source()?;
-    Ok(view.edit(&features::rename(view.analysis, view.offset(position), new_name).map_err(refusal)?))
+    Ok(view.edit(&features::rename(view.analysis, view.cursor(position), new_name).map_err(refusal)?))
 }
 
 /// Where there are too many, the longest.
 pub fn folds(view: &View<'_>) -> Vec<lsp::FoldingRange> {
     const USUAL_LIMIT: usize = 5_000;
     let (mut folds, limit) =
-        (features::folds(view.analysis), view.workspace.abilities.most_folds.unwrap_or(USUAL_LIMIT));
+        (features::folds(view.analysis, FileId::MAIN), view.workspace.abilities.most_folds.unwrap_or(USUAL_LIMIT));
     if folds.len() > limit {
         folds.select_nth_unstable_by_key(limit, |at| (Reverse(at.range().len()), at.start));
         folds.truncate(limit);
@@ -76,7 +76,7 @@ pub fn inlay_hints(view: &View<'_>, range: lsp::Range) -> Vec<lsp::InlayHint> {
         padding_right: None,
         data: None,
     };
-    features::inlay_hints(view.analysis, view.offsets(range)).into_iter().map(hint).collect()
+    features::inlay_hints(view.analysis, view.selection(range)).into_iter().map(hint).collect()
 }
 
 pub fn lenses(view: &View<'_>) -> Vec<lsp::CodeLens> {
@@ -93,5 +93,9 @@ pub fn lenses(view: &View<'_>) -> Vec<lsp::CodeLens> {
             data: None,
         }
     };
-    features::lenses(view.analysis).into_iter().filter(|lens| lens.at.file == FileId::MAIN).map(lens).collect()
+    features::lenses(view.analysis, FileId::MAIN)
+        .into_iter()
+        .filter(|lens| lens.at.file == FileId::MAIN)
+        .map(lens)
+        .collect()
 }

@@ -27,7 +27,7 @@ const MOST_MATCHES: usize = 1_000;
 const INDEX_LIFETIME: Duration = Duration::from_secs(2);
 
 pub fn outline(view: &View<'_>) -> lsp::DocumentSymbolResponse {
-    let mut items = features::outline(view.analysis);
+    let mut items = features::outline(view.analysis, FileId::MAIN);
     if items.iter().map(|item| item.children.len()).sum::<usize>() > MOST_ARGUMENTS {
         items.iter_mut().for_each(|item| item.children.clear());
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use amdhsa_analysis::{Analysis, Diagnostic, FileId, Location, Severity, TextEdit};
+use amdhsa_analysis::{Analysis, Diagnostic, FileId, Location, Position, Severity, TextEdit};
 use ropey::Rope;
 use tower_lsp::jsonrpc::{Error, ErrorCode};
 use tower_lsp::lsp_types::{self as lsp, Url};
@@ -29,6 +29,15 @@ impl<'a> View<'a> {
 
     pub fn offset(&self, position: lsp::Position) -> usize {
         self.workspace.abilities.encoding.offset(&self.document.text, position)
+    }
+
+    pub fn cursor(&self, position: lsp::Position) -> Position {
+        Position::in_main(self.offset(position))
+    }
+
+    pub fn selection(&self, range: lsp::Range) -> Location {
+        let Range { start, end } = self.offsets(range);
+        Location { file: FileId::MAIN, start, end }
     }
 
     pub fn offsets(&self, range: lsp::Range) -> Range<usize> {

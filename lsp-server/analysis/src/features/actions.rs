@@ -1,26 +1,25 @@
 //! The actions at a cursor, besides the fixes that diagnostics carry.
 
-use std::ops::Range;
-
-use super::context::{Region, clamp, in_main, line_ending};
+use super::context::{Excerpt, clamp, descriptor_at, in_file, kernel_at, line_ending, start_of};
 use super::{Action, ActionKind, kernels, layout};
-use crate::text::Span;
-use crate::{Diagnostic, FileId, Language, Model, Severity, TextEdit, generate, upgrade};
+use crate::text::{Position, Span};
+use crate::{Diagnostic, FileId, Language, Location, Model, Severity, TextEdit, generate, upgrade};
 
-/// `diagnostics` are those that touch `range`.
-pub fn actions(model: &Model, range: Range<usize>, diagnostics: &[Diagnostic]) -> Vec<Action> {
+/// `diagnostics` are those that touch `selection`.
+pub fn actions(model: &Model, selection: Location, diagnostics: &[Diagnostic]) -> Vec<Action> {
     if !model.is_relevant() || !model.is_current() || model.language() == Language::CodeObject {
         return Vec::new();
     }
-    let offset = clamp(model, range.start);
-    let kernel = kernels::at(model, offset).or_else(|| kernels::at(model, clamp(model, range.end)));
+    let [cursor, end] =
+        [selection.start, selection.end].map(|offset| clamp(model, Position { file: selection.file, offset }));
+    let kernel = kernels::at(model, cursor).or_else(|| kernels::at(model, end));
     let mut actions = kernel.as_ref().map(layout::lay_out).unwrap_or_default();
 
-    let orphan = model.descriptor_at(offset).filter(|it| model.links().kernels_of(it).is_empty());
+    let orphan = descriptor_at(model, cursor).filter(|it| model.links().kernels_of(it).is_empty());
     let entry = orphan.and_then(|descriptor| generate::entry_for_descriptor(model, descriptor));
     let bare = kernel.as_ref().filter(|kernel| kernel.descriptor.is_none());
     let descriptor = bare.and_then(|kernel| generate::descriptor_for_entry(model, kernel));
-    let host_struct = model.kernel_at(offset).and_then(|kernel| generate::host_struct_comment(model, &kernel));
+    let host_struct = kernel_at(model, cursor).and_then(|kernel| generate::host_struct_comment(model, &kernel));
     let generated = [
         ("Write a metadata entry for this descriptor", entry),
         ("Write a descriptor for this entry", descriptor),
@@ -30,7 +29,7 @@ pub fn actions(model: &Model, range: Range<usize>, diagnostics: &[Diagnostic]) -
     for (title, edits) in generated {
         actions.extend(edits.filter(|edits| !is_a_fix(edits)).map(|edits| Action::rewrite(title, edits)));
     }
-    actions.extend(upgrade_to_v5(model, offset));
+    actions.extend(upgrade_to_v5(model, cursor));
 
     for action in diagnostics.iter().filter_map(|diagnostic| allow(model, diagnostic)) {
         actions.extend((!actions.contains(&action)).then_some(action));
@@ -49,12 +48,17 @@ pub(super) fn located(model: &Model, edit: TextEdit<Span>) -> TextEdit {
 }
 
 /// Offered on what V2 has of its own, which spares each move among the instructions a pass over the file.
-fn upgrade_to_v5(model: &Model, offset: usize) -> Option<Action> {
-    let is_on_directive = || {
-        let head = super::context::head_of(model.sources().line_at(FileId::MAIN, offset).text);
-        amdhsa_schemas::top_level_directive(head).is_some()
-    };
-    (upgrade::is_v2(model) && (Region::at(model, offset) != Region::Code || is_on_directive())).then_some(())?;
+fn upgrade_to_v5(model: &Model, cursor: Position) -> Option<Action> {
+    if !upgrade::is_v2(model) || cursor.file != FileId::MAIN {
+        return None;
+    }
+    let excerpt = Excerpt::around(model, cursor);
+    let statement = excerpt.spot(cursor).statement;
+    if statement.block.is_none()
+        && statement.head().and_then(|it| amdhsa_schemas::top_level_directive(it.text)).is_none()
+    {
+        return None;
+    }
     let upgrade = upgrade::upgrade(model).ok()?;
     let notice = (!upgrade.remarks.is_empty())
         .then(|| "Not everything could be carried over. The comments at the top of the file say what.".to_owned());
@@ -63,22 +67,22 @@ fn upgrade_to_v5(model: &Model, offset: usize) -> Option<Action> {
 
 /// An error gets none, since the assembler would reject the file all the same.
 fn allow(model: &Model, diagnostic: &Diagnostic) -> Option<Action> {
-    let has_comments = model.language() != Language::Json && diagnostic.at.file == FileId::MAIN;
-    (has_comments && diagnostic.severity != Severity::Error).then_some(())?;
-    let mut lines = model.sources().lines_up(FileId::MAIN, diagnostic.at.start);
+    let mut lines = model.sources().lines_up(diagnostic.at.file, diagnostic.at.start);
     let (line, above) = (lines.next()?, lines.next().map_or("", |above| above.text));
     // A comment would cut a continued line of the preprocessor short.
-    (!above.ends_with('\\')).then_some(())?;
+    if above.ends_with('\\') || model.language() == Language::Json || diagnostic.severity == Severity::Error {
+        return None;
+    }
     let text = line.text.trim_start_matches('\u{feff}');
     let indent = text.get(..text.len() - text.trim_start_matches([' ', '\t']).len())?;
     // An apostrophe hides the two characters after it from the assembler, even across a line end.
     let indent = if indent.is_empty() && above.ends_with('\'') { " " } else { indent };
     let mark = if model.language().is_assembly() { ';' } else { '#' };
     let (name, start) = (diagnostic.rule.name, line.end() - text.len());
-    let comment = format!("{indent}{mark} amdhsa-lsp: allow({name}){}", line_ending(model, start));
+    let comment = format!("{indent}{mark} amdhsa-lsp: allow({name}){}", line_ending(model, start_of(diagnostic.at)));
     let action = Action::rewrite(
         &format!("Allow `{name}` on this line"),
-        vec![TextEdit { at: in_main(start..start), text: comment }],
+        vec![TextEdit { at: in_file(diagnostic.at.file, start..start), text: comment }],
     );
     Some(Action { kind: ActionKind::QuickFix, ..action })
 }

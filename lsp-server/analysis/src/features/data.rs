@@ -71,7 +71,6 @@ pub enum OutlineKind {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct InlayHint {
-    /// In the main file.
     pub offset: usize,
     pub label: String,
     /// Markdown.

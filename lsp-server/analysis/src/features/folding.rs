@@ -1,16 +1,17 @@
 //! What can be folded: blocks, macros, conditions, comments, a kernel's code and the collections of metadata.
 
-use super::context::{Region, Statement, head_of, in_main, lines_beside_code};
+use super::context::{Excerpt, in_file, whole_file};
 use super::{OutlineKind, workspace_symbols};
+use crate::asm::{Construct, Nesting, Role};
 use crate::yaml::Node;
 use crate::{FileId, Location, Model};
 
 /// Each spans several lines, and starts on the line that stays in view.
-pub fn folds(model: &Model) -> Vec<Location> {
+pub fn folds(model: &Model, file: FileId) -> Vec<Location> {
     let code = workspace_symbols(model).into_iter().filter(|item| item.kind == OutlineKind::Code);
     let mut folds: Vec<_> = code.map(|item| item.whole).collect();
     if model.is_relevant() && model.language().is_assembly() {
-        add_directives(model, &mut folds);
+        add_directives(model, file, &mut folds);
     }
     let mut pending: Vec<Node<'_>> = model.blocks().iter().filter_map(|block| block.root()).collect();
     while let Some(node) = pending.pop() {
@@ -24,7 +25,7 @@ pub fn folds(model: &Model) -> Vec<Location> {
             pending.push(value);
         }
     }
-    folds.retain(|at| at.file == FileId::MAIN && model.sources().slice(*at).contains(['\n', '\r']));
+    folds.retain(|at| at.file == file && model.sources().slice(*at).contains(['\n', '\r']));
     // Editors keep one fold for a line, which should be the outermost.
     folds.sort_by_key(|at| (at.start, std::cmp::Reverse(at.end)));
     folds.dedup_by_key(|at| at.start);
@@ -32,26 +33,25 @@ pub fn folds(model: &Model) -> Vec<Location> {
 }
 
 /// The line that closes a fold stays in view.
-fn add_directives(model: &Model, folds: &mut Vec<Location>) {
-    let (mut open, mut comment) = (Vec::new(), None);
-    for line in lines_beside_code(model, in_main(0..model.sources().len(FileId::MAIN)), "/*") {
-        let is_hidden = comment.is_some();
-        if line.text.as_bytes().contains(&b'*') {
-            match (comment, Statement::continuing(line, is_hidden).leaves_comment_open) {
-                (None, true) => comment = Some(line.start),
-                (Some(_), false) => folds.extend(comment.take().map(|start| in_main(start..line.end()))),
-                _ => {}
-            }
+fn add_directives(model: &Model, file: FileId, folds: &mut Vec<Location>) {
+    let excerpt = Excerpt::covering(model, whole_file(model, file));
+    let comments = excerpt.statements_holding("/*").flat_map(|statement| statement.tokens);
+    folds.extend(comments.filter(|token| token.role == Role::Comment).map(|comment| in_file(file, comment.range())));
+    // The preprocessor's conditions need not nest with the assembler's constructs.
+    let (mut open, mut open_in_preprocessor) = (Vec::new(), Vec::new());
+    for statement in excerpt.statements().directives() {
+        let Some(nesting @ (Nesting::Opens(construct) | Nesting::Continues(construct) | Nesting::Closes(construct))) =
+            statement.nesting()
+        else {
+            continue;
+        };
+        let open = if construct == Construct::PreprocessorCondition { &mut open_in_preprocessor } else { &mut open };
+        if nesting != Nesting::Opens(construct) {
+            let above = model.sources().line_at(file, statement.start.saturating_sub(1));
+            folds.extend(open.pop().map(|start| in_file(file, start..above.end().max(start))));
         }
-        let head = if is_hidden { "" } else { head_of(line.text) };
-        let is_arm = head.starts_with(".else");
-        if is_arm || head.starts_with(".end_") || matches!(head, ".endif" | ".endr" | ".endm" | ".endmacro") {
-            let above = model.sources().line_at(FileId::MAIN, line.start.saturating_sub(1));
-            folds.extend(open.pop().map(|start| in_main(start..above.end())));
-        }
-        let opens_block = !is_hidden && Region::after(line).is_some_and(|region| region != Region::Code);
-        if is_arm || opens_block || head.starts_with(".if") || matches!(head, ".macro" | ".rept" | ".irp" | ".irpc") {
-            open.push(line.start);
+        if nesting != Nesting::Closes(construct) {
+            open.push(statement.start);
         }
     }
 }

@@ -1,10 +1,11 @@
 //! Finds the kernel, descriptor or macro that a name or a cursor means.
 
-use super::context::in_main;
+use super::context::{Excerpt, descriptor_at, descriptor_of_code_at, is_in_run, kernel_at, start_of, touches};
+use crate::asm::Role;
 use crate::diagnostic::quoted;
 use crate::model::expand::MacroDefinition;
 use crate::model::{Descriptor, Kernel};
-use crate::text::{ExpansionKind, Span};
+use crate::text::{ExpansionKind, Position, Span};
 use crate::{FileId, Location, Model};
 
 pub(super) fn of_descriptor<'a>(model: &'a Model, descriptor: &Descriptor) -> Option<Kernel<'a>> {
@@ -23,37 +24,42 @@ pub(super) fn descriptor_named<'a>(model: &'a Model, name: &str) -> Option<&'a D
     model.descriptors().get(*namesakes.first()?)
 }
 
-/// Of macros that are purged and defined again, the last before `offset`.
-pub(super) fn macro_named<'a>(model: &'a Model, name: &str, offset: usize) -> Option<&'a MacroDefinition> {
+/// Of macros that are purged and defined again, the last before the cursor.
+pub(super) fn macro_named<'a>(model: &'a Model, name: &str, cursor: Position) -> Option<&'a MacroDefinition> {
     let mut namesakes = model.assembly().macros.iter().filter(|definition| *definition.name == *name);
     let is_before = |definition: &&MacroDefinition| {
         let at = model.locate(definition.name_span);
-        at.file != FileId::MAIN || at.start <= offset
+        at.file != cursor.file || at.start <= cursor.offset
     };
     namesakes.clone().rfind(is_before).or_else(|| namesakes.next())
 }
 
-/// The kernel whose entry, descriptor, label or code is at `offset`.
-pub(super) fn at(model: &Model, offset: usize) -> Option<Kernel<'_>> {
-    model.kernel_at(offset).or_else(|| {
-        let line = model.sources().line_at(FileId::MAIN, offset);
-        let labelled = || descriptor_named(model, line.text.split_once(':')?.0.trim());
-        let descriptor = model.descriptor_at(offset).or_else(labelled);
-        let is_code = || is_plain_code(model, offset);
-        of_descriptor(model, descriptor.or_else(|| model.descriptor_of_code_at(offset).filter(|_| is_code()))?)
+/// The kernel whose entry, descriptor, label or code is at the cursor.
+pub(super) fn at(model: &Model, cursor: Position) -> Option<Kernel<'_>> {
+    kernel_at(model, cursor).or_else(|| {
+        let labelled = || {
+            let excerpt = Excerpt::around(model, cursor);
+            excerpt
+                .spot(cursor)
+                .statement
+                .with_role(Role::Label)
+                .find_map(|label| descriptor_named(model, label.name()))
+        };
+        let of_code = || descriptor_of_code_at(model, cursor).filter(|_| is_in_run(model, cursor));
+        of_descriptor(model, descriptor_at(model, cursor).or_else(of_code).or_else(labelled)?)
     })
 }
 
 /// As [`at`] or, between kernels, the one with a part nearest above.
-pub(super) fn near(model: &Model, offset: usize) -> Option<Kernel<'_>> {
-    at(model, offset).or_else(|| {
-        let line_end = model.sources().line_at(FileId::MAIN, offset).end();
+pub(super) fn near(model: &Model, cursor: Position) -> Option<Kernel<'_>> {
+    at(model, cursor).or_else(|| {
+        let line_end = Position { offset: model.sources().line_at(cursor.file, cursor.offset).end(), ..cursor };
         let starts = model.links().entries.iter().enumerate().flat_map(|(index, entry)| {
             let label = entry.name.as_deref().and_then(|name| label_of(model, name));
             let written = (!entry.lines.is_empty()).then(|| model.locate(Span::in_main(entry.lines.clone())));
-            label.into_iter().chain(written).map(move |at| (at, index))
+            label.into_iter().chain(written).map(move |at| (start_of(at), index))
         });
-        let above = starts.filter(|(at, _)| *at <= in_main(line_end..line_end)).max();
+        let above = starts.filter(|(start, _)| start.file == cursor.file && *start <= line_end).max();
         model.kernel(above.map_or(0, |(_, index)| index))
     })
 }
@@ -62,14 +68,8 @@ pub(super) fn label_of(model: &Model, name: &str) -> Option<Location> {
     Some(model.locate(model.symbols().get(name)?.definition?))
 }
 
-/// Whether `offset` lies among instructions that the assembler reads just as they are written.
-pub(super) fn is_plain_code(model: &Model, offset: usize) -> bool {
-    let (runs, offset) = (&model.assembly().runs, model.sources().first_read_offset(offset));
-    runs.get(runs.partition_point(|run| run.lines.end <= offset)).is_some_and(|run| run.lines.start <= offset)
-}
-
-pub(super) fn is_in_macro(model: &Model, offset: usize) -> bool {
-    model.assembly().macros.iter().any(|definition| model.locate(definition.span).touches(offset))
+pub(super) fn is_in_macro(model: &Model, cursor: Position) -> bool {
+    model.assembly().macros.iter().any(|definition| touches(model.locate(definition.span), cursor))
 }
 
 /// Where `span` is written or, if that is in a macro, the outermost call.

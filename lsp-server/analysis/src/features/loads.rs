@@ -3,15 +3,14 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::context::Statement;
+use super::context::{Excerpt, descriptor_of_code_at, is_in_run, start_of};
 use super::markdown::{code, page};
 use super::{InlayHint, kernels};
 use crate::diagnostic::quoted;
 use crate::model::descriptor::Register;
 use crate::model::kernarg;
 use crate::model::{Argument, ArgumentSlot, Descriptor, KernargLoad, Kernel};
-use crate::text::Line;
-use crate::{FileId, Location, Model};
+use crate::{Location, Model};
 
 /// The arguments named in one hint, and the loads described in one hover.
 const MOST_NAMES: usize = 16;
@@ -19,12 +18,12 @@ const MOST_LOADS: usize = 8;
 /// No load holds more arguments, unless they overlap.
 const MOST_ARGUMENTS: usize = 64;
 
-/// A hint after each kernarg load in `range` or, for a load in a macro, after the call.
-pub fn inlay_hints(model: &Model, range: Range<usize>) -> Vec<InlayHint> {
+/// A hint after each kernarg load in `within` or, for a load in a macro, after the call.
+pub fn inlay_hints(model: &Model, within: Location) -> Vec<InlayHint> {
     let mut lines = BTreeMap::<usize, (Vec<String>, Vec<String>)>::new();
     for descriptor in model.descriptors() {
         let placed = descriptor.code.loads.iter().map(|load| (kernels::outside_macros(model, load.span), load));
-        let is_in_range = |at: &Location| at.file == FileId::MAIN && at.start <= range.end && range.start <= at.end;
+        let is_in_range = |at: &Location| at.file == within.file && at.start <= within.end && within.start <= at.end;
         let mut placed = placed.filter(|(at, _)| is_in_range(at)).peekable();
         let Some(kernel) = placed.peek().and_then(|_| kernels::of_descriptor(model, descriptor)) else { continue };
         for (at, load) in placed {
@@ -35,24 +34,27 @@ pub fn inlay_hints(model: &Model, range: Range<usize>) -> Vec<InlayHint> {
             tooltips.extend((tooltips.len() < MOST_LOADS).then(|| describe(&kernel, load)));
         }
     }
+    let excerpt = Excerpt::covering(model, within);
+    let mut statements = excerpt.statements();
     let hint = |(line, (mut names, mut tooltips)): (usize, (Vec<String>, Vec<String>))| {
         names.get_mut(MOST_NAMES).into_iter().for_each(|last| *last = "…".to_owned());
         tooltips.dedup();
-        let offset = Statement::of(model.sources().line_at(FileId::MAIN, line)).end;
+        statements.skip_to(line);
+        let offset = statements.at(line).operand_range().end;
         (!names.is_empty()).then(|| InlayHint { offset, label: names.join(", "), tooltip: tooltips.join("\n\n") })
     };
     lines.into_iter().filter_map(hint).collect()
 }
 
-/// The Markdown for the kernarg loads that are written on `line`.
-pub(super) fn explain(model: &Model, line: Line<'_>) -> Option<String> {
+/// The Markdown for the kernarg loads that are written at `mnemonic`.
+pub(super) fn explain(model: &Model, mnemonic: Location) -> Option<String> {
     let is_here = |load: &&KernargLoad| {
         let at = model.locate(load.span);
-        at.file == FileId::MAIN && (line.start..=line.end()).contains(&at.start)
+        at.file == mnemonic.file && mnemonic.range().contains(&at.start)
     };
     // Only a load in a macro, or one beside a label, takes a search through every kernel.
-    let is_plain = kernels::is_plain_code(model, line.start);
-    let descriptors: &[Descriptor] = match model.descriptor_of_code_at(line.start) {
+    let is_plain = is_in_run(model, start_of(mnemonic));
+    let descriptors: &[Descriptor] = match descriptor_of_code_at(model, start_of(mnemonic)) {
         _ if !is_plain => model.descriptors(),
         found => std::slice::from_ref(found?),
     };

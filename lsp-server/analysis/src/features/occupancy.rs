@@ -5,10 +5,11 @@ use super::loads::plain;
 use super::{ArgumentView, KernelView, Lens, LensCommand, kernels};
 use crate::model::occupancy::Resource;
 use crate::model::{Argument, Kernel};
+use crate::text::Position;
 use crate::{FileId, Model};
 
 /// One lens for each kernel, on its label or else on its entry.
-pub fn lenses(model: &Model) -> Vec<Lens> {
+pub fn lenses(model: &Model, file: FileId) -> Vec<Lens> {
     let mut lenses = Vec::new();
     for kernel in model.kernels() {
         let (title, command) = match summary(&kernel) {
@@ -18,7 +19,7 @@ pub fn lenses(model: &Model) -> Vec<Lens> {
         };
         let label = kernel.descriptor.map(|it| &*it.name).or(kernel.name()).and_then(|it| kernels::label_of(model, it));
         let mut places = label.into_iter().chain([model.locate(kernel.node.first_line_span())]);
-        lenses.extend(places.find(|at| at.file == FileId::MAIN).map(|at| Lens { at, title, command }));
+        lenses.extend(places.find(|at| at.file == file).map(|at| Lens { at, title, command }));
     }
     // A macro that writes many kernels keeps the lens of the first.
     lenses.sort_by_key(|lens| lens.at);
@@ -26,9 +27,9 @@ pub fn lenses(model: &Model) -> Vec<Lens> {
     lenses
 }
 
-/// The kernel at or nearest above `offset`.
-pub fn kernel_view(model: &Model, offset: usize) -> Option<KernelView> {
-    kernels::near(model, clamp(model, offset)).map(|kernel| view(&kernel))
+/// The kernel at or nearest above the cursor.
+pub fn kernel_view(model: &Model, cursor: Position) -> Option<KernelView> {
+    kernels::near(model, clamp(model, cursor)).map(|kernel| view(&kernel))
 }
 
 pub fn kernel_views(model: &Model) -> Vec<KernelView> {
@@ -36,8 +37,8 @@ pub fn kernel_views(model: &Model) -> Vec<KernelView> {
 }
 
 /// In plain text, for an editor that has no panel.
-pub fn occupancy_summary(model: &Model, offset: usize) -> Option<String> {
-    let kernel = kernels::near(model, clamp(model, offset))?;
+pub fn occupancy_summary(model: &Model, cursor: Position) -> Option<String> {
+    let kernel = kernels::near(model, clamp(model, cursor))?;
     Some(format!("{} on {}: {}", plain(&name_of(&kernel)), model.target().processor?.name, summary(&kernel)?))
 }
 

@@ -9,10 +9,10 @@ use crate::text::{Span, UNKNOWN};
 use crate::yaml::Node;
 use crate::{FileId, Location, Model};
 
-/// What the main file defines, in the order of its text.
-pub fn outline(model: &Model) -> Vec<OutlineItem> {
+/// What a file defines, in the order of its text.
+pub fn outline(model: &Model, file: FileId) -> Vec<OutlineItem> {
     let mut items = items(model, true);
-    items.retain(|item| item.whole.file == FileId::MAIN);
+    items.retain(|item| item.whole.file == file);
     items
 }
 

@@ -1,16 +1,17 @@
 //! The edit that names a file's processor.
 
 use super::actions::located;
-use super::context::{Statement, clamp, in_main, line_ending};
+use super::context::{Excerpt, block_at, in_main, line_ending, whole_file};
 use crate::diagnostic::quoted;
 use crate::edit::Editor;
 use crate::model::target::Target;
+use crate::text::Position;
 use crate::{FileId, Language, Model, TextEdit};
 
 const ELSEWHERE: &str = "set `mcpu` in `.amdhsa-lsp.yaml` or in the editor's settings instead";
 
 /// Writes `.amdgcn_target` in assembly, and `amdhsa.target` in YAML and JSON or where it stands already.
-pub fn set_processor(model: &Model, offset: usize, mcpu: &str) -> Result<Vec<TextEdit>, String> {
+pub fn set_processor(model: &Model, cursor: Position, mcpu: &str) -> Result<Vec<TextEdit>, String> {
     let id = Target::resolve(Some(mcpu), &model.options().mattr, None).id();
     let id = id.ok_or_else(|| format!("{} is not a processor", quoted(mcpu)))?;
     if model.language() == Language::CodeObject {
@@ -20,7 +21,7 @@ pub fn set_processor(model: &Model, offset: usize, mcpu: &str) -> Result<Vec<Tex
         return Err(format!("code object V2 has no target to write; {ELSEWHERE}"));
     }
     let (editor, is_assembly) = (Editor::new(model), model.language().is_assembly());
-    let own = model.block_at(clamp(model, offset)).or(model.blocks().first());
+    let own = block_at(model, cursor).or(model.blocks().first());
     let keys = model.blocks().iter().filter_map(|block| match block.root()?.get("amdhsa.target") {
         Some(value) => editor.replace(value, id.as_str()),
         None if is_assembly || !own.is_some_and(|own| std::ptr::eq(own, block)) => None,
@@ -44,7 +45,7 @@ fn directives(model: &Model, id: &str) -> Result<Vec<TextEdit>, String> {
     }
     if written.is_empty() {
         let start = first_statement(model);
-        let text = format!(".amdgcn_target \"{id}\"{}", line_ending(model, start));
+        let text = format!(".amdgcn_target \"{id}\"{}", line_ending(model, Position::in_main(start)));
         return Ok(vec![TextEdit { at: in_main(start..start), text }]);
     }
     let operand = |is_missing: bool| format!("{}\"{id}\"", if is_missing { " " } else { "" });
@@ -57,18 +58,7 @@ fn directives(model: &Model, id: &str) -> Result<Vec<TextEdit>, String> {
 
 /// The start of the first line below the comments at the top.
 fn first_statement(model: &Model) -> usize {
-    let (mut in_comment, mut start) = (false, 0);
-    for line in model.sources().lines_down(FileId::MAIN, 0) {
-        let statement = Statement::continuing(line, in_comment);
-        let is_preprocessed =
-            model.language() == Language::PreprocessedAssembly && line.text.trim_start().starts_with('#');
-        if !in_comment {
-            start = line.start + (line.text.len() - line.text.trim_start_matches('\u{feff}').len());
-        }
-        if statement.end > line.start || is_preprocessed {
-            break;
-        }
-        in_comment = statement.leaves_comment_open;
-    }
-    start
+    let excerpt = Excerpt::covering(model, whole_file(model, FileId::MAIN));
+    let first = excerpt.statements().find(|statement| statement.code().next().is_some());
+    first.map_or(0, |first| first.end() - first.text.trim_start_matches('\u{feff}').len())
 }

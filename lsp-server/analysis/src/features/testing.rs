@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::rules::testing::options_in;
-use crate::text::line_around;
+use crate::text::{Position, line_around};
 use crate::{Analysis, Language, TextEdit};
 
 pub(super) use crate::rules::testing::sample_with;
@@ -29,6 +29,10 @@ impl Fixture {
         let (text, cursor) = (marked.replacen("$0", "", 1), marked.find("$0").unwrap_or(0));
         let analysis = Analysis::new(Path::new(name), text.clone(), &options_in(&text), &[]);
         Fixture { analysis, text, cursor }
+    }
+
+    pub fn position(&self) -> Position {
+        Position::in_main(self.cursor)
     }
 
     /// The same text with CRLF and other scripts, and as the server has it just after the cursor's line was typed.

@@ -1,8 +1,10 @@
 //! Tests of the smaller features, and of all features on damaged text.
 
+use super::context::in_main;
 use super::testing::{Fixture, V2, faults, sample_with};
 use super::*;
 use crate::rules::SAMPLE;
+use crate::text::Position;
 use crate::{Analysis, FileId, Location};
 
 const UNTARGETED: [(&str, &str); 2] =
@@ -11,7 +13,7 @@ const UNTARGETED: [(&str, &str); 2] =
 fn actions_at(fixture: &Fixture) -> Vec<Action> {
     let mut diagnostics = fixture.analysis.diagnostics();
     diagnostics.retain(|diagnostic| diagnostic.at.touches(fixture.cursor));
-    actions(&fixture.analysis, fixture.cursor..fixture.cursor, &diagnostics)
+    actions(&fixture.analysis, in_main(fixture.cursor..fixture.cursor), &diagnostics)
 }
 
 #[track_caller]
@@ -30,7 +32,7 @@ fn hints_follow_loads_and_calls() {
         let hint = |hint: InlayHint| {
             format!("{} <{}>", fixture.text[..hint.offset].lines().last().unwrap().trim(), hint.label)
         };
-        inlay_hints(&fixture.analysis, range).into_iter().map(hint).collect::<Vec<_>>()
+        inlay_hints(&fixture.analysis, in_main(range)).into_iter().map(hint).collect::<Vec<_>>()
     };
     let expected =
         ["s_load_dwordx4 s[4:7], s[0:1], 0 <data, count>", "get 4 <data[4..8]>", "s_load_dword s6, s[0:1], 8 <count>"];
@@ -41,29 +43,29 @@ fn hints_follow_loads_and_calls() {
 #[test]
 fn the_lens_gives_the_occupancy() {
     let fixture = Fixture::new(&sample_with(&[("free_vgpr 8", "free_vgpr 88"), ("vgpr_count: 8", "vgpr_count: 88")]));
-    let found = lenses(&fixture.analysis);
+    let found = lenses(&fixture.analysis, FileId::MAIN);
     assert_eq!(found.iter().map(|lens| &fixture.text[lens.at.range()]).collect::<Vec<_>>(), ["scale"]);
     let title =
         "88 VGPRs, 22 SGPRs, 0 bytes of LDS · 5 of 8 waves per SIMD, limited by VGPRs · at most 80 VGPRs for 6 waves";
     assert_eq!((found[0].title.as_str(), found[0].command), (title, LensCommand::ShowOccupancy));
-    assert_eq!(occupancy_summary(&fixture.analysis, 0).unwrap(), format!("scale on gfx942: {title}"));
+    assert_eq!(occupancy_summary(&fixture.analysis, Position::default()).unwrap(), format!("scale on gfx942: {title}"));
 }
 
 #[test]
 fn an_unknown_processor_can_be_set() {
     let set = |text: &str| {
         let fixture = Fixture::new(text);
-        set_processor(&fixture.analysis, 0, "gfx942").map(|edits| fixture.edited(&edits))
+        set_processor(&fixture.analysis, Position::default(), "gfx942").map(|edits| fixture.edited(&edits))
     };
     let (header, bare) = ("/* Copyright\n */\n; note\n\n", sample_with(&UNTARGETED));
-    assert_eq!(lenses(&Fixture::new(&bare).analysis)[0].command, LensCommand::SetProcessor);
+    assert_eq!(lenses(&Fixture::new(&bare).analysis, FileId::MAIN)[0].command, LensCommand::SetProcessor);
     let expected = format!("{header}{}", sample_with(&UNTARGETED[1..]));
     assert_eq!(set(&format!("{header}{bare}").replace('\n', "\r\n")).unwrap(), expected.replace('\n', "\r\n"));
     assert_eq!(set(&SAMPLE.replace("gfx942", "gfx9999")).unwrap(), SAMPLE);
     let yaml = set("amdhsa.version: [1, 2]\namdhsa.kernels: []\n").unwrap();
     assert_eq!(yaml, "amdhsa.version: [1, 2]\namdhsa.target: amdgcn-amd-amdhsa--gfx942\namdhsa.kernels: []\n");
     assert!(set(V2).unwrap_err().contains("mcpu"));
-    assert!(set_processor(&Fixture::new(&bare).analysis, 0, "gfx\"1").is_err());
+    assert!(set_processor(&Fixture::new(&bare).analysis, Position::default(), "gfx\"1").is_err());
 }
 
 #[test]
@@ -71,7 +73,7 @@ fn the_panel_follows_the_cursor() {
     let second = SAMPLE.replace("scale", "second");
     let text = format!("{SAMPLE}{}", second.split_once('\n').unwrap().1);
     let analysis = Fixture::new(&text).analysis;
-    let name_at = |offset| kernel_view(&analysis, offset).unwrap().name;
+    let name_at = |offset| kernel_view(&analysis, Position::in_main(offset)).unwrap().name;
     for part in ["s_load", ".rodata", ".amdhsa_accum", ".wavefront_size"] {
         assert_eq!(
             [name_at(text.find(part).unwrap()), name_at(text.rfind(part).unwrap())],
@@ -91,7 +93,7 @@ fn the_panel_follows_the_cursor() {
 #[test]
 fn the_outline_lists_kernels_and_arguments() {
     let fixture = Fixture::new(&format!(".macro m\n.endm\n{SAMPLE}"));
-    let items = outline(&fixture.analysis);
+    let items = outline(&fixture.analysis, FileId::MAIN);
     let names: Vec<_> = items.iter().map(|item| (item.name.as_str(), item.kind)).collect();
     use OutlineKind::*;
     assert_eq!(names, [("m", Macro), ("scale", Code), ("scale.kd", Descriptor), ("scale", Kernel)]);
@@ -113,7 +115,7 @@ fn blocks_and_collections_fold() {
     };
     let expected = "/* .if, .if s_nop, .else s_nop, scale: .p2align, .amdhsa_kernel .amdhsa_accum_offset, \
         .amdgpu_metadata ..., amdhsa.kernels: -, .name: -, .args: -";
-    assert_eq!(folds(&fixture.analysis).into_iter().map(edges).collect::<Vec<_>>().join(", "), expected);
+    assert_eq!(folds(&fixture.analysis, FileId::MAIN).into_iter().map(edges).collect::<Vec<_>>().join(", "), expected);
 }
 
 #[test]
@@ -216,17 +218,20 @@ fn no_damage_makes_a_feature_panic_or_point_outside_the_text() {
 }
 
 fn call_everything(analysis: &Analysis, text: &str, offset: usize) {
-    let mut places = definitions(analysis, offset);
-    places.extend(completions(analysis, offset).iter().map(|it| it.replaces));
-    places.extend(hover(analysis, offset).map(|it| it.at));
-    places.extend(references(analysis, offset).iter().chain(&highlights(analysis, offset)).map(|it| it.at));
-    places.extend(prepare_rename(analysis, offset).into_iter().chain(folds(analysis)));
-    places.extend(outline(analysis).iter().flat_map(|it| [it.whole, it.name_at]));
-    places.extend(lenses(analysis).iter().map(|it| it.at).chain(kernel_view(analysis, offset).map(|it| it.at)));
-    places.extend(inlay_hints(analysis, 0..offset).iter().map(|it| context::in_main(it.offset..it.offset)));
+    let cursor = Position::in_main(offset);
+    let mut places = definitions(analysis, cursor);
+    places.extend(completions(analysis, cursor).iter().map(|it| it.replaces));
+    places.extend(hover(analysis, cursor).map(|it| it.at));
+    places.extend(references(analysis, cursor).iter().chain(&highlights(analysis, cursor)).map(|it| it.at));
+    places.extend(prepare_rename(analysis, cursor).into_iter().chain(folds(analysis, FileId::MAIN)));
+    places.extend(outline(analysis, FileId::MAIN).iter().flat_map(|it| [it.whole, it.name_at]));
+    places.extend(
+        lenses(analysis, FileId::MAIN).iter().map(|it| it.at).chain(kernel_view(analysis, cursor).map(|it| it.at)),
+    );
+    places.extend(inlay_hints(analysis, in_main(0..offset)).iter().map(|it| in_main(it.offset..it.offset)));
     let diagnostics = if analysis.is_current() { analysis.diagnostics() } else { Vec::new() };
-    let actions = actions(analysis, offset..offset, &diagnostics).into_iter().map(|action| action.edits);
-    let others = [rename(analysis, offset, "N"), set_processor(analysis, offset, "gfx90a")];
+    let actions = actions(analysis, in_main(offset..offset), &diagnostics).into_iter().map(|action| action.edits);
+    let others = [rename(analysis, cursor, "N"), set_processor(analysis, cursor, "gfx90a")];
     for mut edits in actions.chain(others.into_iter().flatten().filter(|_| analysis.is_current())) {
         edits.sort_by_key(|edit| edit.at);
         assert!(edits.windows(2).all(|pair| pair[0].at.end <= pair[1].at.start), "{edits:?} in {text:?}");

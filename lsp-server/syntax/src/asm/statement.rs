@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use amdhsa_schemas::Format;
+use amdhsa_schemas::{Format, top_level_directive};
 
 use super::token::{Role, Token};
 
@@ -136,6 +136,11 @@ impl<'a> Statement<'a> {
         })
     }
 
+    /// Whether it is one of the AMDGPU directives that stand outside blocks.
+    pub fn bounds_block(&self) -> bool {
+        self.head().is_some_and(|head| bounds_block(head.text))
+    }
+
     pub fn nesting(&self) -> Option<Nesting> {
         Some(match &*self.directive()? {
             ".macro" => Nesting::Opens(Construct::Macro),
@@ -154,6 +159,11 @@ impl<'a> Statement<'a> {
             _ => return None,
         })
     }
+}
+
+/// Any such directive ends a block, so that one whose end is not typed yet hides little.
+pub(super) fn bounds_block(word: &str) -> bool {
+    (word.starts_with(".amd") || word.starts_with(".end_amd")) && top_level_directive(word).is_some()
 }
 
 /// In lower case, and with no space after a `#`.

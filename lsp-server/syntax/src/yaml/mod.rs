@@ -3,6 +3,7 @@
 mod alignment;
 mod comments;
 mod decode;
+mod draft;
 mod error;
 mod new_value;
 mod parser;
@@ -18,6 +19,7 @@ mod write;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use draft::Draft;
 pub use error::stray_text;
 pub use new_value::NewValue;
 pub use scalar::{Scalar, Tag};

@@ -6,80 +6,82 @@ use amdhsa_schemas::{Directive, Format, TopLevelDirective, directives, kernel_co
 
 use super::snippet::Snippet;
 use super::{templates, values};
-use crate::features::context::{
-    Region, Role, Statement, Word, WrittenDescriptor, head_of, is_amdgpu_instruction, line_ending,
-};
+use crate::Model;
+use crate::asm::{BlockKind, Role, Statement, Statements, Token};
+use crate::features::context::{Spot, WrittenDescriptor, is_amdgpu_instruction, line_ending};
 use crate::features::{Completion, CompletionKind, markdown};
-use crate::{FileId, Model};
 
-/// How far to look for the label of a kernel, and for signs of another architecture.
-const NEARBY_LINES: usize = 1_000;
 /// A directive that takes more values than this has none offered.
 const MOST_VALUES: u64 = 4;
 
-struct Cursor<'a> {
+/// A statement that is being typed.
+struct Typing<'a> {
     model: &'a Model,
-    offset: usize,
-    statement: Statement<'a>,
+    spot: &'a Spot<'a>,
+    statement: &'a Statement<'a>,
     /// The word at the cursor, which may be empty.
-    word: Word<'a>,
+    word: Token<'a>,
 }
 
-pub(super) fn offers(model: &Model, region: Region, offset: usize) -> Option<Vec<Completion>> {
-    let statement = Statement::of(model.sources().line_at(FileId::MAIN, offset));
-    statement.comment.is_none_or(|comment| offset <= comment).then_some(())?;
-    let is_at_start =
-        statement.end == statement.line.start || statement.words.last().is_some_and(|it| it.role == Role::Label);
-    let blank = Word { text: "", start: offset, role: if is_at_start { Role::Head } else { Role::Operand } };
-    let cursor = Cursor { model, offset, word: statement.word_at(offset).unwrap_or(blank), statement };
-    let is_first = matches!(cursor.word.role, Role::Head | Role::Assigned);
-    Some(match region {
-        Region::Code if !model.is_relevant() && !cursor.asks_for_amdgpu() => return None,
-        Region::Code if is_first => cursor.top_level()?,
-        Region::Code => cursor.top_level_operands()?,
-        Region::Descriptor(start) if is_first => cursor.descriptor_directives(&WrittenDescriptor::at(model, start)),
-        Region::Descriptor(start) => cursor.descriptor_values(&WrittenDescriptor::at(model, start))?,
-        Region::KernelCode(start) if is_first => cursor.kernel_code_fields(&WrittenDescriptor::at(model, start)),
-        Region::Metadata(format) if is_first && cursor.word.text.starts_with(".e") => {
-            cursor.end_of(block_name(format)).into_iter().collect()
-        }
+pub(super) fn offers(spot: &Spot<'_>) -> Option<Vec<Completion>> {
+    let (model, statement) = (spot.model, &spot.statement);
+    let is_at_start = statement.code().all(|token| token.role == Role::Label || token.text == ":");
+    let blank =
+        Token { text: "", start: spot.offset(), role: if is_at_start { Role::Directive } else { Role::Symbol } };
+    let typing = Typing { model, spot, statement, word: spot.word().unwrap_or(blank) };
+    let is_first = matches!(typing.word.role, Role::Directive | Role::Mnemonic | Role::Field);
+    Some(match statement.block {
+        None if !model.is_relevant() && !typing.asks_for_amdgpu() => return None,
+        None if typing.word.role == Role::Directive => typing.top_level(),
+        None => typing.top_level_operands()?,
+        Some(BlockKind::Descriptor) if is_first => typing.descriptor_directives(&WrittenDescriptor::at(spot)),
+        Some(BlockKind::Descriptor) => typing.descriptor_values(&WrittenDescriptor::at(spot))?,
+        Some(BlockKind::KernelCode) if is_first => typing.kernel_code_fields(&WrittenDescriptor::at(spot)),
+        Some(BlockKind::Metadata(format)) if typing.may_end_metadata() => vec![typing.end_of(block_name(format))?],
         _ => return None,
     })
 }
 
-impl Cursor<'_> {
+impl Typing<'_> {
     /// Whether a file that has no AMDGPU directive is getting its first.
     fn asks_for_amdgpu(&self) -> bool {
-        let sources = self.model.sources();
-        let above = sources.lines_up(FileId::MAIN, self.offset).take(NEARBY_LINES);
-        let lines = above.chain(sources.lines_down(FileId::MAIN, self.offset).take(NEARBY_LINES));
-        let heads = lines.filter_map(|line| Statement::of(line).head()).map(|head| head.text);
-        let mut instructions = heads.filter(|head| head.starts_with(char::is_alphabetic)).peekable();
+        let heads = self.spot.excerpt.statements().filter_map(|statement| statement.head());
+        let mut instructions = heads.filter(|head| head.role == Role::Mnemonic).map(|head| head.text).peekable();
         self.statement.head().is_some_and(|head| head.text.starts_with(".amd"))
             && (instructions.peek().is_none() || instructions.any(is_amdgpu_instruction))
     }
 
-    fn top_level(&self) -> Option<Vec<Completion>> {
-        (self.word.role == Role::Head && self.word.text.bytes().next().is_none_or(|first| first == b'.'))
-            .then_some(())?;
+    fn may_end_metadata(&self) -> bool {
+        self.word.text.starts_with(".e") && Statements::new(self.word.text).at(0).code().count() == 1
+    }
+
+    /// Whether nothing follows the word.
+    fn is_last(&self) -> bool {
+        self.statement.code().all(|token| token.start < self.word.end())
+    }
+
+    fn top_level(&self) -> Vec<Completion> {
         let (llvm, is_v2) = (self.model.options().llvm_version(), crate::upgrade::is_v2(self.model));
         let is_usable = |it: &&TopLevelDirective| it.since_llvm <= llvm && (llvm <= it.until_llvm || is_v2);
         let offer = |directive: &TopLevelDirective| {
-            let is_alone = self.statement.end <= self.word.range().end;
+            let is_alone = self.is_last();
             let (kind, snippet) = match directive.end.as_deref().filter(|_| is_alone) {
                 Some(end) => (CompletionKind::Snippet, self.block(&directive.name, end)),
                 None if is_alone => (CompletionKind::Directive, Snippet::of(&format!("{} ", directive.name))),
                 None => (CompletionKind::Directive, Snippet::of(&directive.name)),
             };
-            let offer = Completion::new(&directive.name, kind, self.word.range(), snippet);
+            let offer = Completion::new(&directive.name, kind, self.spot.locate(self.word.range()), snippet);
             let suggests_next = is_alone && (directive.name == ".amdgcn_target" || !directive.values.is_empty());
             Completion { suggests_next, ..offer.documented(markdown::top_level(directive)) }
         };
-        Some(top_level_directives().iter().filter(is_usable).map(offer).collect())
+        top_level_directives().iter().filter(is_usable).map(offer).collect()
     }
 
     fn block(&self, name: &str, end: &str) -> Snippet {
-        let (ending, line) = (line_ending(self.model, self.offset), self.statement.line);
+        let (ending, line) = (
+            line_ending(self.model, self.spot.position),
+            self.model.sources().line_at(self.spot.position.file, self.spot.offset()),
+        );
         let own_line = format!("{ending}{}", line.text.get(..line.indent()).unwrap_or_default());
         let mut snippet = Snippet::of(name);
         if let Some(format) = [Format::V3, Format::V2].into_iter().find(|format| block_name(*format) == name) {
@@ -113,17 +115,19 @@ impl Cursor<'_> {
 
     /// The nearest exported name above that has no descriptor.
     fn undescribed_kernel(&self) -> Option<&str> {
-        let lines = self.model.sources().lines_up(FileId::MAIN, self.offset).take(NEARBY_LINES);
-        let exporting = lines.filter(|line| matches!(head_of(line.text), ".globl" | ".global"));
-        let mut names = exporting.filter_map(|line| Some(Statement::of(line).words.last()?.text));
-        names.find(|name| self.model.links().descriptors_named(name).is_empty())
+        let above = self.spot.excerpt.statements_holding(".glob").take_while(|it| it.start < self.spot.offset());
+        let exporting = above.filter(|statement| statement.is(".globl") || statement.is(".global"));
+        let names = exporting.filter_map(|statement| Some(statement.with_role(Role::Symbol).next_back()?.name()));
+        names.filter(|name| self.model.links().descriptors_named(name).is_empty()).last()
     }
 
     fn top_level_operands(&self) -> Option<Vec<Completion>> {
         let head = self.statement.head()?;
         let (directive, range) = (amdhsa_schemas::top_level_directive(head.text)?, self.operands(head)?);
-        let offer = |label: &str, kind, text: &str| Completion::new(label, kind, range.clone(), Snippet::of(text));
-        let quote = if self.statement.text(range.clone()).starts_with('"') { "\"" } else { "" };
+        let offer = |label: &str, kind, text: &str| {
+            Completion::new(label, kind, self.spot.locate(range.clone()), Snippet::of(text))
+        };
+        let quote = if self.statement.slice(range.clone()).starts_with('"') { "\"" } else { "" };
         Some(match head.text {
             ".amdgcn_target" | ".amd_amdgpu_isa" => values::targets(self.model, |id| Completion {
                 filter: format!("{quote}{id}"),
@@ -140,17 +144,19 @@ impl Cursor<'_> {
     }
 
     /// Where the operands of `head` lie, if the cursor is among them or they are yet to come.
-    fn operands(&self, head: Word<'_>) -> Option<Range<usize>> {
-        let range = self.statement.operands_after(head);
-        let range = if range.is_empty() { self.offset..self.offset } else { range };
-        (head.range().end < range.start && (range.start..=range.end).contains(&self.offset)).then_some(range)
+    fn operands(&self, head: Token<'_>) -> Option<Range<usize>> {
+        let (written, cursor) = (self.statement.operand_range(), self.spot.offset());
+        // A string that is not closed yet takes the lines below it too.
+        let line_end = self.model.sources().line_at(self.spot.position.file, cursor).end();
+        let range = if written.is_empty() { cursor..cursor } else { written.start..written.end.min(line_end) };
+        (head.end() < range.start && (range.start..=range.end).contains(&cursor)).then_some(range)
     }
 
     fn descriptor_directives(&self, written: &WrittenDescriptor<'_>) -> Vec<Completion> {
         let (settings, llvm) = (written.settings(), self.model.options().llvm_version());
         let is_usable = |directive: &&Directive| {
             directive.since_llvm <= llvm
-                && !written.sets(&directive.name, self.offset)
+                && !written.sets(&directive.name)
                 && settings.target.processor.is_none_or(|processor| directive.is_available_on(processor))
         };
         let mut absent: Vec<_> = directives().iter().filter(is_usable).collect();
@@ -167,7 +173,9 @@ impl Cursor<'_> {
         let head = self.statement.head()?;
         let (directive, range, settings) =
             (amdhsa_schemas::directive(head.text)?, self.operands(head)?, written.settings());
-        let offer = |text: &str| Completion::new(text, CompletionKind::Value, range.clone(), Snippet::of(text));
+        let offer = |text: &str| {
+            Completion::new(text, CompletionKind::Value, self.spot.locate(range.clone()), Snippet::of(text))
+        };
         if let Some(file) = directive.short_name().strip_prefix("next_free_") {
             return Some(vec![offer(&format!(".amdgcn.next_free_{file}")).detailed("as counted by the assembler")]);
         }
@@ -182,7 +190,7 @@ impl Cursor<'_> {
 
     fn kernel_code_fields(&self, written: &WrittenDescriptor<'_>) -> Vec<Completion> {
         let processor = self.model.target().processor;
-        let is_set = |name: &String| written.sets(name, self.offset);
+        let is_set = |name: &String| written.sets(name);
         let absent =
             kernel_code_fields().iter().filter(|it| !is_set(&it.name) && !it.alias.as_ref().is_some_and(is_set));
         let fields =
@@ -196,8 +204,13 @@ impl Cursor<'_> {
 
     /// `separator` is added unless something follows already.
     fn line_start(&self, name: &str, separator: &str) -> Completion {
-        let separator = if self.statement.end <= self.word.range().end { separator } else { "" };
-        Completion::new(name, CompletionKind::Directive, self.word.range(), Snippet::of(&format!("{name}{separator}")))
+        let separator = if self.is_last() { separator } else { "" };
+        Completion::new(
+            name,
+            CompletionKind::Directive,
+            self.spot.locate(self.word.range()),
+            Snippet::of(&format!("{name}{separator}")),
+        )
     }
 }
 

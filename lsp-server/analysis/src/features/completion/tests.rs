@@ -8,7 +8,7 @@ const ARGS: &str = "amdhsa.version: [1, 2]\namdhsa.kernels:\n  - .name: k\n    .
 const POINTER: &str = "      - .offset: 0\n        .size: 8\n        .value_kind: global_buffer\n";
 
 fn labels_in(fixture: &Fixture) -> Vec<String> {
-    completions(&fixture.analysis, fixture.cursor).into_iter().map(|it| it.label).collect()
+    completions(&fixture.analysis, fixture.position()).into_iter().map(|it| it.label).collect()
 }
 
 #[track_caller]
@@ -28,7 +28,7 @@ fn check_completion(text: &str, first: &[&str]) {
 
 #[track_caller]
 fn accept_in(fixture: &Fixture, label: &str) -> String {
-    let offers = completions(&fixture.analysis, fixture.cursor);
+    let offers = completions(&fixture.analysis, fixture.position());
     let offer = offers.iter().find(|it| it.label == label).unwrap_or_else(|| panic!("{:?}", labels_in(fixture)));
     assert!(offer.replaces.touches(fixture.cursor));
     fixture.edited(&[TextEdit { at: offer.replaces, text: offer.text.clone() }])
@@ -143,7 +143,7 @@ fn the_file_supplies_names_and_figures() {
     let odd = sample_with(&[("_kernel scale", "_kernel N"), (".name: scale", ".name: $0")]);
     assert_eq!(accept(&odd, "N"), odd.replace("$0", "!str \"N\""));
     let dollar = Fixture::new(&sample_with(&[("_kernel scale", "_kernel a$b"), ("scale.kd", "$0")]));
-    assert_eq!(completions(&dollar.analysis, dollar.cursor)[0].snippet, r"a\$b.kd");
+    assert_eq!(completions(&dollar.analysis, dollar.position())[0].snippet, r"a\$b.kd");
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! Offers the values of a key: its enumeration, and what the rest of the file suggests.
 
-use amdhsa_schemas::{Format, Key, Map, Type, Value, processors};
+use amdhsa_schemas::{Format, Key, Type, Value, processors};
 
 use super::snippet::Snippet;
-use crate::features::context::{Place, in_main, v3_name};
+use crate::features::context::{Fields, Place, block_at, v3_name};
 use crate::features::{Completion, CompletionKind, markdown};
 use crate::model::Descriptor;
 use crate::model::expand::SymbolKind;
@@ -17,7 +17,7 @@ use crate::{Language, Model};
 const MOST_NAMES: usize = 40;
 
 /// `map` holds `key`.
-pub(super) fn offers(place: &Place<'_>, key: &'static Key, table: &Map, map: usize) -> Vec<Completion> {
+pub(super) fn offers(place: &Place<'_>, key: &'static Key, map: Fields<'_>) -> Vec<Completion> {
     let offer = |text: &str| offer(place, key, text, CompletionKind::Value);
     if !key.values.is_empty() {
         let llvm = place.model.options().llvm_version();
@@ -28,12 +28,12 @@ pub(super) fn offers(place: &Place<'_>, key: &'static Key, table: &Map, map: usi
     if key.ty == Type::Boolean {
         return ["true", "false"].map(offer).into();
     }
-    let suggestions = match (table.name.as_str(), v3_name(key)) {
+    let suggestions = match (map.table.name.as_str(), v3_name(key)) {
         ("kernel", name @ (".name" | ".symbol")) => return kernel_names(place, key, map, name == ".symbol"),
         ("global", ".name") => return variable_names(place, key),
         ("root", "amdhsa.target") => return targets(place.model, offer),
         ("argument", _) => argument_numbers(place, v3_name(key), map),
-        _ if key.list && map != place.map => Vec::new(),
+        _ if key.list && map.node.get(&key.name).is_some_and(|value| !place.is_scalar(value)) => Vec::new(),
         _ => kernel_numbers(place, key),
     };
     let is_first = |index: usize, text: &String| !suggestions.iter().take(index).any(|(earlier, _)| earlier == text);
@@ -56,7 +56,7 @@ pub(super) fn targets(model: &Model, offer: impl Fn(&str) -> Completion) -> Vec<
 }
 
 fn offer(place: &Place<'_>, key: &Key, text: &str, kind: CompletionKind) -> Completion {
-    let scalar = place.scalar;
+    let scalar = &place.scalar;
     let spelt = match scalar.quote {
         _ if key.ty != Type::String => text.to_owned(),
         _ if place.model.language() == Language::Json => serde_json::Value::from(text).to_string(),
@@ -64,29 +64,28 @@ fn offer(place: &Place<'_>, key: &Key, text: &str, kind: CompletionKind) -> Comp
         _ if scalar.is_tagged => string(text).trim_start_matches("!str ").to_owned(),
         _ => string(text).into_owned(),
     };
-    let before = place.model.sources().slice(in_main(scalar.start.saturating_sub(1)..scalar.start));
-    let gap = if before == ":" && place.model.language() != Language::Json { " " } else { "" };
-    let offer = Completion::new(text, kind, scalar.start..scalar.end, Snippet::of(&format!("{gap}{spelt}")));
+    let gap = if place.line_before().ends_with(':') && place.model.language() != Language::Json { " " } else { "" };
+    let offer = Completion::new(text, kind, scalar.at, Snippet::of(&format!("{gap}{spelt}")));
     Completion { filter: scalar.quote.into_iter().chain(text.chars()).collect(), ..offer }
 }
 
 /// The V3+ kind of the argument in `map`.
-pub(super) fn kind_of(place: &Place<'_>, map: usize) -> Option<&'static Value> {
-    amdhsa_schemas::value_kind(v3_text(place, map, ".value_kind")?)
+pub(super) fn kind_of(map: Fields<'_>) -> Option<&'static Value> {
+    amdhsa_schemas::value_kind(v3_text(map, ".value_kind")?)
 }
 
-fn v3_text(place: &Place<'_>, map: usize, name: &str) -> Option<&'static str> {
-    let key = place.table(map)?.keys.iter().find(|key| v3_name(key) == name)?;
-    key.value(place.text(map, name)?).map(v3_spelling)
+fn v3_text(map: Fields<'_>, name: &str) -> Option<&'static str> {
+    let key = map.table.keys.iter().find(|key| v3_name(key) == name)?;
+    key.value(map.text(name)?).map(v3_spelling)
 }
 
 fn v3_spelling(value: &Value) -> &str {
     value.v3.as_ref().unwrap_or(&value.name)
 }
 
-fn sort_by_suitability(values: &mut [&'static Value], place: &Place<'_>, key: &Key, map: usize) {
-    let is_const = place.text(map, ".is_const") == Some("true");
-    let favourite = match (v3_name(key), kind_of(place, map).map(v3_spelling)) {
+fn sort_by_suitability(values: &mut [&'static Value], place: &Place<'_>, key: &Key, map: Fields<'_>) {
+    let is_const = map.text(".is_const") == Some("true");
+    let favourite = match (v3_name(key), kind_of(map).map(v3_spelling)) {
         (".value_kind", _) => return sort_kinds(values, place, map),
         (".address_space", Some("dynamic_shared_pointer")) => "local",
         (".actual_access", _) if !is_const => "read_write",
@@ -95,19 +94,15 @@ fn sort_by_suitability(values: &mut [&'static Value], place: &Place<'_>, key: &K
     values.sort_by_key(|value| v3_spelling(value) != favourite);
 }
 
-fn sort_kinds(kinds: &mut [&'static Value], place: &Place<'_>, map: usize) {
-    let (list, position) = place.collection(map).and_then(|it| it.parent).unzip();
-    let others = list.into_iter().flat_map(|list| place.maps_in(list)).filter(|(_, other)| *other != map);
-    let hidden: Vec<_> = others
-        .filter_map(|(at, other)| Some((at, other, kind_of(place, other).filter(|it| it.is_hidden())?)))
-        .collect();
-    let previous = hidden.iter().rfind(|(at, ..)| Some(*at) < position);
-    let (size, offset) = (place.integer(map, ".size"), place.integer(map, ".offset"));
-    let base = previous.and_then(|(_, other, kind)| Some(place.integer(*other, ".offset")? - slot(place, kind)?));
-    let favourite = match v3_text(place, map, ".address_space") {
+fn sort_kinds(kinds: &mut [&'static Value], place: &Place<'_>, map: Fields<'_>) {
+    let hidden: Vec<_> = others(map).filter_map(|it| Some((it, kind_of(it).filter(|it| it.is_hidden())?))).collect();
+    let previous = hidden.iter().rfind(|(other, _)| other.position() < map.position());
+    let (size, offset) = (map.integer(".size"), map.integer(".offset"));
+    let base = previous.and_then(|(other, kind)| Some(other.integer(".offset")? - slot(place, kind)?));
+    let favourite = match v3_text(map, ".address_space") {
         Some("local") => "dynamic_shared_pointer",
         Some(_) => "global_buffer",
-        None if place.text(map, ".type_name").is_some_and(|name| name.ends_with('*')) => "global_buffer",
+        None if map.text(".type_name").is_some_and(|name| name.ends_with('*')) => "global_buffer",
         None if size.is_none_or(|size| size == 8) => "global_buffer",
         None => "by_value",
     };
@@ -121,24 +116,30 @@ fn sort_kinds(kinds: &mut [&'static Value], place: &Place<'_>, map: usize) {
     });
 }
 
+/// The other items of its list.
+fn others(map: Fields<'_>) -> impl Iterator<Item = Fields<'_>> {
+    let items = map.list.into_iter().flat_map(move |(list, _)| Fields::items(list, map.table));
+    items.filter(move |item| item.position() != map.position())
+}
+
 fn slot(place: &Place<'_>, kind: &Value) -> Option<i128> {
-    let stated = place.model.block_at(place.scalar.start).and_then(HiddenLayout::of_block);
+    let stated = block_at(place.model, place.cursor).and_then(HiddenLayout::of_block);
     stated.unwrap_or(HiddenLayout::V5).slot(kind)
 }
 
-/// Offsets for an argument at `position` in `list`: one that overlaps nothing, then the one after its predecessor.
-pub(super) fn free_offsets(
+/// Offsets for an argument at `position` among `arguments`: one that overlaps nothing, then the one after its predecessor.
+pub(super) fn free_offsets<'a>(
     place: &Place<'_>,
-    list: usize,
+    arguments: impl Iterator<Item = Fields<'a>>,
     position: usize,
     size: i128,
     kind: Option<&Value>,
 ) -> Vec<i128> {
-    let extent = |(at, map): (usize, usize)| {
-        let start = place.integer(map, ".offset").filter(|_| map != place.map || at < position)?;
-        Some((at, kind_of(place, map), start, start + place.integer(map, ".size")?))
+    let extent = |map: Fields<'_>| {
+        let start = map.integer(".offset")?;
+        Some((map.position(), kind_of(map), start, start + map.integer(".size")?))
     };
-    let others: Vec<_> = place.maps_in(list).filter_map(extent).collect();
+    let others: Vec<_> = arguments.filter_map(extent).collect();
     let end_before = |limit: usize| others.iter().filter(|it| it.0 < limit).map(|it| it.3).max().unwrap_or(0);
     if let Some(own_slot) = kind.and_then(|kind| slot(place, kind)) {
         let base = others.iter().find_map(|(_, kind, start, _)| Some(start - slot(place, (*kind)?)?));
@@ -149,22 +150,22 @@ pub(super) fn free_offsets(
     if is_taken { vec![last, next] } else { vec![next] }
 }
 
-fn argument_numbers(place: &Place<'_>, name: &str, map: usize) -> Vec<(String, &'static str)> {
-    let kind = kind_of(place, map);
+fn argument_numbers(place: &Place<'_>, name: &str, map: Fields<'_>) -> Vec<(String, &'static str)> {
+    let kind = kind_of(map);
     let fixed_size = kind.and_then(|kind| kind.size).map(i128::from);
-    let size = place.integer(map, ".size").or(fixed_size);
-    let numbers = match (name, place.collection(map).and_then(|it| it.parent)) {
-        (".offset", Some((list, position))) => {
+    let size = map.integer(".size").or(fixed_size);
+    let numbers = match name {
+        ".offset" => {
             // With no size to go by, it may yet be a pointer or a scalar.
             let sizes = size.map_or(vec![4, 8], |size| vec![size]);
             let reasons = ["the next free offset", "after the previous argument; then lay out the arguments"];
             sizes
                 .into_iter()
-                .flat_map(|size| free_offsets(place, list, position, size, kind).into_iter().zip(reasons))
+                .flat_map(|size| free_offsets(place, others(map), map.position(), size, kind).into_iter().zip(reasons))
                 .collect()
         }
-        (".size", _) => fixed_size.map(|size| (size, "the size of this kind")).into_iter().collect(),
-        ("Align", _) => size.map(|size| (natural_alignment(size), "natural for this size")).into_iter().collect(),
+        ".size" => fixed_size.map(|size| (size, "the size of this kind")).into_iter().collect(),
+        "Align" => size.map(|size| (natural_alignment(size), "natural for this size")).into_iter().collect(),
         _ => Vec::new(),
     };
     numbers.into_iter().map(|(number, reason): (i128, _)| (number.to_string(), reason)).collect()
@@ -173,7 +174,7 @@ fn argument_numbers(place: &Place<'_>, name: &str, map: usize) -> Vec<(String, &
 fn kernel_numbers(place: &Place<'_>, key: &Key) -> Vec<(String, &'static str)> {
     let (name, kernel) = (v3_name(key), place.kernel());
     let figure = kernel.and_then(|kernel| descriptor_figure(descriptor_of(place, kernel)?, name));
-    let end = kernel.filter(|_| name == ".kernarg_segment_size").and_then(|kernel| end_of_arguments(place, kernel));
+    let end = kernel.filter(|_| name == ".kernarg_segment_size").and_then(end_of_arguments);
     let has_wave32 = place.model.target().processor.is_none_or(|it| it.hardware.wave32.is_some());
     let usual: &[(&str, &str)] = match name {
         "amdhsa.version" if place.format == Format::V3 => {
@@ -192,9 +193,9 @@ fn kernel_numbers(place: &Place<'_>, key: &Key) -> Vec<(String, &'static str)> {
     derived.into_iter().flatten().chain(usual).chain(example.filter(|_| end.is_none() && figure.is_none())).collect()
 }
 
-fn end_of_arguments(place: &Place<'_>, kernel: usize) -> Option<i128> {
-    let list = place.collection(kernel)?.items.iter().find(|item| item.key.text == ".args")?.child?;
-    place.maps_in(list).filter_map(|(_, map)| Some(place.integer(map, ".offset")? + place.integer(map, ".size")?)).max()
+fn end_of_arguments(kernel: Fields<'_>) -> Option<i128> {
+    let arguments = Fields::items(kernel.node.get(".args")?, kernel.table.key(".args")?.map.as_ref()?);
+    arguments.filter_map(|map| Some(map.integer(".offset")? + map.integer(".size")?)).max()
 }
 
 /// The value that a descriptor implies for a kernel's key.
@@ -212,20 +213,20 @@ pub(super) fn descriptor_figure(descriptor: &Descriptor, key: &str) -> Option<u6
     }
 }
 
-fn descriptor_of<'a>(place: &Place<'a>, kernel: usize) -> Option<&'a Descriptor> {
-    let names = [".symbol", ".name"].into_iter().filter_map(|key| place.text(kernel, key));
+fn descriptor_of<'a>(place: &Place<'a>, kernel: Fields<'_>) -> Option<&'a Descriptor> {
+    let names = [".symbol", ".name"].into_iter().filter_map(|key| kernel.text(key));
     let mut indices = names.flat_map(|name| place.model.links().descriptors_named(name.trim_end_matches(".kd")));
     place.model.descriptors().get(*indices.next()?)
 }
 
 /// The name that the entry's other key gives, then descriptors that have no entry, then the rest.
-fn kernel_names(place: &Place<'_>, key: &Key, map: usize, is_symbol: bool) -> Vec<Completion> {
+fn kernel_names(place: &Place<'_>, key: &Key, map: Fields<'_>, is_symbol: bool) -> Vec<Completion> {
     let model = place.model;
     let (ending, defined) = match place.format {
         Format::V2 => ("@kd", model.assembly().kernel_codes.as_slice()),
         Format::V3 => (".kd", model.descriptors()),
     };
-    let twin = place.text(map, if is_symbol { ".name" } else { ".symbol" }).map(|name| name.trim_end_matches(ending));
+    let twin = map.text(if is_symbol { ".name" } else { ".symbol" }).map(|name| name.trim_end_matches(ending));
     let is_defined = |name: &&str| match place.format {
         Format::V2 => model.symbols().get(name).is_some(),
         Format::V3 => !model.links().descriptors_named(name).is_empty(),

@@ -2,46 +2,43 @@
 
 use std::borrow::Cow;
 
-use super::{Region, Statement, Word};
+use super::{Spot, descriptor_at, evaluate};
+use crate::asm::Token;
 use crate::model::Descriptor;
 use crate::model::descriptor::Settings;
-use crate::{FileId, Model};
-
-/// Several times the length of a block that sets everything.
-const MOST_LINES: usize = 500;
 
 pub struct WrittenDescriptor<'a> {
-    model: &'a Model,
+    spot: &'a Spot<'a>,
     /// Each directive or field, and the text of its value.
-    pub lines: Vec<(Word<'a>, &'a str)>,
+    lines: Vec<(Token<'a>, &'a str)>,
     pub has_end: bool,
     /// The model's, unless that is out of date or the assembler skips this text.
     pub read: Option<&'a Descriptor>,
 }
 
 impl<'a> WrittenDescriptor<'a> {
-    /// `start` is that of the line which opens the block.
-    pub fn at(model: &'a Model, start: usize) -> WrittenDescriptor<'a> {
-        let mut written = WrittenDescriptor { model, lines: Vec::new(), has_end: false, read: None };
-        let mut lines = model.sources().lines_down(FileId::MAIN, start).take(MOST_LINES);
-        if let Some(first) = lines.next().filter(|_| model.is_current()) {
-            written.read = model.descriptor_at(first.end());
+    /// The block that the cursor is in, or on the first line of.
+    pub fn at(spot: &'a Spot<'a>) -> WrittenDescriptor<'a> {
+        let (model, excerpt) = (spot.model, spot.excerpt);
+        let (opening, closing) = excerpt.block_around(spot.offset());
+        let inside = opening.as_ref().map_or(excerpt.at.start, |it| it.end())
+            ..closing.as_ref().map_or(excerpt.at.end, |it| it.start);
+        let lines = excerpt.statements_in(inside).filter_map(|statement| {
+            let name = statement.head()?;
+            Some((name, statement.slice(statement.value_after(name))))
+        });
+        let name = opening.filter(|_| model.is_current()).map(|opening| opening.operand_range().start);
+        WrittenDescriptor {
+            spot,
+            lines: lines.collect(),
+            has_end: closing.and_then(|closing| closing.head()).is_some_and(|head| head.text.starts_with(".end_")),
+            read: name.and_then(|name| descriptor_at(model, spot.position_of(name))),
         }
-        for line in lines {
-            let statement = Statement::of(line);
-            let Some(&name) = statement.words.first() else { continue };
-            if Region::after(line).is_some() {
-                written.has_end = name.text.starts_with(".end_");
-                break;
-            }
-            written.lines.push((name, statement.text(statement.operands_after(name))));
-        }
-        written
     }
 
     /// Whether a line other than the cursor's sets `name`.
-    pub fn sets(&self, name: &str, cursor: usize) -> bool {
-        self.lines.iter().any(|(word, _)| word.text == name && !(word.start..=word.range().end).contains(&cursor))
+    pub fn sets(&self, name: &str) -> bool {
+        self.lines.iter().any(|(word, _)| word.text == name && !(word.start..=word.end()).contains(&self.spot.offset()))
     }
 
     pub fn value(&self, name: &str) -> Option<i64> {
@@ -49,7 +46,7 @@ impl<'a> WrittenDescriptor<'a> {
             return read.settings.iter().find(|setting| *setting.name == *name)?.value;
         }
         let (word, expression) = self.lines.iter().find(|(word, _)| word.text == name)?;
-        self.model.evaluate(expression, word.start)
+        evaluate(self.spot.model, expression, self.spot.position_of(word.start))
     }
 
     pub fn settings(&self) -> Cow<'a, Settings> {
@@ -60,6 +57,7 @@ impl<'a> WrittenDescriptor<'a> {
             let directive = amdhsa_schemas::directive(word.text)?;
             Some((directive, self.value(word.text).and_then(|value| value.try_into().ok())))
         });
-        Cow::Owned(Settings::new(self.model.target(), self.model.options().llvm_version(), written))
+        let model = self.spot.model;
+        Cow::Owned(Settings::new(model.target(), model.options().llvm_version(), written))
     }
 }

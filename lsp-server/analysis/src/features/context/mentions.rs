@@ -1,50 +1,44 @@
-//! One pass over a stretch of text that finds where symbols are named: in statements, and by the
-//! keys of metadata that hold a symbol. Comments, data strings and other keys are passed over.
+//! One pass over a stretch of text that finds where a word may name a symbol: in statements, and in the values of
+//! metadata that hold a symbol.
 
-use amdhsa_schemas::{Format, Key, Map};
+use amdhsa_schemas::{Format, Key, Map, root};
 
-use super::{Region, Scalar, Sketch, Statement, lines_beside_code, v3_name};
-use crate::{FileId, Location, Model};
+use super::document::Document;
+use super::{Excerpt, Scalar, in_file, start_of, v3_name};
+use crate::asm::{BlockKind, Role, Statement};
+use crate::yaml::{Draft, Kind, Node, Tag};
+use crate::{Location, Model};
 
-pub enum Mention<'a, 'b> {
-    Statement(&'b Statement<'a>),
-    Value(Scalar<'a>, Format),
+pub enum Mention<'a> {
+    Statement(&'a Statement<'a>),
+    Value(Scalar, Format),
 }
 
-/// Visits what may name a symbol in `within`, if it holds `wanted`. `within` starts at the start of a line.
-pub fn mentions<'a>(model: &'a Model, within: Location, wanted: &str, mut visit: impl FnMut(Mention<'a, '_>)) {
-    let finder = memchr::memmem::Finder::new(wanted);
-    let mut region = match within.file {
-        FileId::MAIN if within.start > 0 || !model.language().is_assembly() => Region::at(model, within.start),
-        _ => Region::Code,
-    };
-    let (mut start, mut is_wanted, mut in_comment) = (within.start, false, false);
-    for line in lines_beside_code(model, within, wanted).take_while(|_| model.language().is_assembly()) {
-        if let Some(next) = Region::after(line).filter(|_| !in_comment) {
-            if is_wanted {
-                values(model, region, Location { start, end: line.start, ..within }, &mut visit);
-            }
-            (region, start, is_wanted) = (next, line.start, false);
-        }
-        let holds_wanted = finder.find(line.text.as_bytes()).is_some();
-        if matches!(region, Region::Metadata(_) | Region::PalMetadata) {
-            is_wanted |= holds_wanted;
-        } else if holds_wanted || line.text.as_bytes().contains(&b'*') {
-            let statement = Statement::continuing(line, in_comment);
-            in_comment = statement.leaves_comment_open;
-            if holds_wanted {
-                visit(Mention::Statement(&statement));
+/// Visits what has a byte in `within`, and holds `wanted`.
+pub fn mentions(model: &Model, within: Location, wanted: &str, mut visit: impl FnMut(Mention<'_>)) {
+    if !model.language().is_assembly() {
+        for block in model.blocks() {
+            let at = model.locate(block.span);
+            let part = Location { start: at.start.max(within.start), end: at.end.min(within.end), ..within };
+            if let Some(format) = block.format.filter(|_| part.start <= part.end) {
+                values(&Excerpt::around(model, start_of(part)), (part, format), wanted, &mut visit);
             }
         }
+        return;
     }
-    if is_wanted || !model.language().is_assembly() {
-        values(model, region, Location { start, ..within }, &mut visit);
+    let (excerpt, mut parsed_until) = (Excerpt::covering(model, within), 0);
+    let statements = excerpt.statements_holding(wanted).take_while(|statement| statement.start <= within.end);
+    for statement in statements.filter(|statement| within.start < statement.end()) {
+        visit(Mention::Statement(&statement));
+        if let Some(BlockKind::Metadata(format)) = statement.block
+            && parsed_until <= statement.start
+            && statement.with_role(Role::Metadata).any(|line| line.text.contains(wanted))
+        {
+            let rest = in_file(within.file, statement.start..end_of_block(&excerpt, &statement).min(within.end));
+            values(&Excerpt::covering(model, rest), (rest, format), wanted, &mut visit);
+            parsed_until = rest.end;
+        }
     }
-}
-
-/// Each file of the model, whole.
-pub fn whole_files(model: &Model) -> impl Iterator<Item = Location> {
-    model.sources().files().map(|file| Location { file, start: 0, end: model.sources().len(file) })
 }
 
 pub fn names_symbol(table: &Map, key: &Key) -> bool {
@@ -52,17 +46,31 @@ pub fn names_symbol(table: &Map, key: &Key) -> bool {
         && matches!(v3_name(key), ".name" | ".symbol" | ".device_enqueue_symbol")
 }
 
-fn values<'a>(model: &'a Model, region: Region, within: Location, visit: &mut impl FnMut(Mention<'a, '_>)) {
-    let Region::Metadata(format) = region else { return };
-    let sketch = Sketch::of(model, within, None);
-    for (index, map) in sketch.collections.iter().enumerate() {
-        let Some(table) = sketch.table(format, index) else { continue };
-        let naming =
-            map.items.iter().filter(|item| table.key(item.key.text).is_some_and(|key| names_symbol(table, key)));
-        // A value on the next line is kept as a bare key.
-        let below = |child: Option<usize>| Some(sketch.collections.get(child?)?.items.first()?.key);
-        naming
-            .filter_map(|item| item.value.or(below(item.child)))
-            .for_each(|value| visit(Mention::Value(value, format)));
+fn end_of_block(excerpt: &Excerpt<'_>, inside: &Statement<'_>) -> usize {
+    let mut statements = excerpt.statements_after(inside);
+    statements.find(|statement| statement.block != inside.block).map_or(excerpt.at.end, |closing| closing.start)
+}
+
+fn values(
+    excerpt: &Excerpt<'_>,
+    (within, format): (Location, Format),
+    wanted: &str,
+    visit: &mut impl FnMut(Mention<'_>),
+) {
+    let document = Document::covering(excerpt, within);
+    let Some(draft) = Draft::parse(document.text.clone()) else { return };
+    let mut pending: Vec<(Node<'_>, &Map)> = draft.tree.root().map(|it| (it, root(format))).into_iter().collect();
+    while let Some((node, table)) = pending.pop() {
+        pending.extend(node.items().map(|item| (item, table)));
+        for (key, value) in node.entries().filter_map(|entry| Some((table.key(entry.name())?, entry.value))) {
+            pending.extend(key.map.as_ref().map(|table| (value, table)));
+            if value.kind() == Kind::Scalar && names_symbol(table, key) {
+                let start = draft.given_offset(value.range().start);
+                let scalar = Scalar::new(&document, start..start + value.range().len(), value.tag() != Tag::None);
+                if scalar.text.contains(wanted) && (within.start..=within.end).contains(&scalar.at.start) {
+                    visit(Mention::Value(scalar, format));
+                }
+            }
+        }
     }
 }

@@ -1,98 +1,65 @@
-//! Where a cursor stands, worked out from the nearby text alone. So it holds for half-typed lines,
-//! macro bodies, skipped arms and a model that is out of date, and costs the same in any file.
+//! What stands at a cursor, read from the nearby text. So it holds for half-typed lines, macro bodies, skipped
+//! arms and a model that is out of date, and costs the same in any file.
 
 mod descriptor;
+mod document;
+mod excerpt;
 mod mentions;
 mod place;
-mod sketch;
-mod statement;
-mod tokens;
 
-use amdhsa_schemas::{Format, top_level_directive};
+use std::ops::Range;
 
 pub(super) use descriptor::WrittenDescriptor;
-pub(super) use mentions::{Mention, mentions, names_symbol, whole_files};
-pub(super) use place::{Place, Subject, v3_name, window_start};
-pub(super) use sketch::Sketch;
-pub(super) use statement::{Role, Statement, Word, head_of};
-pub(super) use tokens::Scalar;
+pub(super) use excerpt::{Excerpt, Spot};
+pub(super) use mentions::{Mention, mentions, names_symbol};
+pub(super) use place::{Fields, Place, Scalar, Subject, v3_name};
 
-use crate::model::Block;
-use crate::text::{Line, Span};
+use crate::model::{Block, Descriptor, Kernel};
+use crate::text::{Line, Position};
 use crate::{FileId, Location, Model};
-
-/// How far up to look for the directive that opens a block: when the model has a block here, and when not.
-const LINES_IN_KNOWN_BLOCK: usize = 64;
-const LINES_IN_UNKNOWN_BLOCK: usize = 10_000;
 
 /// JSON may be one line of many megabytes, which must not be read for a keystroke.
 pub(super) const LONGEST_USUAL_LINE: usize = 512;
 
-/// Directives that no block can hold, and that no half-typed key resembles.
-const CODE_DIRECTIVES: [&str; 9] =
-    [".set", ".macro", ".endm", ".text", ".rodata", ".section", ".globl", ".p2align", ".include"];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Region {
-    Code,
-    Metadata(Format),
-    PalMetadata,
-    /// With the start of the line that opens it.
-    Descriptor(usize),
-    KernelCode(usize),
-    /// YAML that is not ours.
-    Foreign,
-}
-
-impl Region {
-    pub fn at(model: &Model, offset: usize) -> Region {
-        if !model.language().is_assembly() {
-            let block = model.block_at(offset).or(model.blocks().first());
-            return block.map_or(Region::Foreign, Region::of);
-        }
-        let modelled = model.block_at(offset);
-        let mut lines = model.sources().lines_up(FileId::MAIN, offset);
-        if lines.next().and_then(Region::after).is_some() {
-            return Region::Code;
-        }
-        let is_decisive = |line: Line<'_>| {
-            Region::after(line).or_else(|| (modelled.is_none() && is_code(line)).then_some(Region::Code))
-        };
-        let reach = if modelled.is_some() { LINES_IN_KNOWN_BLOCK } else { LINES_IN_UNKNOWN_BLOCK };
-        let modelled = modelled.map(Region::of);
-        lines.take(reach).find_map(is_decisive).or(modelled).unwrap_or(Region::Code)
-    }
-
-    fn of(block: &Block) -> Region {
-        block.format.map_or(Region::PalMetadata, Region::Metadata)
-    }
-
-    /// The region below `line`, if that holds one of the AMDGPU directives that stand outside blocks.
-    pub fn after(line: Line<'_>) -> Option<Region> {
-        let head = head_of(line.text);
-        (head.starts_with(".amd") || head.starts_with(".end_amd")).then_some(())?;
-        top_level_directive(head)?;
-        Some(match head {
-            ".amdgpu_metadata" => Region::Metadata(Format::V3),
-            ".amd_amdgpu_hsa_metadata" => Region::Metadata(Format::V2),
-            ".amdgpu_pal_metadata" => Region::PalMetadata,
-            ".amdhsa_kernel" => Region::Descriptor(line.start),
-            ".amd_kernel_code_t" => Region::KernelCode(line.start),
-            _ => Region::Code,
-        })
-    }
-}
-
-/// `offset`, moved into the main file and onto a character's start, and from inside a CRLF to before it.
-pub(super) fn clamp(model: &Model, offset: usize) -> usize {
-    let Some((at, text)) = model.sources().pieces(FileId::MAIN, offset).next() else { return 0 };
-    let index = text.floor_char_boundary(offset.saturating_sub(at));
+/// `position`, moved into its file and onto a character's start, and from inside a CRLF to before it.
+pub(super) fn clamp(model: &Model, position: Position) -> Position {
+    let Some((at, text)) = model.sources().pieces(position.file, position.offset).next() else {
+        return Position { offset: 0, ..position };
+    };
+    let index = text.floor_char_boundary(position.offset.saturating_sub(at));
     let splits_ending = index > 0 && text.as_bytes().get(index - 1..=index) == Some(b"\r\n");
-    at + index - usize::from(splits_ending)
+    Position { offset: at + index - usize::from(splits_ending), ..position }
 }
 
-pub(super) fn in_main(range: std::ops::Range<usize>) -> Location {
-    Location { file: FileId::MAIN, start: range.start, end: range.end }
+pub(super) fn in_file(file: FileId, range: Range<usize>) -> Location {
+    Location { file, start: range.start, end: range.end }
+}
+
+pub(super) fn in_main(range: Range<usize>) -> Location {
+    in_file(FileId::MAIN, range)
+}
+
+pub(super) fn start_of(at: Location) -> Position {
+    Position { file: at.file, offset: at.start }
+}
+
+/// Whether a cursor is inside `at`, or at either edge.
+pub(super) fn touches(at: Location, cursor: Position) -> bool {
+    at.file == cursor.file && (at.start..=at.end).contains(&cursor.offset)
+}
+
+pub(super) fn whole_file(model: &Model, file: FileId) -> Location {
+    in_file(file, 0..model.sources().len(file))
+}
+
+pub(super) fn whole_files(model: &Model) -> impl Iterator<Item = Location> {
+    model.sources().files().map(|file| whole_file(model, file))
+}
+
+/// The bytes within `reach` of a cursor.
+pub(super) fn around(model: &Model, cursor: Position, reach: usize) -> Location {
+    let edge = |offset: usize| clamp(model, Position { offset, ..cursor }).offset;
+    in_file(cursor.file, edge(cursor.offset.saturating_sub(reach))..edge(cursor.offset.saturating_add(reach)))
 }
 
 /// The lines of `within`, of which the first and the last may be cut short.
@@ -108,37 +75,44 @@ pub(super) fn lines_in(model: &Model, within: Location) -> impl Iterator<Item = 
     })
 }
 
-/// As [`lines_in`], but passing over each run of plain instructions that does not hold `wanted`.
-pub(super) fn lines_beside_code<'a>(
-    model: &'a Model,
-    within: Location,
-    wanted: &str,
-) -> impl Iterator<Item = Line<'a>> + use<'a> {
-    let (sources, runs) = (model.sources(), &model.assembly().runs);
-    let first = runs.partition_point(|run| run.lines.start < sources.first_read_offset(within.start));
-    let runs = runs.iter().skip(first).take_while(|_| within.file == FileId::MAIN && model.is_current());
-    let located = runs.map(|run| model.locate(Span::in_main(run.lines.clone()))).take_while(|run| run.end < within.end);
-    let mut stretches = vec![within];
-    for run in located.filter(|run| within.start < run.start && !sources.slice(*run).contains(wanted)) {
-        stretches.last_mut().into_iter().for_each(|before| before.end = run.start);
-        stretches.push(Location { start: run.end, ..within });
-    }
-    stretches.into_iter().flat_map(move |stretch| lines_in(model, stretch))
-}
-
-/// The line ending in use near `offset`.
-pub(super) fn line_ending(model: &Model, offset: usize) -> &str {
-    let nearby = in_main(offset.saturating_sub(LONGEST_USUAL_LINE)..offset + LONGEST_USUAL_LINE);
-    // The first ending may be half of a CRLF, and so may the last.
-    let endings: Vec<_> = lines_in(model, nearby).map(|line| line.ending).filter(|it| !it.is_empty()).take(3).collect();
-    endings.into_iter().max_by_key(|ending| ending.len()).unwrap_or("\n")
+/// The line ending in use near a cursor.
+pub(super) fn line_ending(model: &Model, cursor: Position) -> &str {
+    let lines = lines_in(model, around(model, cursor, LONGEST_USUAL_LINE));
+    lines.map(|line| line.ending).find(|ending| !ending.is_empty()).unwrap_or("\n")
 }
 
 pub(super) fn is_amdgpu_instruction(head: &str) -> bool {
     head.starts_with("s_") || head.starts_with("v_")
 }
 
-fn is_code(line: Line<'_>) -> bool {
-    let head = head_of(line.text);
-    is_amdgpu_instruction(head) || CODE_DIRECTIVES.contains(&head)
+fn in_main_file(position: Position) -> Option<usize> {
+    (position.file == FileId::MAIN).then_some(position.offset)
+}
+
+pub(super) fn block_at(model: &Model, position: Position) -> Option<&Block> {
+    model.block_at(in_main_file(position)?)
+}
+
+pub(super) fn kernel_at(model: &Model, position: Position) -> Option<Kernel<'_>> {
+    model.kernel_at(in_main_file(position)?)
+}
+
+pub(super) fn descriptor_at(model: &Model, position: Position) -> Option<&Descriptor> {
+    model.descriptor_at(in_main_file(position)?)
+}
+
+pub(super) fn descriptor_of_code_at(model: &Model, position: Position) -> Option<&Descriptor> {
+    model.descriptor_of_code_at(in_main_file(position)?)
+}
+
+pub(super) fn is_in_run(model: &Model, position: Position) -> bool {
+    in_main_file(position).is_some_and(|offset| model.is_in_run(offset))
+}
+
+pub(super) fn evaluate(model: &Model, expression: &str, position: Position) -> Option<i64> {
+    model.evaluate(expression, in_main_file(position)?)
+}
+
+fn statement_boundary(model: &Model, position: Position) -> usize {
+    model.sources().line_at(position.file, position.offset).start
 }

@@ -1,157 +1,198 @@
 //! What the scalar at a cursor in metadata is: a key of which table, or the value of which key.
+//!
+//! A half-typed word is not yet what it is meant to be, so the document is parsed with a placeholder in its stead.
+
+use std::ops::Range;
 
 use amdhsa_schemas::{Format, Key, Map, root};
 
-use super::sketch::{Collection, Item, Sketch, Spot};
-use super::tokens::Scalar;
-use super::{clamp, in_main};
-use crate::{FileId, Model};
+use super::document::Document;
+use super::{Spot, around};
+use crate::text::{Position, line_end, line_start};
+use crate::yaml::{Draft, Kind, Node, Style, Tag};
+use crate::{Location, Model};
 
-/// The bytes read on each side of the cursor. More are read only if the kernel's entry is not yet in view.
-const REACHES: [usize; 4] = [4 << 10, 16 << 10, 64 << 10, 256 << 10];
+const PLACEHOLDER: &str = "\"…\"";
+
+/// A key or a value as it is written.
+#[derive(Clone, Debug)]
+pub struct Scalar {
+    /// Without its quotes. Escapes are left as they are.
+    pub text: String,
+    /// With its quotes.
+    pub at: Location,
+    pub quote: Option<char>,
+    pub is_tagged: bool,
+}
 
 pub struct Place<'a> {
     pub model: &'a Model,
     pub format: Format,
-    pub sketch: Sketch<'a>,
-    /// The map in `sketch` that holds the scalar.
-    pub map: usize,
-    /// The entry of which it is the key or the value, and its place in the map.
-    pub item: Item<'a>,
-    pub index: usize,
-    pub scalar: Scalar<'a>,
-    pub column: usize,
-    /// The indented list to which a new item could be added here.
-    pub list: Option<usize>,
-    is_key: bool,
-    cursor: usize,
+    pub cursor: Position,
+    pub scalar: Scalar,
+    /// Whether it is a key with a colon after it.
+    pub has_colon: bool,
+    /// Whether it makes sense only as the start of an item whose dash is not typed yet.
+    pub lacks_dash: bool,
+    document: Document,
+    parsed: Parsed,
 }
 
-pub enum Subject {
-    Key(&'static Map),
-    /// The value of `key`, or an item of it. `map` is the collection that holds the key.
-    Value {
-        key: &'static Key,
-        table: &'static Map,
-        map: usize,
-    },
+pub enum Subject<'a> {
+    Key(Fields<'a>),
+    /// The value of a key of a map, or an item of that value.
+    Value(&'static Key, Fields<'a>),
+}
+
+/// A map, and the keys that it may hold.
+#[derive(Clone, Copy)]
+pub struct Fields<'a> {
+    pub node: Node<'a>,
+    pub table: &'static Map,
+    /// The list of which it is an item, and its place there.
+    pub list: Option<(Node<'a>, usize)>,
+}
+
+/// The document, and the scalar's node in it.
+struct Parsed {
+    draft: Draft,
+    scalar: u32,
+}
+
+/// A collection on the way to the scalar.
+struct Level<'a> {
+    node: Node<'a>,
+    fields: Option<Fields<'a>>,
+    /// The key whose value leads on.
+    key: Option<&'static Key>,
+    holds_scalar_as_key: bool,
 }
 
 impl<'a> Place<'a> {
-    pub fn at(model: &'a Model, format: Format, offset: usize) -> Option<Place<'a>> {
-        let mut place = None;
-        for reach in REACHES {
-            let (start, end) = (window_start(model, offset, reach), offset.saturating_add(reach));
-            let sketch = Sketch::of(model, in_main(start..end), Some(offset));
-            let Spot { map, item: index, is_key, column, list } = sketch.spot?;
-            let item = *sketch.collections.get(map)?.items.get(index)?;
-            let scalar = if is_key { item.key } else { item.value? };
-            let found = Place { model, format, sketch, map, item, index, scalar, column, list, is_key, cursor: offset };
-            if found.is_in_view(end >= model.sources().len(FileId::MAIN)) {
-                return Some(found);
-            }
-            place = Some(found);
+    pub fn at(spot: &Spot<'a>) -> Option<Place<'a>> {
+        let (model, cursor, format) = (spot.model, spot.position, spot.format()?);
+        if spot.statement.is_comment_at(cursor.offset) {
+            return None;
         }
-        place
+        let document = Document::covering(spot.excerpt, around(model, cursor, 0));
+        let (text, offset) = (document.text.as_str(), document.offset_of(cursor.offset));
+        let (range, parsed, lacks_dash) = match sound_scalar(text, offset, format) {
+            Some((range, parsed)) => (range, parsed, false),
+            None => {
+                let range = typed_word(text, offset)?;
+                let (parsed, lacks_dash) = with_placeholder(text, range.clone())?;
+                (range, parsed, lacks_dash)
+            }
+        };
+        let has_colon = text.get(range.end..)?.trim_start_matches(' ').starts_with(':');
+        let is_tagged = parsed.draft.tree.node(parsed.scalar)?.tag() != Tag::None;
+        let scalar = Scalar::new(&document, range, is_tagged);
+        Some(Place { model, format, cursor, scalar, has_colon, lacks_dash, document, parsed })
     }
 
-    pub fn subject(&self) -> Option<Subject> {
-        let value_of = |map: usize, name: &str| {
-            let table = self.table(map)?;
-            Some(Subject::Value { key: table.key(name)?, table, map })
-        };
-        if !self.is_key {
-            return value_of(self.map, self.item.key.text);
+    pub fn subject(&self) -> Option<Subject<'_>> {
+        let levels = self.parsed.levels(self.format);
+        let mut maps = levels.iter().rev().filter(|level| level.node.kind() == Kind::Map);
+        let mut owner = maps.next()?;
+        if owner.holds_scalar_as_key {
+            match owner.fields {
+                Some(fields) => return Some(Subject::Key(fields)),
+                None if self.has_colon => return None,
+                None => owner = maps.next()?,
+            }
         }
-        self.table(self.map).map(Subject::Key).or_else(|| {
-            let (map, item) = self.sketch.owner(self.map).filter(|_| !self.item.has_colon)?;
-            value_of(map, item.key.text)
-        })
+        Some(Subject::Value(owner.key?, owner.fields?))
     }
 
     /// The scalar's text before the cursor.
-    pub fn typed(&self) -> &'a str {
-        self.scalar.text.get(..self.cursor.saturating_sub(self.scalar.text_range().start)).unwrap_or(self.scalar.text)
+    pub fn typed(&self) -> &str {
+        let length = self.cursor.offset.saturating_sub(self.scalar.text_start());
+        self.scalar.text.get(..length).unwrap_or(&self.scalar.text)
     }
 
-    pub fn collection(&self, index: usize) -> Option<&Collection<'a>> {
-        self.sketch.collections.get(index)
+    /// What stands before the scalar on its line.
+    pub fn line_before(&self) -> &str {
+        let (text, start) = (&self.document.text, self.document.offset_of(self.scalar.at.start));
+        text.get(line_start(text, start)..start).unwrap_or_default().trim_start_matches('\u{feff}')
     }
 
-    pub fn table(&self, map: usize) -> Option<&'static Map> {
-        self.sketch.table(self.format, map)
+    /// The rest of the document after the scalar.
+    pub fn text_after(&self) -> &str {
+        self.document.text.get(self.document.offset_of(self.scalar.at.end)..).unwrap_or_default()
     }
 
-    /// What is written in `map` for the key that V3 calls `name`.
-    pub fn text(&self, map: usize, name: &str) -> Option<&'a str> {
-        let key = self.table(map)?.keys.iter().find(|key| v3_name(key) == name)?;
-        Some(self.collection(map)?.items.iter().find(|item| item.key.text == key.name)?.value?.text.trim_end())
+    pub fn is_scalar(&self, node: Node<'_>) -> bool {
+        node.index() == self.parsed.scalar
     }
 
-    pub fn integer(&self, map: usize, name: &str) -> Option<i128> {
-        crate::yaml::scalar::integer(self.text(map, name)?)
+    pub fn column_of(&self, node: Node<'_>) -> usize {
+        node.range().start - line_start(&self.parsed.draft.tree.source.text, node.range().start)
     }
 
     /// The map of the kernel around the cursor.
-    pub fn kernel(&self) -> Option<usize> {
-        self.sketch.outwards(self.map).find(|map| self.table(*map).is_some_and(|table| table.name == "kernel"))
-    }
-
-    /// The maps that `list` holds, each with its place there.
-    pub fn maps_in(&self, list: usize) -> impl Iterator<Item = (usize, usize)> {
-        let items = self.collection(list).into_iter().flat_map(|list| list.items.iter().enumerate());
-        items.filter_map(|(index, item)| Some((index, item.child?)))
-    }
-
-    /// Whether all of the root's item that holds the cursor has been read.
-    fn is_in_view(&self, reaches_end: bool) -> bool {
-        let is_item = |map: &usize| self.table(*map).is_some_and(|it| matches!(it.name.as_str(), "kernel" | "global"));
-        match self
-            .sketch
-            .outwards(self.map)
-            .filter(|map| self.collection(*map).is_some_and(|it| !it.is_list))
-            .find(is_item)
-        {
-            Some(item) => {
-                let has_start = self.collection(item).is_some_and(|it| it.parent.is_some());
-                has_start && (reaches_end || !self.sketch.open.contains(&item))
-            }
-            None => {
-                let outermost = self.sketch.outwards(self.map).last().and_then(|index| self.collection(index));
-                let has_root_key = |it: &Collection<'_>| count_keys(it, root(self.format)) > 0;
-                outermost.is_some_and(|it| it.is_root || (!it.is_list && it.column == 0) || has_root_key(it))
-            }
-        }
+    pub fn kernel(&self) -> Option<Fields<'_>> {
+        self.parsed.levels(self.format).iter().filter_map(|level| level.fields).find(|it| it.table.name == "kernel")
     }
 }
 
-impl<'a> Sketch<'a> {
-    /// The keys that `map` may hold: by the key above it or, if that is out of sight, by those in and beside it.
-    pub fn table(&self, format: Format, map: usize) -> Option<&'static Map> {
-        let (collection, root) = (self.collections.get(map).filter(|it| !it.is_list)?, root(format));
-        if let Some((_, item)) = self.owner(map) {
-            let own_root = || (count_keys(collection, root) > 0).then_some(root);
-            return key_of_maps(format, item.key.text).and_then(|key| key.map.as_ref()).or_else(own_root);
+impl Scalar {
+    pub(super) fn new(document: &Document, range: Range<usize>, is_tagged: bool) -> Scalar {
+        let written = document.text.get(range.clone()).unwrap_or_default();
+        let quote = written.chars().next().filter(|first| matches!(first, '"' | '\''));
+        let inside = quote.and_then(|quote| written.strip_prefix(quote).map(|it| it.strip_suffix(quote).unwrap_or(it)));
+        Scalar { text: inside.unwrap_or(written).to_owned(), at: document.locate(range), quote, is_tagged }
+    }
+
+    pub fn text_start(&self) -> usize {
+        self.at.start + usize::from(self.quote.is_some())
+    }
+}
+
+impl<'a> Fields<'a> {
+    /// The value of the key that V3 calls `name`, unless it is yet to be typed.
+    pub fn get(&self, name: &str) -> Option<Node<'a>> {
+        let key = self.table.keys.iter().find(|key| v3_name(key) == name)?;
+        self.node.get(&key.name).filter(|value| value.text() != Some(PLACEHOLDER.trim_matches('"')))
+    }
+
+    pub fn text(&self, name: &str) -> Option<&'a str> {
+        self.get(name)?.text()
+    }
+
+    pub fn integer(&self, name: &str) -> Option<i128> {
+        self.get(name)?.integer()
+    }
+
+    /// The items of `list`, as maps with the keys of `table`.
+    pub fn items(list: Node<'a>, table: &'static Map) -> impl Iterator<Item = Fields<'a>> {
+        list.items().enumerate().map(move |(position, node)| Fields { node, table, list: Some((list, position)) })
+    }
+
+    pub fn position(&self) -> usize {
+        self.list.map_or(0, |(_, position)| position)
+    }
+}
+
+impl Parsed {
+    /// Outermost first.
+    fn levels(&self, format: Format) -> Vec<Level<'_>> {
+        let (mut levels, mut next) = (Vec::new(), self.draft.tree.root());
+        let (mut table, mut list) = (Some(root(format)), None);
+        while let Some(node) = next.filter(|node| node.index() < self.scalar) {
+            let mut level = Level { node, fields: None, key: None, holds_scalar_as_key: false };
+            if node.kind() == Kind::List {
+                let item = node.items().enumerate().take_while(|(_, item)| item.index() <= self.scalar).last();
+                (next, list) = (item.map(|(_, item)| item), item.map(|(position, _)| (node, position)));
+            } else {
+                let entry = node.entries().take_while(|entry| entry.key.index() <= self.scalar).last();
+                level.fields = table.map(|table| Fields { node, table, list });
+                level.key = table.zip(entry).and_then(|(table, entry)| table.key(entry.name()));
+                level.holds_scalar_as_key = entry.is_some_and(|entry| entry.key.index() == self.scalar);
+                (next, list, table) = (entry.map(|it| it.value), None, level.key.and_then(|key| key.map.as_ref()));
+            }
+            levels.push(level);
         }
-        let Some((list, index)) = collection.parent else {
-            let guess = best_table(format, &[collection]).filter(|_| !collection.is_root);
-            return Some(guess.filter(|_| count_keys(collection, root) == 0).unwrap_or(root));
-        };
-        let neighbours = self.collections.get(list)?.items.iter().skip(index.saturating_sub(1)).take(3);
-        best_table(format, &neighbours.filter_map(|item| self.collections.get(item.child?)).collect::<Vec<_>>())
-    }
-
-    /// The nearest map above a collection, and its entry that leads there.
-    pub fn owner(&self, collection: usize) -> Option<(usize, Item<'a>)> {
-        let mut parents = self.outwards(collection).filter_map(|index| self.collections.get(index)?.parent);
-        parents.find_map(|(parent, item)| {
-            let map = self.collections.get(parent).filter(|it| !it.is_list)?;
-            Some((parent, *map.items.get(item)?))
-        })
-    }
-
-    fn outwards(&self, collection: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(collection), |index| Some(self.collections.get(*index)?.parent?.0))
+        levels
     }
 }
 
@@ -159,33 +200,57 @@ pub fn v3_name(key: &Key) -> &str {
     key.v3.as_deref().unwrap_or(&key.name)
 }
 
-/// The keys that hold maps, at any depth. Their names are unique.
-fn keys_of_maps(format: Format) -> impl Iterator<Item = &'static Key> {
-    let inside = |map: &'static Map| map.keys.iter().filter(|key| key.map.is_some());
-    inside(root(format)).flat_map(move |key| std::iter::once(key).chain(key.map.iter().flat_map(inside)))
+/// The scalar at the cursor, if the document as it stands has it for a key with a colon, or for a simple value.
+fn sound_scalar(text: &str, cursor: usize, format: Format) -> Option<(Range<usize>, Parsed)> {
+    let draft = Draft::parse(text.to_owned())?;
+    let node = draft.tree.scalar_before(draft.parsed_offset(cursor) + 1)?;
+    let start = draft.given_offset(node.range().start);
+    let written = text.get(start..start + node.range().len())?;
+    if draft.tree.source.text.get(node.range()) != Some(written) || written.contains(['\n', '\r']) {
+        return None;
+    }
+    let (scalar, is_plain, end) = (node.index(), node.style() == Style::Plain, start + written.len());
+    let parsed = Parsed { draft, scalar };
+    let levels = parsed.levels(format);
+    let owner = levels.iter().rfind(|level| level.node.kind() == Kind::Map)?;
+    let is_sound = if owner.holds_scalar_as_key {
+        cursor <= end && !written.contains(' ') && text.get(end..)?.trim_start_matches(' ').starts_with(':')
+    } else {
+        // More words of a plain value may follow a space.
+        let is_near = cursor <= end || (is_plain && text.get(end..cursor)?.bytes().all(|byte| byte == b' '));
+        is_near && owner.key.is_some_and(|key| key.map.is_none())
+    };
+    drop(levels);
+    is_sound.then_some((start..end.max(cursor), parsed))
 }
 
-fn key_of_maps(format: Format, name: &str) -> Option<&'static Key> {
-    keys_of_maps(format).find(|key| key.name == name)
+fn typed_word(text: &str, cursor: usize) -> Option<Range<usize>> {
+    let ends_word = |character: char| character.is_ascii_whitespace() || "{}[],:\u{feff}".contains(character);
+    let (before, after) = text.split_at_checked(cursor)?;
+    Some(before.trim_end_matches(|it| !ends_word(it)).len()..cursor + after.find(ends_word).unwrap_or(after.len()))
 }
 
-/// The table that knows most of the keys of `maps`, and of two such the smaller.
-fn best_table(format: Format, maps: &[&Collection<'_>]) -> Option<&'static Map> {
-    let tables = keys_of_maps(format).filter_map(|key| key.map.as_ref());
-    let scored = tables.map(|table| (maps.iter().map(|map| count_keys(map, table)).sum::<usize>(), table));
-    let best = scored.max_by_key(|(score, table)| (*score, std::cmp::Reverse(table.keys.len())));
-    best.filter(|(score, _)| *score > 0).map(|(_, table)| table)
-}
-
-fn count_keys(map: &Collection<'_>, table: &Map) -> usize {
-    const ENOUGH: usize = 16;
-    map.items.iter().take(ENOUGH).filter(|item| table.key(item.key.text).is_some()).count()
-}
-
-/// The start of a line or, in one that is very long, of a map.
-pub fn window_start(model: &Model, offset: usize, reach: usize) -> usize {
-    let Some(start) = offset.checked_sub(reach).map(|start| clamp(model, start)) else { return 0 };
-    let before = model.sources().slice(in_main(start..offset));
-    let boundary = before.find(['\n', '\r']).map(|ending| ending + 1).or_else(|| before.find('{'));
-    start + boundary.unwrap_or(0)
+/// The document with a key or a value in place of `word`, and whether that needed a dash before it.
+fn with_placeholder(text: &str, word: Range<usize>) -> Option<(Parsed, bool)> {
+    let (before, after) = (text.get(..word.start)?, text.get(word.end..)?);
+    let (line_before, line_after) = (before.get(line_start(text, word.start)..)?, after.get(..line_end(after, 0))?);
+    let is_value = line_before.split_whitespace().rfind(|it| !it.starts_with('!')).is_some_and(|it| it.ends_with(':'));
+    let ending = match line_after.trim_start().bytes().next() {
+        _ if is_value => "",
+        Some(b':') => "",
+        None | Some(b'#') => ": \"\"",
+        Some(_) => ": \"\",",
+    };
+    let attempt = |lead: &str, after: &str| {
+        let draft = Draft::parse(format!("{before}{lead}{PLACEHOLDER}{ending}{after}"))?;
+        let start = draft.parsed_offset(before.len() + lead.len());
+        let node = draft.tree.scalar_before(start + 1).filter(|it| it.range() == (start..start + PLACEHOLDER.len()))?;
+        Some((Parsed { scalar: node.index(), draft }, lead == "- "))
+    };
+    let lead = if before.ends_with(':') { " " } else { "" };
+    let plain = attempt(lead, after);
+    let may_be_item = line_before.trim().is_empty() && plain.as_ref().is_none_or(|(it, _)| it.draft.losses > 0);
+    let as_item = may_be_item.then(|| attempt("- ", after)).flatten();
+    // If what follows is out of line with the word, what precedes it still tells its place.
+    plain.into_iter().chain(as_item).min_by_key(|(it, _)| it.draft.losses).or_else(|| attempt(lead, line_after))
 }

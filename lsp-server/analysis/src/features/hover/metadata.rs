@@ -1,43 +1,45 @@
 //! Explains a key of metadata, or its value.
 
-use amdhsa_schemas::{Format, Key, Map};
+use amdhsa_schemas::{Format, Key};
 
+use crate::Location;
 use crate::features::Hover;
-use crate::features::context::{Place, Subject, in_main, v3_name};
+use crate::features::context::{Fields, Place, Subject, v3_name};
 use crate::features::markdown::{self, code};
 use crate::model::PrintfEntry;
 use crate::model::kernarg::bytes;
 use crate::model::target::TargetId;
-use crate::yaml::Tree;
+use crate::yaml::{Node, Tree};
 
 /// The sizes of a `printf` call's arguments that are listed.
 const MOST_SIZES: usize = 32;
 
 pub(super) fn hover(place: &Place<'_>) -> Option<Hover> {
-    let scalar = Some(place.scalar).filter(|scalar| scalar.start < scalar.end)?;
-    let text = scalar.text.trim_end();
+    let (scalar, text) = (&place.scalar, place.scalar.text.trim_end());
+    if scalar.at.range().is_empty() {
+        return None;
+    }
     let markdown = match place.subject()? {
-        Subject::Key(table) => markdown::key(table.key(text)?, table),
-        Subject::Value { key, table, map } => match key.value(text) {
+        Subject::Key(map) => markdown::key(map.table.key(text)?, map.table),
+        Subject::Value(key, map) => match key.value(text) {
             Some(value) => markdown::value(value, key),
             None => {
-                let reading = reading(place, key, table, map).map(|reading| reading + "\n\n---\n\n");
-                reading.unwrap_or_default() + &markdown::key(key, table)
+                let reading = reading(place, key, map).map(|reading| reading + "\n\n---\n\n");
+                reading.unwrap_or_default() + &markdown::key(key, map.table)
             }
         },
     };
-    Some(Hover { at: in_main(scalar.start..scalar.end - (scalar.text.len() - text.len())), markdown })
+    Some(Hover { at: Location { end: scalar.at.end - (scalar.text.len() - text.len()), ..scalar.at }, markdown })
 }
 
 /// What this very value says, beyond what its key does.
-fn reading(place: &Place<'_>, key: &Key, table: &Map, map: usize) -> Option<String> {
-    match (table.name.as_str(), v3_name(key)) {
+fn reading(place: &Place<'_>, key: &Key, map: Fields<'_>) -> Option<String> {
+    match (map.table.name.as_str(), v3_name(key)) {
         (_, "amdhsa.printf") => printf(&decoded(place)),
-        (_, "amdhsa.target") => TargetId::parse(place.scalar.text)?.target().processor.map(markdown::processor),
+        (_, "amdhsa.target") => TargetId::parse(&place.scalar.text)?.target().processor.map(markdown::processor),
         (_, "amdhsa.version") if place.format == Format::V3 => {
-            let (list, _) = place.collection(place.map)?.parent?;
-            let number = |(_, map): (usize, usize)| Some(place.collection(map)?.items.first()?.key.text.trim_end());
-            let versions = match place.maps_in(list).filter_map(number).collect::<Vec<_>>().as_slice() {
+            let numbers: Vec<_> = map.node.get(&key.name)?.items().filter_map(Node::text).collect();
+            let versions = match numbers.as_slice() {
                 ["1", "0"] => "V3",
                 ["1", "1"] => "V4",
                 ["1", "2"] => "V5 or V6",
@@ -46,8 +48,8 @@ fn reading(place: &Place<'_>, key: &Key, table: &Map, map: usize) -> Option<Stri
             Some(format!("The metadata of code object {versions}."))
         }
         ("argument", ".offset" | ".size") => {
-            let (start, size) = (place.integer(map, ".offset")?, place.integer(map, ".size")?);
-            let name = place.text(map, ".name").map_or("This argument".to_owned(), code);
+            let (start, size) = (map.integer(".offset")?, map.integer(".size")?);
+            let name = map.text(".name").map_or("This argument".to_owned(), code);
             Some(format!(
                 "{name} takes {} of the kernarg segment, at offset {}.",
                 bytes(start, start + size),
@@ -63,9 +65,9 @@ fn reading(place: &Place<'_>, key: &Key, table: &Map, map: usize) -> Option<Stri
 
 /// The scalar with its escapes undone.
 fn decoded(place: &Place<'_>) -> String {
-    let written = place.model.sources().slice(in_main(place.scalar.start..place.scalar.end));
+    let written = place.model.sources().slice(place.scalar.at);
     let tree = place.scalar.quote.map(|_| Tree::parse(&written, place.model.options().llvm_version()));
-    tree.as_ref().and_then(|tree| tree.root()?.text()).unwrap_or(place.scalar.text).to_owned()
+    tree.as_ref().and_then(|tree| tree.root()?.text()).unwrap_or(&place.scalar.text).to_owned()
 }
 
 fn printf(entry: &str) -> Option<String> {

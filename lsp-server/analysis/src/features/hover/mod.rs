@@ -4,21 +4,19 @@ mod assembly;
 mod metadata;
 
 use super::Hover;
-use super::context::{self, Place, Region};
+use super::context::{Excerpt, Place, descriptor_at};
+use crate::text::Position;
 use crate::{Language, Model};
 
-pub fn hover(model: &Model, offset: usize) -> Option<Hover> {
-    let offset = context::clamp(model, offset);
+pub fn hover(model: &Model, position: Position) -> Option<Hover> {
     if model.language() == Language::CodeObject
-        && let Some(descriptor) = model.descriptor_at(offset)
+        && let Some(descriptor) = descriptor_at(model, position)
     {
-        return assembly::in_decoded_descriptor(model, descriptor, offset);
+        return assembly::in_decoded_descriptor(model, descriptor, position);
     }
-    match Region::at(model, offset) {
-        Region::Metadata(format) => metadata::hover(&Place::at(model, format, offset)?),
-        Region::Foreign | Region::PalMetadata => None,
-        region => assembly::hover(model, region, offset),
-    }
+    let excerpt = Excerpt::around(model, position);
+    let spot = excerpt.spot(position);
+    if spot.is_in_assembly() { assembly::hover(&spot) } else { metadata::hover(&Place::at(&spot)?) }
 }
 
 #[cfg(test)]

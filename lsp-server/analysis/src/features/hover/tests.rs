@@ -4,7 +4,8 @@ use super::*;
 use crate::features::testing::{Fixture, V2, sample_with};
 
 fn shown(fixture: &Fixture) -> Option<(String, String)> {
-    hover(&fixture.analysis, fixture.cursor).map(|hover| (fixture.text[hover.at.range()].to_owned(), hover.markdown))
+    hover(&fixture.analysis, fixture.position())
+        .map(|hover| (fixture.text[hover.at.range()].to_owned(), hover.markdown))
 }
 
 /// Requires a hover on `word` that holds each of `parts`.

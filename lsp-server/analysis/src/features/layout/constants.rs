@@ -5,14 +5,14 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::asm::is_word_byte;
+use crate::asm::{Role, Statements, is_word_byte};
 use crate::diagnostic::quoted;
-use crate::features::context::{Mention, Role, mentions, whole_files};
+use crate::features::context::whole_files;
 use crate::features::kernels;
 use crate::model::expand::SymbolKind;
 use crate::text::Span;
 use crate::yaml::scalar::integer;
-use crate::{FileId, Location, Model, TextEdit, limits};
+use crate::{FileId, Language, Location, Model, TextEdit, limits};
 
 /// An expression that holds an offset into the kernarg segment.
 pub(super) struct Operand {
@@ -225,22 +225,22 @@ impl<'a> Constants<'a> {
 fn variables(model: &Model) -> BTreeMap<&str, Variable<'_>> {
     let mut variables = BTreeMap::<&str, Variable<'_>>::new();
     for file in whole_files(model) {
-        mentions(model, file, "", |mention| {
-            let Mention::Statement(statement) = mention else { return };
+        let start = Statements::new("").preprocessed(model.language() == Language::PreprocessedAssembly);
+        for statement in model.sources().pieces(file.file, 0).flat_map(|(at, text)| start.continued_by(at, text)) {
             let place = |range: Range<usize>| Location { start: range.start, end: range.end, ..file };
-            let defined = statement.words.iter().find(|word| word.role == Role::Assigned).map(|word| word.text);
+            let defined = statement.code().find(|word| word.role == Role::Assigned).map(|word| word.text);
             let is_variable = |name| model.symbols().get(name).is_some_and(|it| it.kind == SymbolKind::Variable);
-            for word in statement.words.iter().filter(|word| is_variable(word.text)) {
-                let (variable, expression) = (variables.entry(word.text).or_default(), statement.operands_after(*word));
+            for word in statement.code().filter(|word| is_variable(word.text)) {
+                let (variable, expression) = (variables.entry(word.text).or_default(), statement.value_after(word));
                 match word.role {
                     Role::Assigned => {
-                        variable.definitions.push((place(expression.clone()), statement.text(expression)))
+                        variable.definitions.push((place(expression.clone()), statement.slice(expression)))
                     }
-                    Role::Operand => variable.uses.push((place(word.range()), defined)),
+                    Role::Symbol => variable.uses.push((place(word.range()), defined)),
                     _ => {}
                 }
             }
-        });
+        }
     }
     variables
 }

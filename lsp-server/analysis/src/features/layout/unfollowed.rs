@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Note;
 use super::code::note;
 use super::plan::Plan;
-use crate::features::context::{Statement, head_of, in_main};
+use crate::features::context::{Excerpt, in_main, whole_file};
 use crate::features::kernels;
 use crate::model::Descriptor;
 use crate::model::expand::code::Op;
@@ -63,15 +63,16 @@ fn skipped_loads(model: &Model, descriptor: &Descriptor, readings: &BTreeMap<Loc
     let is_end = |head: &str| {
         matches!(head, ".size" | ".type" | ".globl" | ".rodata" | ".section" | ".amdhsa_kernel" | ".amdgpu_metadata")
     };
-    let lines = model.sources().lines_down(FileId::MAIN, label.start).take_while(|line| !is_end(head_of(line.text)));
+    let excerpt = Excerpt::covering(model, whole_file(model, FileId::MAIN));
+    let statements = excerpt.statements_in(label.start..usize::MAX);
+    let statements = statements.take_while(|statement| !statement.head().is_some_and(|head| is_end(head.text)));
     let base_of = |load: &str| load.split(',').nth(1).map(|base| base.replace([' ', '\t'], ""));
     let known = descriptor.code.loads.iter().filter_map(|load| base_of(model.sources().text(load.span)));
     let at_entry = descriptor.resolved.kernarg_pointer().map(|first| format!("s[{first}:{}]", first + 1));
     let bases: BTreeSet<_> = known.chain(at_entry).collect();
-    let (mut skipped, mut in_comment) = (Vec::new(), false);
-    for line in lines.filter(|line| line.text.contains("s_load_") || line.text.contains('*')) {
-        let statement = Statement::continuing(line, in_comment);
-        in_comment = statement.leaves_comment_open;
+    let mut skipped = Vec::new();
+    for statement in statements {
+        let line = model.sources().line_at(FileId::MAIN, statement.operand_range().start);
         let is_load = statement.head().is_some_and(|head| head.text.starts_with("s_load_"))
             && base_of(line.text).is_some_and(|base| bases.contains(&base));
         let is_met = model.is_in_run(line.start)

@@ -1,12 +1,12 @@
 //! The symbol, kernel or macro at a cursor, and the places that name it.
 
+use amdhsa_isa::SPECIAL_REGISTERS;
 use amdhsa_schemas::Format;
 
-use crate::features::context::{
-    Mention, Place, Region, Role, Scalar, Statement, Subject, Word, in_main, mentions, names_symbol,
-};
+use crate::asm::{Role, Statement, Token, is_word_byte};
+use crate::features::context::{Mention, Place, Scalar, Spot, Subject, in_file, mentions, names_symbol};
 use crate::features::{Reference, kernels};
-use crate::{FileId, Location, Model};
+use crate::{Language, Location, Model};
 
 /// What follows a function's name in the symbols that belong to it: its descriptor, and the compiler's counts.
 pub(super) const ENDINGS: [&str; 14] = [
@@ -27,104 +27,124 @@ pub(super) const ENDINGS: [&str; 14] = [
 ];
 
 const NUMBERED_REGISTERS: [&str; 5] = ["v", "s", "a", "acc", "ttmp"];
-const NAMED_REGISTERS: [&str; 19] = [
-    "vcc",
-    "vccz",
-    "exec",
-    "execz",
-    "scc",
-    "m0",
-    "pc",
-    "null",
-    "tba",
-    "tma",
-    "flat_scratch",
-    "flat_scratch_base",
-    "xnack_mask",
-    "lds_direct",
-    "shared_base",
-    "shared_limit",
-    "private_base",
-    "private_limit",
-    "pops_exiting_wave_id",
-];
 
-pub(super) struct Name<'a> {
+pub(super) struct Name {
     /// As written at the cursor.
-    pub word: &'a str,
+    pub word: String,
     /// Without any of [`ENDINGS`], and where that lies.
-    pub stem: &'a str,
+    pub stem: String,
     pub at: Location,
-    pub is_macro: bool,
+    pub kind: NameKind,
 }
 
-pub(super) struct Occurrence<'a> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum NameKind {
+    /// Or a macro of the C preprocessor, which only its definition tells from one.
+    Symbol,
+    Macro,
+    /// A word that can only be ours as a macro of the C preprocessor.
+    Defined,
+}
+
+pub(super) struct Occurrence {
     pub reference: Reference,
     /// In metadata, the value that holds it.
-    pub value: Option<(Scalar<'a>, Format)>,
+    pub value: Option<(Scalar, Format)>,
 }
 
-impl<'a> Name<'a> {
-    pub fn at(model: &'a Model, offset: usize) -> Option<Name<'a>> {
-        match Region::at(model, offset) {
-            Region::Metadata(format) => {
-                let place = Place::at(model, format, offset)?;
-                let Subject::Value { key, table, .. } = place.subject()? else { return None };
-                let word = place.scalar.text.trim_end();
-                (names_symbol(table, key) && !word.is_empty() && !word.contains('\\')).then_some(())?;
-                Some(Name::of_symbol(word, place.scalar.text_range().start))
-            }
-            Region::Foreign | Region::PalMetadata => None,
-            region => {
-                let statement = Statement::of(model.sources().line_at(FileId::MAIN, offset));
-                let word = statement.word_at(offset).filter(|_| model.is_relevant())?;
-                let is_field = matches!(region, Region::KernelCode(_)) && word.role == Role::Assigned;
-                let is_call = || word.role == Role::Head && kernels::macro_named(model, word.text, offset).is_some();
-                if word.role == Role::MacroName || is_purged(&statement, word) || is_call() {
-                    return Some(Name { word: word.text, stem: word.text, at: in_main(word.range()), is_macro: true });
-                }
-                let is_name = word.text.starts_with(|first: char| !first.is_ascii_digit()) && !is_register(word.text);
-                (is_symbol(&statement, word) && is_name && !is_field).then(|| Name::of_symbol(word.text, word.start))
-            }
+impl Name {
+    pub fn at(spot: &Spot<'_>) -> Option<Name> {
+        let model = spot.model;
+        if !spot.is_in_assembly() {
+            let place = Place::at(spot)?;
+            let Subject::Value(key, map) = place.subject()? else { return None };
+            let (word, start) = (place.scalar.text.trim_end(), place.scalar.text_start());
+            let is_name = names_symbol(map.table, key) && !word.is_empty() && !word.contains('\\');
+            return is_name.then(|| Name::new(word, spot.locate(start..start), NameKind::Symbol));
         }
-    }
-
-    fn of_symbol(word: &'a str, start: usize) -> Name<'a> {
-        let (skipped, stem) = stem_of(word);
-        Name { word, stem, at: in_main(start + skipped..start + skipped + stem.len()), is_macro: false }
-    }
-
-    pub fn occurrences(&self, model: &'a Model, within: Location) -> Vec<Occurrence<'a>> {
-        let mut found = Vec::new();
-        let mut add = |word: &str, start: usize, is_definition: bool, value| {
-            let (skipped, stem) = if self.is_macro { (0, word) } else { stem_of(word) };
-            let at = Location { file: within.file, start: start + skipped, end: start + skipped + stem.len() };
-            let reference = Reference { at, is_definition: is_definition && stem == word };
-            found.extend((stem == self.stem).then_some(Occurrence { reference, value }));
+        let word = spot.word().filter(|_| model.is_relevant())?;
+        let kind = match word.role {
+            Role::MacroName => NameKind::Macro,
+            Role::Directive | Role::Mnemonic if kernels::macro_named(model, word.text, spot.position).is_some() => {
+                NameKind::Macro
+            }
+            _ if is_symbol(&spot.statement, word) => NameKind::Symbol,
+            Role::Defined | Role::Mnemonic | Role::Function if model.language() == Language::PreprocessedAssembly => {
+                NameKind::Defined
+            }
+            _ => return None,
         };
-        mentions(model, within, self.stem, |mention| match mention {
-            Mention::Value(_, _) if self.is_macro => {}
-            Mention::Value(value, format) => add(value.text, value.text_range().start, false, Some((value, format))),
-            Mention::Statement(statement) => {
-                for word in statement.words.iter().copied().filter(|word| word.text.contains(self.stem)) {
-                    let is_macro = matches!(word.role, Role::Head | Role::MacroName) || is_purged(statement, word);
-                    if if self.is_macro { is_macro } else { is_symbol(statement, word) } {
-                        add(word.text, word.start, !matches!(word.role, Role::Head | Role::Operand), None);
+        Some(Name::new(word.name(), spot.locate(word.name_range()), kind))
+    }
+
+    fn new(word: &str, at: Location, kind: NameKind) -> Name {
+        let (skipped, stem) = if kind == NameKind::Symbol { stem_of(word) } else { (0, word) };
+        let at = in_file(at.file, at.start + skipped..at.start + skipped + stem.len());
+        Name { word: word.to_owned(), stem: stem.to_owned(), at, kind }
+    }
+
+    /// In order.
+    pub fn occurrences(&self, model: &Model, within: impl Iterator<Item = Location>) -> Vec<Occurrence> {
+        // The preprocessor replaces a word whatever its role, so its occurrences count only once a `#define` is seen.
+        let (mut found, mut replaced) = (Vec::new(), Vec::new());
+        for within in within {
+            let occurrence = |word: &str, start: usize, is_definition: bool, value| {
+                let name = Name::new(word, in_file(within.file, start..start), self.kind);
+                let reference = Reference { at: name.at, is_definition: is_definition && name.stem == word };
+                (name.stem == self.stem).then_some(Occurrence { reference, value })
+            };
+            mentions(model, within, &self.stem, |mention| match mention {
+                Mention::Value(value, format) if self.kind == NameKind::Symbol => {
+                    found.extend(occurrence(&value.text.clone(), value.text_start(), false, Some((value, format))));
+                }
+                Mention::Value(..) => {}
+                Mention::Statement(statement) => {
+                    for word in statement.code().filter(|word| word.text.contains(&self.stem)) {
+                        if self.may_be(statement, word) {
+                            let defines = matches!(word.role, Role::Label | Role::Assigned)
+                                || (word.role == Role::MacroName && statement.is(".macro"));
+                            found.extend(occurrence(word.name(), word.name_range().start, defines, None));
+                        }
+                        let starts = identifiers(word, &self.stem)
+                            .filter(|_| model.language() == Language::PreprocessedAssembly);
+                        replaced.extend(
+                            starts.filter_map(|start| occurrence(&self.stem, start, word.role == Role::Defined, None)),
+                        );
                     }
                 }
-            }
-        });
+            });
+        }
+        let mut found = if replaced.iter().any(|it| it.reference.is_definition) { replaced } else { found };
         found.sort_by_key(|occurrence| occurrence.reference);
         found
     }
+
+    fn may_be(&self, statement: &Statement<'_>, word: Token<'_>) -> bool {
+        match self.kind {
+            NameKind::Symbol => is_symbol(statement, word),
+            NameKind::Macro => matches!(word.role, Role::Directive | Role::Mnemonic | Role::MacroName),
+            NameKind::Defined => false,
+        }
+    }
+}
+
+/// Where `name` stands in a token as a whole identifier of C, to which a dot does not belong.
+fn identifiers(token: Token<'_>, name: &str) -> impl Iterator<Item = usize> {
+    let is_apart = |byte: Option<&u8>| byte.is_none_or(|byte| *byte == b'.' || !is_word_byte(*byte));
+    let text = if token.role == Role::String || token.text.starts_with('"') { "" } else { token.text };
+    let starts = text.match_indices(name).map(|(start, _)| start).filter(move |start| {
+        let before = start.checked_sub(1).and_then(|before| text.as_bytes().get(before));
+        is_apart(before) && is_apart(text.as_bytes().get(start + name.len()))
+    });
+    starts.map(move |start| token.start + start)
 }
 
 /// Whether the assembler reads `name` as a register in an operand.
 pub(super) fn is_register(name: &str) -> bool {
-    let whole = ["_lo", "_hi", ".l", ".h"].iter().find_map(|half| name.strip_suffix(half)).unwrap_or(name);
+    let whole = [".l", ".h"].iter().find_map(|half| name.strip_suffix(half)).unwrap_or(name);
     let is_numbered = |file: &&str| whole.strip_prefix(file).is_some_and(|number| number.parse::<u32>().is_ok());
-    NAMED_REGISTERS.contains(&whole.strip_prefix("src_").unwrap_or(whole))
-        || (NUMBERED_REGISTERS.iter().any(is_numbered) && !name.contains('_'))
+    SPECIAL_REGISTERS.iter().any(|(special, _)| *special == name || special.strip_prefix("src_") == Some(name))
+        || NUMBERED_REGISTERS.iter().any(is_numbered)
 }
 
 /// The name of the function that `word` belongs to, and where in `word` that starts.
@@ -136,16 +156,11 @@ fn stem_of(word: &str) -> (usize, &str) {
     }
 }
 
-fn is_symbol(statement: &Statement<'_>, word: Word<'_>) -> bool {
-    let is_register_file = || {
-        NUMBERED_REGISTERS.contains(&word.text)
-            && statement.text(word.range().end..statement.end).starts_with(['[', '\\'])
-    };
-    matches!(word.role, Role::Label | Role::Assigned | Role::Operand)
-        && !is_purged(statement, word)
+fn is_symbol(statement: &Statement<'_>, word: Token<'_>) -> bool {
+    let is_register_file =
+        || NUMBERED_REGISTERS.contains(&word.text) && statement.slice(word.end()..statement.end()).starts_with('[');
+    matches!(word.role, Role::Label | Role::Assigned | Role::Symbol)
+        && word.name().starts_with(|first: char| !first.is_ascii_digit())
+        && !is_register(word.text)
         && !is_register_file()
-}
-
-fn is_purged(statement: &Statement<'_>, word: Word<'_>) -> bool {
-    word.role == Role::Operand && statement.words.first().is_some_and(|first| first.text == ".purgem")
 }

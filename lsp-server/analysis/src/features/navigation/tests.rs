@@ -5,7 +5,7 @@ use std::path::Path;
 use super::*;
 use crate::Analysis;
 use crate::features::testing::{Fixture, V2, faults, sample_with};
-use crate::{Options, TextEdit};
+use crate::{FileId, Options, TextEdit};
 
 const TARGET: &str = ".amdhsa_code_object_version 5\n";
 
@@ -15,11 +15,11 @@ fn marked(fixture: &Fixture, places: impl IntoIterator<Item = Location>) -> Stri
 }
 
 #[track_caller]
-fn check(text: &str, find: impl Fn(&crate::Model, usize) -> Vec<Location>) {
+fn check(text: &str, find: impl Fn(&crate::Model, Position) -> Vec<Location>) {
     let (fixture, expected) = (Fixture::new(&text.replace(['«', '»'], "")), text.replace("$0", ""));
-    assert_eq!(marked(&fixture, find(&fixture.analysis, fixture.cursor)), expected);
+    assert_eq!(marked(&fixture, find(&fixture.analysis, fixture.position())), expected);
     let [foreign, _] = fixture.variants();
-    assert!(marked(&foreign, find(&foreign.analysis, foreign.cursor)).ends_with(&expected.replace('\n', "\r\n")));
+    assert!(marked(&foreign, find(&foreign.analysis, foreign.position())).ends_with(&expected.replace('\n', "\r\n")));
 }
 
 #[track_caller]
@@ -31,7 +31,7 @@ fn check_references(text: &str) {
 
 fn renamed(text: &str, new_name: &str) -> Result<String, String> {
     let fixture = Fixture::new(text);
-    rename(&fixture.analysis, fixture.cursor, new_name).map(|edits| fixture.edited(&edits))
+    rename(&fixture.analysis, fixture.position(), new_name).map(|edits| fixture.edited(&edits))
 }
 
 #[test]
@@ -62,8 +62,11 @@ fn labels_symbols_and_macros_have_definitions() {
 fn includes_are_followed() {
     let text = format!("{TARGET}.include \"a.inc\"\ns_nop n\n");
     let analysis = Analysis::new(Path::new("k.s"), text.clone(), &Options::default(), &[("a.inc", ".set n, 1\n")]);
-    let (file, use_of_n) = (analysis.sources().files().nth(1).unwrap(), text.len() - 1);
-    assert_eq!(definitions(&analysis, text.find("a.inc").unwrap()), [Location { file, start: 0, end: 0 }]);
+    let (file, use_of_n) = (analysis.sources().files().nth(1).unwrap(), Position::in_main(text.len() - 1));
+    assert_eq!(
+        definitions(&analysis, Position::in_main(text.find("a.inc").unwrap())),
+        [Location { file, start: 0, end: 0 }]
+    );
     assert_eq!(definitions(&analysis, use_of_n), [Location { file, start: 5, end: 6 }]);
     let files: Vec<_> = rename(&analysis, use_of_n, "count").unwrap().iter().map(|edit| edit.at.file).collect();
     assert_eq!(files, [FileId::MAIN, file]);
@@ -150,7 +153,7 @@ fn only_what_the_file_defines_is_renamed() {
         format!("{TARGET}.set tile_4$0, 1\n.macro m n\ns_nop tile_\\n\n.endm\n"),
     ] {
         let fixture = Fixture::new(&text);
-        assert!(prepare_rename(&fixture.analysis, fixture.cursor).is_err(), "{text}");
+        assert!(prepare_rename(&fixture.analysis, fixture.position()).is_err(), "{text}");
     }
 }
 

@@ -3,19 +3,12 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use amdhsa_schemas::top_level_directive;
-
 use crate::asm::cursor::{Cursor, is_word_byte};
-use crate::asm::statement::{BlockKind, Statement, plain_directive};
+use crate::asm::statement::{BlockKind, Statement, bounds_block, plain_directive};
 use crate::asm::token::{Role, Token};
 use crate::text::line_end;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
-
-/// Any such directive ends a block, so that one whose end is not typed yet hides little.
-pub(super) fn bounds_block(word: &str) -> bool {
-    (word.starts_with(".amd") || word.starts_with(".end_amd")) && top_level_directive(word).is_some()
-}
 
 pub(super) struct Lexer<'a> {
     cursor: Cursor<'a>,

@@ -4,10 +4,11 @@
 
 mod lexer;
 
-use lexer::{Lexer, bounds_block};
+use lexer::Lexer;
 
 use super::cursor::Cursor;
-use super::statement::{BlockKind, Statement};
+use super::statement::{BlockKind, Statement, bounds_block};
+use super::token::Role;
 
 /// The statements of a text, from a place where one starts.
 #[derive(Clone, Copy)]
@@ -44,6 +45,21 @@ impl<'a> Statements<'a> {
         self.base + self.cursor.at
     }
 
+    /// Goes on after `statement`, which was read from the same text.
+    pub fn after(self, statement: &Statement<'_>) -> Statements<'a> {
+        let cursor = Cursor::new(self.cursor.text, statement.end().saturating_sub(self.base));
+        let opened = statement.head().and_then(|head| BlockKind::opened_by(head.text));
+        Statements { cursor, block: opened.or(statement.block), ..self }
+    }
+
+    /// The statement in which a cursor at `offset` stands. After the last line end, that is an empty one.
+    pub fn at(mut self, offset: usize) -> Statement<'a> {
+        self.skip_to(offset.saturating_sub(1));
+        let is_ended = |statement: &Statement<'_>| statement.tokens.last().is_some_and(|it| it.role == Role::LineEnd);
+        let found = self.by_ref().take(2).find(|statement| offset < statement.end() || !is_ended(statement));
+        found.unwrap_or(Statement { start: offset, text: "", tokens: Vec::new(), block: self.block, head: 0..0 })
+    }
+
     /// Makes the statement that holds `offset` the next one, many times faster than by taking those before it.
     pub fn skip_to(&mut self, offset: usize) {
         while self.cursor.byte().is_some() {
@@ -58,13 +74,33 @@ impl<'a> Statements<'a> {
         }
     }
 
+    /// The statements that are no instruction, macro call or line of YAML. Most of those are passed over unread.
+    pub fn directives(mut self) -> impl Iterator<Item = Statement<'a>> {
+        let statements = std::iter::from_fn(move || {
+            while self.is_at_instruction() && self.skip_plain_statement() {}
+            self.next()
+        });
+        statements.filter(|it| it.code().next().is_some_and(|it| !matches!(it.role, Role::Mnemonic | Role::Metadata)))
+    }
+
+    fn is_at_instruction(&self) -> bool {
+        let mut cursor = self.cursor;
+        cursor.skip_blanks();
+        let word = cursor.word();
+        cursor.skip_blanks();
+        let is_yaml = self.block.is_some_and(BlockKind::holds_yaml);
+        self.cursor.byte().is_some() && (is_yaml || !(word.starts_with('.') || cursor.at_assignment()))
+    }
+
     /// Passes a statement that can neither change the block nor be joined to the next line, if this is one.
     fn skip_plain_statement(&mut self) -> bool {
         let mut cursor = self.cursor;
         cursor.skip_blanks();
         let word = cursor.word();
         cursor.skip_blanks();
-        if bounds_block(word) || !word.is_ascii() || matches!(cursor.byte(), Some(b':' | b'#' | b'"' | b'\\')) {
+        let is_yaml = self.block.is_some_and(BlockKind::holds_yaml);
+        let may_be_label = !is_yaml && matches!(cursor.byte(), Some(b':' | b'"' | b'\\'));
+        if bounds_block(word) || !word.is_ascii() || may_be_label || (word.is_empty() && cursor.byte() == Some(b'#')) {
             return false;
         }
         cursor.next_statement();

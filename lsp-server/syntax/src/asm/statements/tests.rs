@@ -1,5 +1,5 @@
 use super::*;
-use crate::asm::{Construct, Nesting, Role};
+use crate::asm::{Construct, Nesting};
 
 /// Each token that is neither space nor punctuation, with its role.
 #[track_caller]

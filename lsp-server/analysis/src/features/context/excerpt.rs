@@ -1,0 +1,130 @@
+//! A stretch of a file as it is now, ready to be read as statements.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use amdhsa_schemas::Format;
+
+use super::{around, block_at, clamp, descriptor_at, in_file, start_of, statement_boundary};
+use crate::asm::{BlockKind, Statement, Statements, Token};
+use crate::model::Block;
+use crate::text::Position;
+use crate::{Language, Location, Model};
+
+/// The bytes read on each side of what is asked for. Beyond them, the model says which block is open.
+const REACH: usize = 16 << 10;
+
+pub struct Excerpt<'a> {
+    pub model: &'a Model,
+    pub at: Location,
+    /// Empty unless the file is assembly.
+    text: Cow<'a, str>,
+    /// The block that is open at its start.
+    block: Option<BlockKind>,
+}
+
+/// A cursor, and the statement that holds it.
+pub struct Spot<'a> {
+    pub model: &'a Model,
+    pub excerpt: &'a Excerpt<'a>,
+    pub position: Position,
+    pub statement: Statement<'a>,
+}
+
+impl<'a> Excerpt<'a> {
+    pub fn around(model: &'a Model, position: Position) -> Excerpt<'a> {
+        Excerpt::covering(model, around(model, position, 0))
+    }
+
+    pub fn covering(model: &'a Model, at: Location) -> Excerpt<'a> {
+        if !model.language().is_assembly() {
+            let block = block_at(model, start_of(at)).or(model.blocks().first());
+            return Excerpt { model, at, text: "".into(), block: block.map(kind_of) };
+        }
+        let edge = |offset: usize| clamp(model, Position { file: at.file, offset });
+        let start = edge(statement_boundary(model, edge(at.start.saturating_sub(REACH))));
+        let at = in_file(at.file, start.offset..edge(at.end.saturating_add(REACH)).offset);
+        let descriptor = || descriptor_at(model, start).map(|_| BlockKind::Descriptor);
+        let block = block_at(model, start).map(kind_of).or_else(descriptor).filter(|_| start.offset > 0);
+        Excerpt { model, at, text: model.sources().slice(at), block }
+    }
+
+    pub fn spot(&'a self, position: Position) -> Spot<'a> {
+        let position = clamp(self.model, position);
+        Spot { model: self.model, excerpt: self, position, statement: self.statements().at(position.offset) }
+    }
+
+    pub fn statements(&self) -> Statements<'_> {
+        let is_preprocessed = self.model.language() == Language::PreprocessedAssembly;
+        Statements::new("").preprocessed(is_preprocessed).inside(self.block).continued_by(self.at.start, &self.text)
+    }
+
+    pub fn statements_after(&self, statement: &Statement<'_>) -> Statements<'_> {
+        self.statements().after(statement)
+    }
+
+    /// The statements that have a byte in `range`.
+    pub fn statements_in(&self, range: Range<usize>) -> impl Iterator<Item = Statement<'_>> {
+        let mut statements = self.statements();
+        statements.skip_to(range.start);
+        statements.take_while(move |statement| statement.start < range.end)
+    }
+
+    /// The statements whose text holds `wanted`. The others are passed over quickly.
+    pub fn statements_holding<'b>(&'b self, wanted: &str) -> impl Iterator<Item = Statement<'b>> + use<'b> {
+        let (mut statements, finder) = (self.statements(), memchr::memmem::Finder::new(wanted).into_owned());
+        std::iter::from_fn(move || {
+            let rest = self.text.as_bytes().get(statements.offset() - self.at.start..)?;
+            statements.skip_to(statements.offset() + finder.find(rest)?);
+            statements.next()
+        })
+    }
+
+    /// The statements that open and close the block around `offset`, as far as they are in sight.
+    pub fn block_around(&self, offset: usize) -> (Option<Statement<'_>>, Option<Statement<'_>>) {
+        let mut before = None;
+        for statement in self.statements_holding("amd").filter(Statement::bounds_block) {
+            if statement.start > offset {
+                return (before, Some(statement));
+            }
+            before = Some(statement);
+        }
+        (before, None)
+    }
+}
+
+impl<'a> Spot<'a> {
+    pub fn offset(&self) -> usize {
+        self.position.offset
+    }
+
+    /// The word that the cursor is in, or at either edge of.
+    pub fn word(&self) -> Option<Token<'a>> {
+        self.statement.word_at(self.offset())
+    }
+
+    pub fn locate(&self, range: Range<usize>) -> Location {
+        in_file(self.position.file, range)
+    }
+
+    pub fn position_of(&self, offset: usize) -> Position {
+        Position { offset, ..self.position }
+    }
+
+    /// The format of the metadata that holds the cursor.
+    pub fn format(&self) -> Option<Format> {
+        match self.statement.block? {
+            BlockKind::Metadata(format) => Some(format),
+            _ => None,
+        }
+    }
+
+    /// Whether the cursor is among statements, rather than in YAML.
+    pub fn is_in_assembly(&self) -> bool {
+        self.model.language().is_assembly() && !self.statement.block.is_some_and(BlockKind::holds_yaml)
+    }
+}
+
+fn kind_of(block: &Block) -> BlockKind {
+    block.format.map_or(BlockKind::PalMetadata, BlockKind::Metadata)
+}
