@@ -1,6 +1,7 @@
 //! Texts, and the one reading of each of their two languages. Nothing here knows a rule.
 
 pub mod asm;
+pub mod cpp;
 pub mod fault;
 pub mod limits;
 pub mod spelling;

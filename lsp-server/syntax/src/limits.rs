@@ -12,6 +12,10 @@ pub const EXPRESSION_NESTING: usize = 128;
 pub const MACRO_DEPTH: usize = 20;
 /// Parameters of one macro.
 pub const MACRO_PARAMETERS: usize = 1_000;
+/// Macros of the C preprocessor inside one another.
+pub const PREPROCESSOR_DEPTH: usize = 256;
+/// Tokens that the C preprocessor reads in one line, or makes for it.
+pub const LINE_TOKENS: usize = 1_000_000;
 /// Includes and repetitions inside one another.
 pub const INCLUDE_DEPTH: usize = 64;
 /// Conditions inside one another.

@@ -62,6 +62,14 @@ fn a_macro_that_multiplies_its_argument() {
 }
 
 #[test]
+fn preprocessor_macros_that_nest_or_multiply() {
+    let nested = format!("{}1{}", "F(".repeat(300), ")".repeat(300));
+    check_limit("k.S", &format!("{HEADER}#define F(x) x\n{nested}\n"), "limit of 256");
+    let doubled = format!("{}1{}", "F(".repeat(40), ")".repeat(40));
+    check_limit("k.S", &format!("{HEADER}#define F(x) x x\n{doubled}\n"), "1000000 tokens");
+}
+
+#[test]
 fn nested_repetitions() {
     for body in ["", "s_nop 0\n"] {
         check_limit("k.s", &format!("{HEADER}.rept 2000000000\n.rept 2000000000\n{body}.endr\n.endr\n"), "256 MiB");

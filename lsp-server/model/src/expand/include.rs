@@ -60,18 +60,30 @@ impl Reader<'_> {
         Ok(Some(self.sources.mapped(file, expansion)))
     }
 
+    pub(super) fn has_include(&mut self, name: &str, at: Span) -> Result<bool, Stop> {
+        Ok(self.search(name, at)?.is_ok())
+    }
+
     /// The assembler searches the folder that it runs in, which we take to be a source's own or ours.
-    fn find(&mut self, name: &str, at: Span) -> Result<Option<FileId>, Stop> {
+    fn search(&mut self, name: &str, at: Span) -> Result<Result<FileId, Option<String>>, Stop> {
         let beside =
             [self.sources.locate(at).file, FileId::MAIN].map(|file| self.sources.path(file).with_file_name(""));
         let folders = beside.iter().chain(&self.options.include_dirs).map(PathBuf::as_path).chain([Path::new("")]);
         let mut failure = None;
         for path in folders.map(|folder| folder.join(name)) {
             match self.read_once(path, at)? {
-                Ok(file) => return Ok(Some(file)),
+                Ok(file) => return Ok(Ok(file)),
                 Err(reason) => failure = failure.or(reason),
             }
         }
+        Ok(Err(failure))
+    }
+
+    fn find(&mut self, name: &str, at: Span) -> Result<Option<FileId>, Stop> {
+        let failure = match self.search(name, at)? {
+            Ok(file) => return Ok(Some(file)),
+            Err(failure) => failure,
+        };
         let message = match failure {
             Some(reason) => format!("cannot read {}: {reason}; name the right folder with `-I`", quoted(name)),
             None => format!(

@@ -6,6 +6,7 @@ use amdhsa_schemas::Processor;
 
 use super::cursor::Cursor;
 use super::term::{Operator, Term};
+use crate::cpp::integer;
 use crate::fault::{FaultKind, Faults};
 use crate::limits;
 use crate::text::{MappedText, UNKNOWN};
@@ -14,10 +15,6 @@ pub trait Scope {
     fn value(&self, name: &str) -> Term;
     fn processor(&self) -> Option<&'static Processor>;
     fn llvm(&self) -> u8;
-    /// Whether operators follow C's rules, as in `#if`.
-    fn is_preprocessor(&self) -> bool {
-        false
-    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -88,9 +85,6 @@ impl Parser<'_, '_> {
                 }
                 _ => self.apply(operator, &[left, right]),
             };
-            if self.scope.is_preprocessor() && operator.is_comparison() {
-                left = self.apply(Operator::Negate, &[left]);
-            }
         }
     }
 
@@ -103,30 +97,29 @@ impl Parser<'_, '_> {
         if matches!(self.cursor.byte(), Some(b']' | b':' | b',' | b')' | b'\n')) {
             return None;
         }
-        let (operator, length, in_assembler, in_c) = match self.cursor.rest() {
-            [b'|', b'|', ..] => (Operator::LogicalOr, 2, 1, 1),
-            [b'&', b'&', ..] => (Operator::LogicalAnd, 2, 2, 2),
-            [b'=', b'=', ..] => (Operator::Equal, 2, 3, 6),
-            [b'!', b'=', ..] | [b'<', b'>', ..] => (Operator::NotEqual, 2, 3, 6),
-            [b'<', b'<', ..] => (Operator::ShiftLeft, 2, 6, 8),
-            [b'>', b'>', ..] => (Operator::ShiftRight, 2, 6, 8),
-            [b'<', b'=', ..] => (Operator::LessOrEqual, 2, 3, 7),
-            [b'>', b'=', ..] => (Operator::GreaterOrEqual, 2, 3, 7),
-            [b'<', ..] => (Operator::Less, 1, 3, 7),
-            [b'>', ..] => (Operator::Greater, 1, 3, 7),
-            [b'+', ..] => (Operator::Add, 1, 4, 9),
-            [b'-', ..] => (Operator::Subtract, 1, 4, 9),
-            [b'|', ..] => (Operator::Or, 1, 5, 3),
-            [b'!', ..] => (Operator::OrNot, 1, 5, 3),
-            [b'^', ..] => (Operator::Xor, 1, 5, 4),
-            [b'&', ..] => (Operator::And, 1, 5, 5),
-            [b'*', ..] => (Operator::Multiply, 1, 6, 10),
+        Some(match self.cursor.rest() {
+            [b'|', b'|', ..] => (Operator::LogicalOr, 2, 1),
+            [b'&', b'&', ..] => (Operator::LogicalAnd, 2, 2),
+            [b'=', b'=', ..] => (Operator::Equal, 2, 3),
+            [b'!', b'=', ..] | [b'<', b'>', ..] => (Operator::NotEqual, 2, 3),
+            [b'<', b'<', ..] => (Operator::ShiftLeft, 2, 6),
+            [b'>', b'>', ..] => (Operator::ShiftRight, 2, 6),
+            [b'<', b'=', ..] => (Operator::LessOrEqual, 2, 3),
+            [b'>', b'=', ..] => (Operator::GreaterOrEqual, 2, 3),
+            [b'<', ..] => (Operator::Less, 1, 3),
+            [b'>', ..] => (Operator::Greater, 1, 3),
+            [b'+', ..] => (Operator::Add, 1, 4),
+            [b'-', ..] => (Operator::Subtract, 1, 4),
+            [b'|', ..] => (Operator::Or, 1, 5),
+            [b'!', ..] => (Operator::OrNot, 1, 5),
+            [b'^', ..] => (Operator::Xor, 1, 5),
+            [b'&', ..] => (Operator::And, 1, 5),
+            [b'*', ..] => (Operator::Multiply, 1, 6),
             [b'/', b'/', ..] => return None,
-            [b'/', ..] => (Operator::Divide, 1, 6, 10),
-            [b'%', ..] => (Operator::Remainder, 1, 6, 10),
+            [b'/', ..] => (Operator::Divide, 1, 6),
+            [b'%', ..] => (Operator::Remainder, 1, 6),
             _ => return None,
-        };
-        Some((operator, length, if self.scope.is_preprocessor() { in_c } else { in_assembler }))
+        })
     }
 
     fn operand(&mut self) -> Result<Term, ExpressionError> {
@@ -216,15 +209,8 @@ fn number(word: &str) -> Option<Term> {
     if let [digit @ b'0'..=b'9'] = word.as_bytes() {
         return Some(Term::Known((digit - b'0').into()));
     }
-    let word = word.trim_end_matches(['u', 'U', 'l', 'L']);
-    let (radix, digits) = match word.as_bytes() {
-        [b'0', b'x' | b'X', _, ..] => (16, word.get(2..)?),
-        [b'0', b'b' | b'B', _, ..] => (2, word.get(2..)?),
-        [b'0', ..] => (8, word),
-        _ => (10, word),
-    };
-    if let Ok(value) = u64::from_str_radix(digits, radix) {
-        return Some(Term::Known(value as i64));
+    if let Some(value) = integer(word) {
+        return Some(Term::Known(value));
     }
     let is_label = word.strip_suffix(['f', 'b']).is_some_and(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()));
     (is_label || word.contains(['.', 'e', 'E', UNKNOWN])).then_some(Term::Unknown)

@@ -117,11 +117,6 @@ impl Operator {
         })
     }
 
-    pub fn is_comparison(self) -> bool {
-        use Operator::*;
-        matches!(self, Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual)
-    }
-
     /// As `MCExpr::evaluateAsRelocatableImpl`: a true comparison is -1, and `>>` is a logical shift.
     #[inline]
     pub fn binary(self, left: i64, right: i64) -> Option<i64> {

@@ -173,7 +173,7 @@ fn the_preprocessor_reads_capital_s_files() {
     );
     assert_eq!(x_in("k.S", "#if GIVEN + 1 & 4 && defined(__ASSEMBLER__)\nx = 1\n#elif 1\nx = 2\n#endif"), Some(1));
     assert_eq!(x_in("k.S", "#ifdef UNSET\nx = 1\n#else\nx = 2\n#endif"), None);
-    assert_eq!(x_in("k.S", "#define TWICE(v) 2 * v\nx = TWICE(1)"), None);
+    assert_eq!(x_in("k.S", "#define TWICE(v) 2 * v\nx = TWICE(1)"), Some(2));
     assert_eq!(x_in("k.s", "#if 0\nx = 1\n#endif"), Some(1));
 }
 

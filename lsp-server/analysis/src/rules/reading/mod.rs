@@ -45,4 +45,6 @@ pub(crate) fn finding(fault: &Fault) -> Finding {
 #[cfg(test)]
 mod assembly_tests;
 #[cfg(test)]
+mod preprocessor_tests;
+#[cfg(test)]
 mod yaml_tests;

@@ -141,23 +141,7 @@ impl<'a> Lexer<'a> {
     fn preprocessor_directive(&mut self) -> bool {
         let mut ahead = Cursor::new(self.cursor.text, self.cursor.at + 1);
         ahead.skip_spaces();
-        let is_known = matches!(
-            ahead.word(),
-            "if" | "ifdef"
-                | "ifndef"
-                | "elif"
-                | "elifdef"
-                | "elifndef"
-                | "else"
-                | "endif"
-                | "define"
-                | "undef"
-                | "include"
-                | "error"
-                | "warning"
-                | "pragma"
-                | "line"
-        );
+        let is_known = crate::cpp::DIRECTIVES.contains(&ahead.word());
         if !(self.is_preprocessed && is_known) {
             return false;
         }
