@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::hash::{BUCKETS, bucket};
-use crate::text::{Index, Line, Result, Sets, append, array, read, variant};
+use crate::text::{Distinct, Index, Line, Records, Result, Sets, array, read, variant};
 
 /// The roles whose operands have a syntax of their own.
 const SYMBOLIC: &str =
@@ -17,8 +17,11 @@ pub fn compile(output: &Path) -> Result<()> {
     fs::write(output.join("processors.rs"), processor_arrays(&processors, &sets)?)?;
 
     let mut code = array("CLASSES", "Class", &classes.iter().map(class).collect::<Vec<_>>());
-    code += &form_arrays(&forms, &Index::of_lines(&classes))?;
-    code += &name_arrays(&read("opcodes")?, &read("aliases")?, &forms, &sets)?;
+    let forms = compile_forms(&forms, &Index::of_lines(&classes), &mut code)?;
+    let opcodes = read("opcodes")?;
+    let mnemonics: BTreeSet<&str> = opcodes.iter().flat_map(|line| line.0[0].split("::")).collect();
+    let gathered = compile_opcodes(&opcodes, &forms, &mnemonics, &sets, output)?;
+    code += &compile_names(&mnemonics, &gathered, &sets, output)?;
     Ok(fs::write(output.join("instructions.rs"), code)?)
 }
 
@@ -93,121 +96,136 @@ fn slot(slot: &SlotText<'_>, classes: &Index<'_>) -> Result<String> {
     ))
 }
 
-/// Names each distinct piece of code once, which keeps the arrays quick to compile.
-#[derive(Default)]
-struct Constants {
-    names: HashMap<String, String>,
-    code: String,
+/// What an opcode's record holds of its form.
+pub struct Form<'a> {
+    pub line: &'a Line,
+    first_slot: usize,
+    slot_count: usize,
+    traits: usize,
 }
 
-impl Constants {
-    fn name(&mut self, of: &str, value: String) -> String {
-        let fresh = format!("C{}", self.names.len());
-        let name = self.names.entry(value).or_insert_with_key(|value| {
-            self.code += &format!("const {fresh}: {of} = {value};\n");
-            fresh
-        });
-        name.clone()
-    }
-}
-
-fn form_arrays(forms: &[Line], classes: &Index<'_>) -> Result<String> {
-    let (mut constants, mut all_slots, mut records) = (Constants::default(), Vec::new(), Vec::new());
-    let mut runs = HashMap::new();
-    for form in forms {
+fn compile_forms<'a>(lines: &'a [Line], classes: &Index<'_>, code: &mut String) -> Result<Vec<Form<'a>>> {
+    let (mut distinct_slots, mut distinct_traits) = (Distinct::default(), Distinct::default());
+    let (mut all_slots, mut starts, mut forms) = (Vec::new(), HashMap::new(), Vec::new());
+    for line in lines {
         let mut own = Vec::new();
-        for text in slots(form) {
-            own.push(constants.name("Slot", slot(&text, classes)?));
+        for text in slots(line) {
+            own.push(format!("S{}", distinct_slots.place(slot(&text, classes)?)));
         }
-        let run = runs.entry(own).or_insert_with_key(|own| append(&mut all_slots, own.iter().cloned()));
-        let traits = format!(
-            "Form {{ slots: Run(0, 0), encoding: Encoding::{}, unit: Unit::{}, size: {}, flags: {}, suffixes: {}, \
-             reads: {}, writes: {} }}",
-            variant(form.word(1)?),
-            variant(form.word(2)?),
-            form.word(3)?,
-            form.flags("flags", "Flags"),
-            form.flags("suffixes", "Suffixes"),
-            form.flags("reads", "Implicit"),
-            form.flags("writes", "Implicit"),
-        );
-        records.push(format!("Form {{ slots: {run}, ..{} }}", constants.name("Form", traits)));
+        let slot_count = own.len();
+        let first_slot = *starts.entry(own).or_insert_with_key(|own| {
+            all_slots.extend_from_slice(own);
+            all_slots.len() - slot_count
+        });
+        let traits = distinct_traits.place(format!(
+            "Traits {{ encoding: Encoding::{}, unit: Unit::{}, size: {}, flags: {}, suffixes: {}, reads: {}, writes: {} }}",
+            variant(line.word(1)?),
+            variant(line.word(2)?),
+            line.word(3)?,
+            line.flags("flags", "Flags"),
+            line.flags("suffixes", "Suffixes"),
+            line.flags("reads", "Implicit"),
+            line.flags("writes", "Implicit"),
+        ));
+        forms.push(Form { line, first_slot, slot_count, traits });
     }
-    Ok(constants.code + &array("SLOTS", "Slot", &all_slots) + &array("FORMS", "Form", &records))
+    code.extend(distinct_slots.items.iter().enumerate().map(|(at, slot)| format!("const S{at}: Slot = {slot};\n")));
+    code.extend([array("SLOTS", "Slot", &all_slots), array("TRAITS", "Traits", &distinct_traits.items)]);
+    Ok(forms)
 }
 
 /// What is gathered about a mnemonic from its opcodes.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Gathered<'a> {
     candidates: u64,
-    opcodes: Vec<String>,
+    first_opcode: usize,
     forms: Vec<&'a Line>,
 }
 
-fn name_arrays(opcodes: &[Line], aliases: &[Line], forms: &[Line], sets: &Sets<'_>) -> Result<String> {
-    let names: BTreeSet<&str> = opcodes.iter().flat_map(|line| line.0[0].split("::")).collect();
-    let (places, form_places) = (Index::of(names.iter().copied()), Index::of_lines(forms));
-    let mut mnemonics: Vec<Gathered<'_>> = names.iter().map(|_| Gathered::default()).collect();
-    for line in opcodes {
+fn compile_opcodes<'a>(
+    lines: &[Line],
+    forms: &'a [Form<'a>],
+    mnemonics: &BTreeSet<&str>,
+    sets: &Sets<'_>,
+    output: &Path,
+) -> Result<Vec<Gathered<'a>>> {
+    let places = Index::of(mnemonics.iter().copied());
+    let form_places = Index::of(forms.iter().map(|form| form.line.0[0].as_str()));
+    let (mut gathered, mut opcodes) = (vec![Gathered::default(); mnemonics.len()], Records::default());
+    for line in lines {
         let (first, second) = line.0[0].split_once("::").unwrap_or((&line.0[0], &line.0[0]));
         let (mnemonic, second) = (places.get(first)?, places.get(second)?);
-        let (form, candidates) = (form_places.get(line.word(1)?)?, sets.parse(line.word(2)?)?);
-        mnemonics[second].candidates |= candidates;
-        let gathered = &mut mnemonics[mnemonic];
-        gathered.candidates |= candidates;
-        gathered.forms.push(&forms[form]);
-        gathered.opcodes.push(format!("OpcodeRecord::new({candidates:#x}, {mnemonic}, {second}, {form})"));
+        let (form, candidates) = (&forms[form_places.get(line.word(1)?)?], sets.parse(line.word(2)?)?);
+        gathered[second].candidates |= candidates;
+        let own = &mut gathered[mnemonic];
+        own.candidates |= candidates;
+        own.first_opcode = opcodes.count - own.forms.len();
+        own.forms.push(form.line);
+        opcodes.push(&[candidates], &[form.first_slot, form.slot_count, form.traits, mnemonic, second])?;
     }
+    fs::write(output.join("opcodes.bin"), opcodes.bytes)?;
+    Ok(gathered)
+}
 
-    let mut meanings: BTreeMap<&str, Vec<(usize, u64)>> =
-        names.iter().zip(&mnemonics).enumerate().map(|(at, (name, it))| (*name, vec![(at, it.candidates)])).collect();
-    for line in aliases {
-        let (own, candidates) = (meanings.entry(line.word(0)?).or_default(), sets.parse(line.word(2)?)?);
+fn compile_names(
+    mnemonics: &BTreeSet<&str>,
+    gathered: &[Gathered<'_>],
+    sets: &Sets<'_>,
+    output: &Path,
+) -> Result<String> {
+    let (aliases, places) = (read("aliases")?, Index::of(mnemonics.iter().copied()));
+    let mut all_meanings: BTreeMap<&str, Vec<(usize, u64)>> =
+        mnemonics.iter().enumerate().map(|(at, name)| (*name, vec![(at, gathered[at].candidates)])).collect();
+    for line in &aliases {
+        let (own, candidates) = (all_meanings.entry(line.word(0)?).or_default(), sets.parse(line.word(2)?)?);
         own.iter_mut().for_each(|(_, others)| *others &= !candidates);
         own.push((places.get(line.word(1)?)?, candidates));
     }
     let internal: BTreeSet<&str> = aliases.iter().filter(|line| line.0.len() > 3).map(|line| &*line.0[0]).collect();
 
-    let (mut text, mut buckets) = (String::new(), vec![u16::MAX; BUCKETS]);
-    let (mut name_records, mut meaning_records) = (Vec::new(), Vec::new());
-    let (mut mnemonic_records, mut opcode_records) = (Vec::new(), Vec::new());
-    for (name, meanings) in &meanings {
-        let run = format!("Run({}, {})", text.len(), name.len());
-        text += name;
+    let (mut text, mut buckets, mut syntaxes) = (String::new(), vec![u16::MAX; BUCKETS], Distinct::default());
+    let (mut names, mut meanings, mut mnemonics) = (Records::default(), Records::default(), Records::default());
+    for (name, own) in &all_meanings {
+        // Names are padded to even places, so that half of a place fits a record.
+        let half_place = text.len() / 2;
+        text += &format!("{name:0$}", name.len().next_multiple_of(2));
         if let Ok(place) = places.get(name) {
-            let Gathered { candidates, opcodes, .. } = &mnemonics[place];
-            let opcodes = append(&mut opcode_records, opcodes.iter().cloned());
-            mnemonic_records.push(format!(
-                "MnemonicRecord {{ text: {run}, opcodes: {opcodes}, candidates: Candidates({candidates:#x}) }}"
-            ));
+            let Gathered { candidates, first_opcode, forms } = &gathered[place];
+            mnemonics.push(&[*candidates], &[half_place, name.len(), *first_opcode, forms.len()])?;
         }
         let free = (bucket(name.as_bytes())..).map(|at| at % BUCKETS).find(|at| buckets[*at] == u16::MAX);
-        buckets[free.ok_or("no bucket is free")?] = u16::try_from(name_records.len())?;
-        let syntax = syntax_fields(meanings.iter().flat_map(|(place, _)| &mnemonics[*place].forms).copied());
-        let meanings = meanings.iter().map(|(place, candidates)| format!("({place}, Candidates({candidates:#x}))"));
-        let (meanings, is_internal) = (append(&mut meaning_records, meanings), internal.contains(name));
-        name_records
-            .push(format!("NameRecord {{ text: {run}, meanings: {meanings}, {syntax}, is_internal: {is_internal} }}"));
+        buckets[free.ok_or("no bucket is free")?] = u16::try_from(names.count)?;
+        let syntax = syntaxes.place(syntax(own.iter().flat_map(|(place, _)| &gathered[*place].forms).copied()));
+        let candidates = own.iter().fold(0, |all, (_, candidates)| all | candidates);
+        let is_internal = usize::from(internal.contains(name));
+        names.push(&[candidates], &[half_place, name.len(), meanings.count, own.len(), syntax, is_internal])?;
+        for (place, candidates) in own {
+            meanings.push(&[*candidates], &[*place])?;
+        }
     }
-    Ok(format!("pub static TEXT: &str = {text:?};\npub static NAME_BUCKETS: [u16; {BUCKETS}] = {buckets:?};\n")
-        + &array("NAMES", "NameRecord", &name_records)
-        + &array("MEANINGS", "(u16, Candidates)", &meaning_records)
-        + &array("MNEMONICS", "MnemonicRecord", &mnemonic_records)
-        + &array("OPCODES", "OpcodeRecord", &opcode_records))
+    fs::write(output.join("text.txt"), text)?;
+    fs::write(output.join("buckets.bin"), Vec::from_iter(buckets.into_iter().flat_map(u16::to_le_bytes)))?;
+    for (name, records) in [("names", names), ("meanings", meanings), ("mnemonics", mnemonics)] {
+        fs::write(output.join(format!("{name}.bin")), records.bytes)?;
+    }
+    Ok(array("SYNTAXES", "Syntax", &syntaxes.items))
 }
 
 /// What a reader must know of a name before it has chosen an opcode.
-fn syntax_fields<'a>(forms: impl Iterator<Item = &'a Line>) -> String {
+fn syntax<'a>(forms: impl Iterator<Item = &'a Line>) -> String {
     let (mut modifiers, mut first_modifier) = (BTreeSet::new(), usize::from(u8::MAX));
     let mut symbolic = ["None".to_owned(), "None".to_owned(), "None".to_owned()];
-    for (position, slot) in forms.flat_map(|form| slots(form).into_iter().enumerate()) {
-        if slot.is_modifier {
-            modifiers.insert(format!("|1<<Modifier::{} as u8", variant(slot.role)));
-            first_modifier = first_modifier.min(position);
-        } else if SYMBOLIC.split(' ').any(|role| role == slot.role) {
-            symbolic[position] = format!("Some(Role::{})", variant(slot.role));
+    for slots in forms.map(slots) {
+        let is_required = |slot: &&SlotText<'_>| !slot.is_modifier && !slot.traits.contains(&"optional");
+        for (position, slot) in slots.iter().enumerate() {
+            if slot.is_modifier {
+                modifiers.insert(format!("|1<<Modifier::{} as u8", variant(slot.role)));
+                first_modifier = first_modifier.min(slots.iter().filter(is_required).count());
+            } else if SYMBOLIC.split(' ').any(|role| role == slot.role) {
+                symbolic[position] = format!("Some(Role::{})", variant(slot.role));
+            }
         }
     }
     let (modifiers, symbolic) = (String::from_iter(modifiers), symbolic.join(", "));
-    format!("modifiers: 0{modifiers}, first_modifier: {first_modifier}, symbolic: [{symbolic}]")
+    format!("Syntax {{ modifiers: 0{modifiers}, first_modifier: {first_modifier}, symbolic: [{symbolic}] }}")
 }

@@ -88,13 +88,41 @@ pub fn variant(name: &str) -> String {
     name.split('_').map(|word| word[..1].to_uppercase() + &word[1..]).collect()
 }
 
+/// An array in Rust, which holds each distinct item once.
+#[derive(Default)]
+pub struct Distinct {
+    places: HashMap<String, usize>,
+    pub items: Vec<String>,
+}
+
+impl Distinct {
+    pub fn place(&mut self, item: String) -> usize {
+        *self.places.entry(item).or_insert_with_key(|item| {
+            self.items.push(item.clone());
+            self.items.len() - 1
+        })
+    }
+}
+
 pub fn array(name: &str, of: &str, items: &[String]) -> String {
     format!("pub static {name}: [{of}; {}] = [\n{}\n];\n", items.len(), items.join(",\n"))
 }
 
-/// Returns the `Run` of the new items.
-pub fn append(all: &mut Vec<String>, items: impl IntoIterator<Item = String>) -> String {
-    let start = all.len();
-    all.extend(items);
-    format!("Run({start}, {})", all.len() - start)
+/// An array of records as bytes, which costs the compiler nothing however long it is.
+#[derive(Default)]
+pub struct Records {
+    pub bytes: Vec<u8>,
+    pub count: usize,
+}
+
+impl Records {
+    /// Adds a record: sets of bits take 8 bytes each, and then numbers 2.
+    pub fn push(&mut self, sets: &[u64], numbers: &[usize]) -> Result<()> {
+        self.bytes.extend(sets.iter().flat_map(|set| set.to_le_bytes()));
+        for number in numbers {
+            self.bytes.extend(u16::try_from(*number)?.to_le_bytes());
+        }
+        self.count += 1;
+        Ok(())
+    }
 }

@@ -1,6 +1,6 @@
 //! The registers that an instruction reads and writes.
 
-use amdhsa_schemas::instructions::{Access, Implicit};
+use amdhsa_schemas::instructions::{Access, Flags, Implicit, Modifier, Role};
 
 use crate::instruction::{Instruction, Value};
 use crate::register::{Register, RegisterFile};
@@ -39,13 +39,52 @@ impl Instruction {
     /// What it reads without naming it.
     #[inline]
     pub fn implicit_reads(&self) -> impl Iterator<Item = Register> + use<> {
-        implicit(self.opcode.implicit_reads(), self.candidate.wave_size())
+        let uses_gds = self.is(Flags::DS) && self.has(Modifier::Gds);
+        let reads = self.opcode.implicit_reads() | if uses_gds { Implicit::M0 } else { Implicit::empty() };
+        implicit(reads, self.candidate.wave_size())
     }
 
     /// What it writes without naming it.
     #[inline]
     pub fn implicit_writes(&self) -> impl Iterator<Item = Register> + use<> {
         implicit(self.opcode.implicit_writes(), self.candidate.wave_size())
+    }
+
+    /// Corrects the access of the first operand, where that depends on more than the opcode.
+    #[inline]
+    pub(crate) fn settle_access(&mut self) {
+        let Some(first) = self.stored.first() else { return };
+        let is_half = first.value().register().is_some_and(|register| register.half.is_some());
+        if (is_half || self.is(Flags::ATOMIC | Flags::SDWA | Flags::DPP | Flags::VOP3_OP_SEL)) && first.access.writes()
+        {
+            self.stored[0].access = self.settled_access(first.access, is_half);
+        }
+    }
+
+    fn settled_access(&self, access: Access, is_half: bool) -> Access {
+        const WHOLE_REGISTER: i64 = 6;
+        const KEEP_THE_REST: i64 = 2;
+        let value_or = |modifier, default| self.modifier(modifier).map_or(Some(default), |it| it.value.integer());
+        let is_partial = if self.is(Flags::ATOMIC) {
+            let returns = self.modifier_value(Modifier::CachePolicy).is_none_or(|policy| policy & 1 != 0);
+            return if access == Access::ReadWritten && !returns { Access::Read } else { access };
+        } else if self.is(Flags::SDWA) {
+            value_or(Modifier::DstSel, WHOLE_REGISTER) != Some(WHOLE_REGISTER)
+                && value_or(Modifier::DstUnused, KEEP_THE_REST).is_none_or(|unused| unused == KEEP_THE_REST)
+        } else if self.is(Flags::DPP) && access == Access::PartlyWritten {
+            // Every lane is written if none is masked, and none lacks a source.
+            const LAST_QUAD_PERM: i64 = 0xff;
+            let is_unmasked =
+                [Modifier::RowMask, Modifier::BankMask].iter().all(|mask| value_or(*mask, 15) == Some(15));
+            let is_permutation = value_or(Modifier::DppControl, 0).is_some_and(|control| control <= LAST_QUAD_PERM);
+            let is_whole = is_unmasked && (is_permutation || self.has(Modifier::BoundCtrl));
+            return if is_whole && !is_half && !self.has(Modifier::OpSel) { Access::Written } else { access };
+        } else {
+            let sources = self.operands().filter(|it| matches!(it.role, Role::Src0 | Role::Src1 | Role::Src2)).count();
+            !self.is(Flags::VOP3P)
+                && self.modifier_value(Modifier::OpSel).is_none_or(|halves| halves >> sources & 1 != 0)
+        };
+        if access == Access::Written && (is_half || is_partial) { Access::PartlyWritten } else { access }
     }
 
     #[inline]

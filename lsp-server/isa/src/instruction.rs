@@ -13,7 +13,7 @@ use crate::register::{Half, Register, RegisterFile};
 /// An opcode with its operands. It borrows nothing, and allocates only for more than six operands and modifiers.
 #[derive(Clone, PartialEq)]
 pub struct Instruction {
-    pub(crate) stored: SmallVec<[Stored; 6]>,
+    pub(crate) stored: Operands,
     pub(crate) start: u32,
     pub(crate) length: u16,
     pub(crate) opcode: Opcode,
@@ -214,6 +214,8 @@ impl SourceModifiers {
         }
     }
 }
+
+pub(crate) type Operands = SmallVec<[Stored; 6]>;
 
 /// An [`Operand`] in 16 bytes, since a kernel can have millions.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,6 +1,6 @@
 //! Sorts operands into the kinds that the tables' classes are made of.
 
-use amdhsa_schemas::instructions::{Candidate, Kinds};
+use amdhsa_schemas::instructions::{Candidates, Class, Kinds};
 use half::f16;
 
 use crate::constant::Format;
@@ -28,6 +28,27 @@ pub fn of_file(file: RegisterFile) -> Kinds {
         RegisterFile::Ttmp => TTMPS,
         _ => SPECIALS,
     }
+}
+
+/// What a class takes with the wave sizes of these candidates.
+pub fn taken_by(class: &Class, candidates: Candidates) -> Kinds {
+    let of_wave = |kinds: Kinds, wave: Candidates| if candidates.intersects(wave) { kinds } else { Kinds::empty() };
+    of_wave(class.wave64, Candidates::WAVE64) | of_wave(class.wave32, Candidates::WAVE32)
+}
+
+/// The kinds of a number in `lit()`, which is never inline.
+pub(crate) fn of_literal(kinds: Kinds) -> Kinds {
+    let inline_16 = Kinds::SMALL_NEGATIVE_16 | Kinds::F16_BITS | Kinds::BF16_BITS;
+    let substitutes = [
+        (Kinds::SMALL, Kinds::U8),
+        (inline_16, Kinds::U16),
+        (Kinds::SMALL_NEGATIVE | Kinds::F16_BITS_SIGNED | Kinds::BF16_BITS_SIGNED, Kinds::I16),
+        (Kinds::SMALL_NEGATIVE_32 | Kinds::F32_BITS, Kinds::U32),
+        (Kinds::F32_BITS_SIGNED, Kinds::I32),
+        (Kinds::F64_BITS, Kinds::I64),
+        (from_to(Kinds::FLOAT_INLINE, Kinds::FLOAT_INLINE_BF16), Kinds::FLOAT_16),
+    ];
+    substitutes.iter().find(|(inline, _)| inline.intersects(kinds)).map_or(kinds, |(_, literal)| *literal)
 }
 
 /// Every register that an operand of these kinds could name.
@@ -92,18 +113,18 @@ fn of_special(register: Register) -> Kinds {
 }
 
 #[inline]
-pub fn of_integer(integer: i64, candidate: Candidate) -> Kinds {
+pub fn of_integer(integer: i64, candidates: Candidates) -> Kinds {
     match integer {
         0..=64 => Kinds::SMALL,
         65..=255 => Kinds::U8,
         256..0x3000 => Kinds::U16,
         -16..0 => Kinds::SMALL_NEGATIVE,
-        _ => of_large_integer(integer, candidate),
+        _ => of_large_integer(integer, candidates),
     }
 }
 
-fn of_large_integer(integer: i64, candidate: Candidate) -> Kinds {
-    let is_inline = |format: Format, bits: u64| format.inline_code(bits, candidate).is_some();
+fn of_large_integer(integer: i64, candidates: Candidates) -> Kinds {
+    let is_inline = |format: Format, bits: u64| format.inline_code(bits, candidates.preferred()).is_some();
     // 2.0 has the same bits in both short formats, and so has two kinds.
     let short = |as_f16: Kinds, as_bf16: Kinds, neither: Kinds| {
         let mut kinds = Kinds::empty();
@@ -124,8 +145,8 @@ fn of_large_integer(integer: i64, candidate: Candidate) -> Kinds {
     }
 }
 
-pub fn of_float(float: f64, candidate: Candidate) -> Kinds {
-    let is_inline = |format: Format| format.inline_code(format.bits_of(float), candidate).is_some();
+pub fn of_float(float: f64, candidates: Candidates) -> Kinds {
+    let is_inline = |format: Format| format.inline_code(format.bits_of(float), candidates.preferred()).is_some();
     // A format holds a float unless it overflows, or underflows and loses bits.
     let (short, single) = (f16::from_f64(float), float as f32);
     if float.to_bits() == 0 || is_inline(Format::F64) {

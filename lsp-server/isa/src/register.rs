@@ -123,6 +123,11 @@ impl RegisterFile {
         ["v", "a", "s", "ttmp"].get(self as usize).copied()
     }
 
+    /// Its registers in a message.
+    pub fn plural(self) -> &'static str {
+        ["VGPRs", "AGPRs", "SGPRs", "trap registers"].get(self as usize).unwrap_or(&"special registers")
+    }
+
     /// Whether it holds a value for each lane.
     #[inline]
     pub fn is_vector(self) -> bool {

@@ -2,7 +2,7 @@
 //!
 //! A [`Name`] as written means a [`Mnemonic`] on some [`Candidates`]. A mnemonic has [`Opcode`]s, one for each list of
 //! operands, in the order in which the assembler tries them. An opcode has a [`Slot`] for each operand and modifier.
-//! `build.rs` turns the tables into arrays without pointers, so they cost nothing until they are read.
+//! `build.rs` turns the tables into arrays of plain bytes and numbers, so they cost nothing until they are read.
 
 mod candidates;
 mod class;

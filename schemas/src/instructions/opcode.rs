@@ -7,7 +7,7 @@ use super::class::Class;
 use super::flags::{Encoding, Flags, Implicit, Suffixes, Unit};
 use super::role::Role;
 pub use super::tables::{Access, Slot};
-use super::tables::{CLASSES, FORMS, Form, MNEMONICS, OPCODES, SLOTS, TEXT};
+use super::tables::{CLASSES, MNEMONICS, MnemonicRecord, OPCODES, OpcodeRecord, SLOTS, TRAITS, Traits};
 
 /// The name of an instruction, without a suffix such as `_e64`. An alias is never one.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -18,6 +18,11 @@ pub struct Mnemonic(pub(super) u16);
 pub struct Opcode(pub(super) u16);
 
 impl Mnemonic {
+    #[inline(always)]
+    fn record(self) -> MnemonicRecord {
+        MnemonicRecord::of(&MNEMONICS[self.index()])
+    }
+
     /// In alphabetical order.
     pub fn all() -> impl ExactSizeIterator<Item = Mnemonic> + Clone {
         (0..MNEMONICS.len() as u16).map(Mnemonic)
@@ -31,23 +36,28 @@ impl Mnemonic {
 
     #[inline]
     pub fn name(self) -> &'static str {
-        &TEXT[MNEMONICS[self.index()].text.range()]
+        self.record().text
     }
 
     /// Where it exists under this name.
     #[inline]
     pub fn candidates(self) -> Candidates {
-        MNEMONICS[self.index()].candidates
+        self.record().candidates
     }
 
     /// In the order in which the assembler tries them. The second half of a dual instruction may have none.
     #[inline]
     pub fn opcodes(self) -> impl Iterator<Item = Opcode> + Clone {
-        MNEMONICS[self.index()].opcodes.range().map(|index| Opcode(index as u16))
+        self.record().opcodes.map(|index| Opcode(index as u16))
     }
 }
 
 impl Opcode {
+    #[inline(always)]
+    fn record(self) -> OpcodeRecord {
+        OpcodeRecord::of(&OPCODES[self.index()])
+    }
+
     pub fn all() -> impl ExactSizeIterator<Item = Opcode> + Clone {
         (0..OPCODES.len() as u16).map(Opcode)
     }
@@ -59,30 +69,30 @@ impl Opcode {
     }
 
     #[inline]
-    fn form(self) -> &'static Form {
-        &FORMS[usize::from(OPCODES[self.index()].form)]
+    fn traits(self) -> &'static Traits {
+        &TRAITS[self.record().traits]
     }
 
     #[inline]
     pub fn mnemonic(self) -> Mnemonic {
-        Mnemonic(OPCODES[self.index()].mnemonic)
+        Mnemonic(self.record().mnemonic)
     }
 
     /// The mnemonic after the `::` of a dual instruction.
     #[inline]
     pub fn second(self) -> Option<Mnemonic> {
-        if self.is(Flags::VOPD) { Some(Mnemonic(OPCODES[self.index()].second)) } else { None }
+        if self.is(Flags::VOPD) { Some(Mnemonic(self.record().second)) } else { None }
     }
 
     #[inline]
     pub fn candidates(self) -> Candidates {
-        OPCODES[self.index()].candidates
+        self.record().candidates
     }
 
     /// The operands, and then the modifiers in the order that the assembler demands.
     #[inline]
     pub fn slots(self) -> &'static [Slot] {
-        &SLOTS[self.form().slots.range()]
+        &SLOTS[self.record().slots]
     }
 
     /// The first slot with this role.
@@ -92,7 +102,7 @@ impl Opcode {
 
     #[inline]
     pub fn flags(self) -> Flags {
-        self.form().flags
+        self.traits().flags
     }
 
     /// Whether it has any of these flags.
@@ -103,34 +113,34 @@ impl Opcode {
 
     #[inline]
     pub fn encoding(self) -> Encoding {
-        self.form().encoding
+        self.traits().encoding
     }
 
     #[inline]
     pub fn unit(self) -> Unit {
-        self.form().unit
+        self.traits().unit
     }
 
     /// In bytes, without a literal that it need not have.
     #[inline]
     pub fn size(self) -> u8 {
-        self.form().size
+        self.traits().size
     }
 
     /// The suffixes with which it may be written.
     #[inline]
     pub fn suffixes(self) -> Suffixes {
-        self.form().suffixes
+        self.traits().suffixes
     }
 
     #[inline]
     pub fn implicit_reads(self) -> Implicit {
-        self.form().reads
+        self.traits().reads
     }
 
     #[inline]
     pub fn implicit_writes(self) -> Implicit {
-        self.form().writes
+        self.traits().writes
     }
 }
 

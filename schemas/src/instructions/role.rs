@@ -107,6 +107,15 @@ macro_rules! modifiers {
                     $(Modifier::$variant => $name,)*
                 }
             }
+
+            /// The modifier whose [`Modifier::name`] this is.
+            #[inline]
+            pub fn named(name: &str) -> Option<Modifier> {
+                match name {
+                    $($name => Some(Modifier::$variant),)*
+                    _ => None,
+                }
+            }
         }
     };
 }

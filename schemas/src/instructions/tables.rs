@@ -7,52 +7,116 @@ use super::class::{Class, Kinds, NumberType, SourceSyntax};
 use super::flags::{Encoding, Flags, Implicit, Suffixes, Unit};
 use super::role::{Modifier, Role};
 
-/// Neighbours in another array.
-#[derive(Clone, Copy)]
-pub struct Run(u32, u16);
+/// The records of `$bytes` bytes each in a file of `build.rs`'s.
+macro_rules! records {
+    ($name:literal, $bytes:literal) => {
+        include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".bin")).as_chunks::<$bytes>().0
+    };
+}
 
-impl Run {
-    #[inline]
-    pub fn range(self) -> Range<usize> {
-        self.0 as usize..self.0 as usize + usize::from(self.1)
+static TEXT: &str = include_str!(concat!(env!("OUT_DIR"), "/text.txt"));
+pub static NAME_BUCKETS: &[[u8; 2]] = records!("buckets", 2);
+pub static NAMES: &[[u8; 20]] = records!("names", 20);
+pub static MEANINGS: &[[u8; 10]] = records!("meanings", 10);
+pub static MNEMONICS: &[[u8; 16]] = records!("mnemonics", 16);
+pub static OPCODES: &[[u8; 18]] = records!("opcodes", 18);
+
+/// Takes the fields of a record in order. Once inlined, a field that nothing uses costs nothing.
+pub struct Fields<'a>(pub &'a [u8]);
+
+impl Fields<'_> {
+    #[inline(always)]
+    fn take<const BYTES: usize>(&mut self) -> [u8; BYTES] {
+        let (bytes, rest) = self.0.split_first_chunk().expect("`build.rs` writes whole records");
+        self.0 = rest;
+        *bytes
+    }
+
+    #[inline(always)]
+    pub fn bits(&mut self) -> u64 {
+        u64::from_le_bytes(self.take())
+    }
+
+    #[inline(always)]
+    pub fn number(&mut self) -> u16 {
+        u16::from_le_bytes(self.take())
+    }
+
+    /// Neighbours in another array.
+    #[inline(always)]
+    pub fn run(&mut self) -> Range<usize> {
+        let start = usize::from(self.number());
+        start..start + usize::from(self.number())
+    }
+
+    #[inline(always)]
+    fn text(&mut self) -> &'static str {
+        let start = 2 * usize::from(self.number());
+        TEXT.get(start..start + usize::from(self.number())).unwrap_or_default()
     }
 }
 
 pub struct NameRecord {
-    pub text: Run,
-    pub meanings: Run,
+    pub candidates: Candidates,
+    pub text: &'static str,
+    pub meanings: Range<usize>,
+    pub syntax: usize,
+    pub is_internal: bool,
+}
+
+impl NameRecord {
+    #[inline(always)]
+    pub fn of(record: &[u8; 20]) -> NameRecord {
+        let mut fields = Fields(record);
+        let (candidates, text, meanings) = (Candidates(fields.bits()), fields.text(), fields.run());
+        NameRecord { candidates, text, meanings, syntax: fields.number().into(), is_internal: fields.number() != 0 }
+    }
+}
+
+pub struct MnemonicRecord {
+    pub candidates: Candidates,
+    pub text: &'static str,
+    pub opcodes: Range<usize>,
+}
+
+impl MnemonicRecord {
+    #[inline(always)]
+    pub fn of(record: &[u8; 16]) -> MnemonicRecord {
+        let mut fields = Fields(record);
+        MnemonicRecord { candidates: Candidates(fields.bits()), text: fields.text(), opcodes: fields.run() }
+    }
+}
+
+pub struct OpcodeRecord {
+    pub candidates: Candidates,
+    pub slots: Range<usize>,
+    pub traits: usize,
+    pub mnemonic: u16,
+    /// The mnemonic after `::`, or the first one again.
+    pub second: u16,
+}
+
+impl OpcodeRecord {
+    #[inline(always)]
+    pub fn of(record: &[u8; 18]) -> OpcodeRecord {
+        let mut fields = Fields(record);
+        let (candidates, slots, traits) = (Candidates(fields.bits()), fields.run(), fields.number().into());
+        OpcodeRecord { candidates, slots, traits, mnemonic: fields.number(), second: fields.number() }
+    }
+}
+
+/// What a reader must know of a name before it has chosen an opcode.
+pub struct Syntax {
     /// The bits of the modifiers that any of its opcodes takes.
     pub modifiers: u64,
     /// The fewest operands that stand before a modifier.
     pub first_modifier: u8,
     /// The roles of the first operands, where they have a syntax of their own.
     pub symbolic: [Option<Role>; 3],
-    pub is_internal: bool,
 }
 
-pub struct MnemonicRecord {
-    pub text: Run,
-    pub opcodes: Run,
-    pub candidates: Candidates,
-}
-
-pub struct OpcodeRecord {
-    pub candidates: Candidates,
-    pub mnemonic: u16,
-    /// The mnemonic after `::`, or the first one again.
-    pub second: u16,
-    pub form: u16,
-}
-
-impl OpcodeRecord {
-    const fn new(candidates: u64, mnemonic: u16, second: u16, form: u16) -> OpcodeRecord {
-        OpcodeRecord { candidates: Candidates(candidates), mnemonic, second, form }
-    }
-}
-
-/// What opcodes with the same operands and traits share.
-pub struct Form {
-    pub slots: Run,
+/// What an opcode is, apart from its operands.
+pub struct Traits {
     pub flags: Flags,
     pub encoding: Encoding,
     pub unit: Unit,
