@@ -202,7 +202,7 @@ fn a_kernel_that_cannot_be_added_is_refused() {
     };
     assert!(refusal(&text, SAXPY, None).contains("already defined"));
     assert!(refusal(&text, "k()", Some("gfx900")).contains("is for gfx942"));
-    assert!(refusal(&text.replace("[1, 2]", "[1, 2"), "k()", None).contains("mend"));
+    assert!(refusal(&text.replace("[ 1, 2 ]", "[ 1, 2"), "k()", None).contains("mend"));
     assert!(refusal("", "k()", None).contains("needs a processor"));
 }
 
