@@ -1,14 +1,16 @@
 //! `new`, and the editor actions that write a kernel or one half of it, against the real tools.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use amdhsa_analysis::generate::{self, Signature};
+use amdhsa_analysis::model::Argument;
 use amdhsa_analysis::{Analysis, Options, TextEdit};
 use amdhsa_schemas::processors;
 use rayon::prelude::*;
 use serde_json::Value;
 
-use crate::support::{KERNEL, Project, applied, assemble, run};
+use crate::support::{Project, applied, assemble, compiler_corpus, run};
 
 const SAXPY: &str = "saxpy(float a, const float* x, float* y, int n)";
 
@@ -97,31 +99,59 @@ fn the_layout_is_clangs() {
     }
 }
 
-#[test]
-#[ignore = "needs gcc and clang-22"]
-fn the_host_struct_compiles() {
+/// Requires that gcc and g++ take the header for a source, included twice, and that it asserts each explicit offset.
+fn check_header(text: &str) -> String {
     let project = Project::new();
-    let kernels = PARAMETERS[1..].iter().map(|it| new(&[&format!("k({it})"), "--mcpu=gfx942", "--hidden"]));
-    let awkward = KERNEL.replacen(
-        ".args:\n",
-        ".args:\n      - { .name: class, .offset: 100, .size: 8, .value_kind: global_buffer }\n      \
-        - { .name: \"*/ x\", .offset: 109, .size: 2, .value_kind: by_value }\n      \
-        - { .name: class, .offset: 111, .size: 7, .value_kind: by_value }\n",
-        1,
-    );
-    for text in kernels.chain([awkward]) {
-        let analysis = analyse("k.s", &text, None);
-        let kernel = analysis.kernel(0).unwrap();
-        let source = generate::host_struct(&kernel).unwrap();
-        let explicit = kernel.arguments.iter().filter(|argument| !argument.is_hidden());
-        assert_eq!(source.matches("static_assert(offsetof").count(), explicit.count());
-        project.write("k.c", &source);
-        for (compiler, language) in [("gcc", ["-xc", "-std=c11"]), ("clang-22", ["-xc++", "-std=c++11"])] {
-            let output =
-                project.tool(compiler, &[&language[..], &["-Wall", "-Werror", "-fsyntax-only", "k.c"]].concat());
-            assert_eq!(output.status, 0, "{}\n{source}", output.stderr);
-        }
+    project.write("k.s", text);
+    let output = project.run(&["convert", "k.s", "--to", "c", "-o", "k.h"]);
+    assert_eq!(output.status, 0, "{}", output.stderr);
+    let (header, analysis) = (project.read("k.h"), analyse("k.s", text, None));
+    let is_member = |it: &&Argument<'_>| !it.is_hidden() && it.size.unwrap().value > 0;
+    let explicit = analysis.kernels().map(|kernel| kernel.arguments.iter().filter(is_member).count());
+    assert_eq!(header.matches("static_assert(offsetof").count(), explicit.sum::<usize>());
+    project.write("k.c", "#include \"k.h\"\n#include \"k.h\"\n");
+    for (compiler, standard) in [("gcc", "-std=gnu11"), ("g++", "-std=gnu++20")] {
+        let output = project.tool(compiler, &[standard, "-Wall", "-Wpedantic", "-Werror", "-fsyntax-only", "k.c"]);
+        assert_eq!(output.status, 0, "{}\n{header}", output.stderr);
     }
+    header
+}
+
+#[test]
+#[ignore = "needs gcc and g++"]
+fn the_host_header_compiles_whatever_the_names() {
+    for parameters in &PARAMETERS[1..] {
+        check_header(&new(&[&format!("k({parameters})"), "--mcpu=gfx942", "--hidden"]));
+    }
+    let names = "class class */; linux NULL uint8_t SIZE_MAX assert offsetof __func__ größe 2d k_args \
+        AMDHSA_K_ARGS_H padding_at_12 _Bool static_assert a\\\\ ??/";
+    let argument = |(index, name): (usize, &str)| {
+        let (offset, size) = (13 + 8 * index, [8, 2, 7][index % 3]);
+        format!("      - {{ .name: \"{name}\", .offset: {offset}, .size: {size}, .value_kind: by_value }}\n")
+    };
+    let arguments: String = names.split(' ').enumerate().map(argument).collect();
+    check_header(&new(&["k(int* p, int n)", "--mcpu=gfx942"]).replace("\n...\n", &format!("\n{arguments}...\n")));
+}
+
+#[test]
+#[ignore = "needs clang-22, gcc and g++"]
+fn the_host_header_compiles_for_the_compiler_corpus() {
+    let sources = compiler_corpus().iter().map(|path| std::fs::read_to_string(path).unwrap());
+    // Most builds of a source have the same arguments.
+    let header = |text: &String| Project::new().run_with_input(&["convert", "-", "--to", "c"], text).stdout;
+    let distinct: BTreeMap<_, _> = sources.map(|text| (header(&text), text)).collect();
+    distinct.iter().for_each(|(header, text)| assert_eq!(check_header(text), *header));
+}
+
+#[test]
+fn the_host_struct_is_as_long_as_the_segment() {
+    let text = new(&["k(int* p, int n)", "--mcpu=gfx942"]).replace("segment_size: 12", "segment_size: 32");
+    let header = Project::new().run_with_input(&["convert", "-", "--to", "c"], text).stdout;
+    assert!(
+        header.contains("struct k_args {\n  int32_t *p;\n  int32_t n;\n  uint8_t padding_at_12[20];\n};"),
+        "{header}"
+    );
+    assert!(header.contains("static_assert(sizeof(struct k_args) == 32,"), "{header}");
 }
 
 #[test]

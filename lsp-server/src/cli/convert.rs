@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use amdhsa_analysis::Analysis;
 use amdhsa_analysis::binary::OpenedObject;
 use amdhsa_analysis::convert::{self, Form, Metadata};
+use amdhsa_analysis::generate::host_header;
 use anyhow::{Context, anyhow, bail};
 
 use super::input::Input;
@@ -41,6 +42,8 @@ enum Output {
     Msgpack,
     /// An .amdgpu_metadata block
     Asm,
+    /// A header for C and C++, with a struct of each kernel's arguments
+    C,
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
@@ -93,6 +96,7 @@ fn converted(arguments: &Arguments) -> anyhow::Result<Option<Vec<u8>>> {
         Output::Json => Form::Json,
         Output::Msgpack => Form::MessagePack,
         Output::Asm => Form::Assembly,
+        Output::C => return host_header(chosen, report::note).map(|it| Some(it.into())).map_err(anyhow::Error::msg),
     };
     convert::write(chosen, form).map(Some).map_err(anyhow::Error::msg)
 }

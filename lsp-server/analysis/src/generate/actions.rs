@@ -3,9 +3,10 @@
 use amdhsa_schemas::Format;
 
 use super::entry::KernelEntry;
+use super::host_struct::HostStruct;
 use super::kernel::NewKernel;
 use super::signature::Signature;
-use super::{descriptor, entry, host_struct};
+use super::{descriptor, entry};
 use crate::diagnostic::{TextEdit, quoted};
 use crate::edit::Editor;
 use crate::model::target::Target;
@@ -101,7 +102,7 @@ pub fn descriptor_insertion(kernel: &Kernel<'_>) -> Option<TextEdit<Span>> {
 
 /// Puts the host's struct in a comment above the kernel's block, from where it can be copied.
 pub fn host_struct_comment(model: &Model, kernel: &Kernel<'_>) -> Option<Vec<TextEdit>> {
-    let text = host_struct(kernel).filter(|_| !kernel.block.span.is_expanded())?;
+    let text = HostStruct::of(kernel).ok().filter(|_| !kernel.block.span.is_expanded())?.alone();
     let editor = Editor::new(model);
     let edit = match model.language() {
         Language::Yaml => {

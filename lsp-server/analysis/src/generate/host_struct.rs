@@ -1,138 +1,144 @@
-//! Writes a C struct that has a kernel's argument layout, for the program that launches it.
+//! Writes C structs that have the argument layouts of kernels, for the program that launches them.
 
 use std::fmt::Write;
+use std::path::Path;
 
+use rmpv::Value;
 use rustc_hash::FxHashSet;
 
-use super::types::{Numeric, SCALARS};
-use crate::model::{Argument, Kernel};
+use super::host_member::{Declarator, GUARD_PREFIX, Member, Names, identifier};
+use crate::convert::document::to_yaml;
+use crate::diagnostic::quoted;
+use crate::model::Kernel;
+use crate::yaml::Dialect;
+use crate::{Model, Options};
 
-/// Words that cannot name a member in C or C++, with the macros that the headers or GCC define.
-const RESERVED: &str = "NULL alignas alignof and and_eq asm auto bitand bitor bool break case catch char class \
-    co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype \
-    default delete do double dynamic_cast else enum explicit export extern false float for friend goto if inline \
-    int linux long mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public \
-    register reinterpret_cast requires restrict return short signed sizeof static static_assert static_cast \
-    struct switch template this thread_local throw true try typedef typeid typename typeof typeof_unqual union \
-    unix unsigned using virtual void volatile while xor xor_eq";
+const HEADING: &str = "// Kernel arguments, without the hidden ones. Written by `amdhsa-lsp convert --to c`.";
+const INCLUDES: &str = "#include <assert.h>\n#include <stddef.h>\n#include <stdint.h>\n";
 
-/// An argument that the host passes.
-#[derive(Clone, Debug, Default)]
-struct Member<'a> {
-    name: Option<&'a str>,
-    offset: u64,
-    size: u64,
-    value_kind: &'a str,
-    type_name: Option<&'a str>,
-    /// The old `.value_type`, such as `f32`.
-    value_type: Option<&'a str>,
-    is_const: bool,
-}
-
-/// A type, as the text before and after a member's name.
-struct Declarator {
-    before: String,
-    after: String,
-    alignment: u64,
-}
-
-/// Text that compiles as C11 and as C++11, without the hidden arguments, which the runtime fills in.
-/// `None` if there is no argument, the layout is unknown, or two arguments overlap.
-pub fn host_struct(kernel: &Kernel<'_>) -> Option<String> {
-    let explicit = kernel.arguments.iter().filter(|argument| !argument.is_hidden());
-    let members = explicit.map(Member::of).collect::<Option<_>>().filter(|_| kernel.is_layout_known())?;
-    write(kernel.name()?, members)
-}
-
-fn write(kernel: &str, mut members: Vec<Member>) -> Option<String> {
-    members.retain(|member| member.size > 0);
-    members.sort_by_key(|member| member.offset);
-    let tag = format!("struct {}", identifier(&format!("{kernel}_args")));
-    let (mut body, mut assertions) = (String::new(), String::new());
-    let mut names = Names::default();
-    let (mut end, mut is_packed) = (0, false);
-    for (index, member) in members.iter().enumerate() {
-        let gap = member.offset.checked_sub(end)?;
-        if gap > 0 {
-            _ = writeln!(body, "  uint8_t {}[{gap}];", names.claim(format!("padding_at_{end}")));
+/// A header that compiles as C11 and as C++11, with a struct for each kernel of some V3+ documents.
+/// `remark` is told of each kernel that gets none.
+pub fn host_header(documents: &[Value], mut remark: impl FnMut(&str)) -> Result<String, String> {
+    let mut header = HostHeader::default();
+    for document in documents {
+        let model = Model::new(Path::new("note.yaml"), to_yaml(document, Dialect::V3), &Options::default(), &[]);
+        for kernel in model.kernels() {
+            match HostStruct::of(&kernel) {
+                Ok(host) => header.add(&host),
+                Err(why) => remark(&format!("kernel {} has no struct: {why}", quoted(kernel.name().unwrap_or("")))),
+            }
         }
-        let name = names.claim(member.name.map_or_else(|| format!("arg{index}"), identifier));
-        let Declarator { before, after, alignment } = member.declarator();
-        let note = if member.value_kind == "dynamic_shared_pointer" { " // the bytes of LDS to allocate" } else { "" };
-        _ = writeln!(body, "  {before}{name}{after};{note}");
-        _ = writeln!(assertions, "static_assert(offsetof({tag}, {name}) == {}, \"offset of {name}\");", member.offset);
-        is_packed |= !member.offset.is_multiple_of(alignment);
-        end = member.offset.checked_add(member.size)?;
     }
-    let (pack, unpack) = if is_packed { ("#pragma pack(push, 1)\n", "#pragma pack(pop)\n") } else { ("", "") };
-    let headers = "#include <assert.h>\n#include <stddef.h>\n#include <stdint.h>\n";
-    (end > 0).then(|| format!("{headers}\n{pack}{tag} {{\n{body}}};\n{unpack}\n{assertions}"))
-}
-
-impl<'a> Member<'a> {
-    fn of(argument: &Argument<'a>) -> Option<Member<'a>> {
-        let text = |key| argument.text(key).map(|field| field.value);
-        Some(Member {
-            name: argument.name.filter(|name| !name.is_empty()),
-            offset: u32::try_from(argument.offset?.value).ok()?.into(),
-            size: u32::try_from(argument.size?.value).ok()?.into(),
-            value_kind: argument.kind.map_or("", |kind| &kind.value.name),
-            type_name: text(".type_name"),
-            value_type: text(".value_type"),
-            is_const: argument.entry(".is_const").and_then(|entry| entry.value.boolean()) == Some(true),
-        })
-    }
-
-    fn declarator(&self) -> Declarator {
-        if self.value_kind == "global_buffer" && self.size == 8 {
-            let pointee = self.type_name.and_then(|name| Numeric::named(name.strip_suffix('*')?.trim_end()));
-            let pointee = pointee.map_or("void", |numeric| numeric.scalar.host);
-            let before = format!("{}{pointee} *", if self.is_const { "const " } else { "" });
-            return Declarator { before, after: String::new(), alignment: 8 };
-        }
-        let (element, size) = self.element();
-        let after = if size == self.size { String::new() } else { format!("[{}]", self.size / size) };
-        Declarator { before: format!("{element} "), after, alignment: size }
-    }
-
-    /// The C type of the member, or of its items, and the size of that type.
-    fn element(&self) -> (&'static str, u64) {
-        let named = self.type_name.and_then(Numeric::named);
-        let named = named.filter(|numeric| [false, true].iter().any(|&is_hip| numeric.layout(is_hip).0 == self.size));
-        let whole = |host: String| SCALARS.iter().find(|scalar| scalar.host == host && scalar.size == self.size);
-        let from_value_type = || match self.value_type?.split_at_checked(1)? {
-            ("f", "32") => whole("float".to_owned()),
-            ("f", "64") => whole("double".to_owned()),
-            ("i", bits) => whole(format!("int{bits}_t")),
-            _ => None,
-        };
-        let unsigned = || whole(format!("uint{}_t", self.size.checked_mul(8)?));
-        let scalar = named.map(|numeric| numeric.scalar).or_else(from_value_type).or_else(unsigned);
-        scalar.map_or(("uint8_t", 1), |scalar| (scalar.host, scalar.size))
-    }
-}
-
-fn identifier(name: &str) -> String {
-    let word: String = name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
-    let is_reserved = RESERVED.split(' ').any(|reserved| reserved == word)
-        || ["_t", "_MAX", "_MIN", "_WIDTH"].iter().any(|suffix| word.ends_with(suffix));
-    match word.starts_with(|first: char| first.is_ascii_alphabetic()) {
-        false => format!("arg_{}", word.trim_start_matches('_')),
-        true if is_reserved => word + "_",
-        true => word,
-    }
+    header.text().ok_or_else(|| "no kernel has arguments that make a struct".to_owned())
 }
 
 #[derive(Default)]
-struct Names(FxHashSet<String>);
+struct HostHeader {
+    tags: Names,
+    /// The name of each kernel, with the members of its struct.
+    written: FxHashSet<(String, String)>,
+    guard: Option<String>,
+    structs: String,
+}
 
-impl Names {
-    /// Metadata may give many arguments one name, such as `pad`.
-    fn claim(&mut self, mut name: String) -> String {
-        while !self.0.insert(name.clone()) {
-            _ = write!(name, "_{}", self.0.len());
+/// The explicit arguments of a kernel. The runtime fills in the hidden ones.
+#[derive(Clone, Debug)]
+pub(super) struct HostStruct {
+    kernel: String,
+    /// A line for each member and each gap.
+    body: String,
+    offsets: Vec<(String, u64)>,
+    size: u64,
+    /// The alignment to which members must be cut for the offsets and the size to come out, if any.
+    packing: Option<u64>,
+}
+
+impl HostHeader {
+    /// A kernel that was added before with the same members, as for another processor, is passed over.
+    fn add(&mut self, host: &HostStruct) {
+        if self.written.insert((host.kernel.clone(), host.body.clone())) {
+            let tag = self.tags.claim(host.tag());
+            self.guard.get_or_insert_with(|| format!("{GUARD_PREFIX}{}_H", tag.to_ascii_uppercase()));
+            self.structs.extend(["\n", &host.text(&tag)]);
         }
-        name
+    }
+
+    /// `None` if it has no struct.
+    fn text(&self) -> Option<String> {
+        let (guard, structs) = (self.guard.as_ref()?, &self.structs);
+        Some(format!("{HEADING}\n#ifndef {guard}\n#define {guard}\n\n{INCLUDES}{structs}\n#endif\n"))
+    }
+}
+
+impl HostStruct {
+    /// Fails with a clause that says why the kernel has none.
+    pub fn of(kernel: &Kernel<'_>) -> Result<HostStruct, &'static str> {
+        let explicit = kernel.arguments.iter().filter(|argument| !argument.is_hidden());
+        let members = explicit.map(Member::of).collect::<Option<_>>().filter(|_| kernel.is_layout_known());
+        let members = members.ok_or("the offset or the size of an argument is not known")?;
+        let hidden = kernel.arguments.iter().filter(|argument| argument.is_hidden());
+        let size = hidden.filter_map(|argument| Some(argument.offset?.value)).min();
+        let size = size.or(kernel.integer(".kernarg_segment_size").map(|size| size.value));
+        let size = size.and_then(|size| u32::try_from(size).ok()).unwrap_or(0);
+        HostStruct::new(kernel.name().unwrap_or_default(), members, size.into())
+    }
+
+    /// By itself, with the headers that it needs.
+    pub fn alone(&self) -> String {
+        format!("{INCLUDES}\n{}", self.text(&self.tag()))
+    }
+
+    /// It is filled up to `least_size`.
+    fn new(kernel: &str, mut members: Vec<Member>, least_size: u64) -> Result<HostStruct, &'static str> {
+        members.retain(|member| member.size > 0);
+        members.sort_by_key(|member| member.offset);
+        let (mut body, mut offsets, mut names) = (String::new(), Vec::new(), Names::default());
+        let (mut end, mut widest, mut allowed) = (0, 1, u64::MAX);
+        let fill = |body: &mut String, names: &mut Names, start: u64, end: u64| {
+            if start < end {
+                _ = writeln!(body, "  uint8_t {}[{}];", names.claim(format!("padding_at_{start}")), end - start);
+            }
+        };
+        for (index, member) in members.iter().enumerate() {
+            if member.offset < end {
+                return Err("two of its arguments overlap");
+            }
+            fill(&mut body, &mut names, end, member.offset);
+            let name = names.claim(member.name.map_or_else(|| format!("arg{index}"), |name| identifier(name, "arg")));
+            let Declarator { before, after, alignment } = member.declarator();
+            let is_shared = member.value_kind == "dynamic_shared_pointer";
+            let note = if is_shared { " // the bytes of LDS to allocate" } else { "" };
+            _ = writeln!(body, "  {before}{name}{after};{note}");
+            offsets.push((name, member.offset));
+            widest = widest.max(alignment);
+            if !member.offset.is_multiple_of(alignment) {
+                allowed = allowed.min(1 << member.offset.trailing_zeros());
+            }
+            end = member.offset + member.size;
+        }
+        if offsets.is_empty() {
+            return Err("it takes no arguments");
+        }
+        let size = end.max(least_size);
+        fill(&mut body, &mut names, end, size);
+        let packing = Some(allowed.min(1 << size.trailing_zeros())).filter(|packing| *packing < widest);
+        Ok(HostStruct { kernel: kernel.to_owned(), body, offsets, size, packing })
+    }
+
+    fn tag(&self) -> String {
+        identifier(&format!("{}_args", self.kernel), "kernel")
+    }
+
+    fn text(&self, tag: &str) -> String {
+        let mut text = format!("struct {tag} {{\n{}}};\n", self.body);
+        if let Some(packing) = self.packing {
+            text = format!("#pragma pack(push, {packing})\n{text}#pragma pack(pop)\n");
+        }
+        for (name, offset) in &self.offsets {
+            _ = writeln!(text, "static_assert(offsetof(struct {tag}, {name}) == {offset}, \"offset of {name}\");");
+        }
+        _ = writeln!(text, "static_assert(sizeof(struct {tag}) == {}, \"size of {tag}\");", self.size);
+        text
     }
 }
 
@@ -145,7 +151,7 @@ mod tests {
     }
 
     fn body(members: Vec<Member>) -> Vec<String> {
-        let text = write("k", members).unwrap();
+        let text = HostStruct::new("k", members, 0).unwrap().alone();
         text.lines().filter_map(|line| Some(line.strip_prefix("  ")?.to_owned())).collect()
     }
 
@@ -169,14 +175,31 @@ mod tests {
     }
 
     #[test]
-    fn only_a_misaligned_member_packs_the_struct() {
-        assert!(write("k", vec![value("n", 4, 8)]).unwrap().contains("#pragma pack"));
-        assert!(!write("k", vec![value("n", 8, 8)]).unwrap().contains("#pragma pack"));
+    fn a_struct_is_packed_only_as_far_as_its_offsets_and_size_need() {
+        let packing = |offset, size| HostStruct::new("k", vec![value("n", offset, 8)], size).unwrap().packing;
+        assert_eq!([packing(8, 16), packing(4, 16), packing(0, 12), packing(1, 16)], [None, Some(4), Some(4), Some(1)]);
+    }
+
+    #[test]
+    fn a_struct_fills_its_segment() {
+        let text = HostStruct::new("k", vec![value("n", 0, 4)], 16).unwrap().alone();
+        assert!(text.contains("padding_at_4[12];") && text.contains("sizeof(struct k_args) == 16"), "{text}");
     }
 
     #[test]
     fn overlapping_arguments_have_no_struct() {
-        assert_eq!(write("k", vec![value("a", 0, 8), value("b", 4, 4)]), None);
-        assert_eq!(write("k", Vec::new()), None);
+        assert!(HostStruct::new("k", vec![value("a", 0, 8), value("b", 4, 4)], 0).is_err());
+        assert!(HostStruct::new("k", Vec::new(), 8).is_err());
+    }
+
+    #[test]
+    fn a_header_has_each_layout_once_under_a_tag_of_its_own() {
+        let mut header = HostHeader::default();
+        for (kernel, size) in [("a.b", 4), ("a.b", 4), ("a_b", 4), ("a.b", 8)] {
+            header.add(&HostStruct::new(kernel, vec![value("n", 0, size)], 0).unwrap());
+        }
+        let text = header.text().unwrap();
+        let tags: Vec<_> = text.lines().filter_map(|line| line.strip_prefix("struct ")).collect();
+        assert_eq!(tags, ["a_b_args {", "a_b_args_1 {", "a_b_args_2 {"]);
     }
 }

@@ -3,6 +3,7 @@
 mod actions;
 mod descriptor;
 mod entry;
+mod host_member;
 mod host_struct;
 mod kernel;
 mod parameter;
@@ -13,6 +14,6 @@ mod types;
 
 pub use actions::{descriptor_for_entry, entry_for_descriptor, host_struct_comment, new_kernel};
 pub use actions::{descriptor_insertion, entry_insertion};
-pub use host_struct::host_struct;
+pub use host_struct::host_header;
 pub use kernel::NewKernel;
 pub use signature::{Signature, SignatureError};

@@ -24,7 +24,7 @@ pub(super) struct WrittenBlock<'a> {
 
 impl<'a> WrittenBlock<'a> {
     pub fn parse(code: &'a str, range: Range<usize>, is_template: bool) -> Self {
-        let yaml = code[range.clone()].trim_end();
+        let yaml = code.get(range.clone()).unwrap_or_default().trim_end();
         // In a macro, `"\name"` is a parameter and not a bad escape.
         let readable = if is_template { yaml.replace('\\', "$") } else { yaml.to_owned() };
         Self { tree: Tree::parse(&readable, LAST_JUDGE_OF_V2), yaml, start: range.start, is_template }
@@ -42,6 +42,11 @@ impl<'a> WrittenBlock<'a> {
         let mut reader = Reader::new(Format::V2, LAST_JUDGE_OF_V2);
         reader.replace = &as_written;
         Some(reader.document(self.tree.root()?)).filter(|document| document.is_map() && reader.unknown.is_none())
+    }
+
+    /// Its YAML comments, which the assembler leaves in.
+    pub fn comments(&self) -> impl Iterator<Item = usize> {
+        self.tree.comments().map(|offset| self.start + offset)
     }
 
     pub fn root(&self) -> Origin<'_> {

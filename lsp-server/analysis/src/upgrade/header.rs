@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use amdhsa_schemas::Processor;
 
-use super::statements::Statement;
+use super::statements::Item;
 use super::{Context, Remark};
 use crate::convert::v2::{HeaderFields, processor_by_isa};
 use crate::diagnostic::quoted;
@@ -44,7 +44,7 @@ impl<'a> Header<'a> {
     /// `block` runs from the begin directive through the end directive.
     pub fn read(
         name: &'a str,
-        block: &[Statement<'a>],
+        block: &[Item<'a>],
         target: &Target,
         context: &Context<'_>,
         remarks: &mut Vec<Remark>,

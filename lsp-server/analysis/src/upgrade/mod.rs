@@ -12,6 +12,7 @@ use std::borrow::Cow;
 use amdhsa_schemas::{Format, Processor};
 use rustc_hash::FxHashMap;
 
+use crate::asm::Statements;
 use crate::edit::Editor;
 use crate::model::target::Target;
 use crate::{FileId, Language, Location, Model, TextEdit};
@@ -56,8 +57,14 @@ pub fn upgrade(model: &Model) -> Result<Upgrade, Remark> {
     if model.language() == Language::Json {
         return Err(Remark { offset: 0, message: "use `convert --to json` to give JSON the keys of V5".into() });
     }
-    let source = statements::uncomment(text, is_assembly);
-    let statements = if is_assembly { statements::statements(&source.code) } else { Vec::new() };
+    let (source, statements);
+    if is_assembly {
+        let written = Statements::new(text).preprocessed(model.language() == Language::PreprocessedAssembly);
+        source = statements::uncomment(written);
+        statements = statements::items(written, &source.code);
+    } else {
+        (source, statements) = (statements::Uncommented { code: text.to_owned(), comments: Vec::new() }, Vec::new());
+    }
     let context = Context::new(model);
     let rewriter =
         Rewriter { text, source: &source, statements: &statements, context: &context, upgrade: <_>::default() };
@@ -73,9 +80,8 @@ pub fn upgrade(model: &Model) -> Result<Upgrade, Remark> {
 
 /// Whether an assembly text has anything of V2, even where the assembler would pass over it.
 pub fn is_written_for_v2(text: &str) -> bool {
-    let code = statements::uncomment(text, true).code;
-    rewrite::SYMBOLS.iter().any(|(old, _)| code.contains(old))
-        || statements::statements(&code).iter().any(|statement| V2_DIRECTIVES.contains(&statement.word))
+    let is_of_v2 = |word: &str| V2_DIRECTIVES.contains(&word) || rewrite::SYMBOLS.iter().any(|(old, _)| *old == word);
+    Statements::new(text).any(|statement| statement.code().any(|token| is_of_v2(token.text)))
 }
 
 fn text_of(model: &Model, file: FileId) -> Cow<'_, str> {

@@ -9,12 +9,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::block::{Origin, WrittenBlock, block_lines};
 use super::comments::{Line, weave};
 use super::header::{HEADER_BEGIN, HEADER_END, Header, literal};
-use super::statements::{METADATA_BEGIN, METADATA_END, Statement, Uncommented};
+use super::statements::{Item, METADATA_BEGIN, METADATA_END, Uncommented};
 use super::{Context, Remark, Upgrade, V2_DIRECTIVES, descriptor};
 use crate::convert::v2::Converter;
 use crate::convert::v2::processor_by_isa;
 use crate::edit::Editor;
 use crate::model::target::{Target, TargetId};
+use crate::text::line_end;
 use crate::{FileId, Location};
 
 const VERSION_DIRECTIVE: &str = ".amdhsa_code_object_version 5";
@@ -32,7 +33,7 @@ pub(super) const SYMBOLS: [(&str, &str); 5] = [
 pub(super) struct Rewriter<'a> {
     pub text: &'a str,
     pub source: &'a Uncommented,
-    pub statements: &'a [Statement<'a>],
+    pub statements: &'a [Item<'a>],
     pub context: &'a Context<'a>,
     pub upgrade: Upgrade,
 }
@@ -64,7 +65,7 @@ impl<'a> Rewriter<'a> {
         let block = WrittenBlock::parse(&self.source.code, whole.clone(), false);
         let lines = self.convert(&block, 0, &self.context.target(None), &FxHashMap::default())?;
         let between_directives = lines.get(1..lines.len() - 1).unwrap_or_default();
-        self.replace(whole.clone(), self.weave(between_directives, &whole) + "\n");
+        self.replace(whole.clone(), self.weave_yaml(between_directives, &whole, &block) + "\n");
         Ok(self.upgrade)
     }
 
@@ -85,7 +86,7 @@ impl<'a> Rewriter<'a> {
         first.unwrap_or_else(|| self.context.target(None))
     }
 
-    fn named_processor(&self, statement: &Statement<'_>) -> Option<&'static Processor> {
+    fn named_processor(&self, statement: &Item<'_>) -> Option<&'static Processor> {
         if let Some(id) = TargetId::parse(statement.operands.trim_matches('"')) {
             let (major, rest) = id.processor.strip_prefix("gfx")?.split_at_checked(1)?;
             let by_stepping = || processor_by_isa([major.parse().ok()?, 0, u32::from_str_radix(rest, 16).ok()?]);
@@ -167,7 +168,7 @@ impl<'a> Rewriter<'a> {
         lines[0].source = Some(range.start);
         // The YAML starts at column 0, and so should the directives around it.
         let start = range.start - self.indent(range.start).len();
-        self.replace(start..range.end, self.weave(&lines, &range));
+        self.replace(start..range.end, self.weave_yaml(&lines, &range, &block));
         Ok(())
     }
 
@@ -274,6 +275,9 @@ impl<'a> Rewriter<'a> {
                 open = open.or(Some(index));
             } else if statement.word == end {
                 spans.extend(open.take().map(|start| start..index + 1));
+            } else if open.is_some() && statement.word.starts_with('#') {
+                let message = format!("a line of the preprocessor has no sure place in what replaces `{begin}`");
+                return Err(Remark { offset: statement.range.start, message });
             }
         }
         match open.map(|index| self.statements[index].range.start) {
@@ -308,16 +312,29 @@ impl<'a> Rewriter<'a> {
     }
 
     fn weave(&self, lines: &[Line], replaced: &Range<usize>) -> String {
+        weave(lines, self.text, self.comments_in(replaced))
+    }
+
+    fn weave_yaml(&self, lines: &[Line], replaced: &Range<usize>, block: &WrittenBlock<'_>) -> String {
+        let mut comments = self.comments_in(replaced).to_vec();
+        comments.extend(block.comments().map(|start| start..line_end(self.text, start)));
+        comments.sort_by_key(|comment| comment.start);
+        // A YAML comment takes the rest of its line, with any comment of the assembler's.
+        comments.dedup_by(|later, earlier| later.start < earlier.end);
+        weave(lines, self.text, &comments)
+    }
+
+    fn comments_in(&self, range: &Range<usize>) -> &[Range<usize>] {
         let comments = &self.source.comments;
         let first_from = |offset| comments.partition_point(|comment| comment.start < offset);
-        weave(lines, self.text, &comments[first_from(replaced.start)..first_from(replaced.end)])
+        comments.get(first_from(range.start)..first_from(range.end)).unwrap_or_default()
     }
 
     fn replace(&mut self, range: Range<usize>, text: String) {
         self.upgrade.edits.push(self.editor().replace_at(in_main(range), &text));
     }
 
-    fn remove(&mut self, statement: &Statement<'_>) {
+    fn remove(&mut self, statement: &Item<'_>) {
         self.upgrade.edits.push(self.editor().remove_statement_at(in_main(statement.range.clone())));
     }
 

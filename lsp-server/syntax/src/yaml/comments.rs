@@ -1,9 +1,19 @@
-//! Text that the assembler takes for a comment.
+//! Comments: YAML's own, and text that the assembler takes for one.
 
 use super::{Cut, Scalar, Style, Tree};
 use crate::fault::{FaultKind, Faults, TextEdit};
-use crate::text::line_around;
+use crate::text::{line_around, lines_from};
 use crate::words::quoted;
+
+impl Tree {
+    /// The offset of the `#` that starts each comment.
+    pub fn comments(&self) -> impl Iterator<Item = usize> {
+        let is_in_scalar = |at: usize| self.scalar_before(at).is_some_and(|scalar| at < scalar.range().end);
+        lines_from(&self.source.text, 0).filter_map(move |line| {
+            line.text.match_indices('#').map(|(column, _)| line.start + column).find(|at| !is_in_scalar(*at))
+        })
+    }
+}
 
 pub(super) fn report_cut_text(tree: &Tree, cuts: &[Cut], report: &mut Faults) {
     for cut in cuts {
