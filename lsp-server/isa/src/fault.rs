@@ -37,6 +37,8 @@ pub enum FaultKind {
     /// A warning: a symbol that is not set looks like a register or a modifier, and the assembler takes it for a
     /// relocation. It is void if the symbol is defined later.
     SymbolLikeRegister,
+    /// A hint: the line was written for another generation or wave size, and `retarget` can respell it.
+    Outdated,
     /// A number is needed here and now, but the range holds a symbol that is not set yet. The assembler rejects that
     /// unless the symbol comes from its command line, which only the caller can judge. The value counts as unknown.
     UnsetSymbol,
@@ -54,7 +56,7 @@ pub struct Fix {
 impl FaultKind {
     /// Whether the assembler is sure to reject the line.
     pub fn is_error(self) -> bool {
-        !matches!(self, Self::Limit | Self::Truncated | Self::SymbolLikeRegister | Self::UnsetSymbol)
+        !matches!(self, Self::Limit | Self::Truncated | Self::SymbolLikeRegister | Self::Outdated | Self::UnsetSymbol)
     }
 }
 

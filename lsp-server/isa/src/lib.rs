@@ -3,13 +3,20 @@
 //! This crate knows one statement at a time, and nothing of files, macros or rules. A line is judged for a set of
 //! [`Candidates`] at once, since most sources name no processor.
 
+pub mod checks;
 mod constant;
+pub mod describe;
 mod effects;
 mod fault;
 mod instruction;
 pub mod kinds;
+mod matrix;
+pub mod named;
 mod register;
 mod register_set;
+#[cfg(test)]
+mod testing;
+mod trial;
 
 pub use amdhsa_schemas::instructions::{
     Access, Candidate, Candidates, Class, Encoding, Flags, Implicit, Kinds, Mnemonic, Modifier, Name, NumberType,
@@ -18,5 +25,6 @@ pub use amdhsa_schemas::instructions::{
 pub use constant::Constant;
 pub use fault::{Fault, FaultKind, Fix, Verdict};
 pub use instruction::{Instruction, Operand, SourceModifiers, Value};
+pub use matrix::Matrix;
 pub use register::{Half, Register, RegisterFile, SPECIAL_REGISTERS};
 pub use register_set::RegisterSet;

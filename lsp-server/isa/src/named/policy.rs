@@ -31,12 +31,15 @@ pub mod bits {
     pub const BYPASS: i64 = 1 << 10;
     pub const SCALE_OFFSET: i64 = 1 << 11;
 
+    pub const HINT_NON_TEMPORAL: i64 = 1;
     /// The hint that means `BYPASS` at system scope, and `LU` or `WB` at any other.
     pub const HINT_BYPASS: i64 = 3;
     pub const HINT_CASCADE: i64 = 4;
 }
 
 pub(crate) const HINTED: Candidates = Candidates::since(12, 0);
+/// Where `sc0`, `sc1` and `nt` have replaced the older flags.
+pub(crate) const WITH_SCOPE_BITS: Candidates = Candidates::since(9, 4).and(Candidates::major(9));
 const WITH_SCALE_OFFSET: Candidates = Candidates::since(12, 5);
 
 pub(super) fn begins_with(word: &str) -> bool {

@@ -1,0 +1,72 @@
+//! The files and the alignment of vector registers.
+
+use amdhsa_schemas::instructions::{Candidates, Flags, Opcode, Role, features};
+
+use super::subject::{Check, Needs, Subject, is_named};
+use crate::instruction::Operand;
+use crate::register::{Register, RegisterFile};
+use crate::trial::Outcome;
+
+const CDNA2_AND_LATER: Candidates = features::VGPR_ALIGN2.and(Candidates::major(9));
+
+pub(super) const ONE_FILE: Check = Check {
+    applies: |opcode| opcode.is(Flags::FLAT | Flags::BUFFER | Flags::MIMG | Flags::DS),
+    needs: Needs::Agpr,
+    run: |subject| {
+        let data = subject.instruction.operands().filter(|it| matches!(it.role, Role::Dst | Role::Data | Role::Data1));
+        let in_file = |file| data.clone().find(|it| it.value.register().is_some_and(|register| register.file == file));
+        let Some(agpr) = in_file(RegisterFile::Agpr) else { return Ok(()) };
+        if !subject.is_on(CDNA2_AND_LATER) {
+            return subject
+                .fail(&agpr, || "memory instructions can use AGPRs only on gfx90a, gfx942 and gfx950".to_owned());
+        }
+        let Some(vgpr) = in_file(RegisterFile::Vgpr) else { return Ok(()) };
+        subject.fail(if agpr.range().start < vgpr.range().start { &vgpr } else { &agpr }, || {
+            let (agpr, vgpr) = (subject.shown(&agpr), subject.shown(&vgpr));
+            format!("the data and the result must be all AGPRs or all VGPRs, unlike {agpr} and {vgpr}")
+        })
+    },
+};
+
+/// Whether its result may start at an odd register, as three registers of 6-bit values may.
+fn has_free_result(opcode: Opcode) -> bool {
+    is_named(opcode, &["ds_read_b96_tr_b6", "ds_load_tr6_b96", "global_load_tr6_b96"])
+}
+
+pub(super) const EVEN_TUPLES: Check = Check {
+    applies: |opcode| opcode.candidates().intersects(features::VGPR_ALIGN2),
+    needs: Needs::OddTuple,
+    run: |subject| {
+        let is_exempt = |operand: &Operand| operand.role == Role::Dst && has_free_result(subject.instruction.opcode());
+        let mut tuples = subject.instruction.operands().filter(|it| it.value.register().is_some_and(|it| it.count > 1));
+        tuples.try_for_each(|it| {
+            if is_exempt(&it) { Ok(()) } else { require_even(subject, &it, "several vector registers") }
+        })
+    },
+};
+
+pub(super) const EVEN_GWS_DATA: Check = Check {
+    applies: |opcode| opcode.is(Flags::GWS),
+    needs: Needs::Nothing,
+    run: |subject| {
+        subject.instruction.operands().try_for_each(|it| require_even(subject, &it, "the data of `ds_gws_…`"))
+    },
+};
+
+fn require_even(subject: &Subject<'_>, operand: &Operand, what: &str) -> Outcome {
+    match operand.value.register() {
+        Some(register)
+            if register.file.is_vector() && register.first % 2 == 1 && subject.is_on(features::VGPR_ALIGN2) =>
+        {
+            let neighbours = [register.first + 1, register.first - 1].map(|first| Register { first, ..register });
+            subject.fail_with_registers(operand, &neighbours, || {
+                format!(
+                    "{} starts at an odd register, but on {} {what} must start at an even one",
+                    subject.shown(operand),
+                    subject.processors()
+                )
+            })
+        }
+        _ => Ok(()),
+    }
+}
