@@ -6,7 +6,7 @@
   field: [0, 0, 32]
   unit: bytes
   v2_field: workgroup_group_segment_byte_size
-  doc: The LDS that each work-group needs, without what a launch adds. HIP and OpenCL use the metadata's `.group_segment_fixed_size`, so keep the two equal.
+  doc: The LDS that each work-group needs, without what a launch adds. It is handed out in granules of 256 to 2,048 bytes. HIP and OpenCL use the metadata's `.group_segment_fixed_size`, so keep the two equal.
 - name: .amdhsa_private_segment_fixed_size
   field: [4, 0, 32]
   unit: bytes
@@ -25,7 +25,7 @@
   known_on_the_spot: true
   unit: registers
   v2_field: user_sgpr_count
-  doc: The user SGPRs, which start at `s0`. The work-group ids come after them. It must cover all that the `.amdhsa_user_sgpr_` directives enable.
+  doc: The user SGPRs, which start at `s0`. The system SGPRs come after them, which before gfx12 start with the work-group ids. It must cover all that the `.amdhsa_user_sgpr_` directives enable.
 - name: .amdhsa_user_sgpr_private_segment_buffer
   field: [56, 0, 1]
   processors: { without: architected-flat-scratch }
@@ -85,7 +85,7 @@
   user_sgprs: 1
   holds: preloaded arguments
   unit: dwords
-  doc: How much of the kernarg segment arrives in user SGPRs, after the other user SGPRs, so that the kernel need not load it.
+  doc: How much of the kernarg segment arrives in user SGPRs, after the other user SGPRs, so that the kernel need not load it. An MI210 cannot preload.
 - name: .amdhsa_user_sgpr_kernarg_preload_offset
   field: [58, 7, 9]
   processors: { with: kernarg-preload }
@@ -99,7 +99,7 @@
   default: wave32
   known_on_the_spot: true
   v2_field: enable_wavefront_size32
-  doc: 1 runs waves of 32 lanes, and 0 waves of 64. It must suit the code, since the two use `exec` and `vcc` differently.
+  doc: 1 runs waves of 32 lanes, and 0 waves of 64, which gfx1250 and gfx1251 lack. It must suit the code, since the two use `exec` and `vcc` differently.
 - name: .amdhsa_uses_dynamic_stack
   field: [56, 11, 1]
   since_llvm: 15
@@ -114,23 +114,26 @@
   field: [52, 7, 1]
   default: { fixed: 1 }
   holds: work-group id X
+  trap_register: { ttmp: 9 }
   v2_field: enable_sgpr_workgroup_id_x
-  doc: Puts the work-group's index in X in an SGPR after the user SGPRs.
+  doc: Puts the work-group's index in X in an SGPR after the user SGPRs. From gfx12 it arrives in `ttmp9` instead.
 - name: .amdhsa_system_sgpr_workgroup_id_y
   field: [52, 8, 1]
   holds: work-group id Y
+  trap_register: { ttmp: 7, bits: [0, 15] }
   v2_field: enable_sgpr_workgroup_id_y
-  doc: Puts the work-group's index in Y in an SGPR after the user SGPRs.
+  doc: Puts the work-group's index in Y in an SGPR after the user SGPRs. From gfx12 it arrives in the low half of `ttmp7` instead.
 - name: .amdhsa_system_sgpr_workgroup_id_z
   field: [52, 9, 1]
   holds: work-group id Z
+  trap_register: { ttmp: 7, bits: [16, 31] }
   v2_field: enable_sgpr_workgroup_id_z
-  doc: Puts the work-group's index in Z in an SGPR after the user SGPRs.
+  doc: Puts the work-group's index in Z in an SGPR after the user SGPRs. From gfx12 it arrives in the high half of `ttmp7` instead.
 - name: .amdhsa_system_sgpr_workgroup_info
   field: [52, 10, 1]
   holds: work-group info
   v2_field: enable_sgpr_workgroup_info
-  doc: Puts the number of waves in the work-group, and a flag for the first of them, in an SGPR after the work-group ids.
+  doc: Puts the number of waves in the work-group, and a flag for the first of them, in the next system SGPR.
 - name: .amdhsa_system_sgpr_private_segment_wavefront_offset
   field: [52, 0, 1]
   processors: { without: architected-flat-scratch }
@@ -168,7 +171,7 @@
   encoded: true
   processors: { from: [12, 5] }
   since_llvm: 22
-  doc: The named barriers that a work-group needs, in blocks of four.
+  doc: The named barriers that a work-group needs. They are handed out in blocks of four, up to 16.
 - name: .amdhsa_reserve_vcc
   max: 1
   default: { fixed: 1 }
@@ -216,7 +219,7 @@
   field: [44, 16, 1]
   processors: { with: unified-vgprs }
   default: tg-split
-  doc: Lets the waves of one work-group run on different compute units, where they can share no LDS.
+  doc: Lets the waves of one work-group run on different compute units, where they can use neither LDS nor `s_barrier`.
 - name: .amdhsa_workgroup_processor_mode
   field: [48, 29, 1]
   processors: { with: wgp-mode }

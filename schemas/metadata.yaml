@@ -169,7 +169,7 @@ kernel: &kernel
       required: true
       unit: work-items
       example: "64"
-      doc: The lanes of a wave, which are 64 before gfx10, and 32 or 64 from then on.
+      doc: The lanes of a wave, which are 64 before gfx10, 32 on gfx1250 and gfx1251, and either on the others.
       when_wrong: The hardware follows `.amdhsa_wavefront_size32` in the descriptor. This value can only mislead occupancy queries.
     - name: .sgpr_count
       type: integer

@@ -7,27 +7,29 @@ register-files:
   - &rdna-wave64 { total: 512, granule: 8, block: 4, addressable: 256 }
   - &large-wave32 { total: 1536, granule: 24, block: 8, addressable: 256 }
   - &large-wave64 { total: 768, granule: 12, block: 4, addressable: 256 }
-  - &gfx6-sgprs [[48, 10], [56, 9], [64, 8], [72, 7], [80, 6]]
-  - &gfx8-sgprs [[80, 10], [88, 9], [100, 8]]
+  - &gfx6-sgprs { granule: 8, with_flat_scratch: 4, steps: [[48, 10], [56, 9], [64, 8], [72, 7], [80, 6]] }
+  - &gfx8-sgprs { granule: 16, with_xnack: 4, with_flat_scratch: 6, steps: [[80, 10], [88, 9], [100, 8]] }
 
 hardware:
-  - &gfx6 { architecture: GCN 1, max_waves: 10, wave64: *gcn, addressable_sgprs: 104, sgpr_steps: *gfx6-sgprs, max_user_sgprs: 16, lds_bytes: 32768, lds_granule: 256 }
-  - &gfx7 { architecture: GCN 2, max_waves: 10, wave64: *gcn, addressable_sgprs: 104, sgpr_steps: *gfx6-sgprs, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 512 }
-  - &gfx8 { architecture: GCN 3 and 4, max_waves: 10, wave64: *gcn, addressable_sgprs: 102, sgpr_steps: *gfx8-sgprs, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 512 }
-  - &gfx9 { architecture: GCN 5, max_waves: 10, wave64: *gcn, addressable_sgprs: 102, sgpr_steps: *gfx8-sgprs, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 512, features: [xnack] }
-  - &cdna1 { architecture: CDNA 1, max_waves: 10, wave64: *gcn, addressable_sgprs: 102, sgpr_steps: *gfx8-sgprs, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 512, features: [xnack, sramecc, agprs] }
-  - &cdna2 { architecture: CDNA 2, max_waves: 8, wave64: *cdna, addressable_sgprs: 102, sgpr_steps: *gfx8-sgprs, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 512,
+  - &gfx6 { architecture: GCN 1, max_waves: 10, wave64: *gcn, addressable_sgprs: 104, sgpr_file: *gfx6-sgprs, max_user_sgprs: 16, lds_bytes: 32768, lds_granule: 256, scalar_offset_unit: 4 }
+  - &gfx7 { architecture: GCN 2, max_waves: 10, wave64: *gcn, addressable_sgprs: 104, sgpr_file: *gfx6-sgprs, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 512, scalar_offset_unit: 4 }
+  - &gfx8 { architecture: GCN 3 and 4, max_waves: 10, wave64: *gcn, addressable_sgprs: 102, sgpr_file: *gfx8-sgprs, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 512 }
+  - &gfx9 { architecture: GCN 5, max_waves: 10, wave64: *gcn, addressable_sgprs: 102, sgpr_file: *gfx8-sgprs, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 512, features: [xnack] }
+  - &cdna1 { architecture: CDNA 1, max_waves: 10, wave64: *gcn, addressable_sgprs: 102, sgpr_file: *gfx8-sgprs, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 512, features: [xnack, sramecc, agprs] }
+  - &cdna2 { architecture: CDNA 2, max_waves: 8, wave64: *cdna, addressable_sgprs: 102, sgpr_file: *gfx8-sgprs, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 512,
       features: [xnack, sramecc, agprs, unified-vgprs, kernarg-preload, packed-workitem-id] }
-  - &cdna3 { architecture: CDNA 3, max_waves: 8, wave64: *cdna, addressable_sgprs: 102, sgpr_steps: *gfx8-sgprs, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 512,
+  - &cdna3 { architecture: CDNA 3, max_waves: 8, wave64: *cdna, addressable_sgprs: 102, sgpr_file: *gfx8-sgprs, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 512,
       features: &cdna3-features [xnack, sramecc, agprs, unified-vgprs, kernarg-preload, packed-workitem-id, architected-flat-scratch] }
-  - &cdna4 { architecture: CDNA 4, max_waves: 8, wave64: *cdna, addressable_sgprs: 102, sgpr_steps: *gfx8-sgprs, max_user_sgprs: 16, lds_bytes: 163840, lds_granule: 1280, features: *cdna3-features }
+  - &cdna4 { architecture: CDNA 4, max_waves: 8, wave64: *cdna, addressable_sgprs: 102, sgpr_file: *gfx8-sgprs, max_user_sgprs: 16, lds_bytes: 163840, lds_granule: 1280, features: *cdna3-features }
   - &rdna1 { architecture: RDNA 1, max_waves: 20, addressable_sgprs: 106, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 512, features: [xnack, wgp-mode],
       wave32: { total: 1024, granule: 8, block: 8, addressable: 256 }, wave64: { total: 512, granule: 4, block: 4, addressable: 256 } }
-  - &rdna2 { architecture: RDNA 2, max_waves: 16, wave32: *rdna-wave32, wave64: *rdna-wave64, addressable_sgprs: 106, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 512, features: [wgp-mode] }
-  - &rdna3 { architecture: RDNA 3, max_waves: 16, wave32: *rdna-wave32, wave64: *rdna-wave64, addressable_sgprs: 106, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 512,
+  - &rdna2 { architecture: RDNA 2, max_waves: 16, wave32: *rdna-wave32, wave64: *rdna-wave64, addressable_sgprs: 106, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 1024, features: [wgp-mode] }
+  - &rdna3 { architecture: RDNA 3, max_waves: 16, wave32: *rdna-wave32, wave64: *rdna-wave64, addressable_sgprs: 106, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 1024,
       features: &rdna3-features [wgp-mode, packed-workitem-id, architected-flat-scratch] }
-  - &rdna3-large { architecture: RDNA 3, max_waves: 16, wave32: *large-wave32, wave64: *large-wave64, addressable_sgprs: 106, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 512, features: *rdna3-features }
-  - &rdna4 { architecture: RDNA 4, max_waves: 16, wave32: *large-wave32, wave64: *large-wave64, addressable_sgprs: 106, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 512,
+  - &rdna3-large { architecture: RDNA 3, max_waves: 16, wave32: *large-wave32, wave64: *large-wave64, addressable_sgprs: 106, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 1024, features: *rdna3-features }
+  - &rdna35 { architecture: RDNA 3.5, max_waves: 16, wave32: *rdna-wave32, wave64: *rdna-wave64, addressable_sgprs: 106, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 1024, features: *rdna3-features }
+  - &rdna35-large { architecture: RDNA 3.5, max_waves: 16, wave32: *large-wave32, wave64: *large-wave64, addressable_sgprs: 106, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 1024, features: *rdna3-features }
+  - &rdna4 { architecture: RDNA 4, max_waves: 16, wave32: *large-wave32, wave64: *large-wave64, addressable_sgprs: 106, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 1024,
       features: [wgp-mode, packed-workitem-id, architected-flat-scratch, architected-sgprs] }
   - &gfx125 { architecture: GFX 12.5, max_waves: 16, addressable_sgprs: 106, max_user_sgprs: 32, lds_bytes: 327680, lds_granule: 2048,
       wave32: { total: 1024, granule: 16, block: 16, addressable: 1024 }, wave64: { total: 512, granule: 8, block: 8, addressable: 512 },
@@ -80,12 +82,23 @@ processors:
   - { name: gfx1102, version: [11, 0, 2], machine: 0x47, hardware: *rdna3, features: [user-sgpr-init-bug], since_llvm: 15, products: Radeon RX 7600 }
   - { name: gfx1103, version: [11, 0, 3], machine: 0x44, hardware: *rdna3, since_llvm: 15, products: Radeon 780M }
   - { name: gfx11-generic, version: [11, 0, 3], machine: 0x54, hardware: *rdna3, features: [generic, user-sgpr-init-bug], since_llvm: 19, products: runs on gfx1100 to gfx1153 }
-  - { name: gfx1150, version: [11, 5, 0], machine: 0x43, hardware: *rdna3, since_llvm: 17, products: Radeon 890M }
-  - { name: gfx1151, version: [11, 5, 1], machine: 0x4a, hardware: *rdna3-large, since_llvm: 17, products: Radeon 8060S }
-  - { name: gfx1152, version: [11, 5, 2], machine: 0x55, hardware: *rdna3, since_llvm: 19, products: Radeon 860M }
-  - { name: gfx1153, version: [11, 5, 3], machine: 0x58, hardware: *rdna3, since_llvm: 20 }
+  - { name: gfx1150, version: [11, 5, 0], machine: 0x43, hardware: *rdna35, since_llvm: 17, products: Radeon 890M }
+  - { name: gfx1151, version: [11, 5, 1], machine: 0x4a, hardware: *rdna35-large, since_llvm: 17, products: Radeon 8060S }
+  - { name: gfx1152, version: [11, 5, 2], machine: 0x55, hardware: *rdna35, since_llvm: 19, products: Radeon 860M }
+  - { name: gfx1153, version: [11, 5, 3], machine: 0x58, hardware: *rdna35, since_llvm: 20 }
   - { name: gfx1200, version: [12, 0, 0], machine: 0x48, hardware: *rdna4, since_llvm: 18, products: Radeon RX 9060 }
   - { name: gfx12-generic, version: [12, 0, 0], machine: 0x59, hardware: *rdna4, features: [generic], since_llvm: 19, products: runs on gfx1200 and gfx1201 }
   - { name: gfx1201, version: [12, 0, 1], machine: 0x4e, hardware: *rdna4, since_llvm: 18, products: Radeon RX 9070 }
   - { name: gfx1250, version: [12, 5, 0], machine: 0x49, hardware: *gfx125, since_llvm: 21 }
   - { name: gfx1251, version: [12, 5, 1], machine: 0x5a, hardware: *gfx125, since_llvm: 22 }
+
+# Added to LLVM after the newest that the tables describe. Only their names and numbers are known.
+later-processors:
+  - { name: gfx1154, machine: 0x57 }
+  - { name: gfx11-7-generic, machine: 0x62 }
+  - { name: gfx1170, machine: 0x5d }
+  - { name: gfx1171, machine: 0x5e }
+  - { name: gfx1172, machine: 0x5c }
+  - { name: gfx12-5-generic, machine: 0x5b }
+  - { name: gfx13-generic, machine: 0x63 }
+  - { name: gfx1310, machine: 0x50 }

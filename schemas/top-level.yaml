@@ -2,16 +2,19 @@
 
 - name: .amdgpu_metadata
   end: .end_amdgpu_metadata
+  only_under: amdhsa
   doc: Holds the YAML that tells the runtime about each kernel and its arguments. The assembler stores it as a MessagePack note. Symbols and `.if` are not evaluated inside it; only macro parameters are replaced.
 - name: .amdhsa_kernel
   operands: NAME
   end: .end_amdhsa_kernel
+  only_under: amdhsa
   doc: Defines `NAME.kd`, the 64-byte descriptor from which the hardware sets up the registers of the kernel at label `NAME`. It belongs in `.rodata`, aligned to 64 bytes.
 - name: .amdgcn_target
   operands: '"amdgcn-amd-amdhsa--PROCESSOR[:sramecc±][:xnack±]"'
-  doc: Names the target that the file is written for. The assembler rejects the file unless its own `-mcpu` and `-mattr` give exactly this string.
+  doc: Names the target that the file is written for. The assembler rejects the file unless its own triple, `-mcpu` and `-mattr` give exactly this string.
 - name: .amdhsa_code_object_version
   operands: VERSION
+  only_under: amdhsa
   since_llvm: 18
   values: [[4, 18], [5, 18], [6, 19]]
   doc: Sets the code object version to 4, 5 or 6, which decides the layout of the hidden arguments. Without it LLVM 18 to 20 write version 5, and later ones 6.
@@ -23,9 +26,11 @@
   doc: Holds the YAML that describes a graphics or compute pipeline to the PAL driver. The assembler checks only its syntax.
 - name: .amd_amdgpu_pal_metadata
   operands: REGISTER, VALUE, …
+  only_under: amdpal
   doc: Gives the PAL driver pairs of a register and its value. `.amdgpu_pal_metadata` is the newer form.
 - name: .amd_amdgpu_hsa_metadata
   end: .end_amd_amdgpu_hsa_metadata
+  only_under: amdhsa
   v2: true
   until_llvm: 17
   doc: Holds the YAML metadata of code object V2. `.amdgpu_metadata` took its place.
@@ -33,12 +38,14 @@
   end: .end_amd_kernel_code_t
   v2: true
   until_llvm: 17
-  doc: Writes the 256-byte header that stands before a kernel's code in code object V2, from lines of `field = value`. `.amdhsa_kernel` took its place, with other defaults.
+  lasts_outside_hsa: true
+  doc: Writes the 256-byte header that stands before a kernel's code in code object V2 and under Mesa, from lines of `field = value`. `.amdhsa_kernel` took its place, with other defaults.
 - name: .amdgpu_hsa_kernel
   operands: NAME
   v2: true
   until_llvm: 17
-  doc: Marks a symbol as a kernel in code object V2. Later versions use `.type NAME,@function` and a descriptor.
+  lasts_outside_hsa: true
+  doc: Marks a symbol as a kernel in code object V2 and under Mesa. Later versions use `.type NAME,@function` and a descriptor.
 - name: .hsa_code_object_version
   operands: MAJOR, MINOR
   v2: true
@@ -53,4 +60,5 @@
   operands: '"TARGET"'
   v2: true
   until_llvm: 17
-  doc: Writes the note that names the whole target in code object V2. `.amdgcn_target` took its place.
+  lasts_outside_hsa: true
+  doc: Writes the note that names the whole target in code object V2, and under PAL and Mesa. Under HSA, `.amdgcn_target` took its place.

@@ -157,7 +157,7 @@ fn write_directives(page: &mut String) {
 
 fn write_processors(page: &mut String) {
     let rows = processors().iter().map(|processor| {
-        let lanes = [32, 64].into_iter().filter(|lanes| processor.runs_waves_of(*lanes)).map(|it| it.to_string());
+        let lanes = processor.wave_sizes().map(|it| it.to_string());
         [
             code(&processor.name),
             processor.description(),
@@ -171,6 +171,12 @@ fn write_processors(page: &mut String) {
         ]
     });
     write_table(page, "## Processors", ["Name", "Hardware", "Lanes", "LDS", "LLVM"], rows.collect());
+    let later: Vec<_> = amdhsa_schemas::later_processors().iter().map(|processor| code(&processor.name)).collect();
+    *page += &format!(
+        "\nThese came after LLVM {NEWEST_LLVM}, and are known by name only, so their limits, occupancy and instructions \
+        are not checked: {}. Naming one is an error only if `--llvm` names a version.\n",
+        later.join(", ")
+    );
 }
 
 fn since(code_object: Option<u8>, llvm: u8, lead: &str) -> String {

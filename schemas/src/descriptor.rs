@@ -41,11 +41,21 @@ pub struct Directive {
     pub user_sgprs: u32,
     /// What the registers that it enables hold at entry.
     pub holds: Option<String>,
+    /// Where that arrives instead, on processors with architected SGPRs.
+    pub trap_register: Option<TrapRegister>,
     /// The field of `amd_kernel_code_t` with the same meaning.
     pub v2_field: Option<String>,
     pub unit: Option<String>,
     /// What it means, in Markdown.
     pub doc: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TrapRegister {
+    pub ttmp: u64,
+    /// The first and the last bit, if it is not all of the register.
+    pub bits: Option<(u8, u8)>,
 }
 
 /// The value that a descriptor has when it leaves a directive out.

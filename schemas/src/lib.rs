@@ -21,16 +21,17 @@ pub mod operands;
 mod processors;
 mod top_level;
 
-pub use descriptor::{BitField, DefaultValue, Directive, directive, directive_by_short_name, directives};
+pub use descriptor::{BitField, DefaultValue, Directive, TrapRegister, directive, directive_by_short_name, directives};
 pub use json_schema::{JSON_SCHEMA_DIALECT, json_schema};
 pub use kernel_code::{KernelCodeField, kernel_code_field, kernel_code_fields};
 pub use metadata::{
     Format, HiddenBlockSizes, Key, Map, Type, Value, hidden_block_sizes, map_at, maps, root, value_kind, value_kinds,
 };
 pub use processors::{
-    Feature, Hardware, Processor, ProcessorSet, VgprFile, processor, processor_by_machine, processors,
+    DESCRIPTOR_SGPR_BLOCK, Feature, Hardware, LaterProcessor, Processor, ProcessorSet, SgprFile, VgprFile,
+    later_processor, later_processors, processor, processor_by_machine, processors,
 };
-pub use top_level::{TopLevelDirective, top_level_directive, top_level_directives};
+pub use top_level::{Os, TopLevelDirective, top_level_directive, top_level_directives};
 
 /// The oldest LLVM that the tables describe. What is older still counts as from this version.
 pub const OLDEST_LLVM: u8 = 14;

@@ -5,7 +5,11 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use crate::{newest_llvm, oldest_llvm};
+use crate::{NEWEST_LLVM, newest_llvm, oldest_llvm};
+
+/// A descriptor counts SGPRs in blocks of this many, on every processor that heeds the count.
+pub const DESCRIPTOR_SGPR_BLOCK: u64 = 8;
+const VCC_SGPRS: u32 = 2;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -47,16 +51,41 @@ pub struct Hardware {
     pub wave32: Option<VgprFile>,
     /// The SGPRs that a kernel can name.
     pub addressable_sgprs: u32,
-    /// Pairs of SGPRs a wave and the waves that then fit, by rising SGPRs. A wave that needs more
-    /// than the last step gets one wave less. Empty where SGPRs never limit occupancy.
-    #[serde(default)]
-    pub sgpr_steps: Vec<(u32, u32)>,
+    /// `None` from gfx10, where every wave has all SGPRs.
+    pub sgpr_file: Option<SgprFile>,
     /// The most user SGPRs that the hardware preloads.
     pub max_user_sgprs: u32,
     /// The most bytes of LDS that a work-group can have.
     pub lds_bytes: u32,
-    /// LDS is handed out in multiples of this many bytes.
+    /// LDS is handed out in multiples of this many bytes, which may be more than a dispatch counts it in.
     pub lds_granule: u32,
+    /// The bytes that one step of a scalar load's offset stands for.
+    #[serde(default = "one")]
+    pub scalar_offset_unit: u32,
+}
+
+/// The SGPRs that the waves of one SIMD share.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SgprFile {
+    /// The hardware hands out registers in multiples of this.
+    pub granule: u32,
+    /// The SGPRs that are reserved for the XNACK mask and VCC together.
+    with_xnack: Option<u32>,
+    /// The SGPRs that are reserved for flat scratch and those two.
+    with_flat_scratch: u32,
+    /// Pairs of SGPRs a wave and the waves that then fit, by rising SGPRs. A wave that needs more
+    /// than the last step gets one wave less.
+    pub steps: Vec<(u32, u32)>,
+}
+
+/// A processor that is newer than [`NEWEST_LLVM`]. Nothing may be said that needs its limits or instructions.
+#[derive(Debug, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LaterProcessor {
+    pub name: String,
+    /// As [`Processor::machine`].
+    pub machine: u8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -118,14 +147,29 @@ pub struct ProcessorSet {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
 struct Table {
     processors: Vec<Processor>,
+    later_processors: Vec<LaterProcessor>,
 }
 
-/// Every processor, oldest first.
+static TABLE: LazyLock<Table> = LazyLock::new(|| table!("processors"));
+
+fn one() -> u32 {
+    1
+}
+
+/// Every processor up to [`NEWEST_LLVM`], oldest first.
 pub fn processors() -> &'static [Processor] {
-    static TABLE: LazyLock<Table> = LazyLock::new(|| table!("processors"));
     &TABLE.processors
+}
+
+pub fn later_processors() -> &'static [LaterProcessor] {
+    &TABLE.later_processors
+}
+
+pub fn later_processor(name: &str) -> Option<&'static LaterProcessor> {
+    later_processors().iter().find(|processor| processor.name == name)
 }
 
 /// The processor with this name or alias.
@@ -158,11 +202,31 @@ impl Processor {
 
     /// Why this LLVM does not know it, if that is so.
     pub fn absence_from(&self, llvm: u8) -> Option<String> {
-        let (event, version) =
-            if llvm < self.since_llvm { ("came", self.since_llvm) } else { ("ended", self.until_llvm) };
-        let name = &self.name;
-        (!self.is_known_to(llvm))
-            .then(|| format!("LLVM {llvm} does not know {name}, which {event} with LLVM {version}"))
+        let Processor { name, since_llvm, until_llvm, .. } = self;
+        let why = match llvm {
+            _ if llvm < *since_llvm => format!("came with LLVM {since_llvm}"),
+            _ if llvm > *until_llvm => {
+                format!("ended with LLVM {until_llvm}; pass `--llvm {until_llvm}` if you use that")
+            }
+            _ => return None,
+        };
+        Some(format!("LLVM {llvm} does not know {name}, which {why}"))
+    }
+
+    /// The SGPRs beyond a kernel's own that hold VCC, the XNACK mask and flat scratch.
+    /// They lie in that order, so each takes the room of those before it (`getNumExtraSGPRs`).
+    pub fn reserved_sgprs(&self, vcc: bool, flat_scratch: bool, xnack: bool) -> u32 {
+        let for_vcc = if vcc { VCC_SGPRS } else { 0 };
+        match &self.hardware.sgpr_file {
+            Some(file) if flat_scratch || self.has(Feature::ArchitectedFlatScratch) => file.with_flat_scratch,
+            Some(file) if xnack => file.with_xnack.unwrap_or(for_vcc),
+            _ => for_vcc,
+        }
+    }
+
+    /// The sizes of wave that it runs, in rising order.
+    pub fn wave_sizes(&self) -> impl Iterator<Item = u32> {
+        [32, 64].into_iter().filter(|lanes| self.runs_waves_of(*lanes))
     }
 
     pub fn runs_waves_of(&self, lanes: u32) -> bool {
@@ -187,6 +251,12 @@ impl Processor {
     }
 }
 
+impl LaterProcessor {
+    pub fn absence_from(&self, llvm: u8) -> String {
+        format!("LLVM {llvm} does not know {}, which came after LLVM {NEWEST_LLVM}", self.name)
+    }
+}
+
 impl PartialEq for Processor {
     fn eq(&self, other: &Self) -> bool {
         self.machine == other.machine
@@ -206,8 +276,7 @@ impl ProcessorSet {
 
     /// The set in words, such as `gfx10 to gfx11` or `gfx90a, gfx942, gfx950`.
     pub fn description(&self) -> String {
-        let all: Vec<&Processor> =
-            processors().iter().filter(|processor| processor.is_known_to(crate::NEWEST_LLVM)).collect();
+        let all: Vec<&Processor> = processors().iter().filter(|processor| processor.is_known_to(NEWEST_LLVM)).collect();
         let runs: Vec<String> = all
             .split(|processor| !self.contains(processor))
             .filter_map(|run| {

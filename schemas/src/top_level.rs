@@ -26,8 +26,58 @@ pub struct TopLevelDirective {
     /// Whether it belongs to code object V2.
     #[serde(default)]
     pub v2: bool,
+    /// The one system under which the assembler takes it.
+    pub only_under: Option<Os>,
+    /// Whether `until_llvm` and `v2` hold only under HSA.
+    #[serde(default)]
+    pub lasts_outside_hsa: bool,
     /// What it means, in Markdown.
     pub doc: String,
+}
+
+/// The third part of a triple: the runtime or driver that loads the code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Os {
+    #[default]
+    Amdhsa,
+    Amdpal,
+    Mesa3d,
+    Unknown,
+}
+
+impl Os {
+    pub const ALL: [Os; 4] = [Os::Amdhsa, Os::Amdpal, Os::Mesa3d, Os::Unknown];
+
+    pub fn named(name: &str) -> Option<Os> {
+        Os::ALL.into_iter().find(|os| os.name() == name || (name.is_empty() && *os == Os::Unknown))
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Os::Amdhsa => "amdhsa",
+            Os::Amdpal => "amdpal",
+            Os::Mesa3d => "mesa3d",
+            Os::Unknown => "unknown",
+        }
+    }
+
+    /// The triple that builds for it usually pass.
+    pub fn triple(self) -> &'static str {
+        match self {
+            Os::Amdhsa => "amdgcn-amd-amdhsa",
+            Os::Amdpal => "amdgcn-amd-amdpal",
+            Os::Mesa3d => "amdgcn-mesa-mesa3d",
+            Os::Unknown => "amdgcn-unknown-unknown",
+        }
+    }
+}
+
+impl TopLevelDirective {
+    /// Whether it has ended with code object V2, for a build under this system.
+    pub fn is_v2_under(&self, os: Os) -> bool {
+        self.v2 && (os == Os::Amdhsa || !self.lasts_outside_hsa)
+    }
 }
 
 pub fn top_level_directives() -> &'static [TopLevelDirective] {

@@ -129,3 +129,23 @@ fn sets_of_processors_read_well() {
     assert_eq!(described(".amdhsa_shared_vgpr_count"), "gfx1010 to gfx1153");
     assert_eq!(described(".amdhsa_tg_split"), "gfx90a, gfx9-4-generic, gfx942, gfx950");
 }
+
+#[test]
+fn later_processors_stand_apart() {
+    assert_eq!(later_processors().len(), 8);
+    for later in later_processors() {
+        assert!(processor(&later.name).is_none() && processor_by_machine(later.machine).is_none(), "{}", later.name);
+    }
+}
+
+#[test]
+fn reserved_sgprs_take_the_room_of_those_before_them() {
+    let reserved = |name| {
+        let uses = [(false, false, false), (true, false, false), (false, false, true), (false, true, false)];
+        uses.map(|(vcc, flat_scratch, xnack)| processor(name).unwrap().reserved_sgprs(vcc, flat_scratch, xnack))
+    };
+    assert_eq!(reserved("gfx700"), [0, 2, 0, 4]);
+    assert_eq!(reserved("gfx900"), [0, 2, 4, 6]);
+    assert_eq!(reserved("gfx942"), [6, 6, 6, 6]);
+    assert_eq!(reserved("gfx1100"), [0, 2, 0, 0]);
+}

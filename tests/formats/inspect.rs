@@ -21,7 +21,7 @@ fn a_kernel_is_a_few_lines_and_a_table() {
 k.s: gfx942, code object V5, 1 kernel
 
 fill
-  registers  4 VGPRs, 14 SGPRs
+  registers  4 VGPRs declared (8 allocated), 14 SGPRs declared (16 allocated)
   memory     LDS 0 bytes, scratch 0 bytes
   launch     wave64, work-group up to 256
   occupancy  8 of 8 waves per SIMD
@@ -113,4 +113,29 @@ fn an_unknown_processor_has_no_occupancy() {
     let entry = &inspect(&project, &["k.s"])[0];
     assert_eq!((&entry["target"], &entry["kernels"][0]["occupancy"]), (&Value::Null, &Value::Null));
     assert_eq!(inspect(&project, &["k.s", "--mcpu", "gfx90a"])[0]["kernels"][0]["occupancy"]["waves_per_simd"], 8);
+}
+
+#[test]
+fn declared_and_allocated_registers_stand_apart() {
+    let project = Project::new();
+    project.write("k.s", kernel_with(&[("next_free_vgpr 4", "next_free_vgpr 256")]));
+    let shown = succeeded(project.run(&["inspect", "k.s"])).stdout;
+    assert!(shown.contains("4 VGPRs declared (256 allocated)") && shown.contains("2 of 8 waves"), "{shown}");
+    assert!(succeeded(project.run(&["inspect", "k.s", "--summary"])).stdout.contains("4 (256)"));
+    let kernel = &inspect(&project, &["k.s"])[0]["kernels"][0];
+    assert_eq!((&kernel["vgpr_count"], &kernel["allocated_vgprs"]), (&json!(4), &json!(256)));
+}
+
+#[test]
+fn the_lds_of_a_launch_counts_where_it_is_given() {
+    let project = Project::new();
+    let local = "dynamic_shared_pointer\n        .address_space: local";
+    project.write("k.s", kernel_with(&[("by_value", local), ("next_free_vgpr 4", "next_free_vgpr 128")]));
+    let shown = |flags: &[&str]| succeeded(project.run(&[&["inspect", "k.s"], flags].concat())).stdout;
+    assert!(shown(&[]).contains("4 of 8 waves per SIMD, limited by VGPRs; leaves out the LDS that the launch adds\n"));
+    assert!(shown(&["--lds", "0"]).contains("limited by VGPRs; at most 96 VGPRs for 5 waves\n"));
+    project.write(".amdhsa-lsp.yaml", "lds: 21845\n");
+    assert!(shown(&[]).contains("LDS 21845 bytes (21845 of them at launch, 22016 allocated)"));
+    assert!(shown(&[]).contains("2 of 8 waves per SIMD, limited by LDS; at most 21504 bytes of LDS for 3 waves"));
+    assert_refused(&project.run(&["inspect", "k.s", "--lds=-1"]), 2, "a number of bytes");
 }

@@ -5,6 +5,7 @@ mod convert;
 mod corpus;
 mod inspect;
 mod round_trip;
+mod triples;
 mod upgrade;
 
 use serde_json::Value;

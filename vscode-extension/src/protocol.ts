@@ -13,7 +13,10 @@ export interface Argument {
 
 export interface Resource {
   name: string;
+  /** For registers, the metadata's count. */
   used: number;
+  /** What the descriptor or the hardware rounds it to. */
+  allocated: number | null;
   unit: string;
   /** The waves per SIMD that this resource alone would allow. */
   waves: number;
@@ -24,6 +27,8 @@ export interface Occupancy {
   maxWaves: number;
   limitedBy: string;
   nextStep: string | null;
+  /** What the figure leaves out, as a clause. */
+  caveat: string | null;
   resources: Resource[];
 }
 

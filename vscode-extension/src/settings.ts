@@ -6,12 +6,14 @@ import * as vscode from 'vscode';
 export const SECTION = 'amdhsa';
 
 const SERVER_KEYS = [
+  'triple',
   'mcpu',
   'mattr',
   'llvm',
   'includeDirs',
   'defsyms',
   'defines',
+  'lds',
   'strict',
   'rules',
 ];

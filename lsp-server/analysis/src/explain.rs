@@ -99,4 +99,6 @@ fn topics() -> Vec<Topic> {
     topics.extend(kernel_code_fields().iter().map(|it| topic(&it.name, || markdown::kernel_code_field(it, None))));
     topics.extend(processors().iter().map(|it| topic(&it.name, || markdown::processor(it))));
     topics
+        .extend(amdhsa_schemas::later_processors().iter().map(|it| topic(&it.name, || markdown::later_processor(it))));
+    topics
 }

@@ -17,11 +17,23 @@ pub struct Usage {
     pub vgprs: u64,
     /// With the reserved ones.
     pub sgprs: u64,
+    /// The fixed size, and what a launch is known to add.
     pub lds_bytes: u64,
+    pub launch_lds: LaunchLds,
     /// The work-items that a launch may put in one work-group.
     pub workgroup_sizes: RangeInclusive<u64>,
     /// Whether work-groups span a work-group processor, where there is one.
     pub wgp_mode: bool,
+}
+
+/// The LDS that a launch adds to the fixed size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LaunchLds {
+    /// Nothing suggests that there is any.
+    Absent,
+    /// The kernel needs some, and no setting says how much.
+    LeftOut,
+    Bytes(u32),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,12 +45,15 @@ pub struct Occupancy {
     pub resources: [ResourceUse; 4],
     /// What would fit more waves, such as `at most 64 VGPRs for 8 waves`.
     pub next_step: Option<String>,
+    pub launch_lds: LaunchLds,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ResourceUse {
     pub resource: Resource,
     pub used: u64,
+    /// `used`, rounded up to what is handed out, for LDS.
+    pub rounded: Option<u64>,
     /// The waves that would fit if only this resource counted.
     pub waves: u32,
 }
@@ -54,7 +69,7 @@ pub enum Resource {
 }
 
 impl Usage {
-    /// The occupancy as LLVM 22 reports it, for a favourable work-group size.
+    /// The occupancy for a favourable work-group size. It is LLVM 22's, except that LDS comes in granules.
     pub fn occupancy(&self) -> Occupancy {
         let max_waves = self.processor.hardware.max_waves;
         let resources = [
@@ -63,7 +78,12 @@ impl Usage {
             (Resource::Lds, self.lds_bytes),
             (Resource::WorkgroupSize, *self.workgroup_sizes.end()),
         ]
-        .map(|(resource, used)| ResourceUse { resource, used, waves: self.waves(resource, used) });
+        .map(|(resource, used)| ResourceUse {
+            resource,
+            used,
+            rounded: (resource == Resource::Lds).then(|| self.rounded_lds(used)),
+            waves: self.waves(resource, used),
+        });
         let waves_per_simd = resources.iter().map(|it| it.waves).fold(max_waves, u32::min);
         // The LDS figure includes the limit on work-groups, so it limits only if it is lower.
         let is_group_limit = resources[3].waves == waves_per_simd;
@@ -77,7 +97,9 @@ impl Usage {
             waves_per_simd,
             max_waves,
             limited_by: cause.map_or(Resource::Hardware, |it| it.resource),
-            next_step: self.next_step(&resources, &limiting),
+            // LDS of unknown size may keep out the very waves that a step would promise.
+            next_step: self.next_step(&resources, &limiting).filter(|_| self.launch_lds != LaunchLds::LeftOut),
+            launch_lds: self.launch_lds,
             resources,
         }
     }
@@ -91,15 +113,23 @@ impl Usage {
                 u64::from(file.total / file.granule) / used.div_ceil(file.granule.into()).max(1)
             }
             Resource::Sgprs => {
-                let steps = &hardware.sgpr_steps;
+                let steps = hardware.sgpr_file.as_ref().map_or(&[][..], |file| &file.steps);
                 let fitting = steps.iter().find(|&&(sgprs, _)| used <= sgprs.into());
                 let beyond = steps.last().map_or(u32::MAX, |&(_, waves)| waves - 1);
                 fitting.map_or(beyond, |&(_, waves)| waves).into()
+            }
+            // A fixed size beyond the limit has its own warning, but a launch's has only this figure.
+            Resource::Lds if used > hardware.lds_bytes.into() && matches!(self.launch_lds, LaunchLds::Bytes(1..)) => {
+                return 0;
             }
             Resource::Lds => self.waves_in_workgroups(used),
             Resource::WorkgroupSize => self.waves_in_workgroups(0),
         };
         u32::try_from(waves).unwrap_or(u32::MAX).clamp(1, hardware.max_waves)
+    }
+
+    fn rounded_lds(&self, bytes: u64) -> u64 {
+        bytes.checked_next_multiple_of(self.processor.hardware.lds_granule.into()).unwrap_or(bytes)
     }
 
     /// Waves come in whole work-groups, and each of those takes LDS and, unless it is a single
@@ -112,7 +142,7 @@ impl Usage {
             (false, _) => (4, 1),
         };
         let slots = simds * u64::from(hardware.max_waves);
-        let groups_in_lds = compute_units * u64::from(hardware.lds_bytes) / lds_bytes.max(1);
+        let groups_in_lds = compute_units * u64::from(hardware.lds_bytes) / self.rounded_lds(lds_bytes).max(1);
         let waves_of = |size: &u64| (*size).clamp(1, MAX_WORKGROUP_SIZE).div_ceil(self.wavefront_size.max(1).into());
         let groups_of = |waves: u64| {
             let barriers = compute_units * BARRIERS_PER_COMPUTE_UNIT;
@@ -147,7 +177,43 @@ impl Usage {
             let unit = if resource == Resource::Lds { " bytes of" } else { "" };
             steps.push(format!("{most}{unit} {}", resource.label()));
         }
-        Some(format!("at most {} for {reached} waves", steps.join(" and ")))
+        Some(format!("at most {} for {reached} wave{}", steps.join(" and "), if reached == 1 { "" } else { "s" }))
+    }
+}
+
+impl Occupancy {
+    /// What the figure leaves out, as a clause.
+    pub fn caveat(&self) -> Option<&'static str> {
+        (self.launch_lds == LaunchLds::LeftOut).then_some("leaves out the LDS that the launch adds")
+    }
+
+    /// Such as `5 of 8 waves per SIMD, limited by VGPRs`.
+    pub fn headline(&self) -> String {
+        let waves = format!("{} of {} waves per SIMD", self.waves_per_simd, self.max_waves);
+        match self.limited_by {
+            Resource::Hardware => waves,
+            resource => format!("{waves}, limited by {}", resource.label()),
+        }
+    }
+
+    /// What goes after the headline: the next step, or why there is none.
+    pub fn remark(&self) -> Option<&str> {
+        self.next_step.as_deref().or(self.caveat())
+    }
+
+    /// Such as `LDS 1000 bytes (1024 allocated)`.
+    pub fn lds_in_words(&self) -> String {
+        let [_, _, ResourceUse { used, rounded, .. }, _] = self.resources;
+        let at_launch = match self.launch_lds {
+            LaunchLds::Bytes(bytes @ 1..) => Some(format!("{bytes} of them at launch")),
+            _ => None,
+        };
+        let allocated = rounded.filter(|rounded| *rounded != used).map(|rounded| format!("{rounded} allocated"));
+        let details: Vec<_> = at_launch.into_iter().chain(allocated).collect();
+        match details.is_empty() {
+            true => format!("LDS {used} bytes"),
+            false => format!("LDS {used} bytes ({})", details.join(", ")),
+        }
     }
 }
 
@@ -206,6 +272,7 @@ mod tests {
             vgprs: 8,
             sgprs: 16,
             lds_bytes: 0,
+            launch_lds: LaunchLds::Absent,
             workgroup_sizes: 1..=256,
             wgp_mode: true,
         }
@@ -240,5 +307,24 @@ mod tests {
         let most = u64::MAX;
         let usage = Usage { vgprs: most, lds_bytes: most, workgroup_sizes: most..=0, ..light("gfx900") };
         assert_eq!(usage.occupancy().waves_per_simd, 1);
+    }
+
+    #[test]
+    fn lds_is_handed_out_in_granules() {
+        let with = |mcpu, lds_bytes| summary(Usage { lds_bytes, workgroup_sizes: 256..=256, ..light(mcpu) });
+        assert_eq!(with("gfx942", 21_845), "2 lds at most 21504 bytes of LDS for 3 waves");
+        assert_eq!(with("gfx942", 21_504), "3 lds at most 16384 bytes of LDS for 4 waves");
+        assert_eq!(with("gfx950", 32_768), "4 lds at most 32000 bytes of LDS for 5 waves");
+        assert_eq!(with("gfx1010", 26_112), "5 lds at most 21504 bytes of LDS for 6 waves");
+        for mcpu in ["gfx1030", "gfx1100", "gfx1151", "gfx1201"] {
+            assert_eq!(with(mcpu, 26_112), "4 lds at most 25600 bytes of LDS for 5 waves");
+        }
+    }
+
+    #[test]
+    fn unknown_lds_gives_no_advice_and_too_much_gives_no_wave() {
+        assert_eq!(summary(Usage { vgprs: 130, launch_lds: LaunchLds::LeftOut, ..light("gfx942") }), "3 vgprs ");
+        let too_much = Usage { lds_bytes: 70_000, launch_lds: LaunchLds::Bytes(70_000), ..light("gfx942") };
+        assert_eq!(summary(too_much), "0 lds at most 65536 bytes of LDS for 1 wave");
     }
 }

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 
 use amdhsa_schemas::{NEWEST_LLVM, OLDEST_LLVM};
 
+use crate::target::{Target, Triple};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Severity {
     /// The assembler would reject the file.
@@ -32,6 +34,7 @@ pub const LLVM_VERSIONS: RangeInclusive<u8> = OLDEST_LLVM..=NEWEST_LLVM;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Options {
+    pub triple: Option<Triple>,
     pub mcpu: Option<String>,
     /// Features such as `+xnack`.
     pub mattr: Vec<String>,
@@ -41,6 +44,8 @@ pub struct Options {
     /// C preprocessor macros, for `.S` files. Of two with one name, the later wins.
     pub defines: Vec<(String, String)>,
     pub llvm: Option<u8>,
+    /// The bytes of LDS that a launch adds to each work-group.
+    pub lds: Option<u32>,
     /// Verify as `llvm-readelf` does, with no conversion from strings.
     pub strict: bool,
     /// Severities by rule name. `None` turns the rule off.
@@ -48,6 +53,12 @@ pub struct Options {
 }
 
 impl Options {
+    /// Joins the flags and a file's own target ID. The flags win.
+    pub fn target(&self, id: Option<&str>) -> Target {
+        let target = Target::resolve(self.mcpu.as_deref(), &self.mattr, id);
+        Target { os: self.triple.as_ref().map(|triple| triple.os).or(target.os), ..target }
+    }
+
     /// The assembler that judges V3+ sources.
     pub fn llvm_version(&self) -> u8 {
         self.llvm.unwrap_or(NEWEST_LLVM)

@@ -1,11 +1,14 @@
 //! The processor and features that a file is built for, and the target IDs that name them.
 
-use amdhsa_schemas::{Feature, Processor};
+use amdhsa_schemas::{Feature, LaterProcessor, Os, Processor};
 
 /// A feature is `None` when nothing sets it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Target {
     pub processor: Option<&'static Processor>,
+    /// Set instead of `processor` for one that is newer than the tables.
+    pub later: Option<&'static LaterProcessor>,
+    pub os: Option<Os>,
     pub xnack: Option<bool>,
     pub sramecc: Option<bool>,
     pub wavefrontsize64: Option<bool>,
@@ -26,6 +29,30 @@ pub struct TargetId<'a> {
     pub features: &'a str,
 }
 
+/// A `-triple`, completed as the assembler completes it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Triple {
+    pub os: Os,
+    /// What a target ID has before its processor, such as `amdgcn-unknown-amdpal--`.
+    pub id_start: String,
+}
+
+impl Triple {
+    /// `None` unless it names an AMD GPU and a system that LLVM knows for one.
+    pub fn parse(text: &str) -> Option<Triple> {
+        let mut parts: Vec<&str> = text.split('-').map(|part| if part.is_empty() { "unknown" } else { part }).collect();
+        // As in `Triple::normalize`, the vendor may be left out.
+        if parts.get(1).is_some_and(|part| Os::named(part).is_some_and(|os| os != Os::Unknown)) {
+            parts.insert(1, "unknown");
+        }
+        let part = |index| parts.get(index).copied().unwrap_or_default();
+        if !is_gpu(part(0)) || parts.len() > 4 {
+            return None;
+        }
+        Some(Triple { os: Os::named(part(2))?, id_start: [0, 1, 2, 3].map(part).join("-") + "-" })
+    }
+}
+
 impl Target {
     /// Joins `--mcpu`, `--mattr` and the file's own target ID. The flags win. `mcpu` may carry
     /// features as clang's does (`gfx90a:xnack+`), and an item of `mattr` may list several.
@@ -33,7 +60,7 @@ impl Target {
         let mut target = (target_id.and_then(TargetId::parse)).map(|id| id.target()).unwrap_or_default();
         if let Some(mcpu) = mcpu {
             let (name, features) = split_features(mcpu);
-            target.processor = amdhsa_schemas::processor(name);
+            target.set_processor(name);
             target.set_id_features(features);
         }
         for flag in mattr.iter().flat_map(|list| list.split(',')).map(str::trim) {
@@ -71,19 +98,39 @@ impl Target {
 
     /// The target ID as LLVM spells it for code objects V4 and later.
     pub fn id(&self) -> Option<String> {
-        Some(format!("amdgcn-amd-amdhsa--{}", self.name()?))
+        Some(format!("{}--{}", self.os.unwrap_or_default().triple(), self.name()?))
     }
 
-    /// The last part of the ID: the processor and its features.
+    pub fn processor_name(&self) -> Option<&'static str> {
+        self.processor.map(|it| it.name.as_str()).or(self.later.map(|it| it.name.as_str()))
+    }
+
+    /// Why this LLVM does not know the processor. A later one passes unless an LLVM is chosen.
+    pub fn absence_from(&self, llvm: Option<u8>) -> Option<String> {
+        match self.later {
+            Some(later) => Some(later.absence_from(llvm?)),
+            None => self.processor?.absence_from(llvm.unwrap_or(amdhsa_schemas::NEWEST_LLVM)),
+        }
+    }
+
+    /// The last part of the ID: the processor and, under HSA, its features.
     pub fn name(&self) -> Option<String> {
-        let mut id = self.processor?.name.clone();
+        let mut id = self.processor_name()?.to_owned();
+        if self.os.unwrap_or_default() != Os::Amdhsa {
+            return Some(id);
+        }
         let features = [("sramecc", Feature::Sramecc, self.sramecc), ("xnack", Feature::Xnack, self.xnack)];
         for (name, feature, setting) in features {
-            if let Some(on) = setting.filter(|_| self.has(feature)) {
+            if let Some(on) = setting.filter(|_| self.has(feature) || self.later.is_some()) {
                 id.extend([":", name, if on { "+" } else { "-" }]);
             }
         }
         Some(id)
+    }
+
+    fn set_processor(&mut self, name: &str) {
+        self.processor = amdhsa_schemas::processor(name);
+        self.later = amdhsa_schemas::later_processor(name);
     }
 
     fn set_id_features(&mut self, features: &str) {
@@ -122,16 +169,21 @@ impl<'a> TargetId<'a> {
     }
 
     pub fn target(&self) -> Target {
-        let processor = amdhsa_schemas::processor(self.processor);
-        let mut target = Target { processor, ..Target::default() };
+        let mut target = Target { os: Os::named(self.os), ..Target::default() };
+        target.set_processor(self.processor);
         target.set_id_features(self.features);
         target
     }
 
     /// Whether it names an AMD GPU under the HSA runtime, in any LLVM's spelling.
     pub fn is_amdhsa(&self) -> bool {
-        (self.architecture == "amdgcn" || self.architecture.starts_with("amdgpu")) && self.os == "amdhsa"
+        is_gpu(self.architecture) && self.os == "amdhsa"
     }
+}
+
+/// LLVM after 22 has names such as `amdgpu9.42` too.
+fn is_gpu(architecture: &str) -> bool {
+    architecture == "amdgcn" || architecture.starts_with("amdgpu")
 }
 
 fn split_features(processor: &str) -> (&str, &str) {
@@ -172,6 +224,30 @@ mod tests {
     fn a_malformed_id_leaves_the_processor_unknown() {
         for id in ["", "gfx942", "amdgcn-amd-amdhsa-gfx942", "amdgcn-amd-amdhsa--gfx999"] {
             assert_eq!(id_of(None, "", id), None);
+        }
+    }
+
+    #[test]
+    fn a_later_processor_has_a_name_and_no_facts() {
+        let target = Target::resolve(None, &[], Some("amdgpu11.70-amd-amdhsa-unknown-gfx1170"));
+        assert_eq!((target.processor, target.processor_name()), (None, Some("gfx1170")));
+        assert_eq!(id_of(Some("gfx942"), "", "amdgcn-amd-amdhsa--gfx1170").unwrap(), "gfx942");
+    }
+
+    #[test]
+    fn a_triple_is_completed_as_the_assembler_completes_it() {
+        for (text, os, id_start) in [
+            ("amdgcn-amd-amdhsa", Os::Amdhsa, "amdgcn-amd-amdhsa--"),
+            ("amdgcn-amd-amdhsa-opencl", Os::Amdhsa, "amdgcn-amd-amdhsa-opencl-"),
+            ("amdgcn--amdpal", Os::Amdpal, "amdgcn-unknown-amdpal--"),
+            ("amdgcn-mesa3d", Os::Mesa3d, "amdgcn-unknown-mesa3d--"),
+            ("amdgcn--", Os::Unknown, "amdgcn-unknown-unknown--"),
+            ("amdgcn", Os::Unknown, "amdgcn----"),
+        ] {
+            assert_eq!(Triple::parse(text), Some(Triple { os, id_start: id_start.into() }));
+        }
+        for text in ["", "x86_64-pc-linux", "amdgcn-amd-amdhas", "amdgcn-amd-amdhsa--gfx942"] {
+            assert_eq!(Triple::parse(text), None, "{text}");
         }
     }
 }

@@ -2,10 +2,57 @@
 
 use std::ops::RangeInclusive;
 
-use crate::Kernel;
-use crate::occupancy::{MAX_WORKGROUP_SIZE, Occupancy, Usage};
+use amdhsa_schemas::DESCRIPTOR_SGPR_BLOCK;
+
+use crate::occupancy::{LaunchLds, MAX_WORKGROUP_SIZE, Occupancy, Usage};
+use crate::{Kernel, Language};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Registers {
+    /// With the AGPRs.
+    pub vgprs: RegisterCount,
+    /// With the reserved ones.
+    pub sgprs: RegisterCount,
+}
+
+/// Both figures are stored in a code object, so they are the same for it and for its source.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct RegisterCount {
+    /// The metadata's count.
+    pub declared: Option<u64>,
+    /// The descriptor's count, in whole blocks. From gfx10 it has none for SGPRs.
+    pub allocated: Option<u64>,
+}
+
+impl Registers {
+    /// Such as `4 VGPRs declared (256 allocated)` and `16 SGPRs`.
+    pub fn in_words(&self) -> impl Iterator<Item = String> {
+        [self.vgprs.in_words("VGPRs"), self.sgprs.in_words("SGPRs")].into_iter().flatten()
+    }
+}
+
+impl RegisterCount {
+    pub fn in_words(self, noun: &str) -> Option<String> {
+        Some(match (self.declared, self.allocated) {
+            (Some(declared), Some(allocated)) if declared != allocated => {
+                format!("{declared} {noun} declared ({allocated} allocated)")
+            }
+            (Some(declared), _) => format!("{declared} {noun}"),
+            (None, allocated) => format!("{} {noun} allocated", allocated?),
+        })
+    }
+}
 
 impl Kernel<'_> {
+    pub fn registers(&self) -> Registers {
+        let settings = self.descriptor.filter(|_| self.target().processor.is_some()).map(|it| &it.resolved);
+        let count = |key, allocated| RegisterCount { declared: self.count(key), allocated };
+        Registers {
+            vgprs: count(".vgpr_count", settings.and_then(|it| it.allocated_vgprs())),
+            sgprs: count(".sgpr_count", settings.and_then(|it| it.allocated_sgprs())),
+        }
+    }
+
     /// `None` if the processor or a figure is unknown.
     pub fn occupancy(&self) -> Option<Occupancy> {
         Some(self.usage()?.occupancy())
@@ -30,12 +77,19 @@ impl Kernel<'_> {
             (allocated, declared) => allocated.or(declared)?,
         };
         let wgp_mode = described("workgroup_processor_mode").or(self.count(".workgroup_processor_mode"));
+        let fixed_lds = self.count(".group_segment_fixed_size").or(described("group_segment_fixed_size"))?;
+        let launch_lds = self.model.options().lds;
         Some(Usage {
             processor,
             wavefront_size,
             vgprs,
-            sgprs: settings.and_then(|it| it.total_sgprs()).or(self.count(".sgpr_count"))?,
-            lds_bytes: self.count(".group_segment_fixed_size").or(described("group_segment_fixed_size"))?,
+            sgprs: self.sgprs()?,
+            lds_bytes: fixed_lds.saturating_add(launch_lds.unwrap_or(0).into()),
+            launch_lds: match launch_lds {
+                Some(bytes) => LaunchLds::Bytes(bytes),
+                None if self.needs_lds_at_launch() => LaunchLds::LeftOut,
+                None => LaunchLds::Absent,
+            },
             workgroup_sizes: self.workgroup_sizes(),
             wgp_mode: wgp_mode.map_or(target.cumode != Some(true), |mode| mode != 0),
         })
@@ -50,6 +104,23 @@ impl Kernel<'_> {
     /// An integer that is known and not negative.
     pub fn count(&self, key: &str) -> Option<u64> {
         self.integer(key)?.value.try_into().ok()
+    }
+
+    fn sgprs(&self) -> Option<u64> {
+        let RegisterCount { declared, allocated } = self.registers().sgprs;
+        let Some(allocated) = allocated else {
+            return declared.or_else(|| self.descriptor?.resolved.total_sgprs());
+        };
+        if self.model.language() != Language::CodeObject {
+            return self.descriptor?.resolved.total_sgprs();
+        }
+        let is_in_block = |count: &u64| count.div_ceil(DESCRIPTOR_SGPR_BLOCK) == allocated / DESCRIPTOR_SGPR_BLOCK;
+        Some(declared.filter(is_in_block).unwrap_or(allocated))
+    }
+
+    fn needs_lds_at_launch(&self) -> bool {
+        let mut kinds = self.arguments.iter().filter_map(|argument| argument.kind);
+        kinds.any(|kind| matches!(kind.value.name.as_str(), "dynamic_shared_pointer" | "hidden_dynamic_lds_size"))
     }
 
     fn workgroup_sizes(&self) -> RangeInclusive<u64> {

@@ -76,7 +76,9 @@ fn fits(built: Target, wanted: Target) -> bool {
     fn agree<T: PartialEq>(left: Option<T>, right: Option<T>) -> bool {
         left.zip(right).is_none_or(|(left, right)| left == right)
     }
-    agree(built.processor, wanted.processor) && agree(built.xnack, wanted.xnack) && agree(built.sramecc, wanted.sramecc)
+    agree(built.processor_name(), wanted.processor_name())
+        && agree(built.xnack, wanted.xnack)
+        && agree(built.sramecc, wanted.sramecc)
 }
 
 /// Why a source's metadata is not fully known, with the place and the cure.

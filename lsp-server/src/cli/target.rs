@@ -3,11 +3,16 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use amdhsa_analysis::model::target::Triple;
+
 use crate::config::{Settings, values};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Target")]
 pub struct TargetFlags {
+    /// The triple, such as amdgcn-amd-amdpal [default: the file's own target, else amdgcn-amd-amdhsa]
+    #[arg(long, value_parser = values::triple, overrides_with = "triple")]
+    triple: Option<Triple>,
     /// The processor, such as gfx942 [default: the file's own target]
     #[arg(long, value_name = "CPU", value_parser = values::processor, overrides_with = "mcpu")]
     mcpu: Option<String>,
@@ -26,11 +31,16 @@ pub struct TargetFlags {
     /// The major version of the LLVM that you assemble with [default: 22]
     #[arg(long, value_name = "N", value_parser = values::llvm, overrides_with = "llvm")]
     llvm: Option<u8>,
+    /// The LDS that a launch adds to each work-group, for occupancy
+    #[arg(long, value_name = "BYTES", value_parser = values::bytes, overrides_with = "lds")]
+    lds: Option<u32>,
 }
 
 impl TargetFlags {
     pub fn settings(&self) -> Settings {
         Settings {
+            triple: self.triple.clone(),
+            lds: self.lds,
             mcpu: self.mcpu.clone(),
             mattr: self.mattr.clone(),
             llvm: self.llvm,
@@ -48,7 +58,7 @@ pub fn with_llvm_spellings(arguments: impl Iterator<Item = OsString>) -> impl It
     arguments.map(move |argument| {
         flags_ended |= argument == "--";
         let text = argument.to_str().unwrap_or_default();
-        let is_llvm_flag = matches!(text.split('=').next(), Some("-mcpu" | "-mattr" | "-defsym"));
+        let is_llvm_flag = matches!(text.split('=').next(), Some("-triple" | "-mcpu" | "-mattr" | "-defsym"));
         if is_llvm_flag && !flags_ended { format!("-{text}").into() } else { argument }
     })
 }

@@ -34,11 +34,17 @@ pub fn json_schema() -> Value {
 fn definitions() -> Value {
     let processors = amdhsa_schemas::processors();
     let names = processors.iter().flat_map(|processor| std::iter::once(&processor.name).chain(&processor.aliases));
-    let names: Vec<&str> = names.map(String::as_str).collect();
+    let later = amdhsa_schemas::later_processors().iter().map(|processor| &processor.name);
+    let names: Vec<&str> = names.chain(later).map(String::as_str).collect();
     let with_features = format!("^({})(:(xnack|sramecc)[+-])+$", names.join("|"));
     let rules: Map<String, Value> =
         rules::all().map(|rule| (rule.name.to_owned(), json!({ "$ref": "#/definitions/level" }))).collect();
     json!({
+        "triple": {
+            "description": "The triple that you assemble for, like `--triple`.",
+            "type": "string",
+            "examples": amdhsa_schemas::Os::ALL.map(amdhsa_schemas::Os::triple),
+        },
         "mcpu": {
             "description": "The processor that you assemble for, like `--mcpu`.",
             "anyOf": [{ "enum": names }, { "type": "string", "pattern": with_features }],
@@ -60,6 +66,12 @@ fn definitions() -> Value {
             "description": "Preprocessor macros for `.S` files, like `-D`.",
             "type": ["object", "null"],
             "additionalProperties": { "type": ["string", "number", "boolean", "null"] },
+        },
+        "lds": {
+            "description": "The bytes of LDS that a launch adds to each work-group, for occupancy, like `--lds`.",
+            "type": "integer",
+            "minimum": 0,
+            "maximum": u32::MAX,
         },
         "strict": {
             "description": "Verify types as strictly as `llvm-readelf` does, like `--strict`.",

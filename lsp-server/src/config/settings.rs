@@ -6,21 +6,25 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use amdhsa_analysis::model::target::Triple;
 use amdhsa_analysis::{Options, Severity};
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
 use super::values;
 
-pub(super) const KEYS: [&str; 8] = ["mcpu", "mattr", "llvm", "include-dirs", "defsyms", "defines", "strict", "rules"];
+pub(super) const KEYS: [&str; 10] =
+    ["triple", "mcpu", "mattr", "llvm", "include-dirs", "defsyms", "defines", "lds", "strict", "rules"];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Settings {
+    pub triple: Option<Triple>,
     pub mcpu: Option<String>,
     pub mattr: Vec<String>,
     pub llvm: Option<u8>,
     pub include_dirs: Vec<PathBuf>,
     pub defsyms: Vec<(String, i64)>,
     pub defines: Vec<(String, String)>,
+    pub lds: Option<u32>,
     pub strict: Option<bool>,
     pub rules: Vec<(String, Option<Severity>)>,
 }
@@ -31,12 +35,14 @@ pub(super) type Override = (Vec<String>, Settings);
 impl Settings {
     /// Lays these settings over `options`. Relative folders start at `base`.
     pub(super) fn apply(&self, base: &Path, options: &mut Options) {
+        options.triple = self.triple.clone().or(options.triple.take());
         options.mcpu = self.mcpu.clone().or(options.mcpu.take());
         options.mattr.extend_from_slice(&self.mattr);
         options.llvm = self.llvm.or(options.llvm);
         options.include_dirs.splice(0..0, self.include_dirs.iter().map(|folder| base.join(folder)));
         options.defsyms.extend_from_slice(&self.defsyms);
         options.defines.extend_from_slice(&self.defines);
+        options.lds = self.lds.or(options.lds);
         options.strict = self.strict.unwrap_or(options.strict);
         options.rules.extend(self.rules.iter().cloned());
     }
@@ -160,12 +166,14 @@ impl<'de> DeserializeSeed<'de> for Field<'_> {
         let folder = |text: &str| Ok(PathBuf::from(text));
         let any_text = |text: &str| Ok(text.to_owned());
         match key {
+            "triple" => settings.triple = Some(Scalar(values::triple).deserialize(value)?),
             "mcpu" => settings.mcpu = Some(Scalar(values::processor).deserialize(value)?),
             "mattr" => settings.mattr = List(Scalar(values::features)).deserialize(value)?,
             "llvm" => settings.llvm = Some(Scalar(values::llvm).deserialize(value)?),
             "include-dirs" => settings.include_dirs = List(Scalar(folder)).deserialize(value)?,
             "defsyms" => settings.defsyms = Pairs(values::symbol, values::integer).deserialize(value)?,
             "defines" => settings.defines = Pairs(values::symbol, any_text).deserialize(value)?,
+            "lds" => settings.lds = Some(Scalar(values::bytes).deserialize(value)?),
             "strict" => settings.strict = Some(Scalar(values::boolean).deserialize(value)?),
             "rules" => settings.rules = Pairs(values::rule, values::level).deserialize(value)?,
             _ => return Err(Error::custom(values::unknown("key", key, KEYS))),

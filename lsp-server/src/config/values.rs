@@ -1,6 +1,7 @@
 //! Checks the values of settings, whether they come from a flag, the configuration file or the editor.
 
 use amdhsa_analysis::diagnostic::quoted;
+use amdhsa_analysis::model::target::Triple;
 use amdhsa_analysis::{LLVM_VERSIONS, Severity, rules, spelling};
 
 /// The features that bear on metadata and descriptors.
@@ -13,11 +14,15 @@ pub const LEVELS: [(&str, Option<Severity>); 4] = [
     ("error", Some(Severity::Error)),
 ];
 
+pub fn triple(text: &str) -> Result<Triple, String> {
+    Triple::parse(text).ok_or_else(|| unknown("triple", text, amdhsa_schemas::Os::ALL.map(amdhsa_schemas::Os::triple)))
+}
+
 /// A processor, with features if it is written as clang takes it: `gfx90a:xnack+`.
 pub fn processor(text: &str) -> Result<String, String> {
     let mut parts = text.split(':');
     let name = parts.next().unwrap_or_default();
-    if amdhsa_schemas::processor(name).is_none() {
+    if amdhsa_schemas::processor(name).is_none() && amdhsa_schemas::later_processor(name).is_none() {
         let names = amdhsa_schemas::processors().iter().map(|processor| processor.name.as_str());
         return Err(unknown("processor", name, names));
     }
@@ -60,6 +65,11 @@ pub fn integer(text: &str) -> Result<i64, String> {
     let value =
         u64::from_str_radix(digits, radix).map_err(|_| format!("expected an integer, found {}", quoted(text)))?;
     Ok(if text.starts_with('-') { value.cast_signed().wrapping_neg() } else { value.cast_signed() })
+}
+
+pub fn bytes(text: &str) -> Result<u32, String> {
+    let bytes = integer(text).ok().and_then(|bytes| bytes.try_into().ok());
+    bytes.ok_or_else(|| format!("expected a number of bytes, found {}", quoted(text)))
 }
 
 pub fn symbol(text: &str) -> Result<String, String> {

@@ -69,7 +69,7 @@ fn quick_fixes(view: &View<'_>, diagnostic: &Diagnostic) -> Vec<CodeAction> {
         kind: Some(CodeActionKind::QUICKFIX),
         diagnostics: Some(vec![view.diagnostic(diagnostic)]),
         edit: Some(view.edit(&fix.edits)),
-        is_preferred: Some(fix.safe || diagnostic.fixes.len() == 1),
+        is_preferred: Some(!fix.retargets && (fix.safe || diagnostic.fixes.len() == 1)),
         ..CodeAction::default()
     };
     diagnostic.fixes.iter().map(action).collect()

@@ -2,7 +2,8 @@
 
 use amdhsa_analysis::Location;
 use amdhsa_analysis::features::{self, ArgumentView, KernelView};
-use amdhsa_analysis::model::occupancy::{Occupancy, ResourceUse};
+use amdhsa_analysis::model::occupancy::{Occupancy, Resource, ResourceUse};
+use amdhsa_analysis::model::{RegisterCount, Registers};
 use amdhsa_schemas::{NEWEST_LLVM, Processor};
 use ropey::Rope;
 use serde::Deserialize;
@@ -76,19 +77,26 @@ fn kernel(kernel: &KernelView, locate: &dyn Fn(Location) -> lsp::Location) -> Va
         "processor": kernel.processor,
         "segmentSize": number(kernel.segment_size),
         "arguments": kernel.arguments.iter().map(argument).collect::<Value>(),
-        "occupancy": kernel.occupancy.as_ref().map(occupancy),
+        "occupancy": kernel.occupancy.as_ref().map(|it| occupancy(it, kernel.registers)),
     })
 }
 
-fn occupancy(occupancy: &Occupancy) -> Value {
-    let resources = occupancy.resources.map(|ResourceUse { resource, used, waves }| {
-        json!({ "name": resource.label(), "used": used, "unit": resource.unit(), "waves": waves })
+fn occupancy(occupancy: &Occupancy, registers: Registers) -> Value {
+    let resources = occupancy.resources.map(|ResourceUse { resource, used, rounded, waves }| {
+        let RegisterCount { declared, allocated } = match resource {
+            Resource::Vgprs => registers.vgprs,
+            Resource::Sgprs => registers.sgprs,
+            _ => RegisterCount { declared: None, allocated: rounded },
+        };
+        let (name, unit, used) = (resource.label(), resource.unit(), declared.unwrap_or(used));
+        json!({ "name": name, "used": used, "allocated": allocated, "unit": unit, "waves": waves })
     });
     json!({
         "wavesPerSimd": occupancy.waves_per_simd,
         "maxWaves": occupancy.max_waves,
         "limitedBy": occupancy.limited_by.label(),
         "nextStep": occupancy.next_step,
+        "caveat": occupancy.caveat(),
         "resources": resources,
     })
 }

@@ -43,6 +43,8 @@ pub struct Fix<Place = Location> {
     pub title: String,
     /// It cannot change a layout or a size, so it may be applied unasked.
     pub safe: bool,
+    /// It builds the file for another GPU, so no editor may prefer it.
+    pub retargets: bool,
     pub edits: Vec<TextEdit<Place>>,
 }
 
@@ -77,7 +79,7 @@ impl Fix<Span> {
     pub fn of(title: String, safe: bool, edits: impl IntoIterator<Item = TextEdit<Span>>) -> Option<Fix<Span>> {
         let edits: Vec<_> = edits.into_iter().collect();
         let is_possible = !edits.is_empty() && edits.iter().all(|edit| !edit.at.substituted);
-        is_possible.then_some(Fix { title, safe, edits })
+        is_possible.then_some(Fix { title, safe, retargets: false, edits })
     }
 }
 

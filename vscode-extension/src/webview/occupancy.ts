@@ -6,7 +6,7 @@ import type { KernelState, Send } from './messages';
 export function drawOccupancy({ kernel, binary }: KernelState, send: Send): HTMLElement {
   const { occupancy, processor } = kernel;
   if (occupancy) {
-    const { wavesPerSimd, maxWaves, limitedBy, nextStep, resources } = occupancy;
+    const { wavesPerSimd, maxWaves, limitedBy, nextStep, caveat, resources } = occupancy;
     return section(
       'Occupancy',
       wavesPerSimd >= maxWaves ? 'at the hardware limit' : `limited by ${limitedBy}`,
@@ -22,13 +22,14 @@ export function drawOccupancy({ kernel, binary }: KernelState, send: Send): HTML
         ...resources.map((resource) => drawResource(resource, occupancy)),
       ),
       nextStep && element('p', 'next-step', `Next step: ${nextStep}.`),
+      caveat && element('p', 'dim', `This ${caveat}. The setting amdhsa.lds gives its size.`),
     );
   }
   if (processor !== null) {
     return section(
       'Occupancy',
       'unknown',
-      element('p', 'dim', 'A register count or the LDS size is not known.'),
+      element('p', 'dim', `A figure of this kernel, or of ${processor}, is not known.`),
     );
   }
   const choose = () => {
@@ -42,7 +43,8 @@ export function drawOccupancy({ kernel, binary }: KernelState, send: Send): HTML
   );
 }
 
-function drawResource({ name, used, unit, waves }: Resource, occupancy: Occupancy): HTMLElement {
+function drawResource(resource: Resource, occupancy: Occupancy): HTMLElement {
+  const { name, used, allocated, unit, waves } = resource;
   const { maxWaves, wavesPerSimd } = occupancy;
   const allowed = Math.min(waves, maxWaves);
   const cells = Array.from({ length: maxWaves }, (_, wave) =>
@@ -54,13 +56,18 @@ function drawResource({ name, used, unit, waves }: Resource, occupancy: Occupanc
   meter.ariaValueMax = String(maxWaves);
   meter.ariaValueNow = String(allowed);
 
+  const declared = unit === 'registers' ? 'declared' : unit;
+  const detail =
+    allocated === null || allocated === used
+      ? unit
+      : `${declared}, ${allocated.toLocaleString('en')} allocated`;
   const limits = allowed < maxWaves && allowed <= wavesPerSimd;
   return element(
     'div',
     limits ? 'resource limiting' : 'resource',
     element('span', 'title', name),
     element('span', 'number', used.toLocaleString('en')),
-    element('span', 'dim', unit),
+    element('span', 'dim', detail),
     meter,
     element('span', 'number', String(allowed)),
   );

@@ -105,7 +105,7 @@ impl Analysis {
         });
         let fix = |fix: &Fix<Span>| {
             let edits = fix.edits.iter().map(|edit| TextEdit { at: self.locate(edit.at), text: edit.text.clone() });
-            Fix { title: fix.title.clone(), safe: fix.safe, edits: edits.collect() }
+            Fix { title: fix.title.clone(), safe: fix.safe, retargets: fix.retargets, edits: edits.collect() }
         };
         Diagnostic {
             rule: finding.rule,

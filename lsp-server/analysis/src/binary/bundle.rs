@@ -155,31 +155,50 @@ pub(super) fn starts_offload_binary(bytes: &[u8]) -> bool {
     offload_binary(bytes).is_some()
 }
 
-/// Reads the packaging of clang's new offload driver, which holds one image.
+/// Reads the packaging of clang's new offload driver.
 pub(super) fn read_offload_binary(bytes: &[u8]) -> Result<Bundle<'_>, Fault> {
     offload_binary(bytes)
-        .ok_or_else(|| Fault::malformed("the offload binary is cut short, damaged or not of format version 1"))
+        .ok_or_else(|| Fault::malformed("the offload binary is cut short, damaged or not of format version 1 or 2"))
 }
 
+/// Version 1 holds one image. Version 2 counts its entries, and adds a length to each property.
 fn offload_binary(bytes: &[u8]) -> Option<Bundle<'_>> {
-    const MOST_PROPERTIES: u64 = 64;
     let mut header = Cursor::at(bytes, OFFLOAD_BINARY_MAGIC.len());
-    header.u32().filter(|&version| version == 1)?;
+    let version = header.u32().filter(|version| matches!(version, 1 | 2))?;
     let bytes = slice(bytes, 0, header.u64()?).filter(|whole| whole.len() > header.position())?;
-    let mut entry = Cursor::at(bytes, header.u64()?.try_into().ok()?);
-    let _kinds_and_flags = entry.u64()?;
-    let mut properties = Cursor::at(bytes, entry.u64()?.try_into().ok()?);
+    let mut table = Cursor::at(bytes, header.u64()?.try_into().ok()?);
+    let count = if version == 1 { 1 } else { header.u64()? };
+    let (mut entries, mut total) = (Vec::new(), 0);
+    for _ in 0..count {
+        let entry = offload_entry(bytes, &mut table, version)?;
+        // Entries that shared an image would have it read over and over.
+        total += entry.bytes.len();
+        if total > bytes.len() {
+            return None;
+        }
+        entries.push(entry);
+    }
+    Some(Bundle { entries, size: bytes.len() })
+}
+
+fn offload_entry<'a>(bytes: &'a [u8], table: &mut Cursor<'a>, version: u32) -> Option<Entry<'a>> {
+    const MOST_PROPERTIES: u64 = 64;
+    let _kinds_and_flags = table.u64()?;
+    let mut properties = Cursor::at(bytes, table.u64()?.try_into().ok()?);
     let (mut triple, mut arch) = ("", "");
-    for _ in 0..entry.u64()?.min(MOST_PROPERTIES) {
-        match (c_string(bytes, properties.u64()?), c_string(bytes, properties.u64()?)) {
+    for _ in 0..table.u64()?.min(MOST_PROPERTIES) {
+        let (key, start) = (c_string(bytes, properties.u64()?), properties.u64()?);
+        let value = match version {
+            1 => c_string(bytes, start),
+            _ => slice(bytes, start, properties.u64()?.min(LONGEST_ID as u64)).and_then(|it| str::from_utf8(it).ok()),
+        };
+        match (key, value) {
             (Some("triple"), Some(value)) => triple = value,
             (Some("arch"), Some(value)) => arch = value,
             _ => {}
         }
     }
-    let image = slice(bytes, entry.u64()?, entry.u64()?)?;
-    let entries = vec![Entry { id: format!("{triple}--{arch}"), bytes: image }];
-    Some(Bundle { entries, size: bytes.len() })
+    Some(Entry { id: format!("{triple}--{arch}"), bytes: slice(bytes, table.u64()?, table.u64()?)? })
 }
 
 fn c_string(bytes: &[u8], offset: u64) -> Option<&str> {

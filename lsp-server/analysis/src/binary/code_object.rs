@@ -47,7 +47,7 @@ impl<'a> CodeObject<'a> {
 
     /// Tells it from the others in its file. Empty if it is the whole file.
     pub fn label(&self) -> String {
-        let processor = || self.target().processor.map_or("processor not known", |processor| &processor.name);
+        let processor = || self.target().processor_name().unwrap_or("processor not known");
         match (self.number, printable(&self.stored.origin).as_str()) {
             (None, origin) => origin.to_owned(),
             (Some(number), "") => format!("code object {number}, {}", processor()),
@@ -77,8 +77,8 @@ impl<'a> CodeObject<'a> {
                 Err(_) => break,
             }
         }
-        // Which assembler the user has is of no account once the file is built.
-        let options = Options { llvm: None, ..options.clone() };
+        // How the user assembles is of no account once the file is built.
+        let options = Options { llvm: None, triple: None, ..options.clone() };
         let render::Page { input, places, report } = render::render(self, &notes, faults);
         let analysis = Analysis::of_code_object(path, input, report.into_findings(), &options);
         OpenedObject { object: self, analysis, notes, places }
@@ -116,7 +116,7 @@ impl OpenedObject<'_> {
         let header = self.object.stored.header.as_ref();
         Metadata {
             target: self.analysis.target(),
-            target_id: header.and_then(|header| header.target_id()).or(self.analysis.target().id()),
+            target_id: self.analysis.target().id(),
             doubt: None,
             code_object_version: header.and_then(|header| header.code_object_version()),
             documents: documents.collect(),

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use amdhsa_schemas::{DefaultValue, Format};
+use amdhsa_schemas::{DefaultValue, Directive, Format};
 use rustc_hash::FxHashMap;
 
 use super::code_object::{CodeObject, Note};
 use super::fault::Fault;
 use super::place::Places;
 use super::stored::{StoredSymbol, SymbolContents};
-use crate::convert::document::{field, items, to_yaml};
+use crate::convert::document::to_yaml;
 use crate::convert::is_pal;
 use crate::diagnostic::Report;
 use crate::model::descriptor::decode;
@@ -30,14 +30,14 @@ pub(super) fn render(object: CodeObject<'_>, notes: &[Note], mut faults: Vec<Fau
         places: Places::default(),
         report: Report::new(&misaligned_kernel::RULE),
     };
-    page.input.target_id = header.and_then(|header| header.target_id());
+    page.input.target_id = header.and_then(|header| header.target().id());
     page.input.code_object_version = header.and_then(|header| header.code_object_version());
     page.input.symbols = object.stored.symbols.as_ref().map(|symbols| symbols.iter().map(symbol).collect());
     page.heading(&object.label());
     notes.iter().for_each(|note| page.note(note));
     // With a note missing, each of its kernels would be reported as having no metadata.
     if notes.len() == object.stored.notes.len()
-        && let Err(fault) = page.descriptors(symbols, notes, object.target())
+        && let Err(fault) = page.descriptors(symbols, object.target())
     {
         faults.push(fault);
     }
@@ -84,8 +84,7 @@ impl Page {
         self.places.notes.push(start..text.len());
     }
 
-    fn descriptors(&mut self, symbols: &[StoredSymbol], notes: &[Note], target: Target) -> Result<(), Fault> {
-        let sgpr_counts = sgpr_counts(notes);
+    fn descriptors(&mut self, symbols: &[StoredSymbol], target: Target) -> Result<(), Fault> {
         let functions = symbols.iter().filter(|symbol| symbol.is_function);
         let functions: FxHashMap<_, _> = functions.map(|symbol| (symbol.name.as_str(), symbol.alignment)).collect();
         for symbol in symbols {
@@ -103,7 +102,7 @@ impl Page {
                     misaligned_kernel::check_entry(symbol.alignment, at, &mut self.report);
                 }
                 SymbolContents::Descriptor { bytes, entry_alignment } => {
-                    let at = self.descriptor(name, bytes, target, sgpr_counts.get(symbol.name.as_str()).copied());
+                    let at = self.descriptor(name, bytes, target);
                     misaligned_kernel::check_descriptor(symbol.alignment, at, &mut self.report);
                     if let Some(alignment) = entry_alignment.or(functions.get(name).copied()) {
                         misaligned_kernel::check_entry(alignment, at, &mut self.report);
@@ -116,16 +115,18 @@ impl Page {
     }
 
     /// Returns the span of the kernel's name.
-    fn descriptor(&mut self, name: &str, bytes: &[u8], target: Target, sgpr_count: Option<u64>) -> Span {
+    fn descriptor(&mut self, name: &str, bytes: &[u8], target: Target) -> Span {
         let name_span = self.comment("\n# .amdhsa_kernel ", name);
         let mut settings = Vec::new();
-        for (directive, value) in decode(bytes, target, sgpr_count) {
+        for (directive, value) in decode(bytes, target) {
             if value == Some(0) && directive.default == DefaultValue::Zero {
                 continue;
             }
             self.push("#   ");
             let name_span = Span::in_main(self.push(&directive.name));
-            let value_span = self.comment(" ", &value.map_or("?".to_owned(), |value| value.to_string()));
+            self.push(" ");
+            let value_span = Span::in_main(self.push(&value.map_or("?".to_owned(), |value| value.to_string())));
+            self.comment("", how_stored(directive, target));
             let (name, value) = (directive.name.as_str().into(), value.map(u64::cast_signed));
             settings.push(Setting { name, name_span, value, value_span, ..Setting::default() });
         }
@@ -159,14 +160,16 @@ impl Page {
     }
 }
 
-/// The metadata's `.sgpr_count` for each descriptor symbol.
-fn sgpr_counts(notes: &[Note]) -> FxHashMap<&str, u64> {
-    let kernels = notes.iter().flat_map(|note| match note {
-        Note::Current(document) => items(document, "amdhsa.kernels"),
-        _ => &[],
-    });
-    let count = |kernel| Some((field(kernel, ".symbol")?.as_str()?, field(kernel, ".sgpr_count")?.as_u64()?));
-    kernels.filter_map(count).collect()
+/// A remark for the counts that a descriptor does not keep as they were written.
+fn how_stored(directive: &Directive, target: Target) -> &'static str {
+    match directive.short_name() {
+        "next_free_sgpr" if target.processor.is_some_and(|it| it.hardware.sgpr_file.is_none()) => {
+            "  ; not stored: every wave has all"
+        }
+        "next_free_sgpr" => "  ; the allocated block, less the reserved ones",
+        "next_free_vgpr" => "  ; the allocated block",
+        _ => "",
+    }
 }
 
 fn symbol(stored: &StoredSymbol) -> Symbol {

@@ -1,5 +1,7 @@
 //! A code object as its file stores it, before any note is decoded.
 
+use amdhsa_schemas::Os;
+
 use crate::convert::v2::processor_by_isa;
 use crate::model::target::Target;
 
@@ -42,7 +44,9 @@ impl Header {
     }
 
     pub fn target(&self) -> Target {
-        let by_machine = amdhsa_schemas::processor_by_machine(self.flags.to_le_bytes()[0]);
+        let [machine, ..] = self.flags.to_le_bytes();
+        let by_machine = amdhsa_schemas::processor_by_machine(machine);
+        let later = amdhsa_schemas::later_processors().iter().find(|it| it.machine == machine);
         let processor = by_machine.or_else(|| processor_by_isa(self.isa_version?));
         let bits = |shift: u32, mask: u32| self.flags >> shift & mask;
         let (xnack, sramecc) = if self.code_object_version() >= Some(4) {
@@ -54,16 +58,12 @@ impl Header {
             let setting = |shift| (bits(shift, 1) == 0 && by_machine.is_some()).then_some(false);
             (setting(8), setting(9))
         };
-        Target { processor, xnack, sramecc, ..Target::default() }
-    }
-
-    pub fn target_id(&self) -> Option<String> {
-        let id = self.target().id()?;
-        Some(match self.os_abi {
-            OS_PAL => id.replace("amdhsa", "amdpal"),
-            OS_MESA => id.replace("amdhsa", "mesa3d"),
-            _ => id,
-        })
+        let os = match self.os_abi {
+            OS_PAL => Some(Os::Amdpal),
+            OS_MESA => Some(Os::Mesa3d),
+            _ => None,
+        };
+        Target { processor, later, os, xnack, sramecc, ..Target::default() }
     }
 }
 

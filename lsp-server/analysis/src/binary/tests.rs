@@ -293,3 +293,48 @@ fn damage_at_any_byte_is_survived() {
     }
     assert!(reported > 1000, "only {reported} damaged files were reported");
 }
+
+/// Each image has the one property `arch`.
+fn offload_binary(version: u64, images: &[&[u8]]) -> Vec<u8> {
+    const STRINGS: &[u8] = b"arch\0gfx942\0";
+    let count = images.len() as u64;
+    let property = 32 + 40 * count;
+    let strings = property + 24;
+    let (mut table, mut end) = (Vec::new(), strings + STRINGS.len() as u64);
+    for image in images {
+        table.extend(words(&[(1, 8), (property, 8), (1, 8), (end, 8), (image.len() as u64, 8)]));
+        end += image.len() as u64;
+    }
+    let header =
+        words(&[(0xad10_ff10, 4), (version, 4), (end, 8), (32, 8), (if version == 1 { 40 } else { count }, 8)]);
+    [header, table, words(&[(strings, 8), (strings + 5, 8), (6, 8)]), STRINGS.to_vec(), images.concat()].concat()
+}
+
+#[test]
+fn offload_binaries_of_both_versions_are_read() {
+    let object = sound().bytes();
+    assert_eq!(Binary::read(&offload_binary(1, &[&object])).labels(), ["--gfx942"]);
+    let whole = offload_binary(2, &[&object, &object]);
+    assert_eq!(Binary::read(&whole).labels(), ["code object 1, --gfx942", "code object 2, --gfx942"]);
+    for damaged in (4..whole.len()).map(|end| whole[..end].to_vec()).chain([offload_binary(3, &[&object])]) {
+        assert_eq!(Binary::read(&damaged).damage(&Options::default()).len(), 1);
+    }
+}
+
+#[test]
+fn a_later_processor_is_named_from_its_number() {
+    let mut bytes = sound().bytes();
+    bytes[48] = 0x5d;
+    let binary = Binary::read(&bytes);
+    let opened = binary.code_objects().next().unwrap().open(Path::new("k.o"), &Options::default());
+    assert_eq!((opened.analysis.target().processor_name(), opened.problems()), (Some("gfx1170"), Vec::new()));
+}
+
+#[test]
+fn registers_are_shown_as_stored_and_never_guessed() {
+    let mut object = object_with(r#"".sgpr_count": 8"#, r#"".sgpr_count": 96"#);
+    object.descriptor[48..50].copy_from_slice(&(12u16 << 6).to_le_bytes());
+    let analysis = Binary::read(&object.bytes()).view(0, Path::new("k.o"), &Options::default()).unwrap();
+    let shown: Vec<_> = analysis.kernel(0).unwrap().registers().in_words().collect();
+    assert_eq!(shown, ["8 VGPRs", "96 SGPRs declared (104 allocated)"]);
+}

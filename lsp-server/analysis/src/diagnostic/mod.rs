@@ -43,6 +43,16 @@ impl Finding {
         self
     }
 
+    /// Offers a repair that builds the file for another GPU.
+    pub fn retargeting_fix(
+        &mut self,
+        title: impl Into<String>,
+        edits: impl IntoIterator<Item = TextEdit<Span>>,
+    ) -> &mut Finding {
+        self.fixes.extend(Fix::of(title.into(), false, edits).map(|fix| Fix { retargets: true, ..fix }));
+        self
+    }
+
     /// Offers a repair that cannot change a layout or a size.
     pub fn safe_fix(
         &mut self,

@@ -1,5 +1,6 @@
 //! What the features answer with.
 
+use crate::model::Registers;
 use crate::model::occupancy::Occupancy;
 use crate::{Location, TextEdit};
 
@@ -98,6 +99,7 @@ pub struct KernelView {
     pub processor: Option<&'static str>,
     pub segment_size: Option<i128>,
     pub arguments: Vec<ArgumentView>,
+    pub registers: Registers,
     pub occupancy: Option<Occupancy>,
 }
 

@@ -78,7 +78,11 @@ pub fn top_level(directive: &TopLevelDirective) -> String {
     let facts = [
         directive.end.as_ref().map(|end| format!("Ends with `{end}`")),
         since_llvm(directive.since_llvm),
-        directive.v2.then(|| format!("Up to LLVM {}", directive.until_llvm)),
+        directive.only_under.map(|os| format!("Only under `{}`", os.name())),
+        directive.v2.then(|| {
+            let under = if directive.lasts_outside_hsa { " under `amdhsa`" } else { "" };
+            format!("Up to LLVM {}{under}", directive.until_llvm)
+        }),
     ];
     page(&format!("**`{}`** · directive", signature.trim_end()), &directive.doc, facts)
 }
@@ -94,13 +98,23 @@ pub fn kernel_code_field(field: &KernelCodeField, processor: Option<&Processor>)
 
 pub fn processor(processor: &Processor) -> String {
     let hardware = &processor.hardware;
+    let lanes: Vec<_> = processor.wave_sizes().map(|lanes| lanes.to_string()).collect();
     let facts = [
-        Some(format!("Lanes in a wave: {}", if hardware.wave32.is_some() { "32 or 64" } else { "64" })),
+        Some(format!("Lanes in a wave: {}", lanes.join(" or "))),
         Some(format!("At most {} waves per SIMD", hardware.max_waves)),
-        Some(format!("At most {} bytes of LDS for a work-group", hardware.lds_bytes)),
+        Some(format!(
+            "At most {} bytes of LDS for a work-group, in granules of {}",
+            hardware.lds_bytes, hardware.lds_granule
+        )),
         since_llvm(processor.since_llvm),
     ];
     page(&format!("**`{}`** · processor", processor.name), &processor.description(), facts)
+}
+
+pub fn later_processor(processor: &amdhsa_schemas::LaterProcessor) -> String {
+    let newest = amdhsa_schemas::NEWEST_LLVM;
+    let body = format!("It came after LLVM {newest}. Its limits, occupancy and instructions are not checked.");
+    page(&format!("**`{}`** · processor", processor.name), &body, [])
 }
 
 pub(super) fn page(heading: &str, body: &str, facts: impl IntoIterator<Item = Option<String>>) -> String {

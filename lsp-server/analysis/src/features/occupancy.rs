@@ -3,7 +3,6 @@
 use super::context::clamp;
 use super::loads::plain;
 use super::{ArgumentView, KernelView, Lens, LensCommand, kernels};
-use crate::model::occupancy::Resource;
 use crate::model::{Argument, Kernel};
 use crate::text::Position;
 use crate::{FileId, Model};
@@ -14,7 +13,7 @@ pub fn lenses(model: &Model, file: FileId) -> Vec<Lens> {
     for kernel in model.kernels() {
         let (title, command) = match summary(&kernel) {
             Some(summary) => (summary, LensCommand::ShowOccupancy),
-            None if model.target().processor.is_some() => continue,
+            None if model.target().processor_name().is_some() => continue,
             None => ("Set a processor to see the occupancy".to_owned(), LensCommand::SetProcessor),
         };
         let label = kernel.descriptor.map(|it| &*it.name).or(kernel.name()).and_then(|it| kernels::label_of(model, it));
@@ -43,21 +42,10 @@ pub fn occupancy_summary(model: &Model, cursor: Position) -> Option<String> {
 }
 
 pub(super) fn summary(kernel: &Kernel<'_>) -> Option<String> {
-    let usage = kernel.usage()?;
-    let occupancy = usage.occupancy();
-    let limit = match occupancy.limited_by {
-        Resource::Hardware => String::new(),
-        resource => format!(", limited by {}", resource.label()),
-    };
-    Some(format!(
-        "{} VGPRs, {} SGPRs, {} bytes of LDS · {} of {} waves per SIMD{limit}{}",
-        usage.vgprs,
-        usage.sgprs,
-        usage.lds_bytes,
-        occupancy.waves_per_simd,
-        occupancy.max_waves,
-        occupancy.next_step.map(|step| format!(" · {step}")).unwrap_or_default(),
-    ))
+    let occupancy = kernel.occupancy()?;
+    let resources: Vec<_> = kernel.registers().in_words().chain([occupancy.lds_in_words()]).collect();
+    let remark = occupancy.remark().map(|remark| format!(" · {remark}")).unwrap_or_default();
+    Some(format!("{} · {}{remark}", resources.join(", "), occupancy.headline()))
 }
 
 pub(super) fn name_of(kernel: &Kernel<'_>) -> String {
@@ -79,9 +67,10 @@ fn view(kernel: &Kernel<'_>) -> KernelView {
     KernelView {
         name: name_of(kernel),
         at,
-        processor: model.target().processor.map(|processor| processor.name.as_str()),
+        processor: model.target().processor_name(),
         segment_size: kernel.integer(".kernarg_segment_size").map(|size| size.value),
         arguments: kernel.arguments.iter().map(argument).collect(),
+        registers: kernel.registers(),
         occupancy: kernel.occupancy(),
     }
 }
@@ -108,5 +97,22 @@ mod tests {
         let yaml = &SAMPLE[SAMPLE.find("---").unwrap()..SAMPLE.find("...").unwrap()];
         assert_eq!(waves(&yaml.replace("vgpr_count: 8", "vgpr_count: 200")), Some(2));
         assert_eq!(waves(&yaml.replace("amdhsa.target", "#")), None);
+    }
+
+    #[test]
+    fn the_lens_tells_declared_from_allocated() {
+        let analysis = analyse(&SAMPLE.replace("next_free_vgpr 8", "next_free_vgpr 250"));
+        let title = &super::lenses(&analysis, crate::FileId::MAIN)[0].title;
+        assert!(
+            title.starts_with("8 VGPRs declared (256 allocated), 22 SGPRs declared (24 allocated), LDS"),
+            "{title}"
+        );
+    }
+
+    #[test]
+    fn a_later_processor_has_no_figure_and_needs_no_setting() {
+        let analysis = analyse(&SAMPLE.replace("gfx942", "gfx1170"));
+        assert_eq!(super::lenses(&analysis, crate::FileId::MAIN), []);
+        assert_eq!(super::kernel_views(&analysis)[0].processor, Some("gfx1170"));
     }
 }

@@ -17,6 +17,9 @@ pub fn set_processor(model: &Model, cursor: Position, mcpu: &str) -> Result<Vec<
     if model.language() == Language::CodeObject {
         return Err("a code object cannot be edited".to_owned());
     }
+    if model.os() != amdhsa_schemas::Os::Amdhsa {
+        return Err(format!("a file for `{}` repeats its target in its notes; {ELSEWHERE}", model.os().name()));
+    }
     if crate::upgrade::is_v2(model) {
         return Err(format!("code object V2 has no target to write; {ELSEWHERE}"));
     }

@@ -7,7 +7,8 @@ use super::table::{self, Align};
 use super::{Inspection, KernelReport};
 use crate::convert::document::{field, items, to_yaml};
 use crate::convert::is_pal;
-use crate::model::occupancy::Resource;
+use crate::model::RegisterCount;
+use crate::model::occupancy::Occupancy;
 use crate::yaml::Dialect;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,13 +51,17 @@ fn heading(inspection: &Inspection) -> String {
 fn summary(out: &mut String, kernels: &[KernelReport]) {
     let row = |kernel: &KernelReport| {
         let text = |key| text(&kernel.entry, key).unwrap_or_default();
+        let registers = |count: RegisterCount, key| match count.allocated {
+            Some(allocated) if count.declared != Some(allocated) => format!("{} ({allocated})", text(key)),
+            _ => text(key),
+        };
         let occupancy = kernel.occupancy.as_ref();
         [
             items(&kernel.entry, ".args").len().to_string(),
             text(".kernarg_segment_size"),
-            text(".vgpr_count"),
+            registers(kernel.registers.vgprs, ".vgpr_count"),
             text(".agpr_count"),
-            text(".sgpr_count"),
+            registers(kernel.registers.sgprs, ".sgpr_count"),
             text(".group_segment_fixed_size"),
             text(".private_segment_fixed_size"),
             occupancy.map(|it| it.waves_per_simd.to_string()).unwrap_or_default(),
@@ -68,9 +73,9 @@ fn summary(out: &mut String, kernels: &[KernelReport]) {
     let columns = [
         right("args"),
         right("kernarg"),
-        right("VGPRs"),
+        right("VGPRs (allocated)"),
         right("AGPRs"),
-        right("SGPRs"),
+        right("SGPRs (allocated)"),
         right("LDS"),
         right("scratch"),
         right("waves"),
@@ -86,14 +91,18 @@ fn details(out: &mut String, kernel: &KernelReport) {
     let with = |key, before: &str, after: &str| Some(format!("{before}{}{after}", text(entry, key)?));
     let unless_zero = |key, after| with(key, "", after).filter(|_| text(entry, key).as_deref() != Some("0"));
     let registers = [
-        with(".vgpr_count", "", " VGPRs"),
+        kernel.registers.vgprs.in_words("VGPRs").or(with(".vgpr_count", "", " VGPRs")),
         unless_zero(".agpr_count", " AGPRs"),
-        with(".sgpr_count", "", " SGPRs"),
+        kernel.registers.sgprs.in_words("SGPRs").or(with(".sgpr_count", "", " SGPRs")),
         unless_zero(".vgpr_spill_count", " VGPR spills"),
         unless_zero(".sgpr_spill_count", " SGPR spills"),
     ];
     let memory = [
-        with(".group_segment_fixed_size", "LDS ", " bytes"),
+        (kernel.occupancy.as_ref().map(Occupancy::lds_in_words)).or(with(
+            ".group_segment_fixed_size",
+            "LDS ",
+            " bytes",
+        )),
         with(".private_segment_fixed_size", "scratch ", " bytes"),
         flag(entry, ".uses_dynamic_stack", "dynamic stack"),
     ];
@@ -120,10 +129,7 @@ fn details(out: &mut String, kernel: &KernelReport) {
 
 fn occupancy(kernel: &KernelReport) -> String {
     let Some(occupancy) = &kernel.occupancy else { return String::new() };
-    let waves = format!("{} of {} waves per SIMD", occupancy.waves_per_simd, occupancy.max_waves);
-    let limit =
-        (occupancy.limited_by != Resource::Hardware).then(|| format!("limited by {}", occupancy.limited_by.label()));
-    listed([Some(waves), limit]) + &occupancy.next_step.as_ref().map(|step| format!("; {step}")).unwrap_or_default()
+    occupancy.headline() + &occupancy.remark().map(|remark| format!("; {remark}")).unwrap_or_default()
 }
 
 fn arguments(out: &mut String, arguments: &[Value]) {

@@ -26,12 +26,15 @@ impl Serialize for KernelReport {
         undotted(&mut map, &self.entry, &[".name"])?;
         map.serialize_entry("demangled_name", &self.demangled)?;
         map.serialize_entry("args", &items(&self.entry, ".args").iter().map(Argument).collect::<Vec<_>>())?;
+        map.serialize_entry("allocated_vgprs", &self.registers.vgprs.allocated)?;
+        map.serialize_entry("allocated_sgprs", &self.registers.sgprs.allocated)?;
         let occupancy = self.occupancy.as_ref().map(|occupancy| {
             serde_json::json!({
                 "waves_per_simd": occupancy.waves_per_simd,
                 "max_waves": occupancy.max_waves,
                 "limited_by": occupancy.limited_by.id(),
                 "next_step": occupancy.next_step,
+                "leaves_out_launch_lds": occupancy.caveat().is_some(),
             })
         });
         map.serialize_entry("occupancy", &occupancy)?;
@@ -51,7 +54,7 @@ impl Serialize for Argument<'_> {
 
 /// Writes the entries of `map` without their dots. The keys in `first` lead, and are null if absent.
 fn undotted<M: SerializeMap>(out: &mut M, map: &Value, first: &[&str]) -> Result<(), M::Error> {
-    const WRITTEN_APART: [&str; 3] = [".args", ".demangled_name", ".occupancy"];
+    const WRITTEN_APART: [&str; 5] = [".args", ".demangled_name", ".allocated_vgprs", ".allocated_sgprs", ".occupancy"];
     let leading = first.iter().map(|&key| (key, field(map, key).unwrap_or(&Value::Nil)));
     let entries = map.as_map().into_iter().flatten().filter_map(|(key, value)| Some((key.as_str()?, value)));
     let rest = entries.filter(|(key, _)| !first.contains(key) && !WRITTEN_APART.contains(key));

@@ -15,6 +15,7 @@ use crate::binary::OpenedObject;
 use crate::convert::Metadata;
 use crate::convert::document::{as_stored, field, items, to_yaml};
 use crate::convert::v2::Converter;
+use crate::model::Registers;
 use crate::model::occupancy::Occupancy;
 use crate::yaml::Dialect;
 use crate::{CodeObjectInput, FileId, Model, Options, limits};
@@ -36,6 +37,7 @@ pub struct KernelReport {
     /// With the keys of V3 and later.
     entry: Value,
     pub demangled: Option<String>,
+    pub registers: Registers,
     pub occupancy: Option<Occupancy>,
 }
 
@@ -59,7 +61,7 @@ fn inspect(model: &Model, metadata: Metadata, origin: String) -> Inspection {
             notes.push(document);
         } else if let Ok(converted) = Converter::new(&metadata.target, &headers, false).document(&document) {
             // The headers may have supplied register counts that the V2 document lacks.
-            kernels.extend(Occupancies::of(&analyse(&converted)).reports(&as_stored(&converted)));
+            kernels.extend(Occupancies::of(&analyse(&converted, model)).reports(&as_stored(&converted)));
         }
     }
     let stated = || Some(field(notes.first()?, "amdhsa.target")?.as_str()?.to_owned());
@@ -68,20 +70,23 @@ fn inspect(model: &Model, metadata: Metadata, origin: String) -> Inspection {
     Inspection { file, origin, target, code_object_version: metadata.code_object_version, notes, kernels }
 }
 
-fn analyse(document: &Value) -> Model {
+fn analyse(document: &Value, original: &Model) -> Model {
     let mut input = CodeObjectInput { text: to_yaml(document, Dialect::V3), ..CodeObjectInput::default() };
     input.notes.push((0..input.text.len(), Format::V3));
-    Model::of_code_object(Path::new(""), input, &Options::default())
+    Model::of_code_object(Path::new(""), input, &Options { lds: original.options().lds, ..Options::default() })
 }
 
 /// By kernel name, in order where names repeat.
-struct Occupancies<'a>(FxHashMap<&'a str, VecDeque<Option<Occupancy>>>);
+struct Occupancies<'a>(FxHashMap<&'a str, VecDeque<(Registers, Option<Occupancy>)>>);
 
 impl<'a> Occupancies<'a> {
     fn of(model: &'a Model) -> Self {
         let mut by_name = FxHashMap::<_, VecDeque<_>>::default();
         for kernel in model.kernels().filter(|kernel| !kernel.is_v2() && !kernel.block.condition.is_uncalled()) {
-            by_name.entry(kernel.name().unwrap_or_default()).or_default().push_back(kernel.occupancy());
+            by_name
+                .entry(kernel.name().unwrap_or_default())
+                .or_default()
+                .push_back((kernel.registers(), kernel.occupancy()));
         }
         Self(by_name)
     }
@@ -89,8 +94,8 @@ impl<'a> Occupancies<'a> {
     fn reports(&mut self, document: &Value) -> Vec<KernelReport> {
         let report = |entry: &Value| {
             let name = field(entry, ".name").and_then(Value::as_str).unwrap_or_default();
-            let occupancy = self.0.get_mut(name).and_then(VecDeque::pop_front).flatten();
-            KernelReport { entry: entry.clone(), demangled: demangle(name), occupancy }
+            let (registers, occupancy) = self.0.get_mut(name).and_then(VecDeque::pop_front).unwrap_or_default();
+            KernelReport { entry: entry.clone(), demangled: demangle(name), registers, occupancy }
         };
         items(document, "amdhsa.kernels")
             .iter()

@@ -30,6 +30,8 @@ pub(crate) fn options_in(text: &str) -> Options {
         text.lines().filter(|line| line.starts_with("# --")).flat_map(|line| line.split_whitespace().skip(1));
     while let Some(flag) = words.next() {
         match flag {
+            "--triple" => options.triple = crate::model::target::Triple::parse(words.next().unwrap()),
+            "--lds" => options.lds = Some(words.next().unwrap().parse().unwrap()),
             "--mcpu" => options.mcpu = words.next().map(String::from),
             "--mattr" => options.mattr.extend(words.next().map(String::from)),
             "--llvm" => options.llvm = Some(words.next().unwrap().parse().unwrap()),

@@ -57,6 +57,10 @@ pub fn upgrade(model: &Model) -> Result<Upgrade, Remark> {
     if model.language() == Language::Json {
         return Err(Remark { offset: 0, message: "use `convert --to json` to give JSON the keys of V5".into() });
     }
+    if model.os() != amdhsa_schemas::Os::Amdhsa {
+        let message = format!("this file is for `{}`, and only `amdhsa` has a code object V5", model.os().name());
+        return Err(Remark { offset: 0, message });
+    }
     let (source, statements);
     if is_assembly {
         let written = Statements::new(text).preprocessed(model.language() == Language::PreprocessedAssembly);

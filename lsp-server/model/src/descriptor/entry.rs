@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use amdhsa_schemas::{Directive, Feature, directive, directives};
+use amdhsa_schemas::{Directive, Feature, TrapRegister, directive, directives};
 
 use super::{Settings, user_sgpr_directives};
 
@@ -68,10 +68,10 @@ impl Settings {
                 continue;
             }
             let mut entry = EntryRegister::new(Register::Sgprs(next..next + 1), directive);
-            match trap_register(directive).filter(|_| self.target.has(Feature::ArchitectedSgprs)) {
-                Some((ttmp, bits)) => {
+            match directive.trap_register.filter(|_| self.target.has(Feature::ArchitectedSgprs)) {
+                Some(TrapRegister { ttmp, bits }) => {
                     entry.register = Register::Ttmp(ttmp);
-                    entry.holds.push_str(bits);
+                    entry.holds.extend(bits.map(|(first, last)| format!(", in bits {first} to {last}")));
                 }
                 None => next += 1,
             }
@@ -101,15 +101,6 @@ impl Settings {
             });
         }
         Some(())
-    }
-}
-
-fn trap_register(directive: &Directive) -> Option<(u64, &'static str)> {
-    match directive.short_name() {
-        "system_sgpr_workgroup_id_x" => Some((9, "")),
-        "system_sgpr_workgroup_id_y" => Some((7, ", in bits 0 to 15")),
-        "system_sgpr_workgroup_id_z" => Some((7, ", in bits 16 to 31")),
-        _ => None,
     }
 }
 
@@ -164,5 +155,7 @@ mod tests {
         let written = [("system_vgpr_workitem_id", 1)];
         assert_eq!(entry("gfx900", &written), ["s0 work-group id X", "v0 work-item id X", "v1 work-item id Y"]);
         assert_eq!(entry("gfx1200", &[]), ["ttmp9 work-group id X", "v0 work-item id X"]);
+        let z = entry("gfx1200", &[("system_sgpr_workgroup_id_z", 1)]);
+        assert_eq!(z[1], "ttmp7 work-group id Z, in bits 16 to 31");
     }
 }

@@ -8,7 +8,9 @@ mod written;
 
 use std::sync::LazyLock;
 
-use amdhsa_schemas::{DefaultValue, Directive, Feature, Processor, directive_by_short_name, directives, processors};
+use amdhsa_schemas::{
+    DESCRIPTOR_SGPR_BLOCK, DefaultValue, Directive, Feature, Processor, directive_by_short_name, directives, processors,
+};
 
 pub use decode::decode;
 pub use entry::{EntryRegister, Register};
@@ -17,8 +19,6 @@ pub use written::{Descriptor, Setting};
 
 use crate::target::Target;
 
-/// A descriptor counts SGPRs in blocks of this many.
-pub const SGPR_BLOCK: u64 = 8;
 /// What every wave is given on processors with [`Feature::SgprInitBug`].
 pub const SGPRS_WITH_INIT_BUG: u64 = 96;
 /// Before it, a descriptor that names no wave size runs 64 lanes, yet counts its VGPRs as for 32.
@@ -141,7 +141,9 @@ impl Settings {
 
     /// The first of the SGPRs that a `user_sgpr_` directive fills, if it is on.
     pub fn first_user_sgpr(&self, name: &str) -> Option<u64> {
-        self.is_on(name)?.then_some(())?;
+        if !self.is_on(name)? {
+            return None;
+        }
         user_sgpr_directives()
             .take_while(|directive| directive.short_name() != name)
             .map(|directive| self.user_sgprs_of(directive))
@@ -165,18 +167,14 @@ impl Settings {
     }
 
     /// The SGPRs beyond `next_free_sgpr` that hold VCC, the XNACK mask and flat scratch.
-    /// They lie in that order, so each takes the room of those before it (`getNumExtraSGPRs`).
     pub fn reserved_sgprs(&self) -> Option<u64> {
         let processor = self.target.processor?;
-        let flat_scratch = self.is_on("reserve_flat_scratch")? || processor.has(Feature::ArchitectedFlatScratch);
-        Some(match processor.major() {
-            // gfx6 has no directive to turn the reservation off.
-            6 => 4,
-            7 if flat_scratch => 4,
-            8 | 9 if flat_scratch => 6,
-            8 | 9 if self.target.may_use_xnack()? => 4,
-            _ => 2 * self.value("reserve_vcc")?,
-        })
+        // gfx6 has no directive to turn the reservation off.
+        let flat_scratch = self.is_on("reserve_flat_scratch")? || processor.major() == 6;
+        let xnack = self.target.may_use_xnack()?;
+        let [without_vcc, with_vcc] = [false, true].map(|vcc| processor.reserved_sgprs(vcc, flat_scratch, xnack));
+        let reserved = if without_vcc == with_vcc || self.is_on("reserve_vcc")? { with_vcc } else { without_vcc };
+        Some(reserved.into())
     }
 
     /// As `reserved_sgprs`, or for an unknown processor the most that any would reserve.
@@ -187,7 +185,7 @@ impl Settings {
 
     /// False from gfx10, where every wave has all SGPRs, and wherever the processor may be such a one.
     pub fn is_sgpr_count_heeded(&self) -> bool {
-        self.possible_processors().rev().all(|processor| !processor.hardware.sgpr_steps.is_empty())
+        self.possible_processors().rev().all(|processor| processor.hardware.sgpr_file.is_some())
     }
 
     /// The SGPRs that a wave needs, reserved ones included, before any rounding.
@@ -196,6 +194,21 @@ impl Settings {
             return Some(SGPRS_WITH_INIT_BUG);
         }
         Some(self.value("next_free_sgpr")? + self.reserved_sgprs()?)
+    }
+
+    /// The SGPRs that the descriptor encodes: `total_sgprs` rounded up to a whole block. `None` from gfx10.
+    pub fn allocated_sgprs(&self) -> Option<u64> {
+        let total = self.total_sgprs().filter(|_| self.is_sgpr_count_heeded())?;
+        Some(total.max(1).next_multiple_of(DESCRIPTOR_SGPR_BLOCK))
+    }
+
+    /// The SGPRs that the hardware hands out, in granules that may be larger than the descriptor's blocks.
+    /// For an unknown processor this is the most that any would give. `None` from gfx10.
+    pub fn granted_sgprs(&self) -> Option<u64> {
+        let total = self.total_sgprs().or_else(|| Some(self.value("next_free_sgpr")? + self.most_reserved_sgprs()?))?;
+        let granules = self.possible_processors().map(|it| Some(it.hardware.sgpr_file.as_ref()?.granule));
+        let granule = granules.collect::<Option<Vec<_>>>()?.into_iter().max()?;
+        Some(total.max(1).next_multiple_of(granule.into()))
     }
 
     /// The target's processor or, if that is unknown, those that have every directive written here.

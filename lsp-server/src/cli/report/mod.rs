@@ -99,7 +99,12 @@ pub fn problems(analysis: &Analysis, diagnostics: Vec<Diagnostic>) -> Vec<Proble
     let places = Places::new(analysis.sources(), locations);
     let label = |label: Label| Label { at: places.quoted(label.at), message: label.message };
     let edit = |edit: TextEdit| TextEdit { at: places.bare(edit.at), text: edit.text };
-    let fix = |fix: Fix| Fix { title: fix.title, safe: fix.safe, edits: fix.edits.into_iter().map(edit).collect() };
+    let fix = |fix: Fix| Fix {
+        title: fix.title,
+        safe: fix.safe,
+        retargets: fix.retargets,
+        edits: fix.edits.into_iter().map(edit).collect(),
+    };
     let problem = |diagnostic: Diagnostic| {
         let at = places.quoted(diagnostic.at);
         Problem {

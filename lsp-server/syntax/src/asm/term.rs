@@ -154,13 +154,6 @@ fn total_vgprs(agprs: i64, vgprs: i64, processor: Option<&Processor>) -> Option<
     Some(agprs.max(vgprs))
 }
 
-/// The SGPRs set aside for VCC, flat scratch and XNACK (`getNumExtraSGPRs`).
 fn extra_sgprs(vcc: bool, flat_scratch: bool, xnack: bool, processor: Option<&Processor>) -> Option<i64> {
-    let processor = processor?;
-    Some(match processor.major() {
-        ..8 if flat_scratch => 4,
-        8..10 if flat_scratch || processor.has(Feature::ArchitectedFlatScratch) => 6,
-        8..10 if xnack => 4,
-        _ => 2 * i64::from(vcc),
-    })
+    Some(processor?.reserved_sgprs(vcc, flat_scratch, xnack).into())
 }

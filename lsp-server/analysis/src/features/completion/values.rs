@@ -175,12 +175,13 @@ fn kernel_numbers(place: &Place<'_>, key: &Key) -> Vec<(String, &'static str)> {
     let (name, kernel) = (v3_name(key), place.kernel());
     let figure = kernel.and_then(|kernel| descriptor_figure(descriptor_of(place, kernel)?, name));
     let end = kernel.filter(|_| name == ".kernarg_segment_size").and_then(end_of_arguments);
-    let has_wave32 = place.model.target().processor.is_none_or(|it| it.hardware.wave32.is_some());
+    let runs = |lanes| place.model.target().processor.is_none_or(|it| it.runs_waves_of(lanes));
     let usual: &[(&str, &str)] = match name {
         "amdhsa.version" if place.format == Format::V3 => {
             &[("[1, 2]", "code objects V5 and V6"), ("[1, 1]", "code object V4"), ("[1, 0]", "code object V3")]
         }
-        ".wavefront_size" if has_wave32 => &[("64", "lanes"), ("32", "lanes, from gfx10")],
+        ".wavefront_size" if !runs(64) => &[("32", "lanes")],
+        ".wavefront_size" if runs(32) => &[("64", "lanes"), ("32", "lanes, from gfx10")],
         ".uniform_work_group_size" | ".workgroup_processor_mode" => &[("1", "on"), ("0", "off")],
         _ => &[],
     };
@@ -188,7 +189,7 @@ fn kernel_numbers(place: &Place<'_>, key: &Key) -> Vec<(String, &'static str)> {
         end.map(|end| (end.to_string(), "the end of the arguments")),
         figure.map(|figure| (figure.to_string(), "from the descriptor")),
     ];
-    let example = key.example.clone().map(|example| (example, "a usual value"));
+    let example = key.example.clone().filter(|_| usual.is_empty()).map(|example| (example, "a usual value"));
     let usual = usual.iter().map(|(text, reason)| (text.to_string(), *reason));
     derived.into_iter().flatten().chain(usual).chain(example.filter(|_| end.is_none() && figure.is_none())).collect()
 }

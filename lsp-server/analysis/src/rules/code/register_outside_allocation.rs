@@ -24,8 +24,6 @@ pub(super) const RULE: Rule = Rule {
     },
 };
 
-/// Before gfx10, SGPRs are handed out in blocks of at most this many.
-const SGPR_BLOCK: u64 = 16;
 /// The VGPRs that each unit of `.amdhsa_shared_vgpr_count` adds.
 const SHARED_VGPR_BLOCK: u64 = 8;
 
@@ -66,7 +64,7 @@ fn check_sgprs(model: &Model, descriptor: &Descriptor, report: &mut Report) -> O
     let (settings, used) = (&descriptor.resolved, descriptor.code.highest(RegisterFile::Sgpr)?);
     let count = u64::from(used.number) + 1;
     (count > settings.accepted("next_free_sgpr")? && settings.target.processor?.major() < 10).then_some(())?;
-    let allocated = settings.total_sgprs()?.max(1).next_multiple_of(SGPR_BLOCK);
+    let allocated = settings.granted_sgprs()?;
     (count > allocated).then_some(())?;
     let demand = Demand { used, name: format!("`s{}`", used.number), count };
     demand.report(model, descriptor, "next_free_sgpr", &format!("{allocated} SGPRs"), report);

@@ -65,6 +65,9 @@ fn least_faults(descriptor: &Descriptor, settings: &Settings, llvm: u8, is_seen:
     if let Some(processor) = target.processor {
         return faults_on(settings, processor);
     }
+    if target.later.is_some() {
+        return Faults::on_any_processor(settings, &negative);
+    }
     let is_known = |processor: &&Processor| processor.is_known_to(llvm);
     let mut candidates: Vec<_> = settings.possible_processors().filter(is_known).collect();
     if candidates.is_empty() {
@@ -108,6 +111,19 @@ impl Faults {
             faults.missing.extend(needed.filter(|directive| !settings.is_written(directive.short_name())));
         }
         faults
+    }
+
+    /// What is wrong even on a processor whose limits are unknown.
+    fn on_any_processor(settings: &Settings, negative: &[&'static Directive]) -> Faults {
+        let is_missing = |directive: &&Directive| {
+            let is_needed = directive.is_required() && directive.processors == Default::default();
+            is_needed && settings.is_whole() && !settings.is_written(directive.short_name())
+        };
+        Faults {
+            missing: amdhsa_schemas::directives().iter().filter(is_missing).collect(),
+            unavailable: Vec::new(),
+            out_of_range: negative.iter().map(|directive| (*directive, None)).collect(),
+        }
     }
 
     fn count(&self) -> usize {

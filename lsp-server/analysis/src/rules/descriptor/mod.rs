@@ -31,6 +31,7 @@ mod vgpr_count;
 mod wavefront_size;
 mod wgp_mode_mismatch;
 mod workgroup_does_not_fit;
+mod wrong_triple;
 
 use amdhsa_schemas::{Processor, processors};
 
@@ -42,6 +43,7 @@ use crate::text::Span;
 
 pub(super) const RULES: &[&Rule] = &[
     &invalid_target::RULE,
+    &wrong_triple::RULE,
     &code_object_version::RULE,
     &duplicate_descriptor::RULE,
     &unknown_directive::RULE,

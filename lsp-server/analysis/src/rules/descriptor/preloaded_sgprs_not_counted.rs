@@ -5,7 +5,6 @@ use crate::Language;
 use crate::diagnostic::{Report, Severity};
 use crate::edit;
 use crate::model::Kernel;
-use crate::model::descriptor::SGPR_BLOCK;
 use crate::rules::{Check, Example, Rule};
 
 pub(super) const RULE: Rule = Rule {
@@ -38,7 +37,8 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
     };
     let reserved = settings.reserved_sgprs();
     let room = settings.most_reserved_sgprs().unwrap_or(0);
-    let is_overrun = settings.is_sgpr_count_heeded() && (next_free + room).next_multiple_of(SGPR_BLOCK) < filled + room;
+    let is_overrun = settings.is_sgpr_count_heeded()
+        && (next_free + room).next_multiple_of(amdhsa_schemas::DESCRIPTOR_SGPR_BLOCK) < filled + room;
     let total = filled + reserved.unwrap_or(0);
     let count = kernel.integer(".sgpr_count").filter(|count| count.value < filled.into());
 

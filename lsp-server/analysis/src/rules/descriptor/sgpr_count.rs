@@ -15,18 +15,16 @@ pub(super) const RULE: Rule = Rule {
     example: Example { replaces: ".sgpr_count: 22", bad: ".sgpr_count: 54", good: ".sgpr_count: 22" },
 };
 
-const GRANULE: u64 = 16;
-
 fn check(kernel: &Kernel<'_>, report: &mut Report) {
     let Some(pair) = Pair::of(kernel, ".sgpr_count", "next_free_sgpr") else { return };
     let (settings, count) = (&pair.descriptor.resolved, pair.declared.value);
-    if count <= pair.described.next_multiple_of(GRANULE).into() || !settings.is_sgpr_count_heeded() {
+    if count <= pair.described.into() {
         return;
     }
     let total = settings.total_sgprs().or_else(|| Some(pair.described + settings.most_reserved_sgprs()?));
     let highest = pair.descriptor.code.highest(RegisterFile::Sgpr);
     if let Some(total) = total
-        && let allocated = total.max(1).next_multiple_of(GRANULE)
+        && let Some(allocated) = settings.granted_sgprs()
         && count > allocated.into()
         // Otherwise the descriptor is at fault, and `register-outside-allocation` says so.
         && highest.is_none_or(|highest| u64::from(highest.number) < allocated)

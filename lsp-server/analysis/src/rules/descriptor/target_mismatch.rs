@@ -34,14 +34,15 @@ fn check(model: &Model, block: &Block, report: &mut Report) {
     }
     let built = Some(model.target()).filter(|_| block.condition.is_certain());
     let id = TargetId::parse(text).filter(TargetId::is_amdhsa);
-    let message = match (id.as_ref().map(|id| (id, id.target().processor)), built.and_then(|it| it.processor)) {
-        (None, _) => "this is not a target ID, such as `amdgcn-amd-amdhsa--gfx942`".to_owned(),
-        (Some((id, None)), _) => format!("{} is no known processor", quoted(id.processor)),
-        (Some((_, Some(named))), Some(built)) if named != built => {
-            format!("this names {}, but the code is for {}", named.name, built.name)
-        }
-        _ => return,
-    };
+    let message =
+        match (id.as_ref().map(|id| (id, id.target().processor_name())), built.and_then(|it| it.processor_name())) {
+            (None, _) => "this is not a target ID, such as `amdgcn-amd-amdhsa--gfx942`".to_owned(),
+            (Some((id, None)), _) => format!("{} is no known processor", quoted(id.processor)),
+            (Some((_, Some(named))), Some(built)) if named != built => {
+                format!("this names {named}, but the code is for {built}")
+            }
+            _ => return,
+        };
     let finding = report.at(entry.value_span(), message);
     let directive = super::target_directive(model);
     if directive.is_some() {

@@ -45,6 +45,12 @@ fn check(model: &Model, descriptor: &Descriptor, report: &mut Report) {
 
 fn report_misspelt(model: &Model, descriptor: &Descriptor, setting: &Setting, report: &mut Report) {
     let unknown = format!("{} is not a descriptor directive", quoted(&setting.name));
+    // A later processor may have directives of its own, so only a plain slip is one.
+    let is_slip =
+        || spelling::nearest_within(&setting.name, 2, directives().iter().map(|it| it.name.as_str())).is_some();
+    if model.target().later.is_some() && setting.name.starts_with(".amdhsa_") && !is_slip() {
+        return;
+    }
     let Some(meant) = meant_by(&setting.name, descriptor) else {
         let removal = [Editor::new(model).remove_setting(setting)];
         report.at(setting.name_span, unknown).fix(format!("Remove {}", quoted(&setting.name)), removal);

@@ -91,7 +91,7 @@ fn severity_without_value(descriptor: &Descriptor, setting: &Setting, written: &
         // A symbol plus a constant becomes a relocation.
         "group_segment_fixed_size" | "private_segment_fixed_size" => !written.contains(|c| "*/%<>&|^~!,".contains(c)),
         "next_free_sgpr" | "reserve_vcc" | "reserve_flat_scratch" => (descriptor.resolved.possible_processors())
-            .any(|processor| processor.hardware.sgpr_steps.is_empty() || processor.has(Feature::SgprInitBug)),
+            .any(|processor| processor.hardware.sgpr_file.is_none() || processor.has(Feature::SgprInitBug)),
         name => name == "reserve_xnack_mask",
     };
     if may_pass && !is_needed_at_once(descriptor, setting, llvm) { Severity::Warning } else { Severity::Error }

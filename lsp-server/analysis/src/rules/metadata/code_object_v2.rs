@@ -1,5 +1,7 @@
 //! The directives of code object V2, which ended with LLVM 17.
 
+use amdhsa_schemas::Os;
+
 use crate::Model;
 use crate::diagnostic::{Report, Severity};
 use crate::model::{Condition, TopLevelStatement};
@@ -12,7 +14,9 @@ pub(super) const RULE: Rule = Rule {
     check: Check::File(check),
     explanation: "The file is written for code object V2, which only LLVM 17 and older assemble, and only with \
         `--amdhsa-code-object-version=2`. It is checked as LLVM 16 checks it. With `--llvm 18` or later this is an \
-        error, and so is a mix of V2 directives and later ones. `amdhsa-lsp upgrade` rewrites the file for V5.",
+        error, and so is a mix of V2 directives and later ones. `amdhsa-lsp upgrade` rewrites the file for V5.\n\n\
+        `.amd_kernel_code_t`, `.amdgpu_hsa_kernel` and `.amd_amdgpu_isa` live on under PAL and Mesa. If the file \
+        names no target, say so with `--triple`.",
     example: Example {
         replaces: "",
         bad: ".amd_amdgpu_hsa_metadata\nVersion: [ 1, 0 ]\n.end_amd_amdgpu_hsa_metadata\n",
@@ -24,8 +28,8 @@ pub(super) const RULE: Rule = Rule {
 const MOST_COMPARED: usize = 64;
 
 fn check(model: &Model, report: &mut Report) {
-    let assembly = model.assembly();
-    let old = || assembly.directives.iter().filter(|it| it.directive.v2 && !it.condition.is_uncalled());
+    let (assembly, os) = (model.assembly(), model.os());
+    let old = || assembly.directives.iter().filter(|it| it.directive.is_v2_under(os) && !it.condition.is_uncalled());
     let Some(first) = old().find(|it| it.condition.is_certain()).or_else(|| old().next()) else { return };
     let mixed = |old: &'_ TopLevelStatement| {
         later_directives(model).find(|(.., condition)| condition.coexists_with(&old.condition))
@@ -50,10 +54,15 @@ fn check(model: &Model, report: &mut Report) {
         // The file chooses between the generations by a symbol.
         None if later_directives(model).next().is_some() => {}
         None => {
-            let message = format!(
-                "`{}` belongs to code object V2, which ended with LLVM {last}; `amdhsa-lsp upgrade` rewrites the file",
-                first.directive.name
-            );
+            let mut message =
+                format!("`{}` belongs to code object V2, which ended with LLVM {last}", first.directive.name);
+            if os == Os::Amdhsa {
+                message += "; `amdhsa-lsp upgrade` rewrites the file";
+            }
+            let is_assumed = model.options().triple.is_none() && model.target().os.is_none();
+            if is_assumed && old().all(|it| it.directive.lasts_outside_hsa) {
+                message += ", or pass `--triple` if it is for Mesa or PAL";
+            }
             report.at(first.name_span, message).severity(if is_too_new { Severity::Error } else { Severity::Warning });
         }
     }
@@ -93,5 +102,16 @@ mod tests {
     #[test]
     fn a_file_may_serve_both_generations() {
         check_rule(&RULE, &format!(".if VERSION == 2\n{HEADER}.else\n{BLOCK}.endif\n"));
+    }
+
+    #[test]
+    fn pal_and_mesa_keep_some_of_the_directives() {
+        check_rule(&RULE, &format!("# --triple amdgcn-mesa-mesa3d --llvm 22\n.amdgpu_hsa_kernel k\n{HEADER}"));
+        check_rule(&RULE, &format!("{HEADER}.amd_amdgpu_isa \"amdgcn-unknown-amdpal--gfx1100\"\n"));
+        check_rule(
+            &RULE,
+            &format!("# --triple amdgcn--amdpal --llvm 22\n.hsa_code_object_version 2,1\n#< error: ended\n{HEADER}"),
+        );
+        check_rule(&RULE, ".amdgpu_hsa_kernel k\n#< warning: pass `--triple`\n");
     }
 }

@@ -18,7 +18,8 @@ pub(super) const RULE: Rule = Rule {
         descriptor.",
     example: Example {
         replaces: ".amdgpu_metadata\n",
-        bad: ".amdhsa_kernel shift\n  .amdhsa_next_free_vgpr 8\n  .amdhsa_next_free_sgpr 16\n  .amdhsa_accum_offset 8\n\
+        bad: ".text\n.globl shift\n.p2align 8\nshift:\n  s_endpgm\n.rodata\n\
+            .amdhsa_kernel shift\n  .amdhsa_next_free_vgpr 8\n  .amdhsa_next_free_sgpr 16\n  .amdhsa_accum_offset 8\n\
             .end_amdhsa_kernel\n.amdgpu_metadata\n",
         good: ".amdgpu_metadata\n",
     },

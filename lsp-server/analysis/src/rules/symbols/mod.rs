@@ -6,6 +6,7 @@ mod global_not_exported;
 mod global_size;
 mod globals;
 mod local_descriptor;
+mod missing_kernel_label;
 mod missing_kernel_metadata;
 mod name_differs_from_symbol;
 mod symbol_not_descriptor;
@@ -17,6 +18,7 @@ pub(super) const RULES: &[&Rule] = &[
     &symbol_not_descriptor::RULE,
     &undefined_symbol::RULE,
     &name_differs_from_symbol::RULE,
+    &missing_kernel_label::RULE,
     &local_descriptor::RULE,
     &missing_kernel_metadata::RULE,
     &duplicate_kernel::RULE,
