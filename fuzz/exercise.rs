@@ -16,7 +16,7 @@ pub fn text(names: &[&str], bytes: &[u8]) {
     if upgrade::is_v2(&analysis) {
         drop(upgrade::upgrade(&analysis).map(|upgrade| upgrade.apply(&text)));
     }
-    analysis.apply(offset..text.ceil_char_boundary(offset + 1), &text[..text.floor_char_boundary(2)]);
+    analysis.apply(FileId::MAIN, offset..text.ceil_char_boundary(offset + 1), &text[..text.floor_char_boundary(2)]);
     ask(&analysis, offset);
 }
 

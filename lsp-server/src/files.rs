@@ -10,8 +10,8 @@ use amdhsa_analysis::{Host, binary, limits};
 pub struct Disk;
 
 impl Host for Disk {
-    fn read(&self, path: &Path) -> io::Result<String> {
-        read_regular(path).map(into_text)
+    fn read(&self, path: &Path) -> io::Result<std::sync::Arc<String>> {
+        read_regular(path).map(|bytes| into_text(bytes).into())
     }
 }
 

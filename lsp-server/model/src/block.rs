@@ -11,7 +11,7 @@ pub const LAST_JUDGE_OF_V2: u8 = 16;
 /// Every kernel's rules may look at the root, so that search has a bound, far above any real document.
 pub const MOST_KEYS_SEARCHED: usize = 256;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Block {
     /// `None` for PAL metadata, of which only the syntax is checked.
     pub format: Option<Format>,

@@ -1,7 +1,5 @@
 //! What following a kernel's code has shown.
 
-use std::ops::Range;
-
 use amdhsa_syntax::text::Span;
 
 /// What is sure about a kernel's code. Whatever cannot be followed is left out.
@@ -11,12 +9,12 @@ pub struct CodeFacts {
     pub loads: Vec<KernargLoad>,
     /// Loads through the kernarg pointer whose offset is a register, or unknown.
     pub unresolved_loads: Vec<Span>,
+    /// The constants that the code adds to the kernarg pointer.
+    pub pointer_advances: Vec<i64>,
     pub work_item_reads: Vec<WorkItemRead>,
     pub(crate) highest: HighestRegisters,
     /// Following it took too many steps, so nothing is known.
     pub is_given_up: bool,
-    /// Covers every chunk that was read.
-    pub chunks: Range<u32>,
 }
 
 /// A scalar load through the kernarg pointer.

@@ -14,6 +14,12 @@ struct Arm {
     is_uncalled: bool,
 }
 
+impl PartialEq for Condition {
+    fn eq(&self, other: &Condition) -> bool {
+        self.0.as_ref().map(|arm| arm.id) == other.0.as_ref().map(|arm| arm.id)
+    }
+}
+
 impl Condition {
     pub(crate) fn arm(&self, id: (u32, u32), is_uncalled: bool) -> Condition {
         let is_uncalled = is_uncalled || self.is_uncalled();

@@ -1,46 +1,58 @@
 //! Follows a kernel's instructions from its label, to learn what they read and which registers they name.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use amdhsa_syntax::text::MappedText;
-
 use crate::code_facts::{CodeFacts, HighestRegisters, KernargLoad, WorkItemRead};
-use crate::expand::Assembly;
-use crate::expand::code::{Chunk, Load, Op, RegisterSet, V0, sgprs};
+use crate::expand::instruction::Summary;
+use crate::expand::ops::{Chunk, Code, Load, Op, RegisterSet, V0, sgprs};
+use crate::expand::{self, Content, Reads, Symbols};
 use crate::{Condition, Descriptor};
 
 /// How many copies of the kernarg pointer are followed at once.
 const MOST_COPIES: usize = 8;
-/// How many bytes of instructions are read for the price of one step.
-const BYTES_A_STEP: usize = 16;
+
+/// The code in the section of the first run.
+pub(crate) fn summarise<'a>(runs: impl Iterator<Item = &'a expand::Run>, symbols: &Symbols, reads: &Reads) -> Code {
+    let (mut code, mut section) = (Code::default(), None);
+    for run in runs.filter(|run| *section.get_or_insert(run.section) == run.section) {
+        let mut summary = Summary::default();
+        match &run.content {
+            Content::Label { symbol, .. } => {
+                code.labels.entry(symbols.by_id(*symbol).name.clone()).or_default().push(code.chunks.len() as u32)
+            }
+            Content::Instructions(text) => {
+                let (mut cursor, scope) = (text.cursor(), symbols.at(run.time).noting(reads));
+                while cursor.byte().is_some() {
+                    let word = cursor.first_word();
+                    if !word.is_empty() {
+                        summary.instruction(word, &mut cursor, &text.source, &scope);
+                    }
+                    cursor.next_statement();
+                }
+            }
+            Content::Data(text) if text.each().all(|mut cursor| cursor.word().contains("align")) => {}
+            Content::Data(_) | Content::Unknown(_) => summary.opaque(),
+        }
+        code.chunks.push(Chunk { ops: summary.finish(), condition: run.condition.clone() });
+    }
+    code
+}
 
 impl CodeFacts {
     /// Gives up, and knows nothing, after `budget` steps.
-    pub(crate) fn of(descriptor: &Descriptor, assembly: &Assembly, main: &MappedText, budget: usize) -> CodeFacts {
-        let (condition, code) = (&descriptor.condition, &assembly.code);
-        let labels = code.labels.get(&*descriptor.name).into_iter().flatten().take(16).copied();
-        let is_possible =
-            |index: &u32| code.chunks.get(*index as usize).is_some_and(|it| !it.condition.excludes(condition));
-        let &[entry] = labels.filter(is_possible).collect::<Vec<_>>().as_slice() else {
-            return CodeFacts::default();
-        };
+    pub(crate) fn of(descriptor: &Descriptor, code: &Code, budget: usize) -> CodeFacts {
+        let (condition, entry) = (&descriptor.condition, 0);
         let mut state = State { intact: V0, low: Vec::new() };
         if let Some(pointer) = descriptor.resolved.kernarg_pointer().filter(|_| descriptor.is_understood()) {
             state.low.push((pointer as u32, 0));
             state.intact |= sgprs(pointer as u32 + 1, 1);
         }
         let mut walk =
-            Walk { assembly, main, condition, budget, runs: BTreeMap::new(), states: BTreeMap::from([(entry, state)]) };
+            Walk { code, condition, budget, runs: BTreeMap::new(), states: BTreeMap::from([(entry, state)]) };
         let in_dwords = descriptor.resolved.target.processor.is_some_and(|processor| processor.major() < 8);
         let found = walk.settle(entry).and_then(|()| walk.collect(if in_dwords { 4 } else { 1 }));
-        let (first, last) = (walk.states.keys().next(), walk.states.keys().next_back());
-        CodeFacts {
-            chunks: first.map_or(0, |it| *it)..last.map_or(0, |it| it + 1),
-            is_given_up: found.is_none(),
-            ..found.unwrap_or_default()
-        }
+        CodeFacts { is_given_up: found.is_none(), ..found.unwrap_or_default() }
     }
 }
 
@@ -105,8 +117,7 @@ fn effect(op: &Op) -> (RegisterSet, RegisterSet) {
 }
 
 struct Walk<'a> {
-    assembly: &'a Assembly,
-    main: &'a MappedText,
+    code: &'a Code,
     condition: &'a Condition,
     budget: usize,
     runs: BTreeMap<u32, Rc<Run<'a>>>,
@@ -116,7 +127,7 @@ struct Walk<'a> {
 
 /// The part of a chunk that runs.
 struct Run<'a> {
-    all_ops: Cow<'a, [Op]>,
+    all_ops: &'a [Op],
     length: usize,
     is_certain: bool,
     /// The chunk that it runs on into.
@@ -141,15 +152,14 @@ impl<'a> Walk<'a> {
     }
 
     fn read(&mut self, index: u32) -> Option<Run<'a>> {
-        let chunks = &self.assembly.code.chunks;
+        let chunks = &self.code.chunks;
         let chunk = chunks.get(index as usize)?;
         let is_certain = self.condition.implies(&chunk.condition);
         let is_excluded = !is_certain && chunk.condition.excludes(self.condition);
-        let (all_ops, bytes) = if is_excluded { Default::default() } else { self.assembly.ops_of(chunk, self.main) };
-        self.budget = self.budget.checked_sub(bytes / BYTES_A_STEP)?;
+        let all_ops = if is_excluded { &[] } else { chunk.ops.as_slice() };
         let leaves = |op: &Op| is_certain && matches!(op, Op::End | Op::Branch { conditional: false, .. });
         let last = all_ops.iter().position(leaves);
-        let runs_on = last.is_none() && chunks.get(index as usize + 1).is_some_and(|next| !self.starts_function(next));
+        let runs_on = last.is_none() && index as usize + 1 < chunks.len();
         Some(Run {
             length: last.map_or(all_ops.len(), |last| last + 1),
             all_ops,
@@ -158,14 +168,9 @@ impl<'a> Walk<'a> {
         })
     }
 
-    fn starts_function(&self, chunk: &Chunk) -> bool {
-        let symbol = chunk.label.as_ref().and_then(|label| self.assembly.symbols.get(label));
-        symbol.is_some_and(|symbol| symbol.is_function)
-    }
-
     fn target(&self, op: &Op, from: u32) -> Option<u32> {
         let Op::Branch { label, .. } = op else { return None };
-        self.assembly.code.branch_target(label, from)
+        self.code.branch_target(label, from)
     }
 
     fn settle(&mut self, entry: u32) -> Option<()> {
@@ -236,6 +241,9 @@ impl<'a> Walk<'a> {
                         if let Some(added) = state.pointer(load.base) {
                             found.add_load(load, added, offset_unit, live, run.is_certain);
                         }
+                    }
+                    &Op::Copy { from, add, .. } if add != 0 && state.low_half(from).is_some() => {
+                        found.pointer_advances.push(add)
                     }
                     Op::Registers(registers) if run.is_certain => found.add_registers(registers),
                     &Op::WorkItemId { axis, span } if run.is_certain && state.intact & V0 != 0 => {

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use amdhsa_schemas::{Format, Value};
-use amdhsa_syntax::text::Span;
+use amdhsa_syntax::text::{Position, Span};
 use amdhsa_syntax::yaml::{Entry, Kind, Node};
 
 use crate::Model;
@@ -75,9 +75,9 @@ impl Model {
         (0..self.links.entries.len()).filter_map(|index| self.kernel(index))
     }
 
-    /// The first kernel whose entry is written at `offset` of the main file.
-    pub fn kernel_at(&self, offset: usize) -> Option<Kernel<'_>> {
-        self.kernel(self.entry_at(offset)?)
+    /// The first kernel whose entry is written at `position`.
+    pub fn kernel_at(&self, position: Position) -> Option<Kernel<'_>> {
+        self.kernel(self.entry_at(position)?)
     }
 }
 
@@ -154,7 +154,7 @@ impl<'a> Kernel<'a> {
     }
 
     pub fn code(&self) -> Option<&'a CodeFacts> {
-        self.descriptor.map(|descriptor| &descriptor.code)
+        self.descriptor.map(|descriptor| &*descriptor.code)
     }
 }
 

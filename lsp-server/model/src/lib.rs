@@ -19,6 +19,7 @@ mod os;
 mod parallel;
 mod printf;
 mod reading;
+mod routines;
 pub mod target;
 mod usage;
 

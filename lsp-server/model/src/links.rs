@@ -2,10 +2,11 @@
 //! which compare kernels with one another need no walk over all of them.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
+use std::sync::Arc;
 
+use crate::expand::{NameKey, Names};
 use amdhsa_schemas::Format;
-use amdhsa_syntax::text::UNKNOWN;
+use amdhsa_syntax::text::{Span, UNKNOWN};
 use rustc_hash::FxHashMap;
 
 use crate::block::v3_entries;
@@ -14,28 +15,31 @@ use crate::{Block, Descriptor};
 /// More descriptors than this under one name are not told apart.
 const MOST_NAMESAKES: usize = 16;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct KernelEntry {
-    pub name: Option<Box<str>>,
+    pub name: Option<Arc<str>>,
     /// Indices into the model's blocks and descriptors.
     pub block: usize,
     pub descriptor: Option<usize>,
     /// The first descriptor with the name that this entry asks for.
     claims: Option<usize>,
+    is_linked: bool,
     pub(crate) node: u32,
-    /// Its lines in the main file as first read. Empty if it lies in an include.
-    pub lines: Range<usize>,
+    /// Its lines, as first read.
+    pub lines: Option<Span>,
+    /// The symbols that it names.
+    pub(crate) mentions: Names,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Links {
     /// In the order of [`crate::Model::kernels`].
     pub entries: Vec<KernelEntry>,
-    kernels_by_name: FxHashMap<Box<str>, Vec<usize>>,
-    descriptors_by_name: FxHashMap<Box<str>, Vec<usize>>,
+    kernels_by_name: FxHashMap<Arc<str>, Vec<usize>>,
+    descriptors_by_name: FxHashMap<Arc<str>, Vec<usize>>,
     /// For the first descriptor of each name, the entries that ask for it.
     claimants: Vec<Vec<usize>>,
-    repeated_names: BTreeSet<Box<str>>,
+    repeated_names: BTreeSet<Arc<str>>,
     unlinked: BTreeSet<usize>,
     orphans: BTreeSet<usize>,
 }
@@ -83,7 +87,7 @@ impl Links {
     }
 
     /// Reads the names of the entry at `index` again, and links it by them.
-    pub(crate) fn relink(&mut self, index: usize, block: &Block, descriptors: &[Descriptor]) -> Option<()> {
+    pub(crate) fn relink(self: &mut Arc<Links>, index: usize, block: &Block, descriptors: &[Descriptor]) -> Option<()> {
         let (node, format) = (block.tree.node(self.entries.get(index)?.node)?, block.format?);
         let entries = v3_entries(node, format, &["Kernels"]);
         let text = |key: &str| entries.iter().find(|(name, _)| *name == key)?.1.value.text();
@@ -93,12 +97,24 @@ impl Links {
         let namesakes = namesakes.find(|namesakes| !namesakes.is_empty()).unwrap_or_default();
         let (claims, descriptor) = (namesakes.first().copied(), choose(namesakes, block, descriptors));
 
-        let entry = self.entries.get_mut(index)?;
-        entry.descriptor = descriptor;
-        let old_name = std::mem::replace(&mut entry.name, name.map(Box::from));
+        let stem = symbol.and_then(|symbol| symbol.strip_suffix(".kd"));
+        let mentions =
+            [name, symbol, stem, text(".device_enqueue_symbol")].into_iter().flatten().map(NameKey::of).collect();
+
+        let old = self.entries.get(index)?;
+        // Most edits leave the names alone, and a snapshot may share these tables.
+        if old.is_linked
+            && (old.name.as_deref(), old.claims, old.descriptor, &old.mentions) == (name, claims, descriptor, &mentions)
+        {
+            return Some(());
+        }
+        let links = Arc::make_mut(self);
+        let entry = links.entries.get_mut(index)?;
+        (entry.descriptor, entry.mentions, entry.is_linked) = (descriptor, mentions, true);
+        let old_name = std::mem::replace(&mut entry.name, name.map(Arc::from));
         let old_claim = std::mem::replace(&mut entry.claims, claims);
-        self.rename(index, old_name.as_deref(), name);
-        self.reclaim(index, old_claim, claims);
+        links.rename(index, old_name.as_deref(), name);
+        links.reclaim(index, old_claim, claims);
         Some(())
     }
 
@@ -143,7 +159,7 @@ impl Links {
 }
 
 impl KernelEntry {
-    pub(crate) fn new(block: usize, node: u32, lines: Range<usize>) -> KernelEntry {
+    pub(crate) fn new(block: usize, node: u32, lines: Option<Span>) -> KernelEntry {
         KernelEntry { block, node, lines, ..KernelEntry::default() }
     }
 }

@@ -1,46 +1,53 @@
 //! One file, read: its texts, what the assembler meets in them, and its metadata.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use amdhsa_syntax::fault::Faults;
-use amdhsa_syntax::text::{FileId, Location, Sources, Span};
+use crate::routines::Routines;
+use amdhsa_syntax::asm::{Cursor, expression};
+use amdhsa_syntax::fault::{Fault, Faults};
+use amdhsa_syntax::text::{FileId, Location, Position, Sources, Span};
 
 use crate::Options;
-use crate::expand::{Assembly, Symbols};
+use crate::expand::{Assembly, Encounter, Symbols, SymbolsAt, Traced};
 use crate::target::Target;
 use crate::{Block, Descriptor, Host, Language, Links, Workers};
 
-#[derive(Debug)]
+/// A copy takes microseconds, and shares nearly all its memory with the original.
+#[derive(Clone, Debug)]
 pub struct Model {
     pub(crate) sources: Sources,
-    pub(crate) options: Options,
+    pub(crate) options: Arc<Options>,
     pub(crate) language: Language,
     pub(crate) is_relevant: bool,
     pub(crate) is_current: bool,
     pub(crate) target: Target,
     pub(crate) code_object_version: Option<u8>,
     pub(crate) assembly: Assembly,
-    pub(crate) blocks: Vec<Block>,
-    pub(crate) links: Links,
-    pub(crate) faults: Faults,
+    pub(crate) blocks: Arc<Vec<Block>>,
+    pub(crate) links: Arc<Links>,
+    pub(crate) routines: Routines,
+    /// Those of the metadata, and of the file as a whole.
+    pub(crate) faults: Arc<Faults>,
 }
 
 impl Model {
     /// An model of nothing, which `reading` fills.
-    pub(crate) fn empty(path: &Path, text: String, language: Language, options: &Options) -> Model {
+    pub(crate) fn empty(path: &Path, text: Arc<String>, language: Language, options: &Options) -> Model {
         let target = Target::resolve(options.mcpu.as_deref(), &options.mattr, None);
         Model {
             sources: Sources::new(path, text),
-            options: options.clone(),
+            options: Arc::new(options.clone()),
             language,
             is_relevant: false,
             is_current: true,
             target,
             code_object_version: None,
             assembly: Assembly::new(target, options.llvm_version()),
-            blocks: Vec::new(),
-            links: Links::default(),
-            faults: Faults::default(),
+            blocks: Arc::default(),
+            links: Arc::default(),
+            routines: Routines::default(),
+            faults: Arc::default(),
         }
     }
 
@@ -72,8 +79,8 @@ impl Model {
     }
 
     /// What reading found wrong.
-    pub fn faults(&self) -> &Faults {
-        &self.faults
+    pub fn faults(&self) -> impl Iterator<Item = &Fault> {
+        self.assembly.faults().chain(self.faults.iter())
     }
 
     pub fn workers(&self, host: &dyn Host) -> Workers {
@@ -117,9 +124,39 @@ impl Model {
         !matches!(self.language, Language::Yaml | Language::Json) && !self.assembly.is_incomplete
     }
 
-    /// The value of an expression just after the statement at `offset` of the main file.
-    pub fn evaluate(&self, expression: &str, offset: usize) -> Option<i64> {
-        self.assembly.evaluate(expression, self.sources.first_read_offset(offset))
+    /// The symbols just after the statement at `position`.
+    pub fn scope_at(&self, position: Position) -> SymbolsAt<'_> {
+        self.symbols().at(self.assembly.time_at(&self.sources, position))
+    }
+
+    /// The value of a whole expression just after the statement at `position`. A symbol that only a later line
+    /// sets counts too.
+    pub fn evaluate(&self, expression: &str, position: Position) -> Option<i64> {
+        let mut cursor = Cursor::new(expression, 0);
+        let term = expression::parse(&mut cursor, &self.scope_at(position)).ok()?;
+        cursor.skip_blanks();
+        self.assembly.final_scope().resolve(&term).known().filter(|_| cursor.at_statement_end())
+    }
+
+    /// A nearby offset, not past `position`, at which a line and a statement start.
+    pub fn statement_boundary(&self, position: Position) -> usize {
+        self.assembly.statement_boundary(&self.sources, position)
+    }
+
+    /// Each time that the assembler meets `position` among instructions, data or labels: many times in a macro
+    /// or a repetition, and never in skipped text.
+    pub fn encounters(&self, position: Position) -> impl Iterator<Item = Encounter<'_>> {
+        self.assembly.encounters(&self.sources, position)
+    }
+
+    /// What the macro call or repetition on the line of `position` leads to. A very long expansion is cut short.
+    pub fn expansion_at(&self, position: Position) -> Vec<Traced> {
+        self.assembly.expansion_at(&self.sources, &self.options, position)
+    }
+
+    /// Whether the assembler, run with no further flags, passes over this text.
+    pub fn may_be_unread(&self, span: Span) -> bool {
+        self.assembly.may_be_unread(&self.sources, span)
     }
 
     pub fn blocks(&self) -> &[Block] {
@@ -134,46 +171,27 @@ impl Model {
         &self.links
     }
 
-    pub fn block_at(&self, offset: usize) -> Option<&Block> {
-        let offset = self.sources.first_read_offset(offset);
-        self.blocks
-            .iter()
-            .find(|block| block.span.first_read_in_main().is_some_and(|it| it.start <= offset && offset <= it.end))
+    pub fn block_at(&self, position: Position) -> Option<&Block> {
+        self.blocks.iter().find(|block| self.locate(block.span).holds(position))
     }
 
-    pub fn descriptor_at(&self, offset: usize) -> Option<&Descriptor> {
-        self.descriptors().get(self.descriptor_index_at(offset)?)
+    pub fn descriptor_at(&self, position: Position) -> Option<&Descriptor> {
+        self.descriptors().iter().find(|descriptor| self.locate(descriptor.span).holds(position))
     }
 
-    /// The first descriptor whose code reaches the instruction at `offset`, or passes around it.
-    pub fn descriptor_of_code_at(&self, offset: usize) -> Option<&Descriptor> {
-        let offset = self.sources.first_read_offset(offset);
-        let runs = &self.assembly.runs;
-        let run = runs.get(runs.partition_point(|run| run.lines.start <= offset).checked_sub(1)?)?;
-        self.descriptors().iter().find(|descriptor| descriptor.code.chunks.contains(&(run.chunk as u32)))
+    /// The first descriptor of the kernel under whose label `position` lies. Text in a macro counts where the
+    /// assembler first meets it.
+    pub fn descriptor_of_code_at(&self, position: Position) -> Option<&Descriptor> {
+        let met = self.encounters(position).next().map(|met| met.id.next());
+        let next = met.or_else(|| self.assembly.run_near(&self.sources, position))?;
+        self.descriptors().get(*self.routines.descriptors_before(next).first()?)
     }
 
-    /// Whether `offset` lies among plain instructions that the assembler meets.
-    pub fn is_in_run(&self, offset: usize) -> bool {
-        self.run_at(offset).is_some()
-    }
-
-    pub(crate) fn run_at(&self, offset: usize) -> Option<usize> {
-        let (offset, runs) = (self.sources.first_read_offset(offset), &self.assembly.runs);
-        let index = runs.partition_point(|run| run.lines.end <= offset);
-        runs.get(index).filter(|run| run.lines.start <= offset).map(|_| index)
-    }
-
-    pub(crate) fn entry_at(&self, offset: usize) -> Option<usize> {
-        let is_at_end = offset == self.sources.len(FileId::MAIN);
-        let offset = self.sources.first_read_offset(offset.saturating_sub(is_at_end.into()));
-        self.links.entries.iter().position(|entry| entry.lines.contains(&offset))
-    }
-
-    pub(crate) fn descriptor_index_at(&self, offset: usize) -> Option<usize> {
-        let offset = self.sources.first_read_offset(offset);
-        self.descriptors()
-            .iter()
-            .position(|it| it.span.first_read_in_main().is_some_and(|it| it.start <= offset && offset <= it.end))
+    pub(crate) fn entry_at(&self, position: Position) -> Option<usize> {
+        let is_at_end = position.offset == self.sources.len(position.file);
+        let point =
+            self.sources.first_read(Position { offset: position.offset.saturating_sub(is_at_end.into()), ..position });
+        let holds = |lines: Span| lines.shares_text_with(point) && lines.range().contains(&point.range().start);
+        self.links.entries.iter().position(|entry| entry.lines.is_some_and(holds))
     }
 }

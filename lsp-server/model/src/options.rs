@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use amdhsa_schemas::{NEWEST_LLVM, OLDEST_LLVM};
 
@@ -68,7 +69,7 @@ impl Options {
 /// The analysis's only way to the world outside.
 pub trait Host: Sync {
     /// Reads an included file. `NotFound` moves the search on to the next folder.
-    fn read(&self, path: &Path) -> io::Result<String>;
+    fn read(&self, path: &Path) -> io::Result<Arc<String>>;
 
     /// Whether a large file may be spread over all cores. Memory that other threads allocate is
     /// slow to be used again, so a program that lives long says no.
@@ -84,8 +85,8 @@ pub trait Host: Sync {
 
 /// A fixed set of files in memory, each a path and a text.
 impl<const N: usize> Host for [(&str, &str); N] {
-    fn read(&self, path: &Path) -> io::Result<String> {
+    fn read(&self, path: &Path) -> io::Result<Arc<String>> {
         let file = self.iter().find(|(name, _)| Path::new(name) == path);
-        file.map(|(_, text)| text.to_string()).ok_or_else(|| io::ErrorKind::NotFound.into())
+        file.map(|(_, text)| Arc::new(text.to_string())).ok_or_else(|| io::ErrorKind::NotFound.into())
     }
 }

@@ -165,7 +165,7 @@ impl Task {
 }
 
 impl Host for Task {
-    fn read(&self, path: &Path) -> io::Result<String> {
+    fn read(&self, path: &Path) -> io::Result<std::sync::Arc<String>> {
         self.buffers.read(path)
     }
 

@@ -125,7 +125,7 @@ impl Document {
     /// Returns whether the diagnostics have kept up.
     pub fn patch_analysis(&mut self, range: Range<usize>, text: &str) -> bool {
         let Some(analysed) = &mut self.analysed else { return false };
-        catch_unwind(AssertUnwindSafe(|| analysed.analysis.apply(range, text))).unwrap_or_else(|_| {
+        catch_unwind(AssertUnwindSafe(|| analysed.analysis.apply(FileId::MAIN, range, text))).unwrap_or_else(|_| {
             self.analysed = None;
             false
         })

@@ -119,7 +119,7 @@ impl Workspace {
 pub struct Buffers(HashMap<PathBuf, Rope>);
 
 impl Host for Buffers {
-    fn read(&self, path: &Path) -> io::Result<String> {
-        self.0.get(&files::identity(path)).map_or_else(|| Disk.read(path), |text| Ok(text.into()))
+    fn read(&self, path: &Path) -> io::Result<std::sync::Arc<String>> {
+        self.0.get(&files::identity(path)).map_or_else(|| Disk.read(path), |text| Ok(String::from(text).into()))
     }
 }

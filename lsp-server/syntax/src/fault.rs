@@ -116,7 +116,7 @@ impl Fault {
     }
 }
 
-/// Collects faults, up to one more of each kind than can be shown.
+/// Collects faults, up to a limit for each kind.
 #[derive(Clone, Debug, Default)]
 pub struct Faults {
     kept: Vec<Fault>,
@@ -132,7 +132,7 @@ impl Faults {
     pub fn push(&mut self, fault: Fault) -> &mut Fault {
         let kind = fault.kind as usize;
         self.counts.resize(self.counts.len().max(kind + 1), 0);
-        if self.counts[kind] > limits::DIAGNOSTICS {
+        if self.counts[kind] >= limits::FINDINGS {
             return self.dropped.insert(Box::new(fault));
         }
         self.counts[kind] += 1;
@@ -141,7 +141,7 @@ impl Faults {
 
     /// Whether further faults of this kind would be dropped, so that working them out is a waste.
     pub fn is_full(&self, kind: FaultKind) -> bool {
-        self.counts.get(kind as usize).is_some_and(|count| *count > limits::DIAGNOSTICS)
+        self.counts.get(kind as usize).is_some_and(|count| *count >= limits::FINDINGS)
     }
 
     pub fn has_dropped_any(&self) -> bool {
@@ -150,6 +150,11 @@ impl Faults {
 
     pub fn iter(&self) -> impl Iterator<Item = &Fault> {
         self.kept.iter()
+    }
+
+    /// Hands over what has been collected so far, which still counts against the limit.
+    pub fn take(&mut self) -> Vec<Fault> {
+        std::mem::take(&mut self.kept)
     }
 
     pub fn retain(&mut self, mut keeps: impl FnMut(&Fault) -> bool) {

@@ -4,6 +4,7 @@ pub mod asm;
 pub mod cpp;
 pub mod fault;
 pub mod limits;
+pub mod shared;
 pub mod spelling;
 pub mod text;
 pub mod words;

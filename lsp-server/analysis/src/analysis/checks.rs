@@ -1,9 +1,10 @@
 //! Runs the rules, and keeps their findings apart by what would have to change to outdate them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::Analysis;
-use crate::diagnostic::{Finding, Report};
+use crate::diagnostic::{Finding, Report, Severity};
 use crate::model::Changes;
 use crate::rules::{self, Check};
 use crate::{Host, Options, limits};
@@ -22,10 +23,10 @@ pub(super) enum Unit {
     Links,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Findings {
     /// Only units that have findings.
-    by_unit: BTreeMap<Unit, Vec<Finding>>,
+    by_unit: BTreeMap<Unit, Arc<[Finding]>>,
     counts: [usize; 3],
     /// Some were not kept, so an edit cannot bring the rest up to date.
     is_saturated: bool,
@@ -35,7 +36,7 @@ pub(super) struct Findings {
 
 impl Findings {
     pub fn store(&mut self, unit: Unit, mut findings: Vec<Finding>, options: &Options) {
-        for old in self.by_unit.remove(&unit).unwrap_or_default() {
+        for old in self.by_unit.remove(&unit).unwrap_or_default().iter() {
             self.counts[old.severity as usize] -= 1;
         }
         findings.retain(|finding| {
@@ -47,16 +48,12 @@ impl Findings {
             is_kept
         });
         if !findings.is_empty() {
-            self.by_unit.insert(unit, findings);
+            self.by_unit.insert(unit, findings.into());
         }
     }
 
-    fn of(&self, unit: Unit) -> &[Finding] {
-        self.by_unit.get(&unit).map_or(&[], Vec::as_slice)
-    }
-
     pub fn all(&self) -> impl Iterator<Item = &Finding> {
-        self.by_unit.values().flatten()
+        self.by_unit.values().flat_map(|findings| findings.iter())
     }
 }
 
@@ -78,13 +75,19 @@ impl Analysis {
     }
 
     pub(super) fn check_again(&mut self, changes: &Changes) {
-        // What the checks of the file found may point at the text that was replaced.
-        let file = (!self.findings.of(Unit::File).is_empty()).then_some(Unit::File);
-        let descriptors = changes.descriptors.iter().copied().map(Unit::Descriptor);
-        let kernels = changes.kernels.iter().copied().map(Unit::Kernel);
-        for unit in file.into_iter().chain(descriptors).chain(kernels).chain([Unit::Reading, Unit::Links]) {
-            self.check(unit);
-        }
+        let mut due = BTreeSet::from([Unit::Reading, Unit::Links]);
+        due.extend(changes.has_symbols.then_some(Unit::File));
+        due.extend(changes.descriptors.iter().copied().map(Unit::Descriptor));
+        due.extend(changes.kernels.iter().copied().map(Unit::Kernel));
+        let is_stale = |finding: &Finding| {
+            // The fix for a value that LLVM rejects can be that of any symbol.
+            (changes.has_symbols && finding.severity == Severity::Error)
+                || finding.spans().any(|span| self.sources().is_replaced(span))
+        };
+        let stale =
+            self.findings.by_unit.iter().filter(|(unit, all)| **unit != Unit::Reading && all.iter().any(is_stale));
+        due.extend(stale.map(|(unit, _)| *unit));
+        due.into_iter().for_each(|unit| self.check(unit));
         self.findings.is_outdated |= self.findings.is_saturated;
     }
 
@@ -95,7 +98,7 @@ impl Analysis {
 
     fn run_rules(&self, unit: Unit) -> Vec<Finding> {
         if unit == Unit::Reading {
-            return self.faults().iter().map(rules::reading::finding).collect();
+            return self.faults().map(rules::reading::finding).collect();
         }
         let mut report = Report::new(&rules::reading::limit_exceeded::RULE);
         let kernel = if let Unit::Kernel(index) = unit { self.kernel(index) } else { None };

@@ -5,13 +5,15 @@ mod output;
 
 use std::ops::{Deref, Range};
 use std::path::Path;
+use std::sync::Arc;
 
 use checks::{Findings, Unit};
 
 use crate::diagnostic::Finding;
-use crate::{CodeObjectInput, Host, Model, Options};
+use crate::{CodeObjectInput, FileId, Host, Location, Model, Options};
 
-#[derive(Debug)]
+/// A copy takes microseconds, so it can serve as a snapshot.
+#[derive(Clone, Debug)]
 pub struct Analysis {
     model: Model,
     findings: Findings,
@@ -19,7 +21,7 @@ pub struct Analysis {
 
 impl Analysis {
     /// Reads and checks a text. `path` tells its language, and where its includes are.
-    pub fn new(path: &Path, text: String, options: &Options, host: &dyn Host) -> Analysis {
+    pub fn new(path: &Path, text: impl Into<Arc<String>>, options: &Options, host: &dyn Host) -> Analysis {
         Analysis::of(Model::new(path, text, options, host), host)
     }
 
@@ -35,7 +37,8 @@ impl Analysis {
         analysis
     }
 
-    fn of(model: Model, host: &dyn Host) -> Analysis {
+    /// Checks a model.
+    pub fn of(model: Model, host: &dyn Host) -> Analysis {
         let mut analysis = Analysis { model, findings: Findings::default() };
         if analysis.is_relevant() {
             analysis.check_everything(host);
@@ -48,9 +51,9 @@ impl Analysis {
         self.model.is_current() && !self.findings.is_outdated
     }
 
-    /// Replaces `range` of the main file, and returns [`Analysis::is_current`].
-    pub fn apply(&mut self, range: Range<usize>, text: &str) -> bool {
-        if let Some(changes) = self.model.apply(range, text) {
+    /// Replaces `range` of one of its files, and returns [`Analysis::is_current`].
+    pub fn apply(&mut self, file: FileId, range: Range<usize>, text: &str) -> bool {
+        if let Some(changes) = self.model.apply(Location { file, start: range.start, end: range.end }, text) {
             self.check_again(&changes);
         }
         self.is_current()

@@ -77,16 +77,6 @@ impl Analysis {
         }
     }
 
-    /// Whether the assembler, run with no further flags, passes over this text.
-    fn may_be_unread(&self, span: Span) -> bool {
-        let is_doubtful = |span: Span| {
-            // Arms are listed as they end, so those that hold a span come in no useful order.
-            self.assembly().doubtful.iter().take(limits::DIAGNOSTICS).any(|arm| arm.contains(span))
-        };
-        is_doubtful(span)
-            || self.sources().expansions(span).any(|it| it.kind == ExpansionKind::UncalledMacro || is_doubtful(it.call))
-    }
-
     fn diagnostic(&self, placed: &Placed<'_>) -> Diagnostic {
         let Placed { finding, at, severity } = *placed;
         let label = |at: Span, message: &str| Label { at: self.locate(at), message: message.to_owned() };

@@ -31,6 +31,12 @@ impl Finding {
         self
     }
 
+    /// Every place that it speaks of.
+    pub fn spans(&self) -> impl Iterator<Item = Span> {
+        let edits = self.fixes.iter().flat_map(|fix| &fix.edits).map(|edit| edit.at);
+        self.labels.iter().map(|label| label.at).chain(edits).chain([self.at])
+    }
+
     /// Departs from the rule's usual severity.
     pub fn severity(&mut self, severity: Severity) -> &mut Finding {
         self.severity = severity;

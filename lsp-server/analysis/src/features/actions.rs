@@ -1,6 +1,6 @@
 //! The actions at a cursor, besides the fixes that diagnostics carry.
 
-use super::context::{Excerpt, clamp, descriptor_at, in_file, kernel_at, line_ending, start_of};
+use super::context::{Excerpt, clamp, in_file, line_ending, start_of};
 use super::{Action, ActionKind, kernels, layout};
 use crate::text::{Position, Span};
 use crate::{Diagnostic, FileId, Language, Location, Model, Severity, TextEdit, generate, upgrade};
@@ -15,11 +15,11 @@ pub fn actions(model: &Model, selection: Location, diagnostics: &[Diagnostic]) -
     let kernel = kernels::at(model, cursor).or_else(|| kernels::at(model, end));
     let mut actions = kernel.as_ref().map(layout::lay_out).unwrap_or_default();
 
-    let orphan = descriptor_at(model, cursor).filter(|it| model.links().kernels_of(it).is_empty());
+    let orphan = model.descriptor_at(cursor).filter(|it| model.links().kernels_of(it).is_empty());
     let entry = orphan.and_then(|descriptor| generate::entry_for_descriptor(model, descriptor));
     let bare = kernel.as_ref().filter(|kernel| kernel.descriptor.is_none());
     let descriptor = bare.and_then(|kernel| generate::descriptor_for_entry(model, kernel));
-    let host_struct = kernel_at(model, cursor).and_then(|kernel| generate::host_struct_comment(model, &kernel));
+    let host_struct = model.kernel_at(cursor).and_then(|kernel| generate::host_struct_comment(model, &kernel));
     let generated = [
         ("Write a metadata entry for this descriptor", entry),
         ("Write a descriptor for this entry", descriptor),

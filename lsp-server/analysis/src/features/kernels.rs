@@ -1,6 +1,6 @@
 //! Finds the kernel, descriptor or macro that a name or a cursor means.
 
-use super::context::{Excerpt, descriptor_at, descriptor_of_code_at, is_in_run, kernel_at, start_of, touches};
+use super::context::{Excerpt, start_of, touches};
 use crate::asm::Role;
 use crate::diagnostic::quoted;
 use crate::model::expand::MacroDefinition;
@@ -36,7 +36,7 @@ pub(super) fn macro_named<'a>(model: &'a Model, name: &str, cursor: Position) ->
 
 /// The kernel whose entry, descriptor, label or code is at the cursor.
 pub(super) fn at(model: &Model, cursor: Position) -> Option<Kernel<'_>> {
-    kernel_at(model, cursor).or_else(|| {
+    model.kernel_at(cursor).or_else(|| {
         let labelled = || {
             let excerpt = Excerpt::around(model, cursor);
             excerpt
@@ -45,8 +45,8 @@ pub(super) fn at(model: &Model, cursor: Position) -> Option<Kernel<'_>> {
                 .with_role(Role::Label)
                 .find_map(|label| descriptor_named(model, label.name()))
         };
-        let of_code = || descriptor_of_code_at(model, cursor).filter(|_| is_in_run(model, cursor));
-        of_descriptor(model, descriptor_at(model, cursor).or_else(of_code).or_else(labelled)?)
+        let of_code = || model.descriptor_of_code_at(cursor).filter(|_| model.encounters(cursor).next().is_some());
+        of_descriptor(model, model.descriptor_at(cursor).or_else(of_code).or_else(labelled)?)
     })
 }
 
@@ -56,7 +56,7 @@ pub(super) fn near(model: &Model, cursor: Position) -> Option<Kernel<'_>> {
         let line_end = Position { offset: model.sources().line_at(cursor.file, cursor.offset).end(), ..cursor };
         let starts = model.links().entries.iter().enumerate().flat_map(|(index, entry)| {
             let label = entry.name.as_deref().and_then(|name| label_of(model, name));
-            let written = (!entry.lines.is_empty()).then(|| model.locate(Span::in_main(entry.lines.clone())));
+            let written = entry.lines.map(|lines| model.locate(lines));
             label.into_iter().chain(written).map(move |at| (start_of(at), index))
         });
         let above = starts.filter(|(start, _)| start.file == cursor.file && *start <= line_end).max();

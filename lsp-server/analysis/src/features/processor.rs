@@ -1,7 +1,7 @@
 //! The edit that names a file's processor.
 
 use super::actions::located;
-use super::context::{Excerpt, block_at, in_main, line_ending, whole_file};
+use super::context::{Excerpt, in_main, line_ending, whole_file};
 use crate::diagnostic::quoted;
 use crate::edit::Editor;
 use crate::model::target::Target;
@@ -24,7 +24,7 @@ pub fn set_processor(model: &Model, cursor: Position, mcpu: &str) -> Result<Vec<
         return Err(format!("code object V2 has no target to write; {ELSEWHERE}"));
     }
     let (editor, is_assembly) = (Editor::new(model), model.language().is_assembly());
-    let own = block_at(model, cursor).or(model.blocks().first());
+    let own = model.block_at(cursor).or(model.blocks().first());
     let keys = model.blocks().iter().filter_map(|block| match block.root()?.get("amdhsa.target") {
         Some(value) => editor.replace(value, id.as_str()),
         None if is_assembly || !own.is_some_and(|own| std::ptr::eq(own, block)) => None,

@@ -45,7 +45,7 @@ impl Fixture {
         let line = line_around(&self.text, self.cursor);
         let before = format!("{}{}", &self.text[..line.start], &self.text[line.end()..]);
         let mut analysis = Analysis::new(path, before, self.analysis.options(), &[]);
-        analysis.apply(line.start..line.start, line.text);
+        analysis.apply(crate::FileId::MAIN, line.start..line.start, line.text);
         [foreign, Fixture { analysis, text: self.text.clone(), cursor: self.cursor }]
     }
 

@@ -206,7 +206,7 @@ fn no_damage_makes_a_feature_panic_or_point_outside_the_text() {
             let range = start..text.floor_char_boundary(start + random.usize(..=longest));
             let scrap = SCRAPS[random.usize(..SCRAPS.len())];
             text.replace_range(range.clone(), scrap);
-            if !analysis.apply(range, scrap) && random.bool() {
+            if !analysis.apply(crate::FileId::MAIN, range, scrap) && random.bool() {
                 analysis = Fixture::named(name, &text).analysis;
             }
             for offset in [start, start + scrap.len(), random.usize(..text.len() + 9)] {

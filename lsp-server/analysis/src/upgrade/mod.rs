@@ -122,7 +122,7 @@ struct Context<'a> {
 impl<'a> Context<'a> {
     fn new(model: &'a Model) -> Self {
         let mut field_values = FxHashMap::default();
-        for setting in model.assembly().kernel_codes.iter().flat_map(|header| &header.settings) {
+        for setting in model.assembly().kernel_codes.iter().flat_map(|header| header.settings.iter()) {
             let at = model.locate(setting.name_span);
             if at.file == FileId::MAIN {
                 field_values.entry(at.start).or_insert(setting.value).take_if(|value| Some(*value) != setting.value);

@@ -137,6 +137,6 @@ fn many_diagnostics() {
 #[test]
 fn what_follows_an_endless_macro_is_still_checked() {
     let text = ".macro m\nm\n.endm\nm\n.amdgpu_metadata\na: [\n.end_amdgpu_metadata\n";
-    let diagnostics = Analysis::new(Path::new("k.s"), text.into(), &Options::default(), &[]).diagnostics();
+    let diagnostics = Analysis::new(Path::new("k.s"), text.to_owned(), &Options::default(), &[]).diagnostics();
     assert!(diagnostics.iter().any(|it| it.rule.name == "yaml-syntax"));
 }

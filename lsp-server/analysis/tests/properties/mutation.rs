@@ -79,7 +79,7 @@ const PIECES: &[&str] = &[
     ".end_amdgpu_metadata",
 ];
 
-const STATEMENTS: &[&str] = &[
+pub const STATEMENTS: &[&str] = &[
     ".if x\n",
     ".if 0\n",
     ".ifdef y\n",

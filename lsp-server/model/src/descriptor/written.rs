@@ -1,6 +1,5 @@
 //! A descriptor as it is written.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use amdhsa_schemas::{Directive, NEWEST_LLVM};
@@ -11,25 +10,23 @@ use crate::target::Target;
 use crate::{CodeFacts, Condition};
 
 /// An `.amdhsa_kernel` block, or the `.amd_kernel_code_t` of code object V2.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Descriptor {
     /// The kernel's label, without `.kd`. It holds [`amdhsa_syntax::text::UNKNOWN`] if it cannot be known.
-    pub name: Box<str>,
+    pub name: Arc<str>,
     pub name_span: Span,
     /// All of it, directives included.
     pub span: Span,
     /// The end directive.
     pub end: Option<Span>,
-    pub settings: Vec<Setting>,
+    pub settings: Arc<[Setting]>,
     pub condition: Condition,
     /// Part of it could not be read, so nothing can be called missing or repeated.
     pub is_damaged: bool,
     /// The settings on the file's target, with defaults.
-    pub resolved: Settings,
+    pub resolved: Arc<Settings>,
     /// What the instructions at its label do.
-    pub code: CodeFacts,
-    /// The lines between its directives, if an edit can be checked there alone.
-    pub(crate) body: Option<Range<usize>>,
+    pub code: Arc<CodeFacts>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -53,12 +50,11 @@ impl Descriptor {
             name_span,
             span,
             end: None,
-            settings,
+            settings: settings.into(),
             condition: Condition::default(),
             is_damaged: false,
-            resolved: Settings::new(Target::default(), NEWEST_LLVM, []),
-            code: CodeFacts::default(),
-            body: None,
+            resolved: Settings::new(Target::default(), NEWEST_LLVM, []).into(),
+            code: Arc::default(),
         }
     }
 
@@ -81,7 +77,7 @@ impl Descriptor {
         let known = |setting: &Setting| Some((setting.directive()?, setting.value.and_then(|it| it.try_into().ok())));
         let settings = Settings::new(target, llvm, self.settings.iter().filter_map(known));
         let is_whole = !self.is_damaged && (settings.written().count() == self.settings.len() || self.is_understood());
-        self.resolved = if is_whole { settings } else { settings.partial() };
+        self.resolved = Arc::new(if is_whole { settings } else { settings.partial() });
     }
 }
 

@@ -1,5 +1,7 @@
 //! The AMDGPU directives that stand outside any block.
 
+use std::sync::Arc;
+
 use amdhsa_schemas::{Format, TopLevelDirective, top_level_directive, top_level_directives};
 use amdhsa_syntax::asm::expression;
 use amdhsa_syntax::fault::{FaultKind, TextEdit};
@@ -7,6 +9,7 @@ use amdhsa_syntax::words::quoted;
 
 use super::TopLevelStatement;
 use super::reader::{Flow, Reader, Statement};
+use super::symbols::Attribute;
 use crate::target::Target;
 
 impl Reader<'_> {
@@ -54,10 +57,19 @@ impl Reader<'_> {
             (".amd_amdgpu_hsa_metadata", Some(end)) => return self.block(Some(Format::V2), end, statement),
             (".amdgpu_pal_metadata", Some(end)) => return self.block(None, end, statement),
             (".amd_kernel_code_t", Some(end)) => self.kernel_code(end, statement),
+            (".amdgpu_hsa_kernel", _) => self.describe_v2_kernel(statement),
             _ => {}
         }
         statement.cursor.next_statement();
         Ok(())
+    }
+
+    fn describe_v2_kernel(&mut self, statement: &mut Statement<'_>) {
+        let name = statement.cursor.name();
+        let name = statement.cursor.slice(&name);
+        if self.can_define(name) {
+            self.describe(name, Attribute::Function);
+        }
     }
 
     fn record(&mut self, directive: &'static TopLevelDirective, statement: &Statement<'_>) {
@@ -66,7 +78,7 @@ impl Reader<'_> {
         while let Some((code, _)) = cursor.slice(&operands).strip_suffix("*/").and_then(|it| it.rsplit_once("/*")) {
             operands.end = operands.start + code.trim_end().len();
         }
-        let term = expression::parse(&mut { statement.cursor }, &self.out.symbols).ok();
+        let term = expression::parse(&mut { statement.cursor }, &self.scope()).ok();
         let written = TopLevelStatement {
             directive,
             name_span: statement.span(),
@@ -82,7 +94,8 @@ impl Reader<'_> {
         {
             symbols.target = Target::resolve(self.options.mcpu.as_deref(), &self.options.mattr, Some(&id));
         }
-        self.out.directives.push(written);
+        Arc::make_mut(&mut self.out.directives).push(written);
+        self.passage.is_fixed = true;
     }
 }
 

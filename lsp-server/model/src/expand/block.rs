@@ -37,7 +37,7 @@ pub(crate) struct Collected {
 impl Reader<'_> {
     pub(super) fn block(&mut self, format: Option<Format>, end_directive: &str, statement: &mut Statement<'_>) -> Flow {
         let (source, begin, start) = (statement.source, statement.span(), statement.cursor.at);
-        let mut collected = collect(source, start..source.text.len(), end_directive, None);
+        let mut collected = collect(source, start..statement.cursor.text.len(), end_directive, None);
         let hidden = collected
             .hidden
             .iter()
@@ -46,7 +46,8 @@ impl Reader<'_> {
         let end = match collected.end {
             Some(end) => end..end + end_directive.len(),
             None => {
-                statement.cursor.at = source.text.len();
+                statement.cursor.at = statement.cursor.text.len();
+                self.out.needs_whole_pass = true;
                 self.charge(2 * (source.text.len() - start), begin)?;
                 let (end, lone_mark) = self.explain_missing_end(statement, start, end_directive, &collected.hidden);
                 collected = collect(

@@ -1,98 +1,174 @@
-//! A summary of a file's instructions: just what the checks against the code need.
+//! What a passage puts into its sections. Instructions and data stay as text, and are read when they are checked.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use amdhsa_syntax::text::Span;
-use rustc_hash::FxHashMap;
+use amdhsa_syntax::asm::Cursor;
+use amdhsa_syntax::text::{MappedText, Span};
+use memchr::{memchr2, memchr3};
 
+use super::history::Time;
+use super::instruction::is_mnemonic;
+use super::reader::{Reader, Statement};
+use super::sections::SectionId;
+use super::symbols::SymbolId;
 use crate::Condition;
-use crate::code_facts::HighestRegisters;
 
-/// One bit for each SGPR, and [`V0`].
-pub type RegisterSet = u128;
-/// `v0`, which holds the work-item id at entry.
-pub const V0: RegisterSet = 1 << 127;
-pub const ALL_REGISTERS: RegisterSet = RegisterSet::MAX;
-
-#[inline(always)]
-pub fn sgprs(first: u32, count: u32) -> RegisterSet {
-    // No operand spans more than 32 registers.
-    let ones = RegisterSet::from((1u64 << count.min(63)) - 1);
-    ones.checked_shl(first).unwrap_or(0) & !V0
-}
-
+/// A label, or statements of one kind with nothing but comments between them.
 #[derive(Clone, Debug)]
-pub enum Op {
-    /// A run of instructions that matter only for the registers that they touch.
-    /// `reads` leaves out those that the run has already written.
-    Use {
-        reads: RegisterSet,
-        writes: RegisterSet,
-    },
-    Registers(Box<HighestRegisters>),
-    Load(Box<Load>),
-    /// `to = from + add`, over `count` SGPRs.
-    Copy {
-        to: u32,
-        from: u32,
-        count: u32,
-        add: i64,
-    },
-    /// Takes the Y (1) or Z (2) field out of `v0`.
-    WorkItemId {
-        axis: u8,
-        span: Span,
-    },
-    Branch {
-        label: Box<str>,
-        conditional: bool,
-    },
-    End,
-}
-
-/// A scalar load.
-#[derive(Clone, Debug)]
-pub struct Load {
-    pub span: Span,
-    pub first_destination: Option<u32>,
-    pub base: u32,
-    pub bytes: u32,
-    /// `None` for a register, or an expression that is not known.
-    pub offset: Option<i64>,
-    pub offset_span: Option<Span>,
-}
-
-/// Instructions that follow one another with no label among them.
-#[derive(Clone, Debug, Default)]
-pub struct Chunk {
-    pub ops: Vec<Op>,
-    /// The run whose text stands in for `ops`.
-    pub unread_run: Option<u32>,
+pub struct Run {
+    pub content: Content,
+    /// When the assembler meets it, which decides the values of its symbols.
+    pub time: Time,
     pub condition: Condition,
-    /// The label at its start.
-    pub label: Option<Arc<str>>,
+    pub section: SectionId,
 }
 
-#[derive(Debug, Default)]
-pub struct Code {
-    /// In the order of assembly.
-    pub chunks: Vec<Chunk>,
-    /// The chunks that each label starts. Numbered labels, and those in two arms of a condition, have several.
-    pub labels: FxHashMap<Arc<str>, Vec<u32>>,
+#[derive(Clone, Debug)]
+pub enum Content {
+    Label {
+        symbol: SymbolId,
+        at: Span,
+    },
+    Instructions(Excerpt),
+    /// Directives that store or align bytes.
+    Data(Excerpt),
+    /// Anything at all, such as what a missing include holds.
+    Unknown(Span),
 }
 
-impl Code {
-    /// The chunk to which a branch in chunk `from` goes.
-    pub fn branch_target(&self, label: &str, from: u32) -> Option<u32> {
-        let numbered =
-            label.strip_suffix(['f', 'b']).filter(|_| label.starts_with(|first: char| first.is_ascii_digit()));
-        let chunks = self.labels.get(numbered.unwrap_or(label))?;
-        let after = chunks.partition_point(|chunk| *chunk <= from);
-        match (numbered, chunks.as_slice()) {
-            (None, [only]) => Some(*only),
-            (None, _) => None,
-            (Some(_), _) if label.ends_with('f') => chunks.get(after).copied(),
-            (Some(_), _) => chunks.get(after.checked_sub(1)?).copied(),
+/// Whole statements, as the assembler sees them.
+#[derive(Clone, Debug, Default)]
+pub struct Excerpt {
+    pub source: Arc<MappedText>,
+    start: u32,
+    end: u32,
+}
+
+impl Excerpt {
+    pub(super) fn new(source: &Arc<MappedText>, range: Range<usize>) -> Excerpt {
+        // No text is longer than `limits::FILE_BYTES`, which fits 32 bits.
+        Excerpt { source: source.clone(), start: range.start as u32, end: range.end as u32 }
+    }
+
+    pub(super) fn extend_to(&mut self, end: usize) {
+        self.end = end as u32;
+    }
+
+    pub fn range(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn text(&self) -> &str {
+        self.source.text.get(self.range()).unwrap_or_default()
+    }
+
+    pub fn span(&self) -> Span {
+        self.source.span(self.range())
+    }
+
+    /// A cursor at the first word of each statement. Its offsets are those of `source`.
+    pub fn each(&self) -> impl Iterator<Item = Cursor<'_>> {
+        let mut cursor = self.cursor();
+        std::iter::from_fn(move || {
+            let statement = next_statement_with_a_word(&mut cursor)?;
+            cursor.next_statement();
+            Some(statement)
+        })
+    }
+
+    pub fn cursor(&self) -> Cursor<'_> {
+        Cursor::new(self.source.text.get(..self.end as usize).unwrap_or_default(), self.start as usize)
+    }
+}
+
+/// Moves to the first word of the next statement that has one.
+#[inline]
+pub(crate) fn next_statement_with_a_word<'a>(cursor: &mut Cursor<'a>) -> Option<Cursor<'a>> {
+    loop {
+        cursor.skip_blanks();
+        match cursor.byte()? {
+            byte if amdhsa_syntax::asm::is_word_byte(byte) => return Some(*cursor),
+            b'#' => cursor.next_line(),
+            _ => cursor.next_statement(),
+        }
+    }
+}
+
+impl Run {
+    pub fn statements(&self) -> Option<&Excerpt> {
+        match &self.content {
+            Content::Instructions(statements) | Content::Data(statements) => Some(statements),
+            Content::Label { .. } | Content::Unknown(_) => None,
+        }
+    }
+}
+
+impl Reader<'_> {
+    /// Notes this instruction, and the plain ones that follow it up to about the offset `limit`.
+    #[inline]
+    pub fn instruction(&mut self, statement: &mut Statement<'_>, limit: usize) {
+        if self.out.is_incomplete && !is_mnemonic(statement.word) {
+            self.unknown_call(statement.span());
+            return statement.cursor.next_statement();
+        }
+        self.pass_over_instructions(statement, limit);
+        self.add_statements(statement, false);
+    }
+
+    /// Notes a directive that stores or aligns bytes. The cursor has moved past it.
+    pub fn data(&mut self, statement: &Statement<'_>) {
+        self.add_statements(statement, true);
+    }
+
+    fn add_statements(&mut self, statement: &Statement<'_>, is_data: bool) {
+        let end = statement.cursor.at;
+        let follows_run = self.passage.run_reaches == Some(self.passage.statements.wrapping_sub(1));
+        self.passage.run_reaches = Some(self.passage.statements);
+        let open = match self.passage.code.last_mut().filter(|_| follows_run).map(|run| &mut run.content) {
+            Some(Content::Instructions(open)) if !is_data => Some(open),
+            Some(Content::Data(open)) if is_data => Some(open),
+            _ => None,
+        };
+        let leads_here =
+            |open: &&mut Excerpt| Arc::ptr_eq(&open.source, statement.source) && open.range().end <= statement.start;
+        match open.filter(leads_here) {
+            Some(open) => open.extend_to(end),
+            None => {
+                let statements = Excerpt::new(statement.source, statement.start..end);
+                self.add_code(if is_data { Content::Data(statements) } else { Content::Instructions(statements) });
+            }
+        }
+    }
+
+    pub fn add_code(&mut self, content: Content) {
+        let (time, condition) = (self.passage.now, self.conditions.current.clone());
+        self.passage.code.push(Run { content, time, condition, section: self.sections.current });
+        self.spent.runs += 1;
+    }
+
+    fn pass_over_instructions(&mut self, statement: &mut Statement<'_>, limit: usize) {
+        let cursor = &mut statement.cursor;
+        loop {
+            if statement.plain_until < cursor.at {
+                statement.plain_until =
+                    cursor.at + memchr3(b'"', b'\'', b'*', cursor.rest()).unwrap_or(cursor.rest().len());
+            }
+            match memchr2(b'\n', b'\r', cursor.rest()).filter(|length| cursor.at + length < statement.plain_until) {
+                Some(length) => cursor.at += length,
+                None => drop(cursor.rest_of_statement()),
+            }
+            cursor.next_line();
+            let mut ahead = *cursor;
+            ahead.skip_spaces();
+            let word = ahead.word();
+            ahead.skip_spaces();
+            let is_plain = is_mnemonic(word) && !matches!(ahead.byte(), Some(b':' | b'=' | b'/'));
+            if !is_plain || cursor.at >= limit || self.is_macro(word) {
+                return;
+            }
+            self.spent.steps += usize::from(!self.calls.is_empty());
+            *cursor = ahead;
         }
     }
 }

@@ -2,6 +2,7 @@
 //! and those that the arms disagree on become unknown.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use amdhsa_syntax::asm::Cursor;
 use amdhsa_syntax::asm::Term;
@@ -10,9 +11,12 @@ use amdhsa_syntax::limits;
 use amdhsa_syntax::text::{Span, UNKNOWN};
 use amdhsa_syntax::words::quoted;
 
+use super::code::Excerpt;
+use super::history::Time;
 use super::preprocess::Marker;
 use super::reader::{Flow, Reader, Statement, Stop};
-use super::symbols::{State, SymbolId};
+use super::sections::Sections;
+use super::symbols::{Assignment, Origin, State, SymbolId};
 use crate::Condition;
 
 /// How far into an `.ifndef` arm to look for the statement that gives its symbol a default.
@@ -31,7 +35,11 @@ pub(super) enum Truth {
 pub(super) struct Conditions {
     pub current: Condition,
     open: Vec<Open>,
-    count: u32,
+    /// Earlier states of symbols, kept while an undecidable condition is open.
+    pub journal: Option<Vec<(SymbolId, State)>>,
+    /// How many were open at the start of the passage, and whether it has gone on with one of those.
+    inherited: usize,
+    has_touched_inherited: bool,
 }
 
 #[derive(Debug, Default)]
@@ -49,6 +57,7 @@ struct Undecided {
     id: u32,
     arms: u32,
     outer: Condition,
+    sections: Sections,
     journal_start: usize,
     /// For each symbol that an arm changed: how many arms define it, and the value that they agree on.
     changed: BTreeMap<SymbolId, (u32, Option<i64>)>,
@@ -57,6 +66,25 @@ struct Undecided {
 }
 
 impl Conditions {
+    /// For a passage that is read again, and so cannot leave the arm that it is in.
+    pub fn under(current: Condition) -> Conditions {
+        Conditions { journal: (!current.is_certain()).then(Vec::new), current, ..Conditions::default() }
+    }
+
+    pub fn start_passage(&mut self) {
+        (self.inherited, self.has_touched_inherited) = (self.open.len(), false);
+    }
+
+    pub fn nesting_has_changed(&self) -> bool {
+        self.has_touched_inherited || self.open.len() != self.inherited
+    }
+
+    /// Whether a statement that starts with `word` belongs to the condition that makes the assembler skip.
+    pub fn may_end_skipping(&self, word: &str) -> bool {
+        self.open.iter().rev().nth(1).is_none_or(|outer| outer.is_reading)
+            && matches!(Conditional::named(word), Some(Conditional::Else | Conditional::ElseIf | Conditional::EndIf))
+    }
+
     #[inline]
     pub fn is_skipping(&self) -> bool {
         self.open.last().is_some_and(|open| !open.is_reading)
@@ -81,44 +109,44 @@ impl Reader<'_> {
     /// Returns `None` if the statement is no conditional directive.
     #[inline]
     pub(super) fn conditional(&mut self, statement: &mut Statement<'_>) -> Option<Flow> {
-        let [_, b'i' | b'I' | b'e' | b'E', b'f' | b'F' | b'l' | b'L' | b'n' | b'N', ..] = statement.word.as_bytes()
-        else {
-            return None;
+        let (directive, at) = (Conditional::named(statement.word)?, statement.span());
+        let Conditional::If(test) = directive else {
+            return Some(self.continue_condition(directive, statement));
         };
-        let mut buffer = [0; 9];
-        let name = buffer.get_mut(..statement.word.len())?;
-        name.copy_from_slice(statement.word.as_bytes());
-        name.make_ascii_lowercase();
-        let (name, at) = (std::str::from_utf8(name).ok()?, statement.span());
-        if let ".else" | ".elseif" | ".endif" = name {
-            self.end_run();
-            return Some(self.continue_condition(name, statement));
-        }
-        let test = Test::named(name.strip_prefix(".if")?)?;
-        self.end_run();
         let truth = if self.conditions.is_skipping() { Truth::Known(false) } else { self.truth(test, statement) };
         Some(self.open_condition(truth, at, true))
     }
 
-    fn continue_condition(&mut self, name: &str, statement: &mut Statement<'_>) -> Flow {
+    /// Tests the condition of a passage that holds just one.
+    pub(super) fn retest(&mut self, input: &Excerpt) -> Option<Truth> {
+        self.passage.now = Time::end_of(self.passage.now.passage as usize);
+        // A default can be given below the passage, so the cursor must see that text too.
+        let mut statement = Statement::before(&input.source, Cursor::new(&input.source.text, input.range().start));
+        statement.word = statement.cursor.first_word();
+        let test = if let Conditional::If(test) = Conditional::named(statement.word)? { test } else { Test::NOT_ZERO };
+        Some(self.truth(test, &mut statement))
+    }
+
+    fn continue_condition(&mut self, directive: Conditional, statement: &mut Statement<'_>) -> Flow {
         let at = statement.span();
+        self.conditions.has_touched_inherited |= self.conditions.open.len() <= self.conditions.inherited;
         let Some(open) = self.conditions.open.last().filter(|open| open.written.is_some()) else {
             if self.conditions.current.is_certain() && !self.out.is_incomplete {
-                self.report.add(FaultKind::Statement, at, format!("{} has no `.if` before it", quoted(name)));
+                let message = format!("{} has no `.if` before it", quoted(&statement.word.to_ascii_lowercase()));
+                self.report.add(FaultKind::Statement, at, message);
             }
             return Ok(());
         };
-        if name == ".endif" {
+        if matches!(directive, Conditional::EndIf) {
             self.close_condition(at);
-            if self.steps > limits::EXPANSION_STEPS {
+            if self.spent.steps > limits::EXPANSION_STEPS {
                 self.step()?;
             }
             return self.continue_after_possible_exit(at);
         }
-        let needs_test = name == ".elseif" && !open.is_settled;
+        let needs_test = matches!(directive, Conditional::ElseIf) && !open.is_settled;
         self.leave_arm(at);
-        let truth =
-            if needs_test { self.truth(Test::Number(|value| value != 0), statement) } else { Truth::Known(true) };
+        let truth = if needs_test { self.truth(Test::NOT_ZERO, statement) } else { Truth::Known(true) };
         self.enter_arm(truth, at);
         Ok(())
     }
@@ -157,14 +185,20 @@ impl Reader<'_> {
         if !open.is_reading || (truth == Truth::Known(true) && open.undecided.is_none()) {
             return;
         }
-        self.cut_chunk(None);
-        let Conditions { current, open, count } = &mut self.conditions;
+        let Conditions { current, open, journal, .. } = &mut self.conditions;
         let Some(open) = open.last_mut() else { return };
         let undecided = open.undecided.get_or_insert_with(|| {
-            *count += 1;
-            let journal_start = self.out.symbols.journal.get_or_insert_default().len();
-            Undecided { id: *count, outer: current.clone(), journal_start, ..Undecided::default() }
+            self.out.undecidable_conditions += 1;
+            let (id, journal_start) = (self.out.undecidable_conditions, journal.get_or_insert_default().len());
+            Undecided {
+                id,
+                outer: current.clone(),
+                sections: self.sections.clone(),
+                journal_start,
+                ..Undecided::default()
+            }
         });
+        self.sections = undecided.sections.clone();
         undecided.arms += 1;
         undecided.doubtful_from =
             (undecided.default_is_taken || truth == Truth::Undecidable(Some(false))).then_some(at);
@@ -174,30 +208,38 @@ impl Reader<'_> {
 
     /// Takes back what an undecidable arm did to the symbols.
     fn leave_arm(&mut self, at: Span) {
-        if !self.conditions.open.last().is_some_and(|open| open.is_reading && open.undecided.is_some()) {
+        let Some(Open { is_reading: is_reading @ true, undecided: Some(undecided), .. }) =
+            self.conditions.open.last_mut()
+        else {
             return;
-        }
-        self.cut_chunk(None);
-        let Some(Open { is_reading, undecided: Some(undecided), .. }) = self.conditions.open.last_mut() else { return };
+        };
         *is_reading = false;
         self.conditions.current = undecided.outer.clone();
-        self.out.doubtful.extend(undecided.doubtful_from.take().map(|from| from.to(at)));
-        let symbols = &mut self.out.symbols;
-        let mut changes =
-            symbols.journal.as_mut().map(|journal| journal.split_off(undecided.journal_start)).unwrap_or_default();
+        if let Some(from) = undecided.doubtful_from.take() {
+            // An arm in a file's own lines would outlive the passage that it was typed in.
+            self.passage.is_fixed |= self.calls.is_empty();
+            Arc::make_mut(&mut self.out.optional_arms).add(from.to(at));
+        }
+        let journal = self.conditions.journal.as_mut();
+        let mut changes = journal.map(|journal| journal.split_off(undecided.journal_start)).unwrap_or_default();
+        let mut changed = std::mem::take(&mut undecided.changed);
         changes.sort_by_key(|(id, _)| *id);
         changes.dedup_by_key(|(id, _)| *id);
         // Each level of conditions goes over the changes again. Past the limit, the file is given up anyway.
-        self.steps += changes.len() * 4;
-        if self.steps > limits::EXPANSION_STEPS {
+        self.spent.steps += changes.len() * 4;
+        if self.spent.steps > limits::EXPANSION_STEPS {
             changes.clear();
         }
         for (id, before) in changes {
-            let after = symbols.restore(id, before);
+            let after = self.state(id);
+            self.record_assignment(id, Assignment { origin: Origin::Merged, state: before });
             let value = after.value.as_ref().and_then(Term::known);
-            let (definitions, agreed) = undecided.changed.entry(id).or_insert((0, value));
+            let (definitions, agreed) = changed.entry(id).or_insert((0, value));
             *definitions += u32::from(!after.perhaps_undefined);
             *agreed = agreed.filter(|_| *agreed == value);
+        }
+        if let Some(Open { undecided: Some(undecided), .. }) = self.conditions.open.last_mut() {
+            undecided.changed = changed;
         }
     }
 
@@ -205,19 +247,21 @@ impl Reader<'_> {
         let is_uncalled = self.conditions.current.is_uncalled();
         self.leave_arm(at);
         let Some(Open { is_settled, undecided: Some(undecided), .. }) = self.conditions.open.pop() else { return };
-        let symbols = &mut self.out.symbols;
         if undecided.outer.is_certain() {
-            symbols.journal = None;
+            self.conditions.journal = None;
         }
         if is_uncalled && !undecided.outer.is_uncalled() {
             return;
         }
         for (id, (definitions, agreed)) in undecided.changed {
-            let (before, is_always_set) = (symbols.state(id), is_settled && definitions == undecided.arms);
+            let (before, is_always_set) = (self.state(id), is_settled && definitions == undecided.arms);
             let keeps = |value: &i64| is_always_set || before.value.as_ref().and_then(Term::known) == Some(*value);
             let value = agreed.filter(keeps).map_or(Term::Unknown, Term::Known);
             let perhaps_undefined = !is_always_set && (before.value.is_none() || before.perhaps_undefined);
-            symbols.change(id, State { value: Some(value), perhaps_undefined });
+            self.change(
+                id,
+                Assignment { origin: Origin::Merged, state: State { value: Some(value), perhaps_undefined } },
+            );
         }
     }
 
@@ -237,11 +281,19 @@ impl Reader<'_> {
     }
 
     fn truth(&mut self, test: Test, statement: &mut Statement<'_>) -> Truth {
+        let truth = self.evaluate_test(test, statement);
+        if self.calls.is_empty() {
+            self.passage.test = Some(truth);
+        }
+        truth
+    }
+
+    fn evaluate_test(&mut self, test: Test, statement: &mut Statement<'_>) -> Truth {
         let holds = match test {
             Test::Defined(wanted) => return self.is_defined(wanted, statement.cursor),
             Test::Number(holds) => {
                 let term = self.expression(statement);
-                self.out.takes_defsyms |= term.as_ref().is_some_and(Term::is_deferred);
+                self.passage.effects.takes_defsyms |= term.as_ref().is_some_and(Term::is_deferred);
                 term.and_then(|term| term.known()).map(holds)
             }
             Test::Blank(wanted) => operands(statement).map(|text| text.is_empty() == wanted),
@@ -257,19 +309,52 @@ impl Reader<'_> {
         holds.map_or(Truth::Undecidable(None), Truth::Known)
     }
 
-    fn is_defined(&self, wanted: bool, mut cursor: Cursor<'_>) -> Truth {
+    fn is_defined(&mut self, wanted: bool, mut cursor: Cursor<'_>) -> Truth {
         let name = cursor.name();
         let name = cursor.slice(&name);
-        match self.out.symbols.state_of(name).filter(|state| state.value.is_some()) {
+        let has_default = !wanted && sets_default(name, &mut cursor);
+        if !wanted && self.calls.is_empty() {
+            self.passage.seen_until = self.passage.seen_until.max(cursor.at);
+        }
+        match Some(self.scope().state_of(name)).filter(|state| state.value.is_some()) {
             Some(state) if !state.perhaps_undefined => Truth::Known(wanted),
             // The `.option.` spellings are predefined only for code object V2.
-            None if name.starts_with(".amdgcn.") && super::symbols::version_part(name).is_some() => {
-                Truth::Known(wanted)
-            }
+            None if name.starts_with(".amdgcn.") && super::scope::version_part(name).is_some() => Truth::Known(wanted),
             None if name.contains(UNKNOWN) => Truth::Undecidable(None),
-            None if !wanted && sets_default(name, cursor) => Truth::Known(true),
+            None if has_default => Truth::Known(true),
             _ => Truth::Undecidable(Some(!wanted)),
         }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Conditional {
+    If(Test),
+    ElseIf,
+    Else,
+    EndIf,
+}
+
+pub(super) fn is_conditional(word: &str) -> bool {
+    Conditional::named(word).is_some()
+}
+
+impl Conditional {
+    #[inline]
+    fn named(word: &str) -> Option<Conditional> {
+        let [b'.', b'i' | b'I' | b'e' | b'E', b'f' | b'F' | b'l' | b'L' | b'n' | b'N', ..] = word.as_bytes() else {
+            return None;
+        };
+        let mut buffer = [0; 9];
+        let name = buffer.get_mut(..word.len())?;
+        name.copy_from_slice(word.as_bytes());
+        name.make_ascii_lowercase();
+        Some(match std::str::from_utf8(name).ok()? {
+            ".elseif" => Conditional::ElseIf,
+            ".else" => Conditional::Else,
+            ".endif" => Conditional::EndIf,
+            name => Conditional::If(Test::named(name.strip_prefix(".if")?)?),
+        })
     }
 }
 
@@ -282,9 +367,11 @@ enum Test {
 }
 
 impl Test {
+    const NOT_ZERO: Test = Test::Number(|value| value != 0);
+
     fn named(suffix: &str) -> Option<Test> {
         Some(match suffix {
-            "" | "ne" => Test::Number(|value| value != 0),
+            "" | "ne" => Test::NOT_ZERO,
             "eq" => Test::Number(|value| value == 0),
             "gt" => Test::Number(|value| value > 0),
             "ge" => Test::Number(|value| value >= 0),
@@ -305,7 +392,7 @@ fn operands<'a>(statement: &mut Statement<'a>) -> Option<&'a str> {
 }
 
 /// Whether the arm after `.ifndef name` sets it: a default or an include guard, which a build without flags takes.
-fn sets_default(name: &str, mut cursor: Cursor<'_>) -> bool {
+fn sets_default(name: &str, cursor: &mut Cursor<'_>) -> bool {
     for _ in 0..DEFAULT_REACH {
         cursor.next_statement();
         let word = cursor.first_word();

@@ -1,16 +1,22 @@
 //! Reads the body of `.amdhsa_kernel` and of `.amd_kernel_code_t`. Rules judge the directives and values.
 
+use std::sync::Arc;
+
 use amdhsa_schemas::top_level_directive;
 use amdhsa_syntax::asm::Cursor;
 use amdhsa_syntax::asm::Term;
-use amdhsa_syntax::asm::expression::{self, Scope};
+use amdhsa_syntax::asm::expression;
 use amdhsa_syntax::fault::{Fault, FaultKind, Faults, TextEdit};
-use amdhsa_syntax::text::{MappedText, UNKNOWN, line_around};
+use amdhsa_syntax::text::{MappedText, Span, UNKNOWN, line_around};
 use amdhsa_syntax::words::quoted;
 
 use super::block::HASH_COMMENT;
+use super::code::{Content, Run};
+use super::names::{Names, Reads};
+use super::passage::Redo;
 use super::preprocess::{Marker, marker_at};
 use super::reader::{Flow, Reader, Statement, Stop};
+use super::symbols::Attribute;
 use super::{Assembly, SymbolKind};
 use crate::{Descriptor, Setting};
 
@@ -18,8 +24,21 @@ const END: &str = ".end_amdhsa_kernel";
 /// Several times the number of directives. Those after them are not read.
 const MOST_SETTINGS: usize = 256;
 
-/// A setting that waits for a later symbol: the indices of its descriptor and of itself, and its value.
-pub(super) type Deferred = (usize, usize, Term);
+/// A setting that waits for a later symbol.
+#[derive(Clone, Debug)]
+pub(super) struct Deferred {
+    /// Which of the passage's descriptors, and which of its settings.
+    descriptor: usize,
+    setting: usize,
+    value: Term,
+}
+
+/// The settings of one passage that wait, and the names that their values have come to depend on.
+#[derive(Clone, Debug)]
+pub(super) struct Waiting {
+    settings: Arc<[Deferred]>,
+    reads: Names,
+}
 
 impl Reader<'_> {
     pub(super) fn descriptor(&mut self, statement: &mut Statement<'_>) -> Flow {
@@ -37,7 +56,10 @@ impl Reader<'_> {
         let extent = extent(&mut { statement.cursor });
         let cursor =
             Cursor::new(source.text.get(..extent.unwrap_or_else(|stop| stop)).unwrap_or_default(), statement.cursor.at);
-        let body = BodyReader::read(source, cursor, &self.out.symbols, &self.out, self.report);
+        self.count_registers_for(cursor.text.get(cursor.at..).unwrap_or_default());
+        let mut faults = std::mem::take(&mut self.report);
+        let body = BodyReader::read(source, cursor, self, &mut faults);
+        self.report = faults;
 
         let end = extent.ok().map(|start| start..start + END.len());
         statement.cursor.at = end.as_ref().map_or(cursor.text.len(), |end| end.end);
@@ -46,10 +68,6 @@ impl Reader<'_> {
             Descriptor::new(name, name_span, source.span(statement.start..statement.cursor.at), body.settings);
         (descriptor.condition, descriptor.is_damaged) = (self.conditions.current.clone(), body.is_damaged);
         if let Some(end) = end {
-            let last_line = line_around(&source.text, end.start);
-            let is_apart = is_header_alone && end.start == last_line.start + last_line.indent() && !body.runs_on;
-            descriptor.body =
-                (is_apart && !statement.span().is_expanded()).then(|| first_line.next_start()..last_line.start);
             descriptor.end = Some(source.span(end));
             self.after_end_directive(statement);
         } else {
@@ -58,26 +76,40 @@ impl Reader<'_> {
             self.report
                 .add(FaultKind::BlockStructure, statement.span(), format!("this descriptor has no `{END}`"))
                 .fix(format!("Add `{END}`"), fix);
-            self.is_astray = true;
+            (self.is_astray, self.out.needs_whole_pass) = (true, true);
         }
         if self.can_define(name) {
             // The assembler copies the kernel's binding as it stands now.
-            let kernel = self.out.symbols.mention(name);
-            kernel.is_function = true;
-            let exported = !kernel.is_local();
-            self.out.symbols.place(&format!("{name}.kd"), name_span, SymbolKind::Descriptor).exported = Some(exported);
+            let exported = !self.symbol(name).is_local();
+            self.describe(name, Attribute::Function);
+            let symbol = format!("{name}.kd");
+            self.define(&symbol, name_span, SymbolKind::Descriptor, Term::Unknown);
+            self.describe(&symbol, Attribute::Exported(exported));
         }
-        let index = self.out.descriptors.len();
-        self.deferred.extend(body.deferred.into_iter().map(|(setting, term)| (index, setting, term)));
+        let index = self.passage.descriptors.len();
+        let deferred = body.deferred.into_iter().map(|(setting, value)| Deferred { descriptor: index, setting, value });
+        self.passage.deferred.extend(deferred);
         let weight = descriptor.settings.len() * size_of::<Setting>();
-        self.out.descriptors.push(descriptor);
+        self.passage.descriptors.push(descriptor);
         if statement.span().is_expanded() { self.charge(weight, name_span) } else { Ok(()) }
     }
 
-    pub(super) fn settle_deferred(&mut self) {
-        for deferred in std::mem::take(&mut self.deferred) {
-            self.out.settle(deferred);
+    /// The passages from that label on can then no longer be read alone.
+    fn last_label(&mut self) -> Option<(Arc<str>, Span)> {
+        let label = |runs: &[Run]| {
+            runs.iter()
+                .rev()
+                .find_map(|run| if let Content::Label { symbol, at } = run.content { Some((symbol, at)) } else { None })
+        };
+        let mut found = label(&self.passage.code);
+        for index in (0..self.passage.now.passage as usize).rev() {
+            if found.is_some() || self.step().is_err() {
+                break;
+            }
+            found = label(&self.out.passages[index].code);
+            self.out.passages[index].redo = Redo::Never;
         }
+        found.map(|(symbol, at)| (self.out.symbols.by_id(symbol).name.clone(), at))
     }
 
     pub(super) fn kernel_code(&mut self, end_directive: &str, statement: &mut Statement<'_>) {
@@ -85,6 +117,7 @@ impl Reader<'_> {
         let mut cursor = statement.cursor;
         let end = loop {
             cursor.next_statement();
+            self.count_registers_in(cursor);
             let word = cursor.first_word();
             let name_span = source.span(cursor.at - word.len()..cursor.at);
             if word == end_directive {
@@ -99,7 +132,7 @@ impl Reader<'_> {
                 break None;
             } else if cursor.eat(b'=') && settings.len() < MOST_SETTINGS {
                 cursor.skip_blanks();
-                let (start, value) = (cursor.at, expression::known(&mut cursor, &self.out.symbols));
+                let (start, value) = (cursor.at, expression::known(&mut cursor, &self.scope()));
                 settings.push(Setting {
                     name: word.into(),
                     name_span,
@@ -109,36 +142,65 @@ impl Reader<'_> {
                 });
             }
         };
-        let (name, name_span) =
-            self.last_label.clone().unwrap_or_else(|| (UNKNOWN.to_string().into(), statement.span()));
+        let (name, name_span) = self.last_label().unwrap_or_else(|| (UNKNOWN.to_string().into(), statement.span()));
         let header = Descriptor::new(&name, name_span, source.span(statement.start..statement.cursor.at), settings);
-        self.out.kernel_codes.push(Descriptor { end, condition: self.conditions.current.clone(), ..header });
+        self.out.needs_whole_pass |= end.is_none();
+        self.add_code(Content::Unknown(statement.span()));
+        Arc::make_mut(&mut self.out.kernel_codes).push(Descriptor {
+            end,
+            condition: self.conditions.current.clone(),
+            ..header
+        });
     }
 }
 
 impl Assembly {
-    fn settle(&mut self, (descriptor, setting, term): Deferred) -> Option<()> {
-        let descriptor = self.descriptors.get_mut(descriptor)?;
-        let setting = descriptor.settings.get_mut(setting)?;
-        let is_sure = descriptor.condition.is_certain() && !self.is_incomplete && !self.takes_defsyms;
-        match self.symbols.resolve(&term) {
-            Term::Missing(name) => setting.undefined = is_sure.then_some(name),
-            value => (setting.value, setting.deferred) = (value.known(), value.known().is_some() || is_sure),
+    pub(super) fn store_deferred(&mut self, passage: usize, settings: Vec<Deferred>) {
+        if !settings.is_empty() {
+            Arc::make_mut(&mut self.waiting)
+                .insert(passage, Waiting { settings: settings.into(), reads: Names::default() });
+        } else if self.waiting.contains_key(&passage) {
+            Arc::make_mut(&mut self.waiting).remove(&passage);
         }
-        Some(())
     }
 
-    /// Reads the new lines of a descriptor. `None` if they bear on the text around them.
-    pub(crate) fn reread_descriptor(&mut self, index: usize, source: &MappedText, report: &mut Faults) -> Option<()> {
-        let (cursor, time) = (Cursor::new(&source.text, 0), self.descriptors.get(index)?.body.as_ref()?.start);
-        (self.counts_registers || !source.text.contains(super::REGISTER_COUNT_PREFIX)).then_some(())?;
-        let mut ahead = cursor;
-        (extent(&mut ahead).is_err() && ahead.byte().is_none()).then_some(())?;
-        let body = BodyReader::read(source, cursor, &self.symbols.at(time as u32 - 1), self, report);
-        (!body.runs_on).then_some(())?;
-        let descriptor = self.descriptors.get_mut(index)?;
-        (descriptor.settings, descriptor.is_damaged) = (body.settings, body.is_damaged);
-        body.deferred.into_iter().try_for_each(|(setting, term)| self.settle((index, setting, term)))
+    pub(super) fn settle_all(&mut self) {
+        for passage in self.waiting.keys().copied().collect::<Vec<_>>() {
+            self.settle(passage);
+        }
+    }
+
+    /// Settles the passages that were read again or depend on `names`, and returns their descriptors.
+    pub(super) fn settle_again(&mut self, passages: &[usize], names: &Names) -> Vec<usize> {
+        let mut due: Vec<_> = passages.iter().copied().filter(|passage| self.waiting.contains_key(passage)).collect();
+        if !names.is_empty() {
+            due.extend(
+                self.waiting.iter().filter(|(_, waiting)| waiting.reads.meets(names)).map(|(passage, _)| *passage),
+            );
+        }
+        for passage in &due {
+            self.settle(*passage);
+        }
+        due.into_iter().flat_map(|passage| self.passages[passage].descriptors.clone()).collect()
+    }
+
+    /// Gives the waiting settings of a passage the values that their symbols went on to get.
+    fn settle(&mut self, passage: usize) -> Option<()> {
+        let end = self.final_time();
+        let (waiting, reads) = (Arc::make_mut(&mut self.waiting).get_mut(&passage)?, Reads::default());
+        let scope = self.symbols.at(end).noting(&reads);
+        let descriptors = Arc::make_mut(&mut self.descriptors).get_mut(self.passages[passage].descriptors.clone())?;
+        for deferred in waiting.settings.iter() {
+            let descriptor = descriptors.get_mut(deferred.descriptor)?;
+            let is_sure = descriptor.condition.is_certain() && !self.is_incomplete && !self.takes_defsyms;
+            let setting = Arc::make_mut(&mut descriptor.settings).get_mut(deferred.setting)?;
+            (setting.value, setting.deferred, setting.undefined) = match scope.resolve(&deferred.value) {
+                Term::Missing(name) => (None, false, is_sure.then_some(name)),
+                value => (value.known(), value.known().is_some() || is_sure, None),
+            };
+        }
+        waiting.reads = reads.take();
+        Some(())
     }
 }
 
@@ -176,37 +238,21 @@ struct Body {
     settings: Vec<Setting>,
     deferred: Vec<(usize, Term)>,
     is_damaged: bool,
-    /// A string or comment is still open at its end.
-    runs_on: bool,
 }
 
 struct BodyReader<'a> {
     source: &'a MappedText,
     cursor: Cursor<'a>,
-    scope: &'a dyn Scope,
-    assembly: &'a Assembly,
+    outer: &'a Reader<'a>,
     report: &'a mut Faults,
     body: Body,
     has_reported_statement: bool,
 }
 
 impl<'a> BodyReader<'a> {
-    fn read(
-        source: &'a MappedText,
-        cursor: Cursor<'a>,
-        scope: &'a dyn Scope,
-        assembly: &'a Assembly,
-        report: &'a mut Faults,
-    ) -> Body {
-        let mut reader = BodyReader {
-            source,
-            cursor,
-            scope,
-            assembly,
-            report,
-            body: Body::default(),
-            has_reported_statement: false,
-        };
+    fn read(source: &'a MappedText, cursor: Cursor<'a>, outer: &'a Reader<'a>, report: &'a mut Faults) -> Body {
+        let mut reader =
+            BodyReader { source, cursor, outer, report, body: Body::default(), has_reported_statement: false };
         let mut undecided = 0usize;
         while reader.cursor.byte().is_some() {
             reader.cursor.skip_blanks();
@@ -221,10 +267,8 @@ impl<'a> BodyReader<'a> {
                 }
                 reader.cursor.rest_of_statement();
             }
-            reader.body.runs_on = reader.cursor.byte().is_none() && reader.cursor.text.ends_with('\n');
             reader.cursor.next_line();
         }
-        reader.body.settings.shrink_to_fit();
         reader.body
     }
 
@@ -250,8 +294,11 @@ impl<'a> BodyReader<'a> {
             self.fault(at..at + 1, message).safe_fix(format!("Remove the `{}`", char::from(mark)), fix);
         }
         let value_start = self.cursor.at;
-        let parsed =
-            if self.cursor.at_statement_end() { None } else { Some(expression::parse(&mut self.cursor, self.scope)) };
+        let parsed = if self.cursor.at_statement_end() {
+            None
+        } else {
+            Some(expression::parse(&mut self.cursor, &self.outer.scope()))
+        };
         let mut setting = Setting {
             name: name.into(),
             name_span,
@@ -277,7 +324,7 @@ impl<'a> BodyReader<'a> {
 
     fn is_misspelt_directive(&self, word: &str) -> bool {
         let lower_case = word.to_ascii_lowercase();
-        (lower_case.starts_with(".a") && lower_case.contains('_')) && !self.assembly.macro_names.contains(word)
+        (lower_case.starts_with(".a") && lower_case.contains('_')) && !self.outer.is_macro(word)
     }
 
     fn stray(&mut self, start: usize, word: &str) -> Option<()> {
@@ -289,8 +336,7 @@ impl<'a> BodyReader<'a> {
         }
         self.body.is_damaged = true;
         let end = if word.is_empty() { self.cursor.text.ceil_char_boundary(start + 1) } else { start + word.len() };
-        let is_statement =
-            word.starts_with('.') || self.cursor.at_assignment() || self.assembly.macro_names.contains(word);
+        let is_statement = word.starts_with('.') || self.cursor.at_assignment() || self.outer.is_macro(word);
         if word.contains(UNKNOWN) || (is_statement && std::mem::replace(&mut self.has_reported_statement, true)) {
             return None;
         }

@@ -2,6 +2,7 @@
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use amdhsa_syntax::fault::FaultKind;
 use amdhsa_syntax::limits;
@@ -10,6 +11,7 @@ use amdhsa_syntax::words::quoted;
 use rustc_hash::FxHashMap;
 
 use super::Include;
+use super::code::Content;
 use super::reader::{Flow, Reader, Statement, Stop};
 
 #[derive(Debug, Default)]
@@ -30,8 +32,19 @@ impl Reader<'_> {
         let Some(text) = self.enter_include(&name, statement.source.span(range))? else {
             return Ok(());
         };
-        let flow = self.file(&text);
+        let has_passages = self.calls.is_empty();
+        if has_passages {
+            self.passage.input.extend_to(statement.cursor.at);
+        } else {
+            self.out.included_by_calls.insert(self.sources.file_of(text.span(0..0)));
+        }
+        let seen_until = self.passage.seen_until;
+        let flow = self.file(&Arc::new(text));
         self.includes.depth -= 1;
+        if has_passages {
+            self.start_passage(statement.source, statement.cursor.at);
+            self.passage.seen_until = seen_until;
+        }
         flow
     }
 
@@ -45,10 +58,11 @@ impl Reader<'_> {
             return Err(self.limit(at, message));
         }
         let file = if name.contains(UNKNOWN) { None } else { self.find(name, at)? };
-        self.out.includes.push(Include { span: at, file });
+        self.passage.is_fixed = true;
+        Arc::make_mut(&mut self.out.includes).push(Include { span: at, file });
         let Some(file) = file else {
             self.out.is_incomplete = true;
-            self.chunk.summary.opaque();
+            self.add_code(Content::Unknown(at));
             return Ok(None);
         };
         self.charge(self.sources.len(file), at)?;
@@ -101,12 +115,12 @@ impl Reader<'_> {
             return Ok(known.clone());
         }
         self.charge(path.as_os_str().len(), at)?;
-        self.out.looked_for.push(path.clone());
+        Arc::make_mut(&mut self.out.looked_for).push(path.clone());
         let result = match self.host.read(&path) {
             Ok(text) => {
                 self.includes.bytes += text.len();
                 let fits = self.includes.bytes + self.sources.len(FileId::MAIN) <= limits::FILE_BYTES;
-                let Some(file) = fits.then(|| self.sources.add_file(path.clone(), text)).flatten() else {
+                let Some(file) = fits.then(|| self.sources.add_file(&path, text)).flatten() else {
                     let message = format!(
                         "the file and its includes pass the limit of {} MiB or {} files",
                         limits::FILE_BYTES >> 20,

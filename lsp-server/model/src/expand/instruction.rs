@@ -7,13 +7,13 @@ use amdhsa_syntax::asm::expression::{self, Scope};
 use amdhsa_syntax::asm::{Cursor, is_word_byte};
 use amdhsa_syntax::text::MappedText;
 
-use super::code::{ALL_REGISTERS, Load, Op, RegisterSet, V0};
+use super::ops::{ALL_REGISTERS, Load, Op, RegisterSet, V0};
 use super::registers::{Register, any_register, literal_register};
 use crate::code_facts::{HighestRegisters, RegisterUse};
 
 /// Gathers the instructions of one chunk.
 #[derive(Debug, Default)]
-pub(super) struct Summary {
+pub(crate) struct Summary {
     ops: Vec<Op>,
     reads: RegisterSet,
     writes: RegisterSet,
@@ -36,7 +36,7 @@ impl RegisterCounts {
 
 /// Whether `word` looks like a mnemonic, and not like a macro from a file that we could not read.
 #[inline(always)]
-pub(super) fn is_mnemonic(word: &str) -> bool {
+pub(crate) fn is_mnemonic(word: &str) -> bool {
     const PREFIXES: [&str; 11] =
         ["ds_", "buffer_", "global_", "flat_", "scratch_", "image_", "tbuffer_", "lds_", "tensor_", "cluster_", "exp"];
     matches!(word.as_bytes(), [b'v' | b's' | b'V' | b'S', b'_', ..])
@@ -225,14 +225,6 @@ impl Summary {
     /// Notes a statement that could do anything.
     pub fn opaque(&mut self) {
         self.writes = ALL_REGISTERS;
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.ops.is_empty() && self.reads | self.writes == 0 && self.highest.iter().all(Option::is_none)
-    }
-
-    pub fn op_count(&self) -> usize {
-        self.ops.len()
     }
 
     pub fn finish(&mut self) -> Vec<Op> {

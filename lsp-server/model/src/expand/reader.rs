@@ -1,51 +1,61 @@
 //! Reads statements in order, and hands each to the part that knows it.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use amdhsa_syntax::asm::Cursor;
-use amdhsa_syntax::asm::Term;
 use amdhsa_syntax::asm::expression::{self, ExpressionError};
+use amdhsa_syntax::asm::{Cursor, Term};
 use amdhsa_syntax::fault::{FaultKind, Faults, TextEdit};
 use amdhsa_syntax::limits;
-use amdhsa_syntax::text::{FileId, MappedText, Sources, Span, UNKNOWN};
-use rustc_hash::FxHashMap;
+use amdhsa_syntax::text::{MappedText, Sources, Span};
 
 use super::block::CollectedBlock;
+use super::code::Excerpt;
 use super::conditions::Conditions;
-use super::descriptor::Deferred;
 use super::include::Includes;
-use super::macros::{Call, Macro};
-use super::runs::OpenChunk;
-use super::{Assembly, SymbolKind, preprocess};
+use super::macros::Call;
+use super::names::Reads;
+use super::passage::{OpenPassage, Passage};
+use super::revision::Revision;
+use super::sections::Sections;
+use super::{Assembly, Traced, preprocess};
 use crate::{Host, Language, Options};
 
 pub(super) struct Reader<'a> {
     pub options: &'a Options,
     pub host: &'a dyn Host,
     pub sources: &'a mut Sources,
-    pub report: &'a mut Faults,
-    pub out: Assembly,
+    pub out: &'a mut Assembly,
     pub blocks: Vec<CollectedBlock>,
+    /// These three belong to the open passage.
+    pub passage: OpenPassage,
+    pub report: Faults,
+    pub reads: Reads,
+    /// Present while one passage is read again.
+    pub revision: Option<Revision>,
     pub conditions: Conditions,
-    /// A name has several macros when arms of an undecidable condition each define one.
-    pub macros: FxHashMap<Arc<str>, Vec<Arc<Macro>>>,
+    pub sections: Sections,
     /// The macros and repetitions being expanded.
     pub calls: Vec<Call>,
     pub calls_made: u64,
     pub altmacro: bool,
-    pub includes: Includes,
-    pub chunk: OpenChunk,
-    pub deferred: Vec<Deferred>,
     /// Descriptor directives that stand outside any descriptor have been reported.
     pub is_astray: bool,
-    pub last_label: Option<(Arc<str>, Span)>,
+    pub includes: Includes,
+    /// The preprocessor's output.
+    pub preprocessed: Option<Arc<MappedText>>,
+    pub spent: Spent,
+}
+
+/// What counts against the limits.
+#[derive(Default)]
+pub(super) struct Spent {
     /// Statements and bytes that expansion has produced.
     pub steps: usize,
     pub bytes: usize,
-    pub op_count: usize,
-    is_preprocessed: bool,
-    has_met_limit: bool,
+    pub assignments: usize,
+    pub runs: usize,
+    pub has_met_limit: bool,
+    next_check: usize,
 }
 
 /// Why reading leaves a text early.
@@ -63,125 +73,168 @@ pub(super) type Flow = Result<(), Stop>;
 
 /// A statement whose first word has been taken.
 pub(super) struct Statement<'a> {
-    pub source: &'a MappedText,
+    pub source: &'a Arc<MappedText>,
     pub cursor: Cursor<'a>,
     pub word: &'a str,
     /// Where the word starts.
     pub start: usize,
+    /// Up to this offset, the text has nothing ahead that could hide a line break.
+    pub plain_until: usize,
 }
 
-impl Statement<'_> {
+impl<'a> Statement<'a> {
+    pub fn before(source: &'a Arc<MappedText>, cursor: Cursor<'a>) -> Statement<'a> {
+        Statement { source, cursor, word: "", start: cursor.at, plain_until: 0 }
+    }
+
     pub fn span(&self) -> Span {
         self.source.span(self.start..self.start + self.word.len())
     }
 }
 
-/// Reads the main file of `sources`. `out` is empty, but for what is known beforehand.
+/// Reads `main` into `out`, which is empty but for what is known beforehand.
 pub(crate) fn read(
     sources: &mut Sources,
+    out: &mut Assembly,
+    main: MappedText,
     language: Language,
-    out: Assembly,
-    (options, host): (&Options, &dyn Host),
-    report: &mut Faults,
-) -> (Assembly, Vec<CollectedBlock>) {
-    let mut reader = Reader {
-        options,
-        host,
-        sources,
-        report,
-        out,
-        blocks: Vec::new(),
-        conditions: Conditions::default(),
-        macros: FxHashMap::default(),
-        calls: Vec::new(),
-        calls_made: 0,
-        altmacro: false,
-        includes: Includes::default(),
-        chunk: OpenChunk::default(),
-        deferred: Vec::new(),
-        is_astray: false,
-        last_label: None,
-        steps: 0,
-        bytes: 0,
-        op_count: 0,
-        is_preprocessed: language == Language::PreprocessedAssembly,
-        has_met_limit: false,
-    };
-    reader.out.is_incomplete = language == Language::AssemblyFragment;
+    options: &Options,
+    host: &dyn Host,
+) -> Vec<CollectedBlock> {
+    out.is_incomplete = language == Language::AssemblyFragment;
     for (name, value) in &options.defsyms {
-        reader.out.symbols.assign(name, None, Term::Known(*value));
+        out.symbols.predefine(name, *value);
     }
-    let mut main = reader.sources.mapped(FileId::MAIN, Default::default());
-    if reader.is_preprocessed {
-        main = preprocess::run(&mut reader, &main).text;
+    let mut reader = Reader::new(sources, out, options, host);
+    let mut main = Arc::new(main);
+    if language == Language::PreprocessedAssembly {
+        let mut preprocessed = preprocess::run(&mut reader, &main);
+        main = Arc::new(std::mem::take(&mut preprocessed.text));
+        (reader.preprocessed, reader.out.preprocessed) = (Some(main.clone()), Arc::new(preprocessed));
     }
     let reached_end = reader.file(&main).is_ok();
-    reader.end_run();
+    // What follows belongs to no lines, and is never read again alone.
+    reader.start_passage(&Arc::default(), 0);
     reader.close_all_conditions(reached_end);
-    reader.settle_deferred();
-    reader.out.symbols.time = u32::MAX;
     reader.read_uncalled_macros();
-    reader.cut_chunk(None);
-    (reader.out, reader.blocks)
+    reader.end_passage();
+    reader.out.missed_processor = reader.reads.missed_processor.get();
+    reader.out.needs_whole_pass |= reader.spent.has_met_limit || reader.report.has_dropped_any();
+    reader.out.settle_all();
+    reader.blocks
 }
 
-impl Reader<'_> {
-    pub fn file(&mut self, source: &MappedText) -> Flow {
+impl<'a> Reader<'a> {
+    fn new(sources: &'a mut Sources, out: &'a mut Assembly, options: &'a Options, host: &'a dyn Host) -> Reader<'a> {
+        Reader {
+            options,
+            host,
+            sources,
+            out,
+            blocks: Vec::new(),
+            passage: OpenPassage::default(),
+            report: Faults::default(),
+            reads: Reads::default(),
+            revision: None,
+            conditions: Conditions::default(),
+            sections: Sections::default(),
+            calls: Vec::new(),
+            calls_made: 0,
+            altmacro: false,
+            is_astray: false,
+            includes: Includes::default(),
+            preprocessed: None,
+            spent: Spent::default(),
+        }
+    }
+
+    /// A reader at the start of a passage that has been read before. It finds no includes.
+    pub fn resume(
+        sources: &'a mut Sources,
+        out: &'a mut Assembly,
+        options: &'a Options,
+        index: usize,
+        passage: &Passage,
+    ) -> Reader<'a> {
+        let entry = passage.entry.clone();
+        out.is_incomplete = entry.is_incomplete;
+        let mut reader = Reader {
+            conditions: Conditions::under(entry.condition),
+            sections: entry.sections,
+            altmacro: entry.altmacro,
+            is_astray: entry.is_astray,
+            calls_made: passage.calls_before,
+            ..Reader::new(sources, out, options, &[])
+        };
+        reader.open_passage(index, passage.input.clone());
+        reader
+    }
+
+    pub fn file(&mut self, source: &Arc<MappedText>) -> Flow {
+        let has_passages = self.calls.is_empty() && self.revision.is_none();
+        if has_passages {
+            self.start_passage(source, 0);
+        }
         let mark = source.text.len() - source.text.strip_prefix('\u{feff}').unwrap_or(&source.text).len();
         if mark > 0 {
+            self.passage.is_fixed = true;
             let span = source.span(0..mark);
             let message = "the assembler does not accept a byte order mark; save the file as UTF-8 without one";
             self.report
                 .add(FaultKind::Statement, span, message)
                 .safe_fix("Remove the mark", [TextEdit::replace(span, "")]);
         }
-        let last = self.statements(source, mark)?;
+        let last = self.statements(source, Cursor::new(&source.text, mark))?;
         // A block has its own words for what hides its end.
         let is_block = Cursor::new(&source.text, last).first_word().contains("amd");
         if let Some(at) = Cursor::new(&source.text, last).unclosed_mark().filter(|_| !is_block) {
             let message = "this is never closed, so it hides the rest of the file";
             self.report.add(FaultKind::Statement, source.span(at..at + 1), message);
-            self.out.is_incomplete = true;
+            (self.out.is_incomplete, self.passage.is_fixed) = (true, true);
         }
         Ok(())
     }
 
-    /// Returns where the last one starts.
-    pub fn statements(&mut self, source: &MappedText, start: usize) -> Result<usize, Stop> {
-        let is_top_level = self.calls.is_empty() && self.includes.depth == 0;
-        let mut statement = Statement { source, cursor: Cursor::new(&source.text, start), word: "", start };
-        let (mut count, mut before) = (0usize, start);
-        while statement.cursor.at < source.text.len() {
+    /// Reads to the end of the cursor's text, and returns where the last statement starts.
+    pub fn statements(&mut self, source: &Arc<MappedText>, cursor: Cursor<'_>) -> Result<usize, Stop> {
+        let mut statement = Statement::before(source, cursor);
+        let (mut count, mut before) = (0usize, cursor.at);
+        while statement.cursor.byte().is_some() {
             before = statement.cursor.at;
             count += 1;
             if count.is_multiple_of(1024) {
                 self.check_size(source.span(before..before))?;
             }
-            if !is_top_level {
+            if self.calls.is_empty() {
+                self.statement_of_file(&mut statement)?;
+            } else {
                 self.step()?;
-                self.statement(&mut statement, None)?;
-                continue;
-            }
-            self.set_time(source, before);
-            let open_conditions = self.conditions.depth();
-            match self.statement(&mut statement, (!self.is_preprocessed).then_some(before)) {
-                Err(Stop::Abandon) => self.close_conditions_to(open_conditions),
-                other => other?,
+                self.statement(&mut statement, usize::MAX)?;
             }
         }
         Ok(before)
     }
 
-    fn set_time(&mut self, source: &MappedText, offset: usize) {
-        let written = self.is_preprocessed.then(|| source.span(offset..offset));
-        if written.is_none_or(|span| !span.is_expanded()) {
-            self.out.symbols.time = written.map_or(offset, |span| span.range().start) as u32;
+    fn statement_of_file(&mut self, statement: &mut Statement<'_>) -> Flow {
+        self.cut_if_due(statement.source, statement.cursor);
+        let (before, start, open_conditions) = (self.passage.now, statement.cursor.at, self.conditions.depth());
+        let flow = self.statement(statement, self.passage.limit);
+        if self.revision.is_none() {
+            self.passage.input.extend_to(statement.cursor.at);
         }
+        if self.passage.now.passage == before.passage && self.passage.now != before {
+            self.passage.changes.push((statement.source.span(start..start + 1), self.passage.now));
+        }
+        if flow == Err(Stop::Abandon) && self.includes.depth == 0 {
+            self.close_conditions_to(open_conditions);
+            return Ok(());
+        }
+        flow
     }
 
-    /// Reads one statement, and moves past it. `literal_start` is given when it is written in the main file.
+    /// Reads one statement, and moves past it. Instructions below it, up to the offset `limit`, may go with it.
     #[inline]
-    fn statement(&mut self, statement: &mut Statement<'_>, literal_start: Option<usize>) -> Flow {
+    fn statement(&mut self, statement: &mut Statement<'_>, limit: usize) -> Flow {
         let cursor = &mut statement.cursor;
         cursor.skip_blanks();
         statement.start = cursor.at;
@@ -189,6 +242,7 @@ impl Reader<'_> {
         if statement.word.is_empty() {
             return self.wordless_statement(statement);
         }
+        self.passage.statements += 1;
         let is_directive = statement.word.starts_with('.');
         if is_directive && let Some(flow) = self.conditional(statement) {
             statement.cursor.next_statement();
@@ -199,21 +253,18 @@ impl Reader<'_> {
             return Ok(());
         }
         statement.cursor.skip_blanks();
-        let is_definition = statement.cursor.byte() == Some(b':') || statement.cursor.at_assignment();
-        let is_call = !is_definition && !self.macros.is_empty() && self.macros.contains_key(statement.word);
-        if !(is_definition || is_call || is_directive) {
-            self.instruction(statement, literal_start);
-            return Ok(());
-        }
-        self.end_run();
-        if is_definition {
+        let time = self.passage.now;
+        if statement.cursor.byte() == Some(b':') || statement.cursor.at_assignment() {
             self.definition(statement, statement.start..statement.start + statement.word.len());
-            Ok(())
-        } else if is_call {
-            self.call(statement)
+        } else if self.is_macro(statement.word) {
+            return self.call(statement);
+        } else if is_directive {
+            return self.directive(statement);
         } else {
-            self.directive(statement)
+            self.instruction(statement, if self.out.trace.is_some() { 0 } else { limit });
         }
+        self.trace(statement, time);
+        Ok(())
     }
 
     fn wordless_statement(&mut self, statement: &mut Statement<'_>) -> Flow {
@@ -223,65 +274,38 @@ impl Reader<'_> {
                 let marker = preprocess::marker_at(cursor);
                 cursor.next_line();
                 if let Some(marker) = marker {
+                    self.passage.statements += 1;
+                    self.passage.is_fixed = true;
                     return self.preprocessor_condition(marker, statement.span());
                 }
             }
             Some(b'"') if !self.conditions.is_skipping() => {
-                self.end_run();
-                let name = cursor.name();
+                let (name, time) = (cursor.name(), self.passage.now);
                 cursor.skip_blanks();
+                self.passage.statements += 1;
                 self.definition(statement, name);
+                self.trace(statement, time);
             }
             _ => cursor.next_statement(),
         }
         Ok(())
     }
 
-    /// A label or an assignment. After a label, the statement goes on.
-    fn definition(&mut self, statement: &mut Statement<'_>, name: Range<usize>) {
-        let (span, name) = (statement.source.span(name.clone()), statement.cursor.slice(&name));
-        if statement.cursor.eat(b':') {
-            return self.label(name, span);
+    /// The cursor has moved past the statement, which was met at `time`.
+    #[inline]
+    fn trace(&mut self, statement: &Statement<'_>, time: super::Time) {
+        if let Some(trace) = &mut self.out.trace {
+            let text = Excerpt::new(statement.source, statement.start..statement.cursor.at);
+            trace.push(Traced { statement: text, time, condition: self.conditions.current.clone() });
         }
-        if statement.cursor.eat(b'=') {
-            self.assign(name, span, statement);
-        }
-        statement.cursor.next_statement();
-    }
-
-    fn label(&mut self, name: &str, span: Span) {
-        if !self.can_define(name) {
-            return;
-        }
-        let name = self.out.symbols.place(name, span, SymbolKind::Label).name.clone();
-        self.last_label = Some((name.clone(), span));
-        self.cut_chunk(Some(name));
-    }
-
-    /// Whether a symbol of this name reaches the object under a name that is known.
-    pub fn can_define(&mut self, name: &str) -> bool {
-        if name.is_empty() || self.conditions.current.is_uncalled() {
-            return false;
-        }
-        let is_unknown = !name.is_ascii() && name.contains(UNKNOWN);
-        self.out.is_incomplete |= is_unknown;
-        !is_unknown
-    }
-
-    fn assign(&mut self, name: &str, span: Span, statement: &mut Statement<'_>) {
-        let mut value = self.expression(statement).unwrap_or(Term::Unknown);
-        statement.cursor.skip_blanks();
-        if !statement.cursor.at_statement_end() {
-            value = Term::Unknown;
-        }
-        self.out.symbols.assign(name, Some(span), value);
     }
 
     /// A malformed expression is not ours to judge, unless it passes a limit.
     pub fn expression(&mut self, statement: &mut Statement<'_>) -> Option<Term> {
-        let parsed = expression::parse(&mut statement.cursor, &self.out.symbols);
+        self.count_registers_in(statement.cursor);
+        let parsed = expression::parse(&mut statement.cursor, &self.scope());
         if let Err(error @ ExpressionError::TooDeep(_)) = &parsed {
-            error.report(statement.source, self.report);
+            error.report(statement.source, &mut self.report);
         }
         parsed.ok()
     }
@@ -289,13 +313,29 @@ impl Reader<'_> {
     fn directive(&mut self, statement: &mut Statement<'_>) -> Flow {
         let lower_case =
             statement.word.bytes().any(|byte| byte.is_ascii_uppercase()).then(|| statement.word.to_ascii_lowercase());
+        let time = self.passage.now;
         match lower_case.as_deref().unwrap_or(statement.word) {
             ".macro" => return self.define_macro(statement),
             name @ (".rept" | ".rep" | ".irp" | ".irpc") => return self.repeat(name, statement),
             ".include" => return self.include(statement),
+            name if name.contains("amd") && name != ".amdgpu_lds" || name.starts_with(".hsa_") => {
+                self.amdgpu_directive(name, statement)?
+            }
+            name => self.simple_directive(name, statement)?,
+        }
+        self.trace(statement, time);
+        Ok(())
+    }
+
+    /// A directive that takes one line.
+    fn simple_directive(&mut self, name: &str, statement: &mut Statement<'_>) -> Flow {
+        match name {
             ".exitm" if !self.calls.is_empty() => self.exit_macro()?,
-            ".end" if self.conditions.current.is_certain() => return Err(Stop::End),
-            ".purgem" => drop(self.macros.remove(statement.cursor.word())),
+            ".end" if self.conditions.current.is_certain() => {
+                self.passage.is_fixed = true;
+                return Err(Stop::End);
+            }
+            ".purgem" => self.purge_macro(statement.cursor.word()),
             ".altmacro" => self.altmacro = true,
             ".noaltmacro" => self.altmacro = false,
             ".set" | ".equ" | ".equiv" => {
@@ -306,68 +346,33 @@ impl Reader<'_> {
             }
             ".globl" | ".global" | ".weak" => self.set_binding(statement, true),
             ".local" => self.set_binding(statement, false),
-            name @ (".type" | ".size" | ".comm" | ".common" | ".lcomm" | ".amdgpu_lds") => {
-                self.describe_symbol(name, statement)
+            ".type" | ".size" | ".comm" | ".common" | ".lcomm" | ".amdgpu_lds" => self.describe_symbol(name, statement),
+            ".text" | ".rodata" | ".data" | ".bss" => self.enter_section(name, false),
+            ".section" | ".pushsection" => self.named_section(statement, name == ".pushsection"),
+            ".previous" => _ = self.previous_section(),
+            ".popsection" => _ = self.pop_section(),
+            ".long" | ".int" | ".4byte" | ".quad" | ".8byte" | ".byte" | ".short" | ".word" | ".incbin" | ".fill"
+            | ".zero" | ".space" | ".skip" | ".org" | ".ascii" | ".asciz" | ".p2align" | ".p2alignl" | ".align"
+            | ".balign" => {
+                statement.cursor.next_statement();
+                self.data(statement);
+                return Ok(());
             }
-            // Among instructions, these are encodings that we cannot read.
-            ".long" | ".int" | ".4byte" | ".quad" | ".8byte" | ".byte" | ".short" | ".word" | ".incbin" => {
-                self.chunk.summary.opaque()
-            }
-            name if name.contains("amd") || name.starts_with(".hsa_") => return self.amdgpu_directive(name, statement),
-            _ if self.out.is_incomplete && !is_standard(statement.word) => self.unknown_call(),
+            _ if self.out.is_incomplete && !is_standard(statement.word) => self.unknown_call(statement.span()),
             _ => {}
         }
         statement.cursor.next_statement();
         Ok(())
     }
 
-    fn set_binding(&mut self, statement: &mut Statement<'_>, exported: bool) {
-        loop {
-            let name = statement.cursor.name();
-            let name = statement.cursor.slice(&name);
-            if self.can_define(name) {
-                self.out.symbols.mention(name).exported = Some(exported);
-            }
-            if !statement.cursor.eat(b',') {
-                return;
-            }
-        }
-    }
-
-    fn describe_symbol(&mut self, directive: &str, statement: &mut Statement<'_>) {
-        let range = statement.cursor.name();
-        let name = statement.cursor.slice(&range);
-        statement.cursor.eat(b',');
-        if !self.can_define(name) {
-            return;
-        }
-        if directive == ".type" {
-            let kind = statement.cursor.rest_of_statement();
-            let kind = statement.cursor.slice(&kind);
-            self.out.symbols.mention(name).is_function |= kind.contains("function") || kind == "STT_FUNC";
-            return;
-        }
-        let size = self.expression(statement).and_then(|size| u64::try_from(size.known()?).ok());
-        if directive != ".size" {
-            let symbol = self.out.symbols.place(name, statement.source.span(range), SymbolKind::Common);
-            symbol.exported.get_or_insert(directive != ".lcomm");
-        }
-        self.out.symbols.mention(name).size = size.filter(|_| self.conditions.current.is_certain());
-    }
-
-    /// A statement that may call a macro from a file that we cannot see, and so may set anything.
-    pub fn unknown_call(&mut self) {
-        self.chunk.summary.opaque();
-        self.out.symbols.forget_values();
-    }
-
     #[inline]
     pub fn step(&mut self) -> Flow {
-        self.steps += 1;
-        if self.steps.is_multiple_of(1024) || self.steps > limits::EXPANSION_STEPS {
+        self.spent.steps += 1;
+        if self.spent.steps >= self.spent.next_check {
+            self.spent.next_check = (self.spent.steps + 1024).min(limits::EXPANSION_STEPS);
             let call = self.calls.first().map(|call| call.at).or(self.includes.outermost).unwrap_or_default();
             self.check_size(call)?;
-            if self.steps > limits::EXPANSION_STEPS {
+            if self.spent.steps > limits::EXPANSION_STEPS {
                 return Err(
                     self.limit(call, format!("this expands past the limit of {} statements", limits::EXPANSION_STEPS))
                 );
@@ -378,8 +383,8 @@ impl Reader<'_> {
 
     /// Accounts for text that is produced, or read once more.
     pub fn charge(&mut self, bytes: usize, at: Span) -> Flow {
-        self.bytes = self.bytes.saturating_add(bytes);
-        if self.bytes > limits::EXPANSION_BYTES {
+        self.spent.bytes = self.spent.bytes.saturating_add(bytes);
+        if self.spent.bytes > limits::EXPANSION_BYTES {
             let at = self.calls.first().map_or(at, |call| call.at);
             return Err(self.limit(at, format!("this expands past the limit of {} MiB", limits::EXPANSION_BYTES >> 20)));
         }
@@ -388,14 +393,14 @@ impl Reader<'_> {
 
     fn check_size(&mut self, at: Span) -> Flow {
         let out = &self.out;
-        let blocks = out.descriptors.len() + out.kernel_codes.len() + out.directives.len();
-        let definitions = blocks + out.macros.len() + out.includes.len();
-        let ops = self.op_count + self.chunk.summary.op_count();
-        let symbols = out.symbols.weight() + out.doubtful.len() + out.code.chunks.len() + ops;
+        let blocks =
+            out.descriptors.len() + self.passage.descriptors.len() + out.kernel_codes.len() + out.directives.len();
+        let definitions = blocks + out.macros.len() + self.passage.macros.len() + out.includes.len();
+        let symbols = out.symbols.count() + out.passages.len() * 4 + (self.spent.assignments + self.spent.runs) / 4;
         let message = if definitions > limits::DEFINITIONS {
             format!("the file passes the limit of {} blocks, descriptors, macros and includes", limits::DEFINITIONS)
         } else if symbols > limits::SYMBOLS {
-            format!("the file passes the limit of {} symbols, branches and scalar loads", limits::SYMBOLS)
+            format!("the file passes the limit of {} symbols, labels, conditions and assignments", limits::SYMBOLS)
         } else {
             return if self.host.is_cancelled() { Err(Stop::End) } else { Ok(()) };
         };
@@ -406,10 +411,10 @@ impl Reader<'_> {
     /// Reports the first limit that is met. Those after it mostly follow from it.
     pub fn limit(&mut self, at: Span, message: String) -> Stop {
         self.out.is_incomplete = true;
-        if !std::mem::replace(&mut self.has_met_limit, true) {
+        if !std::mem::replace(&mut self.spent.has_met_limit, true) {
             self.report.add(FaultKind::Limit, at, message);
         }
-        self.unknown_call();
+        self.unknown_call(at);
         Stop::Abandon
     }
 }

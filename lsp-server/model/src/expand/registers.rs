@@ -3,7 +3,7 @@
 use amdhsa_syntax::asm::expression::{self, Scope};
 use amdhsa_syntax::asm::{Cursor, is_word_byte};
 
-use super::code::{RegisterSet, V0, sgprs};
+use super::ops::{RegisterSet, V0, sgprs};
 use crate::code_facts::RegisterFile;
 
 #[derive(Clone, Copy)]

@@ -1,15 +1,14 @@
-//! The symbol table, with each symbol's value over time.
+//! The symbol table, with all that was done to each symbol over time.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
-use amdhsa_schemas::Processor;
 use amdhsa_syntax::asm::Term;
-use amdhsa_syntax::asm::expression::Scope;
-use amdhsa_syntax::limits;
+use amdhsa_syntax::shared::SharedVec;
 use amdhsa_syntax::text::Span;
 use rustc_hash::FxHashMap;
 
+use super::history::{History, Time};
+use super::names::NameKey;
 use crate::target::Target;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,11 +39,28 @@ pub struct Symbol {
     pub size: Option<u64>,
     /// Known only in a code object.
     pub address: Option<u64>,
-    state: State,
-    /// The value that a reference from an earlier line gets, and when it was set.
-    first: Option<(u32, Term)>,
-    /// The value after each top-level statement that set it, by that statement's offset.
-    history: Vec<(u32, Option<Term>)>,
+    pub(super) key: NameKey,
+    pub(super) assignments: History<Assignment>,
+    pub(super) attributes: History<Attribute>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Assignment {
+    pub origin: Origin,
+    pub state: State,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Origin {
+    /// From the command line, or the assembler itself.
+    Given,
+    Written {
+        at: Span,
+        kind: SymbolKind,
+        is_certain: bool,
+    },
+    /// An arm of an undecidable condition has ended.
+    Merged,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -54,292 +70,179 @@ pub(super) struct State {
     pub perhaps_undefined: bool,
 }
 
+/// What a directive says of a symbol, besides its value.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Attribute {
+    Exported(bool),
+    ExportedByDefault(bool),
+    Function,
+    Size(Option<u64>),
+}
+
+/// One place that defines a symbol, and the value that it gives.
+#[derive(Clone, Copy, Debug)]
+pub struct Definition {
+    pub at: Span,
+    pub kind: SymbolKind,
+    pub value: Option<i64>,
+    pub time: Time,
+    /// False under an undecidable condition.
+    pub is_certain: bool,
+}
+
 impl Symbol {
     pub fn new(name: &str, kind: SymbolKind) -> Symbol {
-        Symbol { name: name.into(), kind, ..Symbol::default() }
+        Symbol { name: name.into(), kind, key: NameKey::of(name), ..Symbol::default() }
     }
 
     pub fn is_defined(&self) -> bool {
         self.kind != SymbolKind::Undefined
     }
 
-    /// Whether it is a variable that only one top-level statement sets.
+    /// Whether it is a variable that is set once.
     pub fn is_constant(&self) -> bool {
-        self.history.len() == 1
+        self.kind == SymbolKind::Variable && self.assignments.entries().len() == 1
     }
 
     /// Whether the loader cannot see it.
     pub fn is_local(&self) -> bool {
         !self.exported.unwrap_or(!self.is_defined())
     }
+
+    /// In the order in which the assembler meets them. A line in a `.rept` gives one for each round.
+    pub fn definitions(&self) -> impl DoubleEndedIterator<Item = Definition> {
+        self.assignments.entries().iter().filter_map(|(time, assignment)| {
+            let Origin::Written { at, kind, is_certain } = assignment.origin else { return None };
+            let value = assignment.state.value.as_ref().and_then(Term::known);
+            Some(Definition { at, kind, value, time: *time, is_certain })
+        })
+    }
+
+    pub(super) fn assign(&mut self, time: Time, assignment: Assignment) {
+        if self.assignments.entries().is_empty() {
+            self.take_first_definition(assignment.origin);
+        }
+        self.assignments.push(time, assignment);
+    }
+
+    pub(super) fn describe(&mut self, time: Time, attribute: Attribute) {
+        self.attributes.push(time, attribute);
+        self.take_attribute(attribute);
+    }
+
+    /// Works out the public fields again, after the histories have been cut or joined.
+    pub(super) fn summarise(&mut self) {
+        (self.kind, self.definition) = (SymbolKind::Undefined, None);
+        (self.exported, self.is_function, self.size) = (None, false, None);
+        if let Some((_, first)) = self.assignments.entries().first() {
+            self.take_first_definition(first.origin);
+        }
+        let attributes = std::mem::take(&mut self.attributes);
+        attributes.entries().iter().for_each(|(_, attribute)| self.take_attribute(*attribute));
+        self.attributes = attributes;
+    }
+
+    fn take_first_definition(&mut self, origin: Origin) {
+        (self.kind, self.definition) = match origin {
+            Origin::Written { at, kind, .. } => (kind, Some(at)),
+            Origin::Given | Origin::Merged => (SymbolKind::Variable, None),
+        };
+    }
+
+    fn take_attribute(&mut self, attribute: Attribute) {
+        match attribute {
+            Attribute::Exported(exported) => self.exported = Some(exported),
+            Attribute::ExportedByDefault(exported) => self.exported = self.exported.or(Some(exported)),
+            Attribute::Function => self.is_function = true,
+            Attribute::Size(size) => self.size = size,
+        }
+    }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct SymbolId(u32);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SymbolId(u32);
 
-pub(super) const NEXT_FREE_VGPR: SymbolId = SymbolId(0);
-pub(super) const NEXT_FREE_SGPR: SymbolId = SymbolId(1);
-pub(crate) const REGISTER_COUNT_PREFIX: &str = ".amdgcn.next_free_";
+/// The assembler raises these as it meets registers.
+pub(super) const REGISTER_COUNTS: [(SymbolId, &str); 2] =
+    [(SymbolId(0), ".amdgcn.next_free_vgpr"), (SymbolId(1), ".amdgcn.next_free_sgpr")];
 
-#[derive(Debug)]
+/// The values of [`REGISTER_COUNTS`], worked out when a statement needed them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Counted {
+    pub values: [Option<i64>; 2],
+    pub is_certain: bool,
+}
+
+#[derive(Clone, Debug)]
 pub struct Symbols {
-    symbols: Vec<Symbol>,
-    by_name: FxHashMap<Arc<str>, SymbolId>,
-    /// The offset of the top-level statement being read.
-    pub(super) time: u32,
-    /// Earlier states, kept while an undecidable condition is open.
-    pub(super) journal: Option<Vec<(SymbolId, State)>>,
-    /// The variables that have been given a known value since values were last forgotten.
-    known: Vec<SymbolId>,
-    changes: usize,
+    symbols: SharedVec<Symbol>,
+    by_name: Arc<FxHashMap<Arc<str>, SymbolId>>,
+    /// The statements that may have set anything, such as a call of a macro that is out of sight.
+    pub(super) unknown_calls: Arc<History<()>>,
+    pub(super) counted: Arc<History<Counted>>,
     pub(crate) target: Target,
     pub(crate) llvm: u8,
-    /// Whether anything has read `.amdgcn.next_free_vgpr` or `.amdgcn.next_free_sgpr`.
-    register_counts_read: AtomicBool,
-    /// Whether a value has needed the processor while that was unknown.
-    processor_missed: AtomicBool,
 }
 
 impl Symbols {
     pub(crate) fn new(target: Target, llvm: u8) -> Symbols {
-        let (register_counts_read, processor_missed) = Default::default();
-        let (symbols, by_name) = Default::default();
-        let mut table = Symbols {
-            symbols,
-            by_name,
-            time: 0,
-            journal: None,
-            known: Vec::new(),
-            changes: 0,
-            target,
-            llvm,
-            register_counts_read,
-            processor_missed,
-        };
-        for name in [".amdgcn.next_free_vgpr", ".amdgcn.next_free_sgpr"] {
-            table.assign(name, None, Term::Known(0));
+        let (symbols, by_name, unknown_calls, counted) = Default::default();
+        let mut table = Symbols { symbols, by_name, unknown_calls, counted, target, llvm };
+        for (_, name) in REGISTER_COUNTS {
+            table.predefine(name, 0);
         }
         table
     }
 
     pub fn get(&self, name: &str) -> Option<&Symbol> {
-        self.symbols.get(self.by_name.get(name)?.0 as usize)
+        Some(self.by_id(self.find(name)?)).filter(|symbol| Symbols::is_in_use(symbol))
     }
 
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Symbol> {
-        self.symbols.iter()
+    pub fn iter(&self) -> impl Iterator<Item = &Symbol> {
+        self.symbols.iter().filter(|symbol| Symbols::is_in_use(symbol))
     }
 
-    pub(crate) fn register_counts_are_read(&self) -> bool {
-        self.register_counts_read.load(Ordering::Relaxed)
+    /// An edit can take away all that mentioned a symbol, but its number stays.
+    fn is_in_use(symbol: &Symbol) -> bool {
+        symbol.is_defined() || symbol.exported.is_some() || !symbol.attributes.entries().is_empty()
     }
 
-    pub(crate) fn missed_processor(&self) -> bool {
-        self.processor_missed.load(Ordering::Relaxed)
+    /// How many numbers have been given out.
+    pub fn count(&self) -> usize {
+        self.symbols.len()
+    }
+
+    #[inline]
+    pub fn find(&self, name: &str) -> Option<SymbolId> {
+        self.by_name.get(name).copied()
+    }
+
+    #[inline]
+    pub fn by_id(&self, id: SymbolId) -> &Symbol {
+        &self.symbols[id.0 as usize]
+    }
+
+    pub(super) fn by_id_mut(&mut self, id: SymbolId) -> &mut Symbol {
+        &mut self.symbols[id.0 as usize]
     }
 
     pub(crate) fn insert(&mut self, symbol: Symbol) {
-        let id = self.id(&symbol.name);
-        *self.symbol(id) = symbol;
+        let id = self.intern(&symbol.name);
+        *self.by_id_mut(id) = symbol;
     }
 
-    pub(super) fn id(&mut self, name: &str) -> SymbolId {
-        if let Some(id) = self.by_name.get(name) {
-            return *id;
+    pub(super) fn intern(&mut self, name: &str) -> SymbolId {
+        if let Some(id) = self.find(name) {
+            return id;
         }
         let (id, symbol) = (SymbolId(self.symbols.len() as u32), Symbol::new(name, SymbolKind::Undefined));
-        self.by_name.insert(symbol.name.clone(), id);
+        Arc::make_mut(&mut self.by_name).insert(symbol.name.clone(), id);
         self.symbols.push(symbol);
         id
     }
 
-    pub(super) fn symbol(&mut self, id: SymbolId) -> &mut Symbol {
-        &mut self.symbols[id.0 as usize]
-    }
-
-    pub(super) fn state(&self, id: SymbolId) -> &State {
-        &self.symbols[id.0 as usize].state
-    }
-
-    pub(super) fn state_of(&self, name: &str) -> Option<&State> {
-        self.get(name).map(|symbol| &symbol.state)
-    }
-
-    pub(super) fn assign(&mut self, name: &str, at: Option<Span>, value: Term) {
-        let id = self.define(name, at, SymbolKind::Variable);
-        let was_known = matches!(self.state(id).value, Some(Term::Known(_)));
-        if !was_known && at.is_some() && value.known().is_some() {
-            self.known.push(id);
-        }
-        self.set(id, value);
-    }
-
-    /// Makes the value of every variable unknown, but for those from the command line.
-    pub(super) fn forget_values(&mut self) {
-        for id in std::mem::take(&mut self.known).into_iter().chain([NEXT_FREE_VGPR, NEXT_FREE_SGPR]) {
-            if self.state(id).value.is_some() {
-                self.change(id, State { value: Some(Term::Unknown), ..self.state(id).clone() });
-            }
-        }
-    }
-
-    /// What the table counts for against the limit on symbols.
-    pub(super) fn weight(&self) -> usize {
-        self.symbols.len() + (self.changes + self.journal.as_ref().map_or(0, Vec::len)) / 8
-    }
-
-    /// The symbol of this name, which is added undefined if it is new.
-    pub(super) fn mention(&mut self, name: &str) -> &mut Symbol {
-        let id = self.id(name);
-        self.symbol(id)
-    }
-
-    /// Defines a symbol whose value is an address.
-    pub(super) fn place(&mut self, name: &str, at: Span, kind: SymbolKind) -> &mut Symbol {
-        let id = self.define(name, Some(at), kind);
-        self.set(id, Term::Unknown);
-        self.symbol(id)
-    }
-
-    fn define(&mut self, name: &str, at: Option<Span>, kind: SymbolKind) -> SymbolId {
-        let id = self.id(name);
-        let symbol = self.symbol(id);
-        if !symbol.is_defined() {
-            (symbol.kind, symbol.definition) = (kind, at);
-        }
-        id
-    }
-
-    pub(super) fn set(&mut self, id: SymbolId, value: Term) {
-        let (time, certain) = (self.time, self.journal.is_none());
-        self.symbol(id).first.get_or_insert_with(|| (time, if certain { value.clone() } else { Term::Unknown }));
-        self.change(id, State { value: Some(value), perhaps_undefined: false });
-    }
-
-    pub(super) fn change(&mut self, id: SymbolId, state: State) {
-        let old = self.restore(id, state);
-        if let Some(journal) = &mut self.journal {
-            journal.push((id, old));
-        }
-    }
-
-    /// Changes a state without noting it in the journal, and returns the old one.
-    pub(super) fn restore(&mut self, id: SymbolId, state: State) -> State {
-        let time = self.time;
-        let symbol = &mut self.symbols[id.0 as usize];
-        if symbol.kind == SymbolKind::Variable {
-            self.changes += usize::from(symbol.history.pop_if(|(last, _)| *last == time).is_none());
-            symbol.history.push((time, state.value.clone()));
-        }
-        std::mem::replace(&mut symbol.state, state)
-    }
-
-    /// The table as the top-level statement at `time` sees it.
-    pub(super) fn at(&self, time: u32) -> SymbolsAt<'_> {
-        SymbolsAt { symbols: self, time }
-    }
-
-    /// Gives the symbols that were missing from `term` the values that they went on to get.
-    /// What remains is known, unknown, or the first symbol that is never defined.
-    pub(super) fn resolve(&self, term: &Term) -> Term {
-        self.at(u32::MAX).resolve(term, 0, &mut 0)
-    }
-}
-
-/// Which part of the ISA version a predefined symbol holds.
-pub(super) fn version_part(name: &str) -> Option<usize> {
-    match name {
-        ".amdgcn.gfx_generation_number" | ".option.machine_version_major" => Some(0),
-        ".amdgcn.gfx_generation_minor" | ".option.machine_version_minor" => Some(1),
-        ".amdgcn.gfx_generation_stepping" | ".option.machine_version_stepping" => Some(2),
-        _ => None,
-    }
-}
-
-impl Scope for Symbols {
-    fn value(&self, name: &str) -> Term {
-        self.at(self.time).read(name, self.state_of(name).and_then(|state| state.value.as_ref()))
-    }
-
-    fn processor(&self) -> Option<&'static Processor> {
-        self.processor_missed.fetch_or(self.target.processor.is_none(), Ordering::Relaxed);
-        self.target.processor
-    }
-
-    fn llvm(&self) -> u8 {
-        self.llvm
-    }
-}
-
-pub(super) struct SymbolsAt<'a> {
-    symbols: &'a Symbols,
-    time: u32,
-}
-
-impl SymbolsAt<'_> {
-    /// What an expression gets for `name`, whose stored value is `value`.
-    fn read(&self, name: &str, value: Option<&Term>) -> Term {
-        if name.starts_with(REGISTER_COUNT_PREFIX) {
-            self.symbols.register_counts_read.store(true, Ordering::Relaxed);
-        }
-        if let Some(Term::Known(value)) = value {
-            return Term::Known(*value);
-        }
-        match (value, version_part(name)) {
-            // A symbol that was set from later ones has a value as soon as they do.
-            (Some(value), _) if value.is_deferred() => {
-                Some(self.resolve(value, 0, &mut 0)).filter(|term| !term.is_deferred()).unwrap_or_else(|| value.clone())
-            }
-            (Some(value), _) => value.clone(),
-            (None, Some(part)) => self.processor().map_or(Term::Unknown, |it| Term::Known(it.version[part].into())),
-            (None, None) => Term::Missing(name.into()),
-        }
-    }
-
-    fn first_value(&self, name: &str) -> Option<&Term> {
-        let (time, value) = self.symbols.get(name)?.first.as_ref()?;
-        (*time <= self.time).then_some(value)
-    }
-
-    fn resolve(&self, term: &Term, depth: usize, steps: &mut usize) -> Term {
-        const MOST_STEPS: usize = 256;
-        *steps += 1;
-        match term {
-            Term::Known(_) | Term::Unknown => term.clone(),
-            _ if depth > limits::NESTING || *steps > MOST_STEPS => Term::Unknown,
-            Term::Missing(name) => match self.first_value(name) {
-                Some(value) => self.resolve(value, depth + 1, steps),
-                None => term.clone(),
-            },
-            Term::Pending(pending) => {
-                let operands = pending.operands.iter().take(MOST_STEPS + 1);
-                let operands: Vec<Term> = operands.map(|operand| self.resolve(operand, depth + 1, steps)).collect();
-                match operands.iter().find(|operand| operand.is_deferred()) {
-                    Some(missing) => missing.clone(),
-                    None => Term::apply(pending.operator, &operands, || self.processor()),
-                }
-            }
-        }
-    }
-}
-
-impl Scope for SymbolsAt<'_> {
-    fn value(&self, name: &str) -> Term {
-        let value = self.symbols.get(name).and_then(|symbol| {
-            if symbol.kind != SymbolKind::Variable {
-                return self.first_value(name);
-            }
-            let count = symbol.history.partition_point(|(time, _)| *time <= self.time);
-            symbol.history.get(count.checked_sub(1)?)?.1.as_ref()
-        });
-        self.read(name, value)
-    }
-
-    fn processor(&self) -> Option<&'static Processor> {
-        self.symbols.processor()
-    }
-
-    fn llvm(&self) -> u8 {
-        self.symbols.llvm
+    pub(super) fn predefine(&mut self, name: &str, value: i64) {
+        let (id, state) = (self.intern(name), State { value: Some(Term::Known(value)), perhaps_undefined: false });
+        self.by_id_mut(id).assign(Time::default(), Assignment { origin: Origin::Given, state });
     }
 }

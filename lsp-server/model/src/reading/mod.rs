@@ -1,26 +1,27 @@
 //! Builds the model of a file.
 
-mod descriptors;
+mod entries;
 mod incremental;
-
-pub use incremental::Changes;
+mod linking;
+mod target;
 
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
 use amdhsa_schemas::Format;
 use amdhsa_syntax::fault::{FaultKind, Faults};
 use amdhsa_syntax::limits;
-use amdhsa_syntax::text::{FileId, MappedTextBuilder, Span, line_around, lines_from};
-use amdhsa_syntax::yaml::{self, Input, Kind, Node, Style, standalone};
+use amdhsa_syntax::text::{FileId, MappedText, MappedTextBuilder, Span};
+use amdhsa_syntax::yaml::{self, Input, standalone};
+pub use incremental::Changes;
 
 use crate::expand::block::CollectedBlock;
-use crate::expand::{self, Assembly, Symbol};
+use crate::expand::{self, Assembly, Symbol, Traced};
 use crate::language::has_amdgpu_directive;
-use crate::parallel::Workers;
+use crate::routines::Routines;
 use crate::target::Target;
-use crate::{Block, Condition, Descriptor, KernelEntry, LAST_JUDGE_OF_V2, Links};
-use crate::{Host, Language, Model, Options};
+use crate::{Block, Condition, Descriptor, Host, LAST_JUDGE_OF_V2, Language, Model, Options, Workers};
 
 /// A code object, shown as text so that its parts have spans.
 #[derive(Debug, Default)]
@@ -37,15 +38,34 @@ pub struct CodeObjectInput {
 
 impl Model {
     /// Reads a text. `path` tells its language, and where its includes are.
-    pub fn new(path: &Path, text: String, options: &Options, host: &dyn Host) -> Model {
-        let language = Language::of(path, &text);
-        let (mut model, mut report) = (Model::empty(path, text, language, options), Faults::default());
+    pub fn new(path: &Path, text: impl Into<Arc<String>>, options: &Options, host: &dyn Host) -> Model {
+        let text = text.into();
+        let whole = 0..text.len();
+        Model::of_part(path, text, whole, options, host)
+    }
+
+    /// Reads some whole lines of assembly as if they were a file, such as one part of a bundle.
+    pub fn of_part(path: &Path, text: Arc<String>, part: Range<usize>, options: &Options, host: &dyn Host) -> Model {
+        Model::empty(path, text.clone(), Language::of(path, &text), options).read(part, host)
+    }
+
+    /// Reads assembly, and also returns every statement that takes effect, in order.
+    pub fn traced(path: &Path, text: Arc<String>, options: &Options, host: &dyn Host) -> (Model, Vec<Traced>) {
+        let mut model = Model::empty(path, text.clone(), Language::of(path, &text), options);
+        model.assembly.trace = Some(Vec::new());
+        let mut model = model.read(0..text.len(), host);
+        let trace = model.assembly.trace.take().unwrap_or_default();
+        (model, trace)
+    }
+
+    fn read(self, part: Range<usize>, host: &dyn Host) -> Model {
+        let (mut model, mut report) = (self, Faults::default());
         if model.sources.len(FileId::MAIN) > limits::FILE_BYTES {
             let message = format!("this file is larger than the limit of {} MiB", limits::FILE_BYTES >> 20);
             report.add(FaultKind::Limit, Span::default(), message);
             (model.is_relevant, model.assembly.is_incomplete) = (true, true);
-        } else if language.is_assembly() {
-            model.read_assembly(host, &mut report);
+        } else if model.language.is_assembly() {
+            model.read_assembly(part, host, &mut report);
         } else {
             model.read_documents(&mut report);
         }
@@ -54,14 +74,14 @@ impl Model {
 
     pub fn of_code_object(path: &Path, input: CodeObjectInput, options: &Options) -> Model {
         let (mut model, mut report) =
-            (Model::empty(path, input.text, Language::CodeObject, options), Faults::default());
+            (Model::empty(path, input.text.into(), Language::CodeObject, options), Faults::default());
         for (range, format) in input.notes {
             let block = model.parse_document(range, Some(format), &mut report);
-            model.blocks.push(block);
+            Arc::make_mut(&mut model.blocks).push(block);
         }
         model.is_relevant = true;
         model.code_object_version = input.code_object_version;
-        model.assembly.descriptors = input.descriptors;
+        model.assembly.descriptors = input.descriptors.into();
         model.assembly.is_incomplete = input.symbols.is_none();
         input.symbols.into_iter().flatten().for_each(|symbol| model.assembly.symbols.insert(symbol));
         model.target = match input.target_id {
@@ -69,61 +89,53 @@ impl Model {
             None => model.find_target(),
         };
         model.assembly.symbols.target = model.target;
-        let all = 0..model.descriptors().len();
-        descriptors::resolve(&mut model.assembly, all, &model.sources, Workers::ONE, &[]);
+        model.routines = check_code(&mut model.assembly, 0, Workers::ONE, &[]);
         model.finish(report)
     }
 
     fn finish(mut self, mut report: Faults) -> Model {
         if self.is_relevant {
             self.link(&mut report);
-            self.faults = report;
+            self.faults = Arc::new(report);
         }
         self
     }
 
-    fn read_assembly(&mut self, host: &dyn Host, report: &mut Faults) {
-        let text_of = |model: &Model, file| model.sources.mapped(file, Default::default()).text;
-        let main = text_of(self, FileId::MAIN);
-        self.is_relevant = has_amdgpu_directive(&main);
-        if !self.is_relevant && !main.contains("include") {
+    fn read_assembly(&mut self, part: Range<usize>, host: &dyn Host, report: &mut Faults) {
+        let main = self.part_of_main(part);
+        self.is_relevant = has_amdgpu_directive(&main.text);
+        if !self.is_relevant && !main.text.contains("include") {
             return;
         }
         let (unread, given) = (self.sources.clone(), self.target);
-        let counts_registers =
-            memchr::memmem::find(main.as_bytes(), expand::REGISTER_COUNT_PREFIX.as_bytes()).is_some();
-        self.read_statements(counts_registers, host, report);
-        // The processor may have been asked for before the file named it, and the counts by an include.
-        let (symbols, missed_counts) = (self.symbols(), !counts_registers && self.symbols().register_counts_are_read());
-        if missed_counts || (self.target != given && symbols.missed_processor()) {
+        self.read_statements(main.clone(), host, report);
+        // The processor may have been asked for before the file named it.
+        if self.target != given && self.assembly.missed_processor {
             (self.sources, *report) = (unread, Faults::default());
-            self.read_statements(counts_registers || missed_counts, host, report);
+            self.read_statements(main, host, report);
         }
-        self.is_relevant =
-            self.is_relevant || self.sources.files().skip(1).any(|file| has_amdgpu_directive(&text_of(self, file)));
+        let has_directive = |file| has_amdgpu_directive(&self.sources.mapped(file, Default::default()).text);
+        self.is_relevant = self.is_relevant || self.sources.files().skip(1).any(has_directive);
         let versions = self.assembly.directives.iter().filter(|it| it.directive.name == ".amdhsa_code_object_version");
         let last = versions.rev().find(|it| !it.condition.is_uncalled()).filter(|it| it.condition.is_certain());
         self.code_object_version = last.and_then(|it| it.value?.try_into().ok());
     }
 
-    fn read_statements(&mut self, counts_registers: bool, host: &dyn Host, report: &mut Faults) {
-        let mut assembly = Assembly::new(self.target, self.options.llvm_version());
-        assembly.counts_registers = counts_registers;
-        let (mut assembly, collected) =
-            expand::read(&mut self.sources, self.language, assembly, (&self.options, host), report);
-        let (workers, count, all) = (self.workers(host), collected.len(), 0..assembly.descriptors.len());
-        // Unless the processor has to come from the metadata, the code can be followed meanwhile.
+    fn read_statements(&mut self, main: MappedText, host: &dyn Host, report: &mut Faults) {
+        let (mut assembly, bytes) = (Assembly::new(self.target, self.options.llvm_version()), main.text.len());
+        assembly.trace = self.assembly.trace.as_ref().map(|_| Vec::new());
+        let collected = expand::read(&mut self.sources, &mut assembly, main, self.language, &self.options, host);
+        let (workers, count) = (self.workers(host), collected.len());
+        // Unless the processor has to come from the metadata, the code can be checked meanwhile.
         let early_target = Some(assembly.symbols.target).filter(|target| target.processor.is_some());
-        let resolve_early =
-            || early_target.map(|_| descriptors::resolve(&mut assembly, all.clone(), &self.sources, workers, host));
-        let (blocks, _) = workers.join(|| self.parse_blocks(collected, report), resolve_early);
+        let check_early = || early_target.map(|_| check_code(&mut assembly, bytes, workers, host));
+        let (blocks, routines) = workers.join(|| self.parse_blocks(collected, report), check_early);
         assembly.is_incomplete |= blocks.len() < count;
-        (self.assembly, self.blocks) = (assembly, blocks);
+        (self.assembly, self.blocks) = (assembly, Arc::new(blocks));
         self.target = self.find_target();
         self.assembly.symbols.target = self.target;
-        if early_target != Some(self.target) {
-            descriptors::resolve(&mut self.assembly, all, &self.sources, workers, host);
-        }
+        let routines = routines.filter(|_| early_target == Some(self.target));
+        self.routines = routines.unwrap_or_else(|| check_code(&mut self.assembly, bytes, workers, host));
     }
 
     fn parse_blocks(&self, collected: Vec<CollectedBlock>, report: &mut Faults) -> Vec<Block> {
@@ -158,20 +170,25 @@ impl Model {
             if self.language == Language::Json {
                 block.tree.type_as_json();
             }
-            self.blocks.push(block);
+            Arc::make_mut(&mut self.blocks).push(block);
         }
         self.is_relevant = self.has_metadata();
         self.target = self.find_target();
     }
 
     fn parse_document(&self, range: Range<usize>, format: Option<Format>, report: &mut Faults) -> Block {
-        let mut source = self.sources.mapped(FileId::MAIN, Default::default());
-        if range.len() < source.text.len() {
-            let mut part = MappedTextBuilder::default();
-            part.copy(&source, range.clone());
-            source = part.finish();
+        let input = Input { source: self.part_of_main(range.clone()), ..Input::default() };
+        self.parse(&input, format, Span::in_main(range), report)
+    }
+
+    fn part_of_main(&self, range: Range<usize>) -> MappedText {
+        let whole = self.sources.mapped(FileId::MAIN, Default::default());
+        if range.len() == whole.text.len() {
+            return whole;
         }
-        self.parse(&Input { source, ..Input::default() }, format, Span::in_main(range), report)
+        let mut part = MappedTextBuilder::default();
+        part.copy(&whole, range);
+        part.finish()
     }
 
     fn parse(&self, input: &Input, format: Option<Format>, span: Span, report: &mut Faults) -> Block {
@@ -186,75 +203,13 @@ impl Model {
         let troubled = troubled.into_iter().chain(gaps).map(|range| tree.source.span(range)).collect();
         Block { format, tree, llvm, span, begin: None, end: None, condition: Condition::default(), troubled }
     }
+}
 
-    /// Of targets under undecidable conditions, one counts only if all agree.
-    fn find_target(&self) -> Target {
-        let directives = self.assembly.directives.iter().filter_map(|it| Some((it.target_id()?, &it.condition)));
-        let keys = self
-            .blocks
-            .iter()
-            .filter_map(|it| Some((it.root()?.get("amdhsa.target")?.text()?.to_owned(), &it.condition)));
-        let resolve = |id: Option<&str>| Target::resolve(self.options.mcpu.as_deref(), &self.options.mattr, id);
-        let choose = |named: Vec<(String, &Condition)>| {
-            let mut named = named.iter().filter(|(_, condition)| !condition.is_uncalled());
-            let (first, _) = named.clone().find(|(_, condition)| condition.is_certain()).or(named.clone().next())?;
-            let is_sure =
-                named.clone().any(|(_, condition)| condition.is_certain()) || named.all(|(id, _)| id == first);
-            Some(resolve(is_sure.then_some(first)))
-        };
-        choose(directives.collect()).or_else(|| choose(keys.collect())).unwrap_or_else(|| resolve(None))
-    }
-
-    fn link(&mut self, report: &mut Faults) {
-        self.links = Links::new(&self.assembly.descriptors);
-        for (index, block) in self.blocks.iter().enumerate() {
-            let Some(list) = block.kernel_list() else { continue };
-            let mut items = list.items().peekable();
-            while let Some(item) = items.next() {
-                if self.links.entries.len() == limits::DEFINITIONS {
-                    let message = format!("the file passes the limit of {} kernels", limits::DEFINITIONS);
-                    report.add(FaultKind::Limit, item.first_line_span(), message);
-                    self.assembly.is_incomplete = true;
-                    return;
-                }
-                if item.kind() == Kind::Map {
-                    let lines = self.lines_of_entry(block, list, item, items.peek().copied()).unwrap_or_default();
-                    self.links.entries.push(KernelEntry::new(index, item.index(), lines));
-                    self.links.relink(self.links.entries.len() - 1, block, &self.assembly.descriptors);
-                }
-            }
-        }
-    }
-
-    /// From the line of an entry's first key up to the next entry or, for the last, over all that is indented under it.
-    fn lines_of_entry(
-        &self,
-        block: &Block,
-        list: Node<'_>,
-        item: Node<'_>,
-        next: Option<Node<'_>>,
-    ) -> Option<Range<usize>> {
-        let written = item.written_span().first_read_in_main()?;
-        if list.style() == Style::Flow {
-            return Some(written);
-        }
-        let text = self.sources.text_around(Span::default());
-        let first = line_around(text, written.start);
-        if let Some(next) = next.and_then(|next| next.written_span().first_read_in_main()) {
-            return Some(first.start..line_around(text, next.start).start);
-        }
-        let block_end = block.end.unwrap_or(block.span.end_point()).first_read_in_main()?.start;
-        let belongs = |line: &amdhsa_syntax::text::Line<'_>| {
-            let is_content = yaml::has_content(*line) && !line.text.trim_start().starts_with([';', '/']);
-            line.next_start() <= block_end
-                && (line.start <= written.end || !is_content || line.indent() > first.indent())
-        };
-        Some(
-            first.start
-                ..lines_from(text, written.end)
-                    .take_while(belongs)
-                    .last()
-                    .map_or(written.end, |line| line.next_start()),
-        )
-    }
+/// Works out the settings of the descriptors on the target, and checks the code.
+fn check_code(assembly: &mut Assembly, text_bytes: usize, workers: Workers, host: &dyn Host) -> Routines {
+    let (target, llvm) = (assembly.symbols.target, assembly.symbols.llvm);
+    workers.for_each(Arc::make_mut(&mut assembly.descriptors).as_mut_slice(), |descriptor| {
+        descriptor.resolve(target, llvm)
+    });
+    Routines::new(assembly, text_bytes, workers, host)
 }

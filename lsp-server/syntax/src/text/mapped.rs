@@ -53,7 +53,7 @@ impl MappedText {
                 let span = first.part(range.clone()).to(last.part(range));
                 // A collection is long, and no edit replaces one whole on the strength of this flag.
                 let substituted = all.iter().take(16).any(|segment| segment.written.substituted);
-                Span { substituted: span.substituted || substituted, ..span }
+                if substituted { span.as_substituted() } else { span }
             }
         }
     }
@@ -71,6 +71,16 @@ impl MappedText {
         let first = self.segments.partition_point(|segment| (segment.at as usize) < range.start);
         let inside = self.segments.iter().skip(first).take_while(|segment| segment.at as usize <= range.end);
         inside.filter_map(|segment| segment.argument).next()
+    }
+
+    /// The offset within `range` at which the written `point` is read. A parameter counts from its argument's start.
+    pub fn offset_of(&self, point: Span, range: Range<usize>) -> Option<usize> {
+        let offset = point.range().start;
+        let candidates = self.segments_over(&range).iter().filter(|it| it.written.shares_text_with(point));
+        let mut found = candidates
+            .filter(|it| (it.written.range().start..=it.written.range().end).contains(&offset))
+            .map(|it| it.at as usize + if it.written.substituted { 0 } else { offset - it.written.range().start });
+        found.rfind(|found| range.contains(found) || (*found == range.end && *found == self.text.len()))
     }
 
     fn segments_over(&self, range: &Range<usize>) -> &[Segment] {
@@ -114,7 +124,7 @@ impl MappedTextBuilder {
 
     /// Adds `text` in place of what is written at `written`.
     pub fn substitute(&mut self, text: &str, written: Span, argument: Option<Span>) {
-        let written = Span { substituted: true, ..written };
+        let written = written.as_substituted();
         self.push(Segment { at: self.text.len() as u32, written, argument });
         self.text.push_str(text);
     }
@@ -125,12 +135,12 @@ impl MappedTextBuilder {
 
     fn push(&mut self, mut segment: Segment) {
         let next = &mut segment.written;
-        next.expansion = self.expansion.unwrap_or(next.expansion);
+        *next = next.within(self.expansion.unwrap_or(next.expansion()));
         if let Some(Segment { written: last, .. }) = self.segments.last_mut()
             && !next.substituted
             && last.end_point() == next.start_point()
         {
-            last.end = next.end;
+            *last = last.to(*next);
         } else {
             self.segments.push(segment);
         }

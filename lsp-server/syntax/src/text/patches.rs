@@ -1,40 +1,72 @@
-//! Edits to the main file, kept beside the text that was first read.
+//! Edits to files, kept beside the text that was first read.
 
 use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{ExpansionId, FileId, Location, MappedText, Source, Sources, Span, line_start, next_line_start};
+use super::{Buffer, FileId, Location, Position, Sources, Span, line_start, next_line_start};
 
-/// Whole lines that stand in for `replaces` of the text first read.
+/// Whole lines that stand in for `replaces` of a file as first read.
 #[derive(Clone, Debug)]
 pub(super) struct Patch {
-    source: u16,
+    file: FileId,
+    buffer: u16,
     replaces: Range<usize>,
     /// Where the patch's text is now.
     now: Range<usize>,
 }
 
 impl Sources {
-    /// Where `span` is now.
+    /// Where `span` is now. For text that has been replaced, that is a guess.
     pub fn locate(&self, span: Span) -> Location {
-        let Range { start, end } = span.range();
-        if span.source == FileId::MAIN.0 {
-            let now = self.current_offset(start);
-            return Location { file: FileId::MAIN, start: now, end: self.current_offset(end).max(now) };
-        }
-        if self.sources.get(usize::from(span.source)).is_some_and(|source| source.path.is_some()) {
-            return Location { file: FileId(span.source), start, end };
+        let (file, Range { start, end }) = (self.file_of(span), span.range());
+        if span.buffer == file.0 {
+            let now = self.current_offset(file, start);
+            return Location { file, start: now, end: self.current_offset(file, end).max(now) };
         }
         // Only an analysis that is out of date holds spans of a patch that a larger one has absorbed.
-        let patch = self.patches.iter().find(|patch| patch.source == span.source);
+        let patch = self.patches_of(file).iter().find(|patch| patch.buffer == span.buffer);
         let place = |offset| patch.map_or(0, |patch| self.within(patch, offset));
-        Location { file: FileId::MAIN, start: place(start), end: place(end) }
+        Location { file, start: place(start), end: place(end) }
+    }
+
+    /// The empty span of the text that is now at `position`.
+    pub fn span_at(&self, position: Position) -> Span {
+        let (start, piece) = self.piece_span_at(position);
+        let offset = piece.range().start + position.offset.saturating_sub(start);
+        piece.with_range(offset..offset)
+    }
+
+    /// The span of text that lies within one patch, or between two.
+    pub fn span_of(&self, at: Location) -> Span {
+        let start = self.span_at(at.start_position());
+        start.with_range(start.range().start..start.range().start + at.range().len())
+    }
+
+    /// The empty span in the file as first read that corresponds to `position`. In a patch, that is its start.
+    pub fn first_read(&self, position: Position) -> Span {
+        let offset = self.first_read_offset(position.file, position.offset);
+        Span::whole(position.file.0, 0, "").with_range(offset..offset)
+    }
+
+    /// Whether an edit has put other text where `span` starts or ends.
+    pub fn is_replaced(&self, span: Span) -> bool {
+        let Some(buffer) = self.buffer(span.buffer) else { return true };
+        if buffer.path.is_none() {
+            return buffer.revision != span.revision;
+        }
+        let (patches, range) = (self.patches_of(buffer.file), span.range());
+        let is_patched = |offset: usize| {
+            let patch = patches.get(patches.partition_point(|patch| patch.replaces.end < offset));
+            patch.is_some_and(|patch| patch.replaces.start < offset && offset < patch.replaces.end)
+        };
+        let starts_patch = || patches.binary_search_by_key(&range.start, |patch| patch.replaces.start).is_ok();
+        is_patched(range.start) || is_patched(range.end) || (!range.is_empty() && starts_patch())
     }
 
     /// The length of a file now.
     pub fn len(&self, file: FileId) -> usize {
-        let first_read = self.source_text(file.0).len();
+        let first_read = self.buffer_text(file.0).len();
         match self.patches_of(file).last() {
             Some(last) => last.now.end + (first_read - last.replaces.end),
             None => first_read,
@@ -61,22 +93,33 @@ impl Sources {
     }
 
     pub(super) fn piece_at(&self, file: FileId, offset: usize) -> (usize, &str) {
-        let (patches, text) = (self.patches_of(file), self.source_text(file.0));
+        let (start, span) = self.piece_span_at(Position { file, offset });
+        (start, self.text(span))
+    }
+
+    /// Where the patch, or the stretch between patches, that holds `position` starts now, and its text.
+    fn piece_span_at(&self, Position { file, offset }: Position) -> (usize, Span) {
+        let (patches, text) = (self.patches_of(file), self.buffer_text(file.0));
         let after = patches.partition_point(|patch| patch.now.start <= offset);
         let (at, from) = match after.checked_sub(1).and_then(|index| patches.get(index)) {
             Some(patch) if offset < patch.now.end || patch.replaces.end == text.len() => {
-                return (patch.now.start, self.source_text(patch.source));
+                return (patch.now.start, self.whole_buffer(patch.buffer));
             }
             Some(patch) => (patch.now.end, patch.replaces.end),
             None => (0, 0),
         };
         let until = patches.get(after).map_or(text.len(), |patch| patch.replaces.start);
-        (at, text.get(from..until).unwrap_or_default())
+        (at, Span::whole(file.0, 0, text).with_range(from..until))
     }
 
-    /// The offset in the main file as first read that corresponds to `offset` now.
-    pub fn first_read_offset(&self, offset: usize) -> usize {
-        match self.patches.iter().rfind(|patch| patch.now.start <= offset) {
+    fn whole_buffer(&self, index: u16) -> Span {
+        Span::whole(index, self.buffer(index).map_or(0, |buffer| buffer.revision), self.buffer_text(index))
+    }
+
+    fn first_read_offset(&self, file: FileId, offset: usize) -> usize {
+        let patches = self.patches_of(file);
+        let after = patches.partition_point(|patch| patch.now.start <= offset);
+        match after.checked_sub(1).and_then(|index| patches.get(index)) {
             Some(patch) if offset < patch.now.end => patch.replaces.start,
             Some(patch) => patch.replaces.end + (offset - patch.now.end),
             None => offset,
@@ -87,63 +130,75 @@ impl Sources {
         self.patches.len()
     }
 
-    /// Replaces `range` of the main file with `text`, in a patch that covers at least `cover`.
-    /// Both are current offsets. Returns the patch and the range first read that it stands in for.
-    pub fn patch(
-        &mut self,
-        cover: Range<usize>,
-        range: Range<usize>,
-        text: &str,
-    ) -> Option<(MappedText, Range<usize>)> {
-        let mut now = cover.start.min(range.start)..cover.end.max(range.end);
-        let length = self.len(FileId::MAIN);
-        let first = self.patches.partition_point(|patch| patch.now.end <= now.start && patch.now.end < length);
-        let last = self.patches.partition_point(|patch| patch.now.start < now.end || now.end == length).max(first);
+    /// Puts `text` at `edited`, in a patch that takes in at least the whole lines `cover`. Returns the
+    /// patch's text, if it took in no more than those.
+    pub fn patch(&mut self, cover: Range<usize>, edited: Location, text: &str) -> Option<Span> {
+        let (file, length) = (edited.file, self.len(edited.file));
+        let mut now = cover.start.min(edited.start)..cover.end.max(edited.end);
+        // An empty patch at an edge, or the last of the file, has no text of its own to keep it apart.
+        let is_before = |patch: &Patch| {
+            patch.now.end < now.start || (patch.now.end == now.start && !patch.now.is_empty() && now.start < length)
+        };
+        let is_after = |patch: &Patch| {
+            patch.now.start > now.end || (patch.now.start == now.end && !patch.now.is_empty() && now.end < length)
+        };
+        let first = self.patches.partition_point(|it| it.file < file || (it.file == file && is_before(it)));
+        let last = self.patches.partition_point(|it| it.file < file || (it.file == file && !is_after(it))).max(first);
         let absorbed = self.patches.get(first..last)?;
-        let mut replaces = self.first_read_offset(now.start)..self.first_read_offset(now.end);
+        let mut replaces = self.first_read_offset(file, now.start)..self.first_read_offset(file, now.end);
         for patch in absorbed {
             now = now.start.min(patch.now.start)..now.end.max(patch.now.end);
             replaces = replaces.start.min(patch.replaces.start)..replaces.end.max(patch.replaces.end);
         }
-        let old = self.slice(Location { file: FileId::MAIN, start: now.start, end: now.end });
-        let new = [old.get(..range.start - now.start)?, text, old.get(range.end - now.start..)?].concat();
+        let is_exact = now == cover && absorbed.iter().all(|patch| !patch.now.is_empty());
+        let old = self.slice(Location { file, start: now.start, end: now.end });
+        let new = [old.get(..edited.start - now.start)?, text, old.get(edited.end - now.start..)?].concat();
+        let end = now.start + new.len();
 
-        let source = match absorbed.first() {
-            Some(patch) => patch.source,
-            None => u16::try_from(self.sources.len()).ok()?,
-        };
-        let text = Arc::new(new);
-        match self.sources.get_mut(usize::from(source)) {
-            Some(existing) => existing.text = text.clone(),
-            None => self.sources.push(Source { text: text.clone(), path: None }),
-        }
-        let end = now.start + text.len();
-        for later in self.patches.iter_mut().skip(last) {
+        let retired: Vec<u16> = absorbed.iter().map(|patch| patch.buffer).collect();
+        let buffer = self.store(file, new, &retired)?;
+        let patches = Arc::make_mut(&mut self.patches);
+        for later in patches.iter_mut().skip(last).take_while(|later| later.file == file) {
             later.now = later.now.start - now.end + end..later.now.end - now.end + end;
         }
-        self.patches.splice(first..last, [Patch { source, replaces: replaces.clone(), now: now.start..end }]);
-        let span = Span { source, expansion: ExpansionId::default(), ..Span::default() };
-        let span = span.with_range(0..text.len());
-        Some((MappedText::written(text, span), replaces))
+        patches.splice(first..last, [Patch { file, buffer, replaces, now: now.start..end }]);
+        is_exact.then(|| self.whole_buffer(buffer))
     }
 
-    /// The whole lines of the main file that an edit of `range` touches or may join.
-    pub fn lines_covering(&self, range: &Range<usize>) -> Range<usize> {
+    /// Keeps the text of a patch, in the first of the `retired` buffers if there is one.
+    fn store(&mut self, file: FileId, text: String, retired: &[u16]) -> Option<u16> {
+        for index in retired {
+            let buffer = &mut self.buffers[usize::from(*index)];
+            (buffer.revision, buffer.text) = (buffer.revision.wrapping_add(1), Arc::default());
+        }
+        let index = retired.first().copied().or(u16::try_from(self.buffers.len()).ok())?;
+        match self.buffers.get_mut(index.into()) {
+            Some(buffer) => buffer.text = Arc::new(text),
+            None => self.buffers.push(Buffer { text: Arc::new(text), file, revision: 0, path: None }),
+        }
+        Some(index)
+    }
+
+    /// The whole lines that an edit touches or may join.
+    pub fn lines_covering(&self, edited: Location) -> Range<usize> {
         // The line before is included because its CR could pair with a new LF.
-        let before = range.start.saturating_sub(1);
-        let (at, text) = self.piece_at(FileId::MAIN, before);
+        let before = edited.start.saturating_sub(1);
+        let (at, text) = self.piece_at(edited.file, before);
         let start = at + line_start(text, before - at);
-        let (at, text) = self.piece_at(FileId::MAIN, range.end);
-        start..at + next_line_start(text, range.end - at)
+        let (at, text) = self.piece_at(edited.file, edited.end);
+        start..at + next_line_start(text, edited.end - at)
     }
 
     fn patches_of(&self, file: FileId) -> &[Patch] {
-        if file == FileId::MAIN { &self.patches } else { &[] }
+        let start = self.patches.partition_point(|patch| patch.file < file);
+        let end = self.patches.partition_point(|patch| patch.file <= file);
+        self.patches.get(start..end).unwrap_or_default()
     }
 
-    fn current_offset(&self, first_read: usize) -> usize {
-        let after = self.patches.partition_point(|patch| patch.replaces.start <= first_read);
-        let Some(patch) = after.checked_sub(1).and_then(|index| self.patches.get(index)) else {
+    fn current_offset(&self, file: FileId, first_read: usize) -> usize {
+        let patches = self.patches_of(file);
+        let after = patches.partition_point(|patch| patch.replaces.start <= first_read);
+        let Some(patch) = after.checked_sub(1).and_then(|index| patches.get(index)) else {
             return first_read;
         };
         if first_read >= patch.replaces.end {
@@ -156,6 +211,6 @@ impl Sources {
     }
 
     fn within(&self, patch: &Patch, offset: usize) -> usize {
-        patch.now.start + self.source_text(patch.source).floor_char_boundary(offset)
+        patch.now.start + self.buffer_text(patch.buffer).floor_char_boundary(offset)
     }
 }

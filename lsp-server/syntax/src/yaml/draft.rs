@@ -27,7 +27,13 @@ impl Draft {
                 Ok(parser::Document { nodes, decoded, .. }) => {
                     let span = Span::in_main(0..text.len());
                     let source = MappedText::written(Arc::new(text), span);
-                    let tree = Tree { source, nodes, decoded, llvm: NEWEST_LLVM, ..Tree::default() };
+                    let tree = Tree {
+                        source: source.into(),
+                        nodes: nodes.into(),
+                        decoded: decoded.into(),
+                        llvm: NEWEST_LLVM,
+                        ..Tree::default()
+                    };
                     return Some(Draft { tree, losses, supplied });
                 }
                 Err(stop) => *stop,

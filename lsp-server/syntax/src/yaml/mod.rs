@@ -73,7 +73,7 @@ pub fn parse(input: &Input, llvm: u8, report: &mut Faults) -> Parsed {
     let mut source = input.source.clone();
     let give_up = |source: MappedText| {
         let troubled = std::iter::once(0..source.text.len()).collect();
-        Parsed { tree: Tree { source, llvm, has_faults: true, ..Tree::default() }, troubled }
+        Parsed { tree: Tree { source: source.into(), llvm, has_faults: true, ..Tree::default() }, troubled }
     };
     if source.text.len() > limits::BLOCK_BYTES {
         report.add(FaultKind::Limit, source.span(0..0), too_large());
@@ -121,7 +121,8 @@ pub fn parse(input: &Input, llvm: u8, report: &mut Faults) -> Parsed {
     for fault in faults.iter().filter(|fault| !is_repaired(fault)) {
         fault.report(&source, llvm, None, report);
     }
-    let mut tree = Tree { source, nodes, decoded, llvm, ..Tree::default() };
+    let mut tree =
+        Tree { source: source.into(), nodes: nodes.into(), decoded: decoded.into(), llvm, ..Tree::default() };
     comments::report_cut_text(&tree, &input.cuts, report);
     if rest::report_ignored(&tree, end, report) {
         troubled.push(0..tree.source.text.len());

@@ -1,6 +1,7 @@
 //! Finds the metadata in a YAML or JSON file, or in pasted output of `llvm-readelf --notes`.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use amdhsa_schemas::Format;
 
@@ -108,7 +109,7 @@ fn v2_format(tree: &Tree) -> Option<Format> {
 impl Tree {
     /// In a JSON file, which never reaches LLVM's parser, quotes do make a string.
     pub fn type_as_json(&mut self) {
-        for node in self.nodes.iter_mut().filter(|node| node.kind == Kind::Scalar) {
+        for node in Arc::make_mut(&mut self.nodes).iter_mut().filter(|node| node.kind == Kind::Scalar) {
             if node.style == Style::DoubleQuoted {
                 node.tag = Tag::String;
             } else if self.source.text.get(node.start as usize..node.end as usize) == Some("null") {

@@ -1,6 +1,7 @@
 //! A parsed document: a flat array of nodes, and handles that walk it.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -50,18 +51,17 @@ pub(super) const DECODED: u8 = 2;
 pub(super) const SHADOWED: u8 = 4;
 /// A key with no colon after it.
 pub(super) const BARE: u8 = 8;
-const GRAFTED: u8 = 16;
 
 #[derive(Clone, Debug, Default)]
 pub struct Tree {
-    pub source: MappedText,
-    pub(super) nodes: Vec<RawNode>,
-    pub(super) decoded: FxHashMap<u32, String>,
+    pub source: Arc<MappedText>,
+    pub(super) nodes: Arc<Vec<RawNode>>,
+    pub(super) decoded: Arc<FxHashMap<u32, String>>,
     pub(super) llvm: u8,
     /// Whether parsing it reported anything.
     pub has_faults: bool,
     /// List items that have been parsed again since, each with its index in its own tree.
-    pub(super) grafts: FxHashMap<u32, (Tree, u32)>,
+    pub(super) grafts: FxHashMap<u32, (Arc<Tree>, u32)>,
 }
 
 impl Tree {
@@ -72,8 +72,10 @@ impl Tree {
 
     pub fn node(&self, index: u32) -> Option<Node<'_>> {
         let raw = self.nodes.get(index as usize)?;
-        if raw.flags & GRAFTED != 0 {
-            let (tree, index) = self.grafts.get(&index)?;
+        if raw.kind == Kind::Map
+            && !self.grafts.is_empty()
+            && let Some((tree, index)) = self.grafts.get(&index)
+        {
             return tree.node(*index);
         }
         Some(Node { tree: self, raw, index })
@@ -85,12 +87,9 @@ impl Tree {
         self.node(index as u32).filter(|node| node.kind() == Kind::Scalar)
     }
 
-    /// Shows node `from` of `tree` in place of the list item at `index`.
+    /// Shows node `from` of `tree` in place of the map at `index`.
     pub fn graft(&mut self, index: u32, tree: Tree, from: u32) {
-        if let Some(raw) = self.nodes.get_mut(index as usize) {
-            raw.flags |= GRAFTED;
-            self.grafts.insert(index, (tree, from));
-        }
+        self.grafts.insert(index, (Arc::new(tree), from));
     }
 }
 

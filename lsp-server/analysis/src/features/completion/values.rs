@@ -3,7 +3,7 @@
 use amdhsa_schemas::{Format, Key, Type, Value, processors};
 
 use super::snippet::Snippet;
-use crate::features::context::{Fields, Place, block_at, v3_name};
+use crate::features::context::{Fields, Place, v3_name};
 use crate::features::{Completion, CompletionKind, markdown};
 use crate::model::Descriptor;
 use crate::model::expand::SymbolKind;
@@ -123,7 +123,7 @@ fn others(map: Fields<'_>) -> impl Iterator<Item = Fields<'_>> {
 }
 
 fn slot(place: &Place<'_>, kind: &Value) -> Option<i128> {
-    let stated = block_at(place.model, place.cursor).and_then(HiddenLayout::of_block);
+    let stated = place.model.block_at(place.cursor).and_then(HiddenLayout::of_block);
     stated.unwrap_or(HiddenLayout::V5).slot(kind)
 }
 

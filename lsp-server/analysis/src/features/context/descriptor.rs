@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Spot, descriptor_at, evaluate};
+use super::Spot;
 use crate::asm::Token;
 use crate::model::Descriptor;
 use crate::model::descriptor::Settings;
@@ -32,7 +32,7 @@ impl<'a> WrittenDescriptor<'a> {
             spot,
             lines: lines.collect(),
             has_end: closing.and_then(|closing| closing.head()).is_some_and(|head| head.text.starts_with(".end_")),
-            read: name.and_then(|name| descriptor_at(model, spot.position_of(name))),
+            read: name.and_then(|name| model.descriptor_at(spot.position_of(name))),
         }
     }
 
@@ -46,7 +46,7 @@ impl<'a> WrittenDescriptor<'a> {
             return read.settings.iter().find(|setting| *setting.name == *name)?.value;
         }
         let (word, expression) = self.lines.iter().find(|(word, _)| word.text == name)?;
-        evaluate(self.spot.model, expression, self.spot.position_of(word.start))
+        self.spot.model.evaluate(expression, self.spot.position_of(word.start))
     }
 
     pub fn settings(&self) -> Cow<'a, Settings> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Excerpt, block_at, in_file, start_of};
+use super::{Excerpt, in_file, start_of};
 use crate::asm::{BlockKind, Role, Statements};
 use crate::model::Block;
 use crate::{FileId, Language, Location, Model};
@@ -22,7 +22,7 @@ impl Document {
     /// The document that holds the start of `wanted`, with every entry that `wanted` touches.
     pub fn covering(excerpt: &Excerpt<'_>, wanted: Location) -> Document {
         let model = excerpt.model;
-        let block = block_at(model, start_of(wanted)).or(model.blocks().first().filter(|_| !is_assembly(model)));
+        let block = model.block_at(start_of(wanted)).or(model.blocks().first().filter(|_| !is_assembly(model)));
         let whole = extent(excerpt, block, wanted);
         let mut parts = vec![whole.clone()];
         for far in

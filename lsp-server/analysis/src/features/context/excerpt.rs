@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use amdhsa_schemas::Format;
 
-use super::{around, block_at, clamp, descriptor_at, in_file, start_of, statement_boundary};
+use super::{around, clamp, in_file, start_of};
 use crate::asm::{BlockKind, Statement, Statements, Token};
 use crate::model::Block;
 use crate::text::Position;
@@ -38,14 +38,14 @@ impl<'a> Excerpt<'a> {
 
     pub fn covering(model: &'a Model, at: Location) -> Excerpt<'a> {
         if !model.language().is_assembly() {
-            let block = block_at(model, start_of(at)).or(model.blocks().first());
+            let block = model.block_at(start_of(at)).or(model.blocks().first());
             return Excerpt { model, at, text: "".into(), block: block.map(kind_of) };
         }
         let edge = |offset: usize| clamp(model, Position { file: at.file, offset });
-        let start = edge(statement_boundary(model, edge(at.start.saturating_sub(REACH))));
+        let start = edge(model.statement_boundary(edge(at.start.saturating_sub(REACH))));
         let at = in_file(at.file, start.offset..edge(at.end.saturating_add(REACH)).offset);
-        let descriptor = || descriptor_at(model, start).map(|_| BlockKind::Descriptor);
-        let block = block_at(model, start).map(kind_of).or_else(descriptor).filter(|_| start.offset > 0);
+        let descriptor = || model.descriptor_at(start).map(|_| BlockKind::Descriptor);
+        let block = model.block_at(start).map(kind_of).or_else(descriptor).filter(|_| start.offset > 0);
         Excerpt { model, at, text: model.sources().slice(at), block }
     }
 

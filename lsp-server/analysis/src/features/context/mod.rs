@@ -14,7 +14,6 @@ pub(super) use excerpt::{Excerpt, Spot};
 pub(super) use mentions::{Mention, mentions, names_symbol};
 pub(super) use place::{Fields, Place, Scalar, Subject, v3_name};
 
-use crate::model::{Block, Descriptor, Kernel};
 use crate::text::{Line, Position};
 use crate::{FileId, Location, Model};
 
@@ -83,36 +82,4 @@ pub(super) fn line_ending(model: &Model, cursor: Position) -> &str {
 
 pub(super) fn is_amdgpu_instruction(head: &str) -> bool {
     head.starts_with("s_") || head.starts_with("v_")
-}
-
-fn in_main_file(position: Position) -> Option<usize> {
-    (position.file == FileId::MAIN).then_some(position.offset)
-}
-
-pub(super) fn block_at(model: &Model, position: Position) -> Option<&Block> {
-    model.block_at(in_main_file(position)?)
-}
-
-pub(super) fn kernel_at(model: &Model, position: Position) -> Option<Kernel<'_>> {
-    model.kernel_at(in_main_file(position)?)
-}
-
-pub(super) fn descriptor_at(model: &Model, position: Position) -> Option<&Descriptor> {
-    model.descriptor_at(in_main_file(position)?)
-}
-
-pub(super) fn descriptor_of_code_at(model: &Model, position: Position) -> Option<&Descriptor> {
-    model.descriptor_of_code_at(in_main_file(position)?)
-}
-
-pub(super) fn is_in_run(model: &Model, position: Position) -> bool {
-    in_main_file(position).is_some_and(|offset| model.is_in_run(offset))
-}
-
-pub(super) fn evaluate(model: &Model, expression: &str, position: Position) -> Option<i64> {
-    model.evaluate(expression, in_main_file(position)?)
-}
-
-fn statement_boundary(model: &Model, position: Position) -> usize {
-    model.sources().line_at(position.file, position.offset).start
 }

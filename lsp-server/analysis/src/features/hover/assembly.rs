@@ -3,7 +3,7 @@
 use crate::FileId;
 use crate::Model;
 use crate::asm::{BlockKind, Role, Token};
-use crate::features::context::{Excerpt, Spot, WrittenDescriptor, evaluate, start_of, touches};
+use crate::features::context::{Excerpt, Spot, WrittenDescriptor, start_of, touches};
 use crate::features::markdown::{self, code, number, page};
 use crate::features::{Hover, kernels, loads, occupancy};
 use crate::model::descriptor::Settings;
@@ -50,7 +50,7 @@ fn of_statement(spot: &Spot<'_>, first: Token<'_>) -> Option<String> {
         Some(BlockKind::KernelCode) => {
             let field = amdhsa_schemas::kernel_code_field(first.text)?;
             let evaluated =
-                evaluate(model, statement.slice(statement.value_after(first)), spot.position_of(first.start));
+                model.evaluate(statement.slice(statement.value_after(first)), spot.position_of(first.start));
             Some(markdown::kernel_code_field(field, model.target().processor) + &value(evaluated))
         }
         _ if first.text.starts_with("s_load_") => loads::explain(model, spot.locate(first.range())),
@@ -111,7 +111,7 @@ fn symbol(spot: &Spot<'_>, word: Token<'_>) -> Option<String> {
     let (model, name) = (spot.model, word.name());
     let symbol = model.symbols().get(name);
     let heading = |kind: &str| format!("**{}** · {kind}", code(name));
-    let value = |position: Position| evaluate(model, word.text, position).map(|value| number(value.into()));
+    let value = |position: Position| model.evaluate(word.text, position).map(|value| number(value.into()));
     let end = Position::in_main(model.sources().len(FileId::MAIN));
     let before = spot.position_of(spot.statement.start.saturating_sub(1));
     let shown = |value: String, when: &str| format!("**{}** = {value}{when}", code(name));

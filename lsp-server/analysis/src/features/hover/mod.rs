@@ -4,13 +4,13 @@ mod assembly;
 mod metadata;
 
 use super::Hover;
-use super::context::{Excerpt, Place, descriptor_at};
+use super::context::{Excerpt, Place};
 use crate::text::Position;
 use crate::{Language, Model};
 
 pub fn hover(model: &Model, position: Position) -> Option<Hover> {
     if model.language() == Language::CodeObject
-        && let Some(descriptor) = descriptor_at(model, position)
+        && let Some(descriptor) = model.descriptor_at(position)
     {
         return assembly::in_decoded_descriptor(model, descriptor, position);
     }

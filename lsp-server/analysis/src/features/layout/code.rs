@@ -31,11 +31,11 @@ pub(super) fn mend(kernel: &Kernel<'_>, plan: &Plan) -> (Vec<TextEdit>, Vec<Note
         );
     };
     let (mut operands, mut notes) = (Vec::new(), Vec::new());
-    let readings = unfollowed::readings_of_loads(model);
     let unit = if model.target().processor.is_some_and(|processor| processor.major() < 8) { DWORD } else { 1 };
     for load in &descriptor.code.loads {
         let (shift, fault) = judge(kernel, plan, load);
-        let is_alone = !load.span.is_expanded() || readings.get(&model.locate(load.span)) == Some(&1);
+        let is_alone =
+            !load.span.is_expanded() || model.encounters(model.locate(load.span).start_position()).nth(1).is_none();
         let written = i128::from(load.written_offset);
         operands.push(Operand {
             subject: "this load",
@@ -56,7 +56,7 @@ pub(super) fn mend(kernel: &Kernel<'_>, plan: &Plan) -> (Vec<TextEdit>, Vec<Note
     notes.extend(failures.into_iter().map(|(operand, message)| note(model, operand.statement, message)));
     notes.extend(preload(kernel, descriptor, plan));
     if has_moves {
-        notes.extend(unfollowed::notes(model, descriptor, plan, &readings));
+        notes.extend(unfollowed::notes(model, descriptor, plan));
     }
 
     (edits, notes)

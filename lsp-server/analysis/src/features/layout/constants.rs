@@ -98,7 +98,7 @@ impl<'a> Constants<'a> {
             let first = base_of(self.model.sources().text(operand.span));
             let chain = std::iter::successors(first, |name| base_of(self.definition(name)?.1)).take(limits::NESTING);
             for name in chain {
-                let old = self.model.evaluate(name, time).map(i128::from);
+                let old = self.model.evaluate(name, crate::Position::in_main(time)).map(i128::from);
                 let new = old.and_then(|old| Some(old + shift_at(operand.origin + old * operand.unit)? / operand.unit));
                 if let Some(new) = new {
                     wishes.entry(name).or_insert(new);
@@ -144,7 +144,11 @@ impl<'a> Constants<'a> {
             self.new_values.insert(name, new);
         }
         for (name, wish) in wishes {
-            let old = || self.model.evaluate(name, self.model.sources().len(FileId::MAIN)).map(i128::from);
+            let old = || {
+                self.model
+                    .evaluate(name, crate::Position::in_main(self.model.sources().len(FileId::MAIN)))
+                    .map(i128::from)
+            };
             if self.new_values.get(name).copied().or_else(old) != Some(*wish) {
                 self.held.extend(self.obstacle(name, &mut 0).map(|at| (*name, at)));
             }
@@ -218,7 +222,7 @@ impl<'a> Constants<'a> {
             substituted.extend([expression.get(copied..range.start)?, &format!("({value})")]);
             copied = range.end;
         }
-        self.model.evaluate(&(substituted + expression.get(copied..)?), time).map(i128::from)
+        self.model.evaluate(&(substituted + expression.get(copied..)?), crate::Position::in_main(time)).map(i128::from)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Code that may read arguments in a way that cannot be followed, and so is left to a person.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::Note;
 use super::code::note;
@@ -8,40 +8,22 @@ use super::plan::Plan;
 use crate::features::context::{Excerpt, in_main, whole_file};
 use crate::features::kernels;
 use crate::model::Descriptor;
-use crate::model::expand::code::Op;
 use crate::{FileId, Location, Model};
 
-pub(super) fn notes(
-    model: &Model,
-    descriptor: &Descriptor,
-    plan: &Plan,
-    readings: &BTreeMap<Location, usize>,
-) -> Vec<Note> {
+pub(super) fn notes(model: &Model, descriptor: &Descriptor, plan: &Plan) -> Vec<Note> {
     let code = &descriptor.code;
     let unresolved = code
         .unresolved_loads
         .iter()
         .map(|span| note(model, *span, "this load has an offset that is not a known number".into()));
-    let skipped = skipped_loads(model, descriptor, readings).into_iter();
+    let skipped = skipped_loads(model, descriptor).into_iter();
     let skipped = skipped.map(|at| Note {
         at: Some(at),
         message: "this load is not assembled with the present symbols, so it was left alone".into(),
     });
 
     let first_moved = plan.moves.iter().find(|moved| moved.shift != 0).map_or(0, |moved| moved.old.start);
-    let chunks = model.assembly().code.chunks.get(code.chunks.start as usize..code.chunks.end as usize);
-    let pointer = descriptor.resolved.kernarg_pointer();
-    let main = model.sources().mapped(FileId::MAIN, Default::default());
-    let mut ops =
-        chunks.unwrap_or_default().iter().flat_map(|chunk| model.assembly().ops_of(chunk, &main).0.into_owned());
-    let advanced = ops.find_map(|op| match &op {
-        Op::Copy { from, add, .. }
-            if Some(u64::from(*from)) == pointer && *add != 0 && i128::from(*add) >= first_moved =>
-        {
-            Some(*add)
-        }
-        _ => None,
-    });
+    let advanced = code.pointer_advances.iter().find(|add| i128::from(**add) >= first_moved);
     let is_preloaded = descriptor.resolved.is_on("user_sgpr_kernarg_preload_length") == Some(true);
     let general = [
         advanced.map(|add| {
@@ -56,7 +38,7 @@ pub(super) fn notes(
 }
 
 /// The scalar loads under the kernel's label that the assembler never meets, and that look like those of arguments.
-fn skipped_loads(model: &Model, descriptor: &Descriptor, readings: &BTreeMap<Location, usize>) -> Vec<Location> {
+fn skipped_loads(model: &Model, descriptor: &Descriptor) -> Vec<Location> {
     let Some(label) = kernels::label_of(model, &descriptor.name).filter(|at| at.file == FileId::MAIN) else {
         return Vec::new();
     };
@@ -75,20 +57,8 @@ fn skipped_loads(model: &Model, descriptor: &Descriptor, readings: &BTreeMap<Loc
         let line = model.sources().line_at(FileId::MAIN, statement.operand_range().start);
         let is_load = statement.head().is_some_and(|head| head.text.starts_with("s_load_"))
             && base_of(line.text).is_some_and(|base| bases.contains(&base));
-        let is_met = model.is_in_run(line.start)
-            || readings.range(in_main(line.start..0)..in_main(line.end()..0)).next().is_some();
+        let is_met = model.encounters(crate::Position::in_main(line.start + line.indent())).next().is_some();
         skipped.extend((is_load && !is_met).then_some(in_main(line.start..line.end())));
     }
     skipped
-}
-
-/// How often the assembler meets each scalar load that is written. Those in plain runs, met once, may be left out.
-pub(super) fn readings_of_loads(model: &Model) -> BTreeMap<Location, usize> {
-    let mut readings = BTreeMap::new();
-    for op in model.assembly().code.chunks.iter().flat_map(|chunk| &chunk.ops) {
-        if let Op::Load(load) = op {
-            *readings.entry(model.locate(load.span)).or_default() += 1;
-        }
-    }
-    readings
 }

@@ -23,7 +23,7 @@ fn check(model: &Model, descriptor: &Descriptor, report: &mut Report) {
         return;
     }
     let sources = model.sources();
-    for setting in &descriptor.settings {
+    for setting in descriptor.settings.iter() {
         let first = setting.directive().and_then(|directive| descriptor.setting(directive.short_name()));
         let Some(first) = first.filter(|first| !std::ptr::eq(*first, setting)) else { continue };
         let finding = report.at(setting.name_span, format!("this descriptor already has `{}`", setting.name));

@@ -29,7 +29,7 @@ fn check(model: &Model, descriptor: &Descriptor, report: &mut Report) {
     {
         return;
     }
-    for setting in &descriptor.settings {
+    for setting in descriptor.settings.iter() {
         match setting.directive() {
             None => report_misspelt(model, descriptor, setting, report),
             Some(directive) if directive.since_llvm > llvm => {

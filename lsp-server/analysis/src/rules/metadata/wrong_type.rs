@@ -154,7 +154,10 @@ fn diagnose_integer(verifier: Verifier<'_>, key: &Key, node: Node<'_>, text: &st
             let model = verifier.model;
             let begin = model.locate(verifier.block.begin?);
             let is_in_place = begin.file == FileId::MAIN && !node.written_span().is_expanded();
-            let meant = model.evaluate(text, begin.start).filter(|_| is_in_place).map(|value| i128::from(value).into());
+            let meant = model
+                .evaluate(text, begin.start_position())
+                .filter(|_| is_in_place)
+                .map(|value| i128::from(value).into());
             let is_symbolic = meant.is_some()
                 || model.symbols().get(text).is_some()
                 || text.contains(['+', '*', '(', '<', '>', '%', '/', '|', '&', '_']);

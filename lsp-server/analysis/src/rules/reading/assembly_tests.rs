@@ -17,7 +17,7 @@ fn analyse(name: &str, text: &str) -> Analysis {
 /// The value of `x` at the end.
 fn x_in(name: &str, text: &str) -> Option<i64> {
     let text = format!("{text}\n{TARGET}");
-    analyse(name, &text).evaluate("x", text.len())
+    analyse(name, &text).evaluate("x", crate::Position::in_main(text.len()))
 }
 
 fn x(text: &str) -> Option<i64> {
@@ -82,7 +82,7 @@ fn symbols_have_a_time() {
     assert_eq!(x("y = 1\nx = y\ny = 2"), Some(1));
     assert_eq!(x("x = y + 1\ny = 2"), Some(3));
     let text = format!("x = 1\ns_nop x\nx = 2\n{TARGET}");
-    assert_eq!(analyse("k.s", &text).evaluate("x", 8), Some(1));
+    assert_eq!(analyse("k.s", &text).evaluate("x", crate::Position::in_main(8)), Some(1));
 }
 
 #[test]

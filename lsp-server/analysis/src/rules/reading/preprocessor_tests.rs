@@ -15,7 +15,7 @@ fn analyse(text: &str) -> Analysis {
 /// The value of `x` at the end.
 fn x(text: &str) -> Option<i64> {
     let text = format!("{text}\n{TARGET}");
-    analyse(&text).evaluate("x", text.len())
+    analyse(&text).evaluate("x", crate::Position::in_main(text.len()))
 }
 
 #[track_caller]

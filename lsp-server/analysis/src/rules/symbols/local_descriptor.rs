@@ -39,7 +39,7 @@ fn check(model: &Model, descriptor: &Descriptor, report: &mut Report) {
     let is_bare = name.bytes().all(crate::asm::is_word_byte);
     let edit = label.into_iter().chain([descriptor.span]).find_map(|first_word| {
         let is_above = first_word.expansion() == descriptor.span.expansion()
-            && first_word.range().start <= descriptor.span.range().start;
+            && model.locate(first_word).start <= model.locate(descriptor.span).start;
         Editor::new(model).add_statement_above(first_word, &written).filter(|_| is_above && is_bare)
     });
     finding.fix(format!("Add {}", quoted(&written)), edit);

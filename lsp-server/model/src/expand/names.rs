@@ -1,0 +1,73 @@
+//! Which names a part of the file depends on. They are kept as hashes: a chance match costs only some work.
+
+use std::cell::{Cell, RefCell};
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NameKey(u32);
+
+impl NameKey {
+    pub fn of(name: &str) -> NameKey {
+        NameKey(FxBuildHasher.hash_one(name) as u32)
+    }
+
+    fn bit(self) -> u64 {
+        1 << (self.0 % 64)
+    }
+}
+
+/// Notes what is looked up through a shared reference to the tables.
+#[derive(Debug, Default)]
+pub struct Reads {
+    names: RefCell<FxHashSet<NameKey>>,
+    /// Whether a value has needed the processor while that was unknown.
+    pub(super) missed_processor: Cell<bool>,
+}
+
+impl Reads {
+    #[inline]
+    pub fn note(&self, name: NameKey) {
+        self.names.borrow_mut().insert(name);
+    }
+
+    pub fn take(&self) -> Names {
+        self.names.borrow_mut().drain().collect()
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Names {
+    /// A bit for each name, which rules out most sets without a look at their memory.
+    bits: u64,
+    sorted: Option<Arc<[NameKey]>>,
+}
+
+impl Names {
+    pub fn is_empty(&self) -> bool {
+        self.bits == 0
+    }
+
+    pub fn contains(&self, name: NameKey) -> bool {
+        self.bits & name.bit() != 0 && self.keys().binary_search(&name).is_ok()
+    }
+
+    pub fn meets(&self, few: &Names) -> bool {
+        self.bits & few.bits != 0 && few.keys().iter().any(|name| self.contains(*name))
+    }
+
+    pub(super) fn keys(&self) -> &[NameKey] {
+        self.sorted.as_deref().unwrap_or_default()
+    }
+}
+
+impl FromIterator<NameKey> for Names {
+    fn from_iter<I: IntoIterator<Item = NameKey>>(names: I) -> Names {
+        let mut names: Vec<_> = names.into_iter().collect();
+        names.sort_unstable();
+        let bits = names.iter().fold(0, |bits, name| bits | name.bit());
+        Names { bits, sorted: (bits != 0).then(|| names.into()) }
+    }
+}
