@@ -12,9 +12,10 @@ use std::error::Error;
 use std::path::PathBuf;
 use std::{env, fs};
 
-const TABLES: [&str; 9] = [
+const TABLES: [&str; 10] = [
     "descriptions",
     "descriptor",
+    "generic",
     "kernel-code",
     "matrices",
     "metadata",

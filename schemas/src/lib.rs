@@ -12,6 +12,7 @@ macro_rules! table {
 
 pub mod descriptions;
 mod descriptor;
+pub mod generic;
 pub mod instructions;
 mod json_schema;
 mod kernel_code;

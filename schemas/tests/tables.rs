@@ -149,3 +149,16 @@ fn reserved_sgprs_take_the_room_of_those_before_them() {
     assert_eq!(reserved("gfx942"), [6, 6, 6, 6]);
     assert_eq!(reserved("gfx1100"), [0, 2, 0, 0]);
 }
+
+#[test]
+fn every_generic_directive_is_found_by_each_of_its_names_and_described() {
+    for directive in amdhsa_schemas::generic::generic_directives() {
+        for name in &directive.names {
+            assert!(std::ptr::eq(amdhsa_schemas::generic::generic_directive(name).unwrap(), directive), "{name}");
+            assert_eq!(directive.doc.is_empty(), amdhsa_schemas::top_level_directive(name).is_some(), "{name}");
+        }
+        assert!(directive.optional <= directive.operands.len());
+    }
+    let fill = amdhsa_schemas::generic::generic_directive(".FILL").unwrap();
+    assert_eq!(fill.signature(".fill"), ".fill COUNT[, BYTES[, VALUE]]");
+}

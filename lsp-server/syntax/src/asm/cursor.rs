@@ -110,14 +110,30 @@ impl<'a> Cursor<'a> {
 
     /// Takes a word or a string after any blanks, and returns where its text lies.
     pub fn name(&mut self) -> Range<usize> {
+        let name = self.symbol();
+        if name.is_empty() || name.end < self.at {
+            return name;
+        }
+        while matches!(self.byte(), Some(b'@' | b'?')) {
+            self.at += 1;
+            self.skip_word();
+        }
+        name.start..self.at
+    }
+
+    /// As [`Cursor::name`], but as in an expression, where `@` starts a relocation.
+    #[inline]
+    pub fn symbol(&mut self) -> Range<usize> {
         self.skip_blanks();
         let start = self.at;
         if self.byte() == Some(b'"') {
             let closed = self.skip_hidden();
             return start + 1..self.at - usize::from(closed);
         }
-        while !self.word().is_empty() && self.byte() == Some(b'@') {
+        self.skip_word();
+        while self.byte() == Some(b'?') && self.at > start {
             self.at += 1;
+            self.skip_word();
         }
         start..self.at
     }

@@ -27,6 +27,11 @@ pub enum ExpressionError {
 
 pub const FIRST_LLVM_WITH_FUNCTIONS: u8 = 19;
 
+/// What may follow `@`. Up to this LLVM, those of other processors may too.
+const RELOCATIONS: [&str; 9] =
+    ["abs32@lo", "abs32@hi", "abs64", "rel32@lo", "rel32@hi", "rel64", "gotpcrel", "gotpcrel32@lo", "gotpcrel32@hi"];
+const LAST_LLVM_WITH_ALL_RELOCATIONS: u8 = 20;
+
 impl ExpressionError {
     pub fn report(&self, source: &MappedText, report: &mut Faults) {
         let token = |start: usize| start..start + Cursor::new(&source.text, start).word().len();
@@ -51,7 +56,26 @@ pub fn too_deep() -> String {
 
 /// Reads as much as forms an expression, and leaves the cursor at its end.
 pub fn parse(cursor: &mut Cursor<'_>, scope: &dyn Scope) -> Result<Term, ExpressionError> {
-    Parser { cursor, scope, depth: 0 }.binary(1)
+    Parser { cursor, scope, depth: 0, notes: None }.binary(1)
+}
+
+/// What an expression holds that its value does not show.
+#[derive(Debug, Default)]
+pub struct Notes {
+    /// The symbols that nothing has set so far.
+    pub unset: Vec<Range<usize>>,
+    /// The operator of the first such division.
+    pub division_by_zero: Option<usize>,
+    /// The `@` of a relocation.
+    pub relocation: Option<usize>,
+}
+
+pub fn parse_with_notes(
+    cursor: &mut Cursor<'_>,
+    scope: &dyn Scope,
+    notes: &mut Notes,
+) -> Result<Term, ExpressionError> {
+    Parser { cursor, scope, depth: 0, notes: Some(notes) }.binary(1)
 }
 
 /// The value of the expression at the cursor, if it is well formed and known now.
@@ -63,6 +87,7 @@ struct Parser<'a, 'text> {
     cursor: &'a mut Cursor<'text>,
     scope: &'a dyn Scope,
     depth: usize,
+    notes: Option<&'a mut Notes>,
 }
 
 impl Parser<'_, '_> {
@@ -71,20 +96,50 @@ impl Parser<'_, '_> {
         loop {
             let end = self.cursor.at;
             self.cursor.skip_blanks();
+            if self.cursor.byte() == Some(b'@') {
+                left = self.relocation()?;
+                continue;
+            }
             let Some((operator, length, precedence)) =
                 self.operator().filter(|(.., precedence)| *precedence >= least_precedence)
             else {
                 self.cursor.at = end;
                 return Ok(left);
             };
+            let at = self.cursor.at;
             self.cursor.at += length;
             let right = self.binary(precedence + 1)?;
+            if let (Operator::Divide | Operator::Remainder, Term::Known(0), Some(notes)) =
+                (operator, &right, &mut self.notes)
+            {
+                notes.division_by_zero.get_or_insert(at);
+            }
             left = match (&left, &right) {
                 (Term::Known(left), Term::Known(right)) => {
                     operator.binary(*left, *right).map_or(Term::Unknown, Term::Known)
                 }
                 _ => self.apply(operator, &[left, right]),
             };
+        }
+    }
+
+    /// The cursor is at the `@`.
+    #[cold]
+    fn relocation(&mut self) -> Result<Term, ExpressionError> {
+        let at = self.cursor.at;
+        self.cursor.at += 1;
+        let name = self.cursor.name();
+        let name = self.cursor.slice(&name);
+        let is_known = RELOCATIONS.iter().any(|known| known.eq_ignore_ascii_case(name))
+            || name.contains(UNKNOWN)
+            || (!name.is_empty() && self.scope.llvm() <= LAST_LLVM_WITH_ALL_RELOCATIONS);
+        if let Some(notes) = &mut self.notes {
+            notes.relocation = Some(at);
+        }
+        if is_known {
+            Ok(Term::Unknown)
+        } else {
+            Err(ExpressionError::Expected("a relocation such as `abs32@lo`", at + 1))
         }
     }
 
@@ -130,13 +185,20 @@ impl Parser<'_, '_> {
                 let word = self.cursor.word();
                 number(word).ok_or(ExpressionError::Expected("a number", start))
             }
-            Some(byte @ (b'(' | b'+' | b'-' | b'~' | b'!')) => self.nested(|parser| parser.prefixed(byte)),
+            Some(b'.')
+                if self.cursor.rest().get(1).is_some_and(u8::is_ascii_digit) && is_float({ *self.cursor }.word()) =>
+            {
+                self.cursor.skip_word();
+                Ok(Term::Unknown)
+            }
+            Some(byte @ (b'(' | b'[' | b'+' | b'-' | b'~' | b'!')) => self.nested(|parser| parser.prefixed(byte)),
             Some(b'\'') => {
                 self.cursor.skip_hidden();
-                Ok(match self.cursor.since(start).as_bytes() {
-                    [_, character, b'\''] => Term::Known(i64::from(*character)),
-                    _ => Term::Unknown,
-                })
+                match self.cursor.since(start).as_bytes() {
+                    [_, character, b'\''] => Ok(Term::Known(i64::from(*character))),
+                    [_, b'\\', _, b'\''] => Ok(Term::Unknown),
+                    _ => Err(ExpressionError::Expected("one character between apostrophes", start)),
+                }
             }
             _ => self.symbol_or_call(),
         }
@@ -159,6 +221,14 @@ impl Parser<'_, '_> {
     fn prefixed(&mut self, prefix: u8) -> Result<Term, ExpressionError> {
         let operator = match prefix {
             b'(' => return self.binary(1).and_then(|term| self.close(term)),
+            b'[' => {
+                let term = self.binary(1)?;
+                return if self.cursor.eat(b']') {
+                    Ok(term)
+                } else {
+                    Err(ExpressionError::Expected("`]`", self.cursor.at))
+                };
+            }
             b'+' => return self.operand(),
             b'-' => Operator::Negate,
             b'~' => Operator::Complement,
@@ -173,9 +243,9 @@ impl Parser<'_, '_> {
     }
 
     fn symbol_or_call(&mut self) -> Result<Term, ExpressionError> {
-        let range = self.cursor.name();
+        let range = self.cursor.symbol();
         let name = self.cursor.slice(&range);
-        if name.is_empty() {
+        if name.is_empty() || name == "$" {
             return Err(ExpressionError::Expected("a value", range.start));
         }
         let mut ahead = *self.cursor;
@@ -189,9 +259,16 @@ impl Parser<'_, '_> {
             *self.cursor = ahead;
             return self.nested(|parser| parser.call(function));
         }
-        let is_unknown =
-            name == "." || (name.bytes().any(|byte| byte == b'@' || !byte.is_ascii()) && name.contains(['@', UNKNOWN]));
-        Ok(if is_unknown { Term::Unknown } else { self.scope.value(name) })
+        if name == "." || (!name.is_ascii() && name.contains(UNKNOWN)) {
+            return Ok(Term::Unknown);
+        }
+        let term = self.scope.value(name);
+        if let (Term::Missing(missing), Some(notes)) = (&term, &mut self.notes)
+            && **missing == *name
+        {
+            notes.unset.push(range);
+        }
+        Ok(term)
     }
 
     fn call(&mut self, function: Operator) -> Result<Term, ExpressionError> {
@@ -213,5 +290,18 @@ fn number(word: &str) -> Option<Term> {
         return Some(Term::Known(value));
     }
     let is_label = word.strip_suffix(['f', 'b']).is_some_and(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()));
-    (is_label || word.contains(['.', 'e', 'E', UNKNOWN])).then_some(Term::Unknown)
+    (is_label || is_float(word) || word.contains(UNKNOWN)).then_some(Term::Unknown)
+}
+
+/// The sign of an exponent ends a word, so `1e` counts.
+fn is_float(word: &str) -> bool {
+    let (digits, radix, marks) = match word.strip_prefix("0x").or(word.strip_prefix("0X")) {
+        Some(digits) => (digits, 16, ['p', 'P']),
+        None => (word, 10, ['e', 'E']),
+    };
+    let (mantissa, exponent) = digits.split_once(marks).unwrap_or((digits, ""));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    whole.len() < digits.len()
+        && whole.chars().chain(fraction.chars()).all(|digit| digit.is_digit(radix))
+        && exponent.bytes().all(|digit| digit.is_ascii_digit())
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use amdhsa_schemas::generic::{Action, action_of};
 use amdhsa_schemas::{Format, top_level_directive};
 
 use super::token::{Role, Token};
@@ -143,20 +144,22 @@ impl<'a> Statement<'a> {
 
     pub fn nesting(&self) -> Option<Nesting> {
         Some(match &*self.directive()? {
-            ".macro" => Nesting::Opens(Construct::Macro),
-            ".endm" | ".endmacro" => Nesting::Closes(Construct::Macro),
-            ".rept" | ".rep" | ".irp" | ".irpc" => Nesting::Opens(Construct::Repetition),
-            ".endr" => Nesting::Closes(Construct::Repetition),
-            ".else" | ".elseif" => Nesting::Continues(Construct::Condition),
-            ".endif" => Nesting::Closes(Construct::Condition),
             "#else" => Nesting::Continues(Construct::PreprocessorCondition),
             "#endif" => Nesting::Closes(Construct::PreprocessorCondition),
-            name if name.starts_with(".if") => Nesting::Opens(Construct::Condition),
             name if name.starts_with("#if") => Nesting::Opens(Construct::PreprocessorCondition),
             name if name.starts_with("#elif") => Nesting::Continues(Construct::PreprocessorCondition),
             name if name.starts_with(".end_amd") => Nesting::Closes(Construct::Block),
             name if BlockKind::opened_by(name).is_some() => Nesting::Opens(Construct::Block),
-            _ => return None,
+            name => match action_of(name) {
+                Action::Macro => Nesting::Opens(Construct::Macro),
+                Action::EndMacro => Nesting::Closes(Construct::Macro),
+                Action::EndRepeat => Nesting::Closes(Construct::Repetition),
+                Action::If(_) => Nesting::Opens(Construct::Condition),
+                Action::Else | Action::ElseIf => Nesting::Continues(Construct::Condition),
+                Action::EndIf => Nesting::Closes(Construct::Condition),
+                action if action.opens_repetition() => Nesting::Opens(Construct::Repetition),
+                _ => return None,
+            },
         })
     }
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use amdhsa_schemas::generic::{Action, action_of};
+
 use super::scalar::Tag;
 use super::scanner::{Token, TokenKind};
 use crate::fault::{Fault, FaultKind, Faults, TextEdit};
@@ -178,9 +180,12 @@ fn unexpected(kind: TokenKind, found: &str, text: &str, at: usize) -> String {
 /// Names the likely cause of text that stands where a key should.
 pub fn stray_text(found: &str) -> String {
     let word = found.split_whitespace().next().unwrap_or_default();
-    let is_directive = word.starts_with(".if")
-        || matches!(word, ".else" | ".elseif" | ".endif" | ".include" | ".set" | ".rept" | ".endr");
-    if is_directive {
+    // Others, such as `.size`, are likelier a key that lacks its colon.
+    let action = action_of(word);
+    if action.is_conditional()
+        || action.opens_repetition()
+        || matches!(action, Action::EndRepeat | Action::Include | Action::Assign)
+    {
         format!("the assembler does not act on {} inside a metadata block", quoted(word))
     } else if word.starts_with("/*") {
         "a `/* */` comment is removed only after leading spaces; here it is read as YAML".into()

@@ -3,6 +3,9 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use amdhsa_schemas::generic::{Action, action_of, generic_directive};
+use amdhsa_schemas::top_level_directive;
+
 use crate::asm::cursor::{Cursor, is_word_byte};
 use crate::asm::statement::{BlockKind, Statement, bounds_block, plain_directive};
 use crate::asm::token::{Role, Token};
@@ -204,18 +207,19 @@ impl<'a> Lexer<'a> {
         let (is_first, previous) = (self.operands == 0, self.previous.map_or("", |token| token.text));
         let mut next = after;
         next.skip_blanks();
+        let action = action_of(&self.directive);
         match &*self.directive {
-            ".macro" | ".purgem" if is_first => Role::MacroName,
-            ".macro" if previous == ":" => Role::Keyword,
-            ".macro" if !self.is_in_value() => Role::Parameter,
-            ".irp" | ".irpc" if is_first => Role::Parameter,
-            ".set" | ".equ" | ".equiv" | ".comm" | ".common" | ".lcomm" | ".amdgpu_lds" if is_first => Role::Assigned,
+            _ if is_first && matches!(action, Action::Macro | Action::PurgeMacro) => Role::MacroName,
+            _ if action == Action::Macro && previous == ":" => Role::Keyword,
+            _ if action == Action::Macro && !self.is_in_value() => Role::Parameter,
+            _ if is_first && matches!(action, Action::ForEachValue | Action::ForEachCharacter) => Role::Parameter,
+            _ if is_first && action.defines_symbol() => Role::Assigned,
             "#define" if is_first => Role::Defined,
             "#define" if self.in_parameter_list => Role::Parameter,
             "#define" if previous == "#" || next.rest().starts_with(b"##") => Role::Fragment,
             "#if" | "#elif" if text == "defined" => Role::Keyword,
             directive if text.starts_with('"') && takes_text(directive) => Role::String,
-            ".section" | ".pushsection" if is_first => Role::Keyword,
+            _ if is_first && matches!(action, Action::Section | Action::PushSection) => Role::Keyword,
             _ if matches!(text.as_bytes(), [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..]) => Role::Number,
             _ if previous == "@" || next.at_assignment() => Role::Keyword,
             // In `#if`, a colon is half of `?:`.
@@ -248,24 +252,8 @@ fn skip_part(cursor: &mut Cursor<'_>) -> Option<Role> {
 
 /// Whether the strings of a directive are data. Any other string is a symbol's name in quotes.
 fn takes_text(directive: &str) -> bool {
-    const STARTS: [&str; 17] = [
-        ".asci",
-        ".string",
-        ".file",
-        ".ident",
-        ".error",
-        ".warning",
-        ".print",
-        ".abort",
-        ".inc",
-        "#include",
-        ".section",
-        ".pushsection",
-        ".ifeqs",
-        ".ifnes",
-        ".amdgcn_target",
-        ".amd_amdgpu_isa",
-        ".hsa_code_object_isa",
-    ];
-    STARTS.iter().any(|start| directive.starts_with(start))
+    let Some(generic) = generic_directive(directive) else {
+        return directive == "#include" || top_level_directive(directive).is_some_and(|it| it.operands.contains('"'));
+    };
+    generic.action == Action::Fail || generic.operands.iter().any(|(label, _)| label.contains('"'))
 }
