@@ -4,6 +4,6 @@
   entry: amdhsa-lsp check --quiet
   # The repository is a virtual workspace, which pre-commit's Rust support cannot install.
   language: system
-  files: \.(s|S|asm|inc|gcn|co|hsaco|ya?ml)$
+  files: \.(s|S|asm|inc|gcn|amdgcn|co|hsaco|ya?ml)$
   # One run sees every file, so a fault in a shared include is shown once.
   require_serial: true

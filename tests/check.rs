@@ -57,12 +57,12 @@ fn a_named_file_without_metadata_says_so() {
 #[test]
 fn a_folder_is_walked_by_name_without_what_git_ignores() {
     let project = Project::new();
-    for name in ["z.s", "a/b.S", "a/a.asm", "m é.gcn", "build/k.s", ".hidden/k.s", "notes.txt"] {
+    for name in ["z.s", "a/b.S", "a/a.asm", "m é.gcn", "t.amdgcn", "build/k.s", ".hidden/k.s", "notes.txt"] {
         project.write(name, misspelt());
     }
     project.write(".gitignore", "build/\n");
     project.write("other.yaml", "jobs: [unclosed\n");
-    assert_eq!(files(&project.check(&[])), ["a/a.asm", "a/b.S", "m é.gcn", "z.s"]);
+    assert_eq!(files(&project.check(&[])), ["a/a.asm", "a/b.S", "m é.gcn", "t.amdgcn", "z.s"]);
     assert_eq!(files(&project.check(&["z.s", "build/k.s", "a", "./a/b.S"])), ["z.s", "build/k.s", "a/a.asm", "a/b.S"]);
 }
 
@@ -121,6 +121,32 @@ fn a_file_saved_as_utf16_does_not_pass_in_silence() {
     let output = project.run(&["check", "k.s"]);
     assert_ne!(output.status, 0);
     assert!((output.stdout + &output.stderr).contains("UTF-16"));
+}
+
+#[test]
+fn only_utf16_is_called_so_and_other_yaml_passes() {
+    let project = Project::new();
+    project.write("coff.obj", b"\x64\xaa\x03\0\0\0\0\0\x8c\x01\0\0\x09\0\0\0");
+    for command in ["check", "inspect"] {
+        let output = project.run(&[command, "coff.obj"]);
+        assert!(
+            output.status == 2 && output.stderr.contains("neither text") && !output.stderr.contains("UTF-16"),
+            "{output:?}"
+        );
+    }
+    project.write("other.yaml", b"\xff\xfea\0:\0 \x001\0");
+    let output = project.run(&["check", "--quiet", "other.yaml"]);
+    assert_eq!((output.status, output.stderr.as_str()), (0, ""));
+}
+
+#[test]
+fn a_rule_takes_its_level_from_the_flag() {
+    let project = Project::new();
+    project.write(".amdhsa-lsp.yaml", "rules: { unknown-value: off }\n");
+    project.write("k.s", misspelt());
+    assert_eq!(project.check(&["--rule", "unknown-value=hint"])[0]["severity"], "hint");
+    let output = project.run(&["check", "--rule", "unknown-valu=off"]);
+    assert!(output.status == 2 && output.stderr.contains("did you mean `unknown-value`?"), "{output:?}");
 }
 
 #[test]

@@ -1,8 +1,8 @@
-//! The four forms of `check`'s output.
+//! The forms of `check`'s output.
 
 use serde_json::{Value, json};
 
-use crate::support::{KERNEL, Project, kernel_with};
+use crate::support::{KERNEL, PROGRAM, Project, finish, kernel_with};
 
 fn output(name: &str, text: &str, format: &str) -> String {
     let project = Project::new();
@@ -46,6 +46,8 @@ fn json_is_one_array() {
     let expected = json!([{
         "file": "k.s", "line": 54, "column": 22, "end_line": 54, "end_column": 29,
         "severity": "error", "rule": "unknown-value", "message": null, "related": [], "fixes": null,
+        // Stored in baselines, so it must never change.
+        "fingerprint": "dfaac27db609459b:1",
     }]);
     assert_eq!(entries, expected);
 }
@@ -85,4 +87,50 @@ fn a_github_annotation_is_one_escaped_line() {
     let properties = "::warning title=arg-overlap,file=a%2Cb%25.s,line=52,endLine=52,col=18,endColumn=19::";
     assert!(shown.starts_with(properties) && shown.contains("50%25") && shown.contains("%0A"), "{shown}");
     assert_eq!(shown.lines().count(), 1, "{shown}");
+}
+
+#[test]
+fn a_github_annotation_starts_at_the_workspace() {
+    let project = Project::new();
+    project.write("kernels/k.s", misspelt());
+    let mut command = project.command(PROGRAM);
+    command.current_dir(project.path("kernels")).env("GITHUB_WORKSPACE", project.path(""));
+    let shown = finish(command.args(["check", "--format", "github"]), b"").stdout;
+    assert!(shown.starts_with("::error title=unknown-value,file=kernels/k.s,line=54,"), "{shown}");
+}
+
+#[test]
+fn sarif_doubles_braces_and_gives_a_binary_a_region() {
+    let first = |name, text| {
+        serde_json::from_str::<Value>(&output(name, text, "sarif")).unwrap()["runs"][0]["results"][0].take()
+    };
+    let unclosed = ".amdgpu_metadata\namdhsa.version: [1, 0]\namdhsa.kernels: [ { .name: k ]\n.end_amdgpu_metadata\n";
+    let message = first("k.s", unclosed)["message"]["text"].take();
+    let message = message.as_str().unwrap();
+    assert!(
+        message.contains(['{', '}']) && !message.replace("{{", "").replace("}}", "").contains(['{', '}']),
+        "{message}"
+    );
+    let region = first("k.co", "__CLANG_OFFLOAD_BUNDLE__\x01")["locations"][0]["physicalLocation"]["region"].take();
+    assert_eq!([&region["startLine"], &region["byteOffset"]], [1, 0]);
+}
+
+#[test]
+fn concise_output_and_statistics_are_one_line_each() {
+    let project = Project::new();
+    project.write("a.s", overlapping());
+    project.write("b.s", misspelt());
+    project.write("c.s", misspelt());
+    let shown = project.run(&["check", "b.s", "--format", "concise"]).stdout;
+    assert!(
+        shown.starts_with("b.s:54:22: error: unknown value `by_valu`") && shown.ends_with(" [unknown-value]\n"),
+        "{shown}"
+    );
+    assert_eq!(shown.lines().count(), 1);
+
+    let counts = "2  error    unknown-value\n1  warning  arg-overlap\n";
+    let output = project.run(&["check", "--statistics"]);
+    assert!(output.status == 1 && output.stdout.starts_with(&format!("{counts}Checked 3 files")), "{output:?}");
+    let output = project.run(&["check", "--statistics", "--format", "json"]);
+    assert!(output.stderr.starts_with(counts) && output.stdout.starts_with('['), "{output:?}");
 }

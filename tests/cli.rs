@@ -87,3 +87,37 @@ fn a_closed_pipe_ends_the_output_quietly_and_keeps_the_status() {
         assert!(!String::from_utf8_lossy(&output.stderr).contains("pipe"), "{output:?}");
     }
 }
+
+#[test]
+fn an_output_never_replaces_an_input() {
+    let project = Project::new();
+    let files = [("k.s", ".include \"sub/body.inc\"\n"), ("sub/body.inc", KERNEL), (".amdhsa-lsp.yaml", "llvm: 22\n")];
+    for (name, text) in files {
+        project.write(name, text);
+    }
+    std::fs::hard_link(project.path("k.s"), project.path("twin")).unwrap();
+    for output in ["k.s", "sub/../k.s", "twin", "./sub/body.inc", ".amdhsa-lsp.yaml"] {
+        let refusal = project.run(&["convert", "k.s", "--to", "asm", "-o", output]);
+        assert!(refusal.status == 2 && refusal.stderr.contains("is an input of this command"), "{refusal:?}");
+    }
+    let mut redirected = project.command(PROGRAM);
+    redirected.args(["convert", "-", "--to", "asm", "-o", "sub/body.inc"]);
+    let source = std::fs::File::open(project.path("sub/body.inc")).unwrap();
+    assert_eq!(redirected.stdin(source).output().unwrap().status.code(), Some(2));
+    assert!(files.iter().all(|(name, text)| project.read(name) == *text));
+}
+
+#[test]
+fn convert_changes_no_character_of_a_string() {
+    let project = Project::new();
+    let convert = |string: &[u8]| {
+        let start = br#"{ "amdhsa.version": [1, 2], "amdhsa.kernels": [], "amdhsa.printf": ["1:0:"#;
+        project.write("k.json", [start.as_slice(), string, br#""] }"#].concat());
+        project.run(&["convert", "k.json", "--to", "json"])
+    };
+    assert!(convert(br"\ud83d\ude80").stdout.contains("\"1:0:🚀\""));
+    for broken in [br"\ud83d!".as_slice(), b"caf\xe9"] {
+        let refusal = convert(broken);
+        assert!(refusal.status == 2 && refusal.stderr.contains("not valid Unicode"), "{refusal:?}");
+    }
+}

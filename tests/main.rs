@@ -1,6 +1,7 @@
 //! Tests of the whole program, one module a topic.
 
 mod check;
+mod check_baseline;
 mod check_fix;
 mod check_formats;
 mod cli;

@@ -4,16 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
-use amdhsa_analysis::{Host, binary, limits};
-
-/// Reads includes from the disk.
-pub struct Disk;
-
-impl Host for Disk {
-    fn read(&self, path: &Path) -> io::Result<std::sync::Arc<String>> {
-        read_regular(path).map(|bytes| into_text(bytes).into())
-    }
-}
+use amdhsa_analysis::{binary, limits};
 
 /// Reads a file that the user did not name, which must not be able to block us or to have no end.
 pub fn read_regular(path: &Path) -> io::Result<Vec<u8>> {
@@ -59,10 +50,6 @@ pub fn head(stream: impl Read) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-pub fn into_text(bytes: Vec<u8>) -> String {
-    String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
-}
-
 /// The files below a folder, by name, but for hidden ones and those that `.gitignore` or `.ignore` lists.
 pub fn walk(folder: &Path) -> impl Iterator<Item = Result<PathBuf, ignore::Error>> {
     // Only when told to expect a repository does the library stop at its root, and leave out what is listed above it.
@@ -80,7 +67,7 @@ pub fn walk(folder: &Path) -> impl Iterator<Item = Result<PathBuf, ignore::Error
 }
 
 pub fn has_source_name(path: &Path) -> bool {
-    has_extension(path, &["s", "asm", "inc", "gcn", "yaml", "yml", "json"])
+    has_extension(path, &["s", "asm", "inc", "gcn", "amdgcn", "yaml", "yml", "json"])
 }
 
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
@@ -88,13 +75,16 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 }
 
 /// Writes `path` so that a reader, or a crash, meets either the old content or the new.
-/// A symbolic link stays a link, and the file keeps its mode.
+/// A symbolic link stays a link, and the file keeps its mode. A file with hard links is refused.
 pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     let existing = match fs::metadata(path) {
         // Such as `/dev/stdout`, which has no content to lose.
         Ok(metadata) if !metadata.is_file() => return fs::write(path, content),
         Ok(metadata) if metadata.permissions().readonly() => {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+        }
+        Ok(_) if count_names(path)? > 1 => {
+            return Err(io::Error::other("it has a hard link, whose other name would keep the old text"));
         }
         Ok(metadata) => Some(metadata),
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
@@ -121,6 +111,16 @@ fn link_target(path: &Path) -> PathBuf {
 }
 
 #[cfg(unix)]
+fn count_names(path: &Path) -> io::Result<u64> {
+    Ok(std::os::unix::fs::MetadataExt::nlink(&fs::metadata(path)?))
+}
+
+#[cfg(windows)]
+fn count_names(path: &Path) -> io::Result<u64> {
+    Ok(winapi_util::file::information(File::open(path)?)?.number_of_links())
+}
+
+#[cfg(unix)]
 fn keep_owner(file: &File, original: &fs::Metadata) {
     use std::os::unix::fs::{MetadataExt, fchown};
     // Only root may give a file away, but its owner may keep it in a shared group.
@@ -131,10 +131,13 @@ fn keep_owner(file: &File, original: &fs::Metadata) {
 #[cfg(not(unix))]
 fn keep_owner(_: &File, _: &fs::Metadata) {}
 
-/// A key that is equal for all paths to one file, even a file that has just been deleted.
+/// A key that is equal for all paths to one file, even one that has just been deleted with its folder.
 pub fn identity(path: &Path) -> PathBuf {
-    let through_folder = || Some(fs::canonicalize(path.parent()?).ok()?.join(path.file_name()?));
-    fs::canonicalize(path).ok().or_else(through_folder).unwrap_or_else(|| absolute(path))
+    fs::canonicalize(path).unwrap_or_else(|_| {
+        let path = absolute(path);
+        let through = |folder| Some(fs::canonicalize(folder).ok()?.join(path.strip_prefix(folder).ok()?));
+        path.ancestors().skip(1).find_map(through).unwrap_or_else(|| path.clone())
+    })
 }
 
 /// The absolute form of `path`, without `.` and `..`.

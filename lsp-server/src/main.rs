@@ -2,6 +2,7 @@
 
 mod cli;
 mod config;
+mod disk;
 mod files;
 mod fixes;
 mod lsp;

@@ -5,7 +5,7 @@ use std::fs::File;
 use serde_json::{Value, json};
 
 use super::{at, open, spawn, start};
-use crate::support::lsp::frame;
+use crate::support::lsp::{frame, range_of};
 use crate::support::{KERNEL, PROGRAM, Project, finish};
 
 #[test]
@@ -47,7 +47,7 @@ fn a_session_can_come_from_a_file_all_at_once() {
 #[test]
 fn a_message_that_cannot_be_read_ends_the_server_with_a_reason() {
     let project = Project::new();
-    for message in [frame("{nonsense"), frame(r#""\ud83d""#), "Content-Length: many\r\n\r\n".to_owned()] {
+    for message in [frame("{nonsense"), "Content-Length: many\r\n\r\n".to_owned()] {
         let output = finish(&mut project.command(PROGRAM), message.as_bytes());
         assert_eq!(output.status, 2, "{message}");
         assert!(output.stderr.contains("a message from the client"), "{output:?}");
@@ -82,4 +82,16 @@ fn a_waiting_request_can_be_cancelled() {
     // One write, so that the two arrive together.
     client.send_bytes(messages.map(|message| frame(&message.to_string())).concat().as_bytes());
     assert_eq!(client.response(50)["error"]["code"], -32800);
+}
+
+#[test]
+fn half_of_a_surrogate_pair_is_one_column_like_any_other() {
+    let project = Project::new();
+    let mut client = start(&project, json!({}));
+    let text = "amdhsa.version: [1, 2]\namdhsa.kernels: []\namdhsa.printf: [\"1:0:?\", [7]]\n";
+    let document = json!({ "uri": "untitled:k.yaml", "languageId": "yaml", "version": 1, "text": text });
+    let message = json!({ "jsonrpc": "2.0", "method": "textDocument/didOpen", "params": { "textDocument": document } });
+    client.send_bytes(frame(&message.to_string().replace('?', r"\ud83d")).as_bytes());
+    let diagnostics = client.diagnostics("untitled:k.yaml", 1);
+    assert!(diagnostics.iter().any(|it| it["range"] == range_of(text, "[7]")), "{diagnostics:?}");
 }

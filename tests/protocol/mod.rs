@@ -1,19 +1,31 @@
 //! The language server, over standard input and output.
 
 mod actions;
+mod capabilities;
 mod features;
 mod lifecycle;
 mod load;
 mod settings;
 mod sync;
+mod workspace;
 
 use serde_json::{Value, json};
 
 use crate::support::lsp::{Client, position, uri};
 use crate::support::{PROGRAM, Project};
 
-/// A server whose workspace is the project's folder.
-fn start(project: &Project, capabilities: Value) -> Client {
+/// A server whose workspace is the project's folder, for a client with the usual capabilities and these.
+fn start(project: &Project, mut capabilities: Value) -> Client {
+    capabilities["workspace"]["applyEdit"] = json!(true);
+    let documents = &mut capabilities["textDocument"];
+    documents["hover"]["contentFormat"] = json!(["markdown"]);
+    documents["completion"]["completionItem"]["documentationFormat"] = json!(["markdown"]);
+    documents["publishDiagnostics"]["relatedInformation"] = json!(true);
+    documents["codeAction"] = json!({ "codeActionLiteralSupport": {}, "isPreferredSupport": true });
+    start_with_only(project, capabilities)
+}
+
+fn start_with_only(project: &Project, capabilities: Value) -> Client {
     let mut client = spawn(project);
     client.initialize(json!({ "rootUri": uri(&project.path("")), "capabilities": capabilities }));
     client

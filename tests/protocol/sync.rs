@@ -104,6 +104,23 @@ fn an_include_is_watched_before_it_exists() {
 }
 
 #[test]
+fn an_include_folder_is_followed_through_a_clean_build() {
+    let project = Project::new();
+    project.write(".amdhsa-lsp.yaml", "include-dirs: [build/gen]\n");
+    project.write("build/gen/registers.inc", ".set registers, 4\n");
+    let mut client = start(&project, json!({}));
+    let kernel = open(&mut client, &project, "k.s", &includer());
+    expect_codes(&mut client, &kernel, &[]);
+
+    // An editor reports the folder alone, and after that often nothing.
+    std::fs::rename(project.path("build"), project.path("old")).unwrap();
+    changed_on_disk(&mut client, &uri(&project.path("build")));
+    expect_codes(&mut client, &kernel, &["missing-include"]);
+    project.write("build/gen/registers.inc", ".set registers, 9000\n");
+    expect_error(&mut client, &kernel, true);
+}
+
+#[test]
 fn without_watchers_a_save_reads_includes_again() {
     let project = Project::new();
     let mut client = start(&project, json!({}));

@@ -77,7 +77,11 @@ impl Project {
 
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(&self.root).env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
+        command
+            .current_dir(&self.root)
+            .env_remove("CLICOLOR_FORCE")
+            .env_remove("NO_COLOR")
+            .env_remove("GITHUB_WORKSPACE");
         command
     }
 }

@@ -7,7 +7,7 @@ export const METADATA_SCHEME = 'amdhsa-metadata';
 /** The server knows that document by the binary's path. This gives it a title and a language. */
 const METADATA_SUFFIX = '.yaml';
 
-export const ASSEMBLY_PATTERN = '**/*.{s,S,asm,inc,gcn}';
+export const ASSEMBLY_PATTERN = '**/*.{s,S,asm,inc,gcn,amdgcn}';
 
 // By pattern, not by language, since any other extension may own `.s`.
 const SOURCES = [

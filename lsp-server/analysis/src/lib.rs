@@ -13,6 +13,7 @@ pub mod generate;
 pub mod inspect;
 pub mod rules;
 pub mod upgrade;
+pub mod workspace;
 
 pub use amdhsa_model::{self as model, CodeObjectInput, Host, LLVM_VERSIONS, Language, Model, Options};
 pub use amdhsa_syntax::text::{FileId, Location, Position};

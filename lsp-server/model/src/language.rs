@@ -23,7 +23,7 @@ impl Language {
         let extension = path.extension().and_then(|extension| extension.to_str()).unwrap_or_default();
         match extension.to_ascii_lowercase().as_str() {
             _ if extension == "S" => Language::PreprocessedAssembly,
-            "s" | "asm" | "gcn" => Language::Assembly,
+            "s" | "asm" | "gcn" | "amdgcn" => Language::Assembly,
             "inc" | "h" => Language::AssemblyFragment,
             "yaml" | "yml" => Language::Yaml,
             "json" => Language::Json,

@@ -38,13 +38,12 @@ pub fn read<T: Send>(
 
 /// What to say of a source in which nothing is found.
 pub fn absence(input: &Input) -> String {
-    let is_text = !input.bytes.iter().take(64).any(|&byte| byte == 0);
-    let why = if is_text { "" } else { "; it is not UTF-8 text, and the assembler does not read UTF-16" };
+    let why = input.why_not_text().map(|reason| format!("; {reason}")).unwrap_or_default();
     format!("{} holds no AMDGPU metadata{why}", input.path.display())
 }
 
 fn read_binary<T: Send>(
-    Input { path, bytes, options }: &Input,
+    Input { path, bytes, options, .. }: &Input,
     mcpu: Option<&str>,
     take: impl Fn(&OpenedObject<'_>) -> T + Sync,
 ) -> anyhow::Result<Contents<T>> {
@@ -84,6 +83,6 @@ fn fits(built: Target, wanted: Target) -> bool {
 /// Why a source's metadata is not fully known, with the place and the cure.
 pub fn describe_doubt(analysis: &Analysis, (at, why): (Location, &str)) -> String {
     let sources = analysis.sources();
-    let line = sources.lines_up(at.file, at.start).count();
+    let line = sources.line_number(at);
     format!("{}:{line}: {why}; pass the build's `--defsym`, `-D`, `-I` or `--mcpu`", sources.path(at.file).display())
 }

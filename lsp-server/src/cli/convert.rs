@@ -8,12 +8,12 @@ use amdhsa_analysis::Analysis;
 use amdhsa_analysis::binary::OpenedObject;
 use amdhsa_analysis::convert::{self, Form, Metadata};
 use amdhsa_analysis::generate::host_header;
-use anyhow::{Context, anyhow, bail};
+use amdhsa_analysis::text;
+use anyhow::{anyhow, bail};
 
-use super::input::Input;
+use super::input::Reader;
 use super::target::TargetFlags;
 use super::{Status, contents, report};
-use crate::files;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -51,25 +51,26 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     if arguments.to == Output::Msgpack && destination.is_none() && io::stdout().is_terminal() {
         bail!("MessagePack is binary; name a file with `-o`, or redirect the output");
     }
-    let Some(bytes) = converted(&arguments)? else {
+    let reader = Reader::new(arguments.target.settings(), None);
+    let Some(bytes) = converted(&arguments, &reader)? else {
         report::complain("nothing is converted, since the input has errors");
         return Ok(Status::Faults);
     };
     match destination {
-        Some(path) => files::replace(path, &bytes).with_context(|| format!("cannot write {}", path.display()))?,
+        Some(path) => reader.write_output(path, &bytes)?,
         None => io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush())?,
     }
     Ok(Status::Clean)
 }
 
 /// `None` if the input has errors.
-fn converted(arguments: &Arguments) -> anyhow::Result<Option<Vec<u8>>> {
+fn converted(arguments: &Arguments, reader: &Reader) -> anyhow::Result<Option<Vec<u8>>> {
     let of_source = |analysis: &Analysis| {
         let metadata = Metadata::of_source(analysis);
         metadata.doubt.map(|doubt| contents::describe_doubt(analysis, doubt)).map_or(Ok(metadata), Err)
     };
     let of_object = |object: &OpenedObject<'_>| Ok(object.metadata());
-    let input = Input::read(&arguments.file, &arguments.target)?;
+    let input = reader.read(&arguments.file)?;
     let contents = contents::read(input, arguments.target.settings().mcpu.as_deref(), of_source, of_object)?;
     if contents.has_errors {
         return Ok(None);
@@ -91,6 +92,10 @@ fn converted(arguments: &Arguments) -> anyhow::Result<Option<Vec<u8>>> {
             .ok_or_else(|| anyhow!("there is no note {number}; the input has {}", documents.len()))?,
         None => &documents,
     };
+    // A string from a binary that is not UTF-8 has no JSON, and is left to the writer.
+    if serde_json::to_string(chosen).is_ok_and(|strings| !text::is_exact(&strings)) {
+        bail!("a string in the metadata is not valid Unicode, so converting would change it; save the file as UTF-8");
+    }
     let form = match arguments.to {
         Output::Yaml => Form::Yaml,
         Output::Json => Form::Json,

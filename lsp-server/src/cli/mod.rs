@@ -4,7 +4,6 @@ mod check;
 mod contents;
 mod convert;
 mod explain;
-mod fix;
 mod input;
 mod inspect;
 mod new;
@@ -12,7 +11,6 @@ mod report;
 mod schema;
 mod target;
 mod upgrade;
-mod walk;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
@@ -88,7 +86,9 @@ fn dispatch(arguments: Arguments) -> anyhow::Result<Status> {
         Some(Command::Explain(arguments)) => explain::run(arguments),
         Some(Command::Schema(arguments)) => schema::run(arguments),
         Some(Command::Completions { shell }) => print_completions(shell),
-        None if arguments.stdio || !io::stdin().is_terminal() => crate::lsp::serve(),
+        None if arguments.stdio || !io::stdin().is_terminal() => {
+            Ok(if crate::lsp::serve()? { Status::Clean } else { Status::Faults })
+        }
         None => Ok(Arguments::command().print_help().map(|()| Status::Clean)?),
     }
 }

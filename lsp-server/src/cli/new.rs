@@ -14,7 +14,7 @@ use unicode_width::UnicodeWidthStr;
 use super::Status;
 use super::report::printable;
 use crate::config::{Configs, Settings, values};
-use crate::files::Disk;
+use crate::disk::Disk;
 
 const EXAMPLE: &str = "Example: amdhsa-lsp new 'saxpy(float a, const float* x, float* y, int n)' --mcpu gfx942";
 
@@ -41,7 +41,7 @@ pub struct Arguments {
 pub fn run(Arguments { signature: text, mcpu, mattr, llvm, hidden }: Arguments) -> anyhow::Result<Status> {
     let signature = Signature::parse(&text).map_err(|error| anyhow!(pointed_at(&text, &error)))?;
     let flags = Settings { mcpu, mattr, llvm, ..Settings::default() };
-    let options = Configs::default().options(Path::new(&format!("{}.s", signature.name)), &flags, &Disk)?;
+    let options = Configs::default().options(Path::new(&format!("{}.s", signature.name)), &flags, &Disk::default())?;
     if options.mcpu.is_none() {
         bail!("name the processor, as in `--mcpu gfx942`");
     }

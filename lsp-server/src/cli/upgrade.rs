@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use amdhsa_analysis::model::LAST_JUDGE_OF_V2;
+use amdhsa_analysis::text::{self, LineCounter};
 use amdhsa_analysis::upgrade::{self, Remark};
 use amdhsa_analysis::{Analysis, Options, binary};
 use anyhow::{Context, bail};
@@ -11,7 +12,7 @@ use anyhow::{Context, bail};
 use super::input::{Input, STANDARD_INPUT};
 use super::target::TargetFlags;
 use super::{Status, contents, report};
-use crate::files::{self, Disk};
+use crate::files;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -43,15 +44,15 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
 
 /// `None` if the input has errors, or cannot be rewritten faithfully.
 fn upgraded(input: &Input) -> anyhow::Result<Option<Vec<u8>>> {
-    let Input { path, bytes, options } = input;
+    let Input { path, bytes, options, disk } = input;
     if binary::is_binary(bytes) {
         bail!("{} is a binary; `convert` writes its metadata with the keys of V5", path.display());
     }
     let mut old_options = Options { llvm: options.llvm.filter(|&llvm| llvm <= LAST_JUDGE_OF_V2), ..options.clone() };
     // A file and its includes are upgraded one by one, so for a while they mix the formats.
     old_options.rules.insert("code-object-v2".into(), None);
-    let analysis = Analysis::new(path, files::into_text(bytes.clone()), &old_options, &Disk);
-    let text = to_text(bytes);
+    let text = text::decode(bytes.clone());
+    let analysis = Analysis::new(path, text.clone(), &old_options, &**disk);
     let is_v2 = upgrade::is_v2(&analysis) || (analysis.language().is_assembly() && upgrade::is_written_for_v2(&text));
     if !is_v2 && !analysis.is_relevant() {
         bail!(contents::absence(input));
@@ -61,12 +62,8 @@ fn upgraded(input: &Input) -> anyhow::Result<Option<Vec<u8>>> {
         report::note(&format!("{} is not code object V2, so there is nothing to upgrade", path.display()));
         return Ok(Some(bytes.clone()));
     }
-    let analysis = if input.is_exact() { analysis } else { Analysis::new(path, text.clone(), &old_options, &Disk) };
-    let line_starts: Vec<usize> = amdhsa_analysis::text::lines_from(&text, 0).map(|line| line.start).collect();
-    let placed = |remark: &Remark| {
-        let line = line_starts.partition_point(|&start| start <= remark.offset);
-        format!("{}:{line}: {}", path.display(), remark.message)
-    };
+    let mut positions = LineCounter::new(&text);
+    let mut placed = |it: &Remark| format!("{}:{}: {}", path.display(), positions.at(it.offset).line, it.message);
     let upgrade = match upgrade::upgrade(&analysis) {
         Ok(upgrade) => upgrade,
         Err(refusal) => {
@@ -75,28 +72,5 @@ fn upgraded(input: &Input) -> anyhow::Result<Option<Vec<u8>>> {
         }
     };
     upgrade.remarks.iter().for_each(|remark| report::note(&placed(remark)));
-    let upgraded = upgrade.apply(&text);
-    Ok(Some(if input.is_exact() { upgraded.into_bytes() } else { to_bytes(&upgraded) }))
-}
-
-/// Private characters that stand for bytes which are not UTF-8, so that a comment in any encoding is kept.
-const STAND_INS: u32 = 0x10_fe00;
-
-fn to_text(bytes: &[u8]) -> String {
-    let stand_in = |&byte: &u8| char::from_u32(STAND_INS + u32::from(byte));
-    bytes
-        .utf8_chunks()
-        .flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().filter_map(stand_in)))
-        .collect()
-}
-
-fn to_bytes(text: &str) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(text.len());
-    for character in text.chars() {
-        match u8::try_from(u32::from(character).wrapping_sub(STAND_INS)) {
-            Ok(byte) => bytes.push(byte),
-            Err(_) => bytes.extend(character.encode_utf8(&mut [0; 4]).bytes()),
-        }
-    }
-    bytes
+    Ok(Some(text::encode(&upgrade.apply(&text)).into_owned()))
 }

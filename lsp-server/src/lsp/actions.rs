@@ -1,35 +1,46 @@
 //! Code actions: the fixes of diagnostics, the analysis's own actions, and "fix all".
 
 use amdhsa_analysis::features::{self, Action, ActionKind};
-use amdhsa_analysis::{Diagnostic, FileId, Fix};
+use amdhsa_analysis::{Diagnostic, FileId, Fix, Location, TextEdit};
+use serde_json::json;
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::{self as lsp, CodeAction, CodeActionKind};
 
 use super::commands;
-use super::server::{Need, Server};
 use super::to_proto::View;
-use crate::fixes;
+use crate::files;
+use crate::fixes::{self, Fixer};
 
 pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.amdhsa");
 
-pub async fn code_actions(server: &Server, params: lsp::CodeActionParams) -> Result<lsp::CodeActionResponse> {
-    let (uri, context) = (&params.text_document.uri, &params.context);
+pub fn code_actions(view: &View<'_>, params: lsp::CodeActionParams) -> Result<lsp::CodeActionResponse> {
+    let (context, abilities) = (&params.context, view.abilities);
+    if view.require_source().is_err() || !(abilities.action_literals || abilities.applies_edits) {
+        return Ok(Vec::new());
+    }
     let is_wanted =
         |kind: &CodeActionKind| context.only.as_ref().is_none_or(|only| only.iter().any(|it| covers(it, kind)));
-    let answer = server.answer(uri, Need::Exact, |view| {
-        view.require_source().ok()?;
-        let diagnostics = view.analysis.diagnostics();
-        let is_fixable = diagnostics.iter().any(|diagnostic| fixes::automatic_fix(diagnostic).is_some());
-        Some((at_cursor(view, diagnostics, &params), is_fixable))
-    });
-    let (mut actions, is_fixable) = answer.await?.unwrap_or_default();
+    let (mut actions, is_fixable) = at_cursor(view, &params);
     actions.retain(|action| action.kind.as_ref().is_some_and(is_wanted));
     // It analyses the whole file again, which is too much for each move of the cursor.
     let is_asked_for = context.only.is_some() || context.trigger_kind != Some(lsp::CodeActionTriggerKind::AUTOMATIC);
     if is_fixable && is_asked_for && is_wanted(&FIX_ALL) {
-        actions.extend(fix_all(server, uri).await);
+        actions.extend(fix_all(view));
     }
-    Ok(actions.into_iter().map(Into::into).collect())
+    let in_its_terms =
+        |action: CodeAction| if abilities.action_literals { action.into() } else { as_command(action).into() };
+    Ok(actions.into_iter().map(in_its_terms).collect())
+}
+
+fn as_command(action: CodeAction) -> lsp::Command {
+    match (action.edit, action.command) {
+        (None, Some(command)) => lsp::Command { title: action.title, ..command },
+        (edit, command) => {
+            let notice = command.and_then(|command| command.arguments).unwrap_or_default();
+            let arguments = [json!(edit)].into_iter().chain(notice).collect();
+            lsp::Command::new(action.title, commands::APPLY_EDIT.into(), Some(arguments))
+        }
+    }
 }
 
 /// Kinds form a tree, in which `source` stands for `source.fixAll` too.
@@ -38,29 +49,27 @@ fn covers(general: &CodeActionKind, kind: &CodeActionKind) -> bool {
     general.as_str().is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
-fn at_cursor(view: &View<'_>, mut diagnostics: Vec<Diagnostic>, params: &lsp::CodeActionParams) -> Vec<CodeAction> {
+/// Also says whether any diagnostic of the document has a safe fix.
+fn at_cursor(view: &View<'_>, params: &lsp::CodeActionParams) -> (Vec<CodeAction>, bool) {
     // Some editors send a bare cursor, with the diagnostics of its whole line.
     let ranges = params.context.diagnostics.iter().map(|diagnostic| diagnostic.range).chain([params.range]);
     let ranges: Vec<_> = ranges.map(|range| view.offsets(range)).collect();
     let touches = |it: &Diagnostic| ranges.iter().any(|range| it.at.start <= range.end && range.start <= it.at.end);
-    diagnostics.retain(|it| it.at.file == FileId::MAIN && touches(it));
-    let mut actions: Vec<_> = diagnostics.iter().flat_map(|diagnostic| quick_fixes(view, diagnostic)).collect();
-
-    // A fault in an include may show only in the files that use it.
-    let identity = &view.document.identity;
-    let users = view.workspace.documents.values().filter(|user| user.is_settled() && user.depends_on(identity));
-    for user in users.filter_map(|user| View::new(view.workspace, user)) {
-        let lies_here = |it: &Diagnostic| user.include(it.at.file).is_some_and(|include| include.identity == *identity);
-        let diagnostics = user.analysis.diagnostics().into_iter().filter(|it| lies_here(it) && touches(it));
-        for action in diagnostics.flat_map(|diagnostic| quick_fixes(&user, &diagnostic)) {
-            if actions.iter().all(|known| known.edit != action.edit) {
-                actions.push(action);
-            }
-        }
+    let (mut actions, mut touched, mut is_fixable) = (Vec::<CodeAction>::new(), None, false);
+    // A fault in an include may show in only one of the files that use it.
+    for reading in View::all(view.snapshot) {
+        let mut diagnostics = fixes::withdraw_unsafe(reading.analysis, reading.analysis.diagnostics());
+        diagnostics.retain(|it| it.at.file == reading.file);
+        is_fixable |= diagnostics.iter().any(|it| fixes::automatic_fix(it).is_some());
+        diagnostics.retain(touches);
+        let offered: Vec<_> = diagnostics.iter().flat_map(|diagnostic| quick_fixes(&reading, diagnostic)).collect();
+        let new = offered.into_iter().filter(|action| actions.iter().all(|known| known.edit != action.edit));
+        actions.extend(new.collect::<Vec<_>>());
+        touched.get_or_insert(diagnostics);
     }
-    let others = features::actions(view.analysis, view.selection(params.range), &diagnostics);
+    let others = features::actions(view.analysis, view.selection(params.range), &touched.unwrap_or_default());
     actions.extend(others.into_iter().map(|action| other(view, action)));
-    actions
+    (actions, is_fixable)
 }
 
 fn quick_fixes(view: &View<'_>, diagnostic: &Diagnostic) -> Vec<CodeAction> {
@@ -69,7 +78,10 @@ fn quick_fixes(view: &View<'_>, diagnostic: &Diagnostic) -> Vec<CodeAction> {
         kind: Some(CodeActionKind::QUICKFIX),
         diagnostics: Some(vec![view.diagnostic(diagnostic)]),
         edit: Some(view.edit(&fix.edits)),
-        is_preferred: Some(!fix.retargets && (fix.safe || diagnostic.fixes.len() == 1)),
+        is_preferred: view
+            .abilities
+            .preferred_actions
+            .then_some(!fix.retargets && (fix.safe || diagnostic.fixes.len() == 1)),
         ..CodeAction::default()
     };
     diagnostic.fixes.iter().map(action).collect()
@@ -90,21 +102,18 @@ fn other(view: &View<'_>, action: Action) -> CodeAction {
     }
 }
 
-/// `None` when the document has changed meanwhile.
-async fn fix_all(server: &Server, uri: &lsp::Url) -> Option<CodeAction> {
-    let (version, work) = {
-        let workspace = server.workspace();
-        let (document, buffers) = (workspace.documents.get(uri)?, workspace.buffers());
-        let (path, text, options) = (document.path.clone(), document.text.clone(), document.options.clone());
-        (document.version, move || fixes::fix_all(&path, text.into(), &options, &buffers))
-    };
-    let fixed = tokio::task::spawn_blocking(work).await.ok()?.ok()?;
-    let workspace = server.workspace();
-    let document = workspace.documents.get(uri).filter(|document| document.version == version)?;
-    Some(CodeAction {
+fn fix_all(view: &View<'_>) -> Option<CodeAction> {
+    let judge = |it: View<'_>| (it.analysis.sources().path(FileId::MAIN).to_owned(), it.analysis.options().clone());
+    let judges: Vec<_> = View::all(view.snapshot).map(judge).collect();
+    let identity = files::identity(view.analysis.sources().path(view.file));
+    let fixer = Fixer { identity: &identity, judges: &judges, host: &view.snapshot.files };
+    let fixed = fixer.fix_all(&String::from(view.analysed.text(view.file)), Default::default()).ok()?;
+    let located = |edit: TextEdit| TextEdit { at: Location { file: view.file, ..edit.at }, ..edit };
+    let edits: Vec<_> = fixed.edits.into_iter().map(located).collect();
+    (!edits.is_empty()).then(|| CodeAction {
         title: "Apply all safe fixes".to_owned(),
         kind: Some(FIX_ALL),
-        edit: Some(View::new(&workspace, document)?.edit(&fixed.edits)),
+        edit: Some(view.edit(&edits)),
         ..CodeAction::default()
     })
 }

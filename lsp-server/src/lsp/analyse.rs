@@ -1,8 +1,6 @@
 //! Fresh analyses: a quick one on the spot, and any other on a worker while edits go on.
 
-use std::collections::HashSet;
 use std::io;
-use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,12 +8,13 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use amdhsa_analysis::{Analysis, Host, Options};
-use ropey::Rope;
 use tower_lsp::lsp_types::Url;
 
-use super::document::{Analysed, Document};
+use super::analysed::Analysed;
+use super::buffer::Files;
 use super::server::Server;
-use super::workspace::{Buffers, Workspace};
+use super::unit::{Event, Unit};
+use super::workspace::Workspace;
 
 /// A text up to this size is tried on the main thread, which saves two changes of thread.
 const QUICK_BYTES: usize = 256 << 10;
@@ -28,9 +27,8 @@ const WORTH_FINISHING: Duration = Duration::from_millis(250);
 /// An analysis on a worker, as the main thread sees it. Dropping it cancels the work.
 pub struct Job {
     signals: Arc<Signals>,
-    edits: Vec<(Range<usize>, String)>,
-    /// Whether the analysis reads these is known only once it is over.
-    changed_files: HashSet<PathBuf>,
+    /// What has happened since it began.
+    events: Vec<Event>,
 }
 
 #[derive(Default)]
@@ -45,13 +43,9 @@ impl Job {
         self.signals.cancelled.store(true, Relaxed);
     }
 
-    pub fn record_edit(&mut self, range: Range<usize>, text: String) {
-        self.signals.limited.store(true, Relaxed);
-        self.edits.push((range, text));
-    }
-
-    pub fn record_changed_file(&mut self, identity: &Path) {
-        self.changed_files.insert(identity.to_owned());
+    pub fn record(&mut self, event: Event, surely_bears: bool) {
+        self.signals.limited.fetch_or(surely_bears, Relaxed);
+        self.events.push(event);
     }
 }
 
@@ -61,32 +55,30 @@ impl Drop for Job {
     }
 }
 
-/// Analyses every document that needs it. Each has at most one job, which bounds the memory.
+/// Analyses every unit that needs it. Each has at most one job, which bounds the memory.
 pub fn start_due(workspace: &mut Workspace, server: &Server) {
-    let is_due = |document: &Document| document.outdated && document.job.is_none();
-    if workspace.settings.are_awaited() || !workspace.documents.values().any(is_due) {
+    let is_due = |unit: &Unit| unit.outdated && unit.job.is_none();
+    if workspace.settings.are_awaited() || !workspace.units.values().any(is_due) {
         return;
     }
-    let buffers = workspace.buffers();
-    let deadline = Instant::now() + QUICK_TIME;
-    for document in workspace.documents.values_mut().filter(|document| is_due(document)) {
-        (document.outdated, document.findings) = (false, None);
-        let is_quick = !document.slow && !document.is_code_object() && document.text.len_bytes() <= QUICK_BYTES;
+    let (files, deadline) = (&workspace.files, Instant::now() + QUICK_TIME);
+    for unit in workspace.units.values_mut().filter(|unit| is_due(unit)) {
+        (unit.outdated, unit.findings) = (false, None);
+        let is_small = files.buffers.get(&unit.uri).is_some_and(|buffer| buffer.text.len_bytes() <= QUICK_BYTES);
+        let is_quick = is_small && !unit.slow && !unit.is_code_object() && Instant::now() < deadline;
         let signals = Arc::new(Signals { limited: true.into(), ..Signals::default() });
-        let done =
-            (is_quick && Instant::now() < deadline).then(|| Task::new(document, &buffers, signals, deadline).run());
-        match done.flatten() {
-            Some(done) => workspace.watches.want(adopt(document, done)),
-            None => start_job(document, &buffers, server.clone()),
+        match is_quick.then(|| Task::new(unit, files, signals, deadline).run()).flatten() {
+            Some(done) => workspace.watches.want(adopt(unit, done)),
+            None => start_job(unit, files, server.clone()),
         }
     }
 }
 
-fn start_job(document: &mut Document, buffers: &Buffers, server: Server) {
+fn start_job(unit: &mut Unit, files: &Files, server: Server) {
     let signals = Arc::new(Signals::default());
-    document.job = Some(Job { signals: signals.clone(), edits: Vec::new(), changed_files: HashSet::new() });
-    let task = Task::new(document, buffers, signals.clone(), Instant::now() + WORTH_FINISHING);
-    let (uri, result) = (document.uri.clone(), document.worker.run(|| task.run()));
+    unit.job = Some(Job { signals: signals.clone(), events: Vec::new() });
+    let task = Task::new(unit, files, signals.clone(), Instant::now() + WORTH_FINISHING);
+    let (uri, result) = (unit.uri.clone(), unit.worker.run(|| task.run()));
     tokio::spawn(async move {
         let done = result.await.ok().flatten();
         server.update(|workspace| finish_job(workspace, &uri, &signals, done));
@@ -94,38 +86,37 @@ fn start_job(document: &mut Document, buffers: &Buffers, server: Server) {
 }
 
 fn finish_job(workspace: &mut Workspace, uri: &Url, signals: &Arc<Signals>, done: Option<Done>) {
-    let Some(document) = workspace.documents.get_mut(uri) else { return };
+    let Some(unit) = workspace.units.get_mut(uri) else { return };
     // The document may have been closed and opened again.
-    let Some(mut job) = document.job.take_if(|job| Arc::ptr_eq(&job.signals, signals)) else { return };
+    let Some(job) = unit.job.take_if(|job| Arc::ptr_eq(&job.signals, signals)) else { return };
     let Some(done) = done.filter(|_| !signals.cancelled.load(Relaxed)) else {
-        (document.outdated, document.slow) = (true, true);
+        (unit.outdated, unit.slow) = (true, true);
         return;
     };
-    workspace.watches.want(adopt(document, done));
-    for (range, text) in job.edits.drain(..) {
-        document.outdated |= !document.patch_analysis(range, &text);
+    workspace.watches.want(adopt(unit, done));
+    for event in &job.events {
+        unit.notice(event);
     }
-    document.outdated |= job.changed_files.iter().any(|identity| document.depends_on(identity));
 }
 
 /// Returns the files that the new analysis depends on.
-fn adopt(document: &mut Document, done: Done) -> Vec<PathBuf> {
-    let old = std::mem::replace(&mut document.analysed, done.analysed);
-    if document.slow {
-        document.worker.run(|| drop(old));
+fn adopt(unit: &mut Unit, done: Done) -> Vec<PathBuf> {
+    let old = std::mem::replace(&mut unit.analysed, done.analysed);
+    if unit.slow {
+        unit.worker.run(|| drop(old));
     }
-    (document.slow, document.findings) = (done.took > QUICK_TIME / 2, None);
-    document.analysed.as_ref().map(|analysed| analysed.analysis.looked_for().to_vec()).unwrap_or_default()
+    (unit.slow, unit.findings) = (done.took > QUICK_TIME / 2, None);
+    unit.analysed.as_ref().map(|analysed| analysed.analysis.looked_for().to_vec()).unwrap_or_default()
 }
 
 /// All that an analysis needs, so that it holds no lock.
 struct Task {
+    uri: Url,
     path: PathBuf,
-    text: Result<String, Rope>,
+    flat_text: Option<String>,
     options: Options,
-    /// The URI of a document that shows a binary.
-    code_object: Option<Url>,
-    buffers: Buffers,
+    is_code_object: bool,
+    files: Files,
     signals: Arc<Signals>,
     deadline: Instant,
 }
@@ -137,13 +128,14 @@ struct Done {
 }
 
 impl Task {
-    fn new(document: &mut Document, buffers: &Buffers, signals: Arc<Signals>, deadline: Instant) -> Task {
+    fn new(unit: &mut Unit, files: &Files, signals: Arc<Signals>, deadline: Instant) -> Task {
         Task {
-            path: document.path.clone(),
-            text: document.flat_text.take().ok_or_else(|| document.text.clone()),
-            options: document.options.clone(),
-            code_object: document.is_code_object().then(|| document.uri.clone()),
-            buffers: buffers.clone(),
+            uri: unit.uri.clone(),
+            path: unit.path.clone(),
+            flat_text: unit.flat_text.take(),
+            options: unit.options.clone(),
+            is_code_object: unit.is_code_object(),
+            files: files.clone(),
             signals,
             deadline,
         }
@@ -152,25 +144,29 @@ impl Task {
     /// Returns `None` when it was given up.
     fn run(mut self) -> Option<Done> {
         let start = Instant::now();
-        let text = std::mem::replace(&mut self.text, Ok(String::new())).unwrap_or_else(String::from);
-        let analysed = catch_unwind(AssertUnwindSafe(|| Analysed::new(self.analyse(text)))).ok();
+        let text = self.flat_text.take().unwrap_or_else(|| match self.files.buffers.get(&self.uri) {
+            Some(buffer) => String::from(&buffer.text),
+            // A closed file that has gone includes nothing.
+            None => self.files.read(&self.path).map(|text| text.to_string()).unwrap_or_default(),
+        });
+        let analysed =
+            catch_unwind(AssertUnwindSafe(|| Analysed::new(self.analyse(text), &self.uri, &self.files))).ok();
         (!self.signals.cancelled.load(Relaxed)).then(|| Done { analysed, took: start.elapsed() })
     }
 
     fn analyse(&self, text: String) -> Analysis {
-        let of_binary =
-            self.code_object.as_ref().and_then(|uri| super::code_object::shown_as(uri, &self.options, &text));
-        of_binary.unwrap_or_else(|| Analysis::new(&self.path, text, &self.options, self))
+        let of_binary = self.is_code_object.then(|| super::code_object::shown_as(&self.uri, &self.options, &text));
+        of_binary.flatten().unwrap_or_else(|| Analysis::new(&self.path, text, &self.options, self))
     }
 }
 
 impl Host for Task {
-    fn read(&self, path: &Path) -> io::Result<std::sync::Arc<String>> {
-        self.buffers.read(path)
+    fn read(&self, path: &Path) -> io::Result<Arc<String>> {
+        self.files.read(path)
     }
 
     fn lends_all_cores(&self) -> bool {
-        false
+        self.files.lends_all_cores()
     }
 
     fn is_cancelled(&self) -> bool {

@@ -2,12 +2,12 @@
 
 use amdhsa_analysis::features;
 use serde_json::{Value, json};
-use tower_lsp::lsp_types::{ClientCapabilities, ServerCapabilities};
+use tower_lsp::lsp_types::{CompletionItemKind, ServerCapabilities, SymbolKind};
 
 use super::positions::Encoding;
 use super::{actions, commands};
 
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub struct Abilities {
     pub encoding: Encoding,
     pub configuration: bool,
@@ -22,14 +22,39 @@ pub struct Abilities {
     pub versioned_edits: bool,
     pub lens_refresh: bool,
     pub hint_refresh: bool,
+    pub applies_edits: bool,
+    /// It takes a code action with its edit, and not only a command.
+    pub action_literals: bool,
+    pub preferred_actions: bool,
+    pub prepares_rename: bool,
+    pub related_places: bool,
+    pub markdown_hover: bool,
+    pub markdown_completion: bool,
+    pub outline_kinds: Kinds,
+    pub workspace_symbol_kinds: Kinds,
+    pub completion_kinds: Kinds,
+}
+
+/// The kinds of symbol or of completion that a client lists.
+#[derive(Default)]
+pub struct Kinds(Vec<Value>);
+
+impl Kinds {
+    pub fn symbol(&self, kind: SymbolKind, fallback: SymbolKind) -> SymbolKind {
+        if self.0.contains(&json!(kind)) { kind } else { fallback }
+    }
+
+    pub fn completion(&self, kind: CompletionItemKind, fallback: CompletionItemKind) -> CompletionItemKind {
+        if self.0.contains(&json!(kind)) { kind } else { fallback }
+    }
 }
 
 impl Abilities {
-    pub fn of(capabilities: &ClientCapabilities) -> Abilities {
-        let capabilities = json!(capabilities);
+    pub fn of(capabilities: &Value) -> Abilities {
         let has = |path| capabilities.pointer(path) == Some(&Value::Bool(true));
         let lists =
             |path, item| capabilities.pointer(path).and_then(Value::as_array).is_some_and(|it| it.contains(&item));
+        let kinds = |path| Kinds(capabilities.pointer(path).and_then(Value::as_array).cloned().unwrap_or_default());
         let takes_utf8 = lists("/general/positionEncodings", json!("utf-8"));
         Abilities {
             encoding: if takes_utf8 { Encoding::Utf8 } else { Encoding::Utf16 },
@@ -47,12 +72,30 @@ impl Abilities {
             versioned_edits: has("/workspace/workspaceEdit/documentChanges"),
             lens_refresh: has("/workspace/codeLens/refreshSupport"),
             hint_refresh: has("/workspace/inlayHint/refreshSupport"),
+            applies_edits: has("/workspace/applyEdit"),
+            action_literals: capabilities
+                .pointer("/textDocument/codeAction/codeActionLiteralSupport")
+                .is_some_and(Value::is_object),
+            preferred_actions: has("/textDocument/codeAction/isPreferredSupport"),
+            prepares_rename: has("/textDocument/rename/prepareSupport"),
+            related_places: has("/textDocument/publishDiagnostics/relatedInformation"),
+            markdown_hover: lists("/textDocument/hover/contentFormat", json!("markdown")),
+            markdown_completion: lists(
+                "/textDocument/completion/completionItem/documentationFormat",
+                json!("markdown"),
+            ),
+            outline_kinds: kinds("/textDocument/documentSymbol/symbolKind/valueSet"),
+            workspace_symbol_kinds: kinds("/workspace/symbol/symbolKind/valueSet"),
+            completion_kinds: kinds("/textDocument/completion/completionItemKind/valueSet"),
         }
     }
 }
 
 pub fn offered(abilities: &Abilities) -> serde_json::Result<ServerCapabilities> {
     const INCREMENTAL: u8 = 2;
+    // A client that lacks the ability may be told only that there is a provider.
+    let options_if = |is_able: bool, options: Value| if is_able { options } else { json!(true) };
+    let action_kinds = json!({ "codeActionKinds": ["quickfix", "refactor.rewrite", actions::FIX_ALL] });
     serde_json::from_value(json!({
         "positionEncoding": if abilities.encoding == Encoding::Utf8 { "utf-8" } else { "utf-16" },
         "textDocumentSync": { "openClose": true, "change": INCREMENTAL, "save": true },
@@ -61,13 +104,13 @@ pub fn offered(abilities: &Abilities) -> serde_json::Result<ServerCapabilities> 
         "definitionProvider": true,
         "referencesProvider": true,
         "documentHighlightProvider": true,
-        "renameProvider": { "prepareProvider": true },
+        "renameProvider": options_if(abilities.prepares_rename, json!({ "prepareProvider": true })),
         "documentSymbolProvider": true,
         "workspaceSymbolProvider": true,
         "foldingRangeProvider": true,
         "inlayHintProvider": true,
         "codeLensProvider": {},
-        "codeActionProvider": { "codeActionKinds": ["quickfix", "refactor.rewrite", actions::FIX_ALL] },
+        "codeActionProvider": options_if(abilities.action_literals, action_kinds),
         "executeCommandProvider": { "commands": commands::ALL },
         "workspace": { "workspaceFolders": { "supported": true, "changeNotifications": true } },
     }))

@@ -6,7 +6,7 @@ use amdhsa_analysis::binary::Binary;
 use amdhsa_analysis::{Analysis, FileId, Options};
 use tower_lsp::lsp_types::Url;
 
-use super::document::{METADATA_SCHEME, file_path};
+use super::buffer::{METADATA_SCHEME, file_path};
 use crate::files;
 
 /// One code object of a file. A URI names any but the first with the query `object=N`.

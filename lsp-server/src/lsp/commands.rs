@@ -1,14 +1,15 @@
 //! The commands that lenses, actions and the VS Code extension run.
 
-use amdhsa_analysis::TextEdit;
 use amdhsa_analysis::features;
 use amdhsa_analysis::generate::{self, Signature};
+use amdhsa_analysis::{FileId, TextEdit};
 use serde::Deserialize;
 use serde_json::Value;
 use tower_lsp::jsonrpc::{Error, Result};
-use tower_lsp::lsp_types::{ExecuteCommandParams, MessageActionItem, MessageType, Position, Url};
+use tower_lsp::lsp_types::{ExecuteCommandParams, MessageActionItem, MessageType, Position, Url, WorkspaceEdit};
 
-use super::server::{Need, Server};
+use super::server::Server;
+use super::snapshot::Need;
 use super::to_proto::{View, refusal};
 use crate::config::values;
 
@@ -20,8 +21,10 @@ pub const SHOW_OCCUPANCY: &str = "amdhsa.showOccupancy";
 pub const NEW_KERNEL: &str = "amdhsa.newKernel";
 /// `[text]`
 pub const SHOW_NOTICE: &str = "amdhsa.showNotice";
+/// `[edit, notice?]`: a code action, for a client that takes only commands.
+pub const APPLY_EDIT: &str = "amdhsa.applyEdit";
 
-pub const ALL: [&str; 4] = [SET_PROCESSOR, SHOW_OCCUPANCY, NEW_KERNEL, SHOW_NOTICE];
+pub const ALL: [&str; 5] = [SET_PROCESSOR, SHOW_OCCUPANCY, NEW_KERNEL, SHOW_NOTICE, APPLY_EDIT];
 
 /// Waits for the client's answers, so it must run as a task of its own.
 pub async fn execute(server: Server, params: ExecuteCommandParams) -> Result<()> {
@@ -31,6 +34,12 @@ pub async fn execute(server: Server, params: ExecuteCommandParams) -> Result<()>
         SHOW_OCCUPANCY => show_occupancy(&server, &arguments).await,
         NEW_KERNEL => new_kernel(&server, &arguments).await,
         SHOW_NOTICE => arguments.get(0, "a text").map(|text| server.show(MessageType::WARNING, text)),
+        APPLY_EDIT => {
+            apply(&server, arguments.get(0, "an edit")?).await?;
+            let notice: Option<&str> = arguments.get(1, "a text")?;
+            notice.into_iter().for_each(|text| server.show(MessageType::WARNING, text));
+            Ok(())
+        }
         other => Err(Error::invalid_params(values::unknown("command", other, ALL))),
     }
 }
@@ -41,7 +50,7 @@ async fn set_processor(server: &Server, arguments: &Arguments) -> Result<()> {
         None => ask_for_processor(server).await?,
     };
     let Some(processor) = processor else { return Ok(()) };
-    edit(server, arguments, |view, cursor| features::set_processor(view.analysis, cursor, &processor)).await
+    edit(server, arguments, move |view, at| features::set_processor(view.analysis, at, &processor)).await
 }
 
 async fn ask_for_processor(server: &Server) -> Result<Option<String>> {
@@ -55,32 +64,48 @@ async fn ask_for_processor(server: &Server) -> Result<Option<String>> {
 async fn show_occupancy(server: &Server, arguments: &Arguments) -> Result<()> {
     let (uri, position) = arguments.cursor()?;
     let summary =
-        server.answer(&uri, Need::Exact, |view| features::occupancy_summary(view.analysis, view.cursor(position)));
-    server.show(MessageType::INFO, summary.await?.as_deref().unwrap_or("No kernel here has a known occupancy."));
+        server.answer(&uri, Need::Exact, move |view| features::occupancy_summary(view.analysis, view.cursor(position)));
+    server.show(
+        MessageType::INFO,
+        summary.await?.flatten().as_deref().unwrap_or("No kernel here has a known occupancy."),
+    );
     Ok(())
 }
 
 async fn new_kernel(server: &Server, arguments: &Arguments) -> Result<()> {
     let signature = Signature::parse(arguments.get(2, "a signature")?).map_err(|error| refusal(error.message))?;
     let processor = arguments.processor(3)?;
-    edit(server, arguments, |view, at| generate::new_kernel(view.analysis, at.offset, &signature, processor.as_deref()))
-        .await
+    let insert = move |view: &View<'_>, at: amdhsa_analysis::Position| {
+        // The kernel goes into the document itself, even one that others include.
+        let own = view.snapshot.analyse(&view.analysed.file(view.file).identity).filter(|_| view.file != FileId::MAIN);
+        let analysis = own.as_ref().map_or(view.analysis, |own| &own.analysis);
+        let mut edits = generate::new_kernel(analysis, at.offset, &signature, processor.as_deref())?;
+        edits.iter_mut().for_each(|edit| edit.at.file = view.file);
+        Ok(edits)
+    };
+    edit(server, arguments, insert).await
 }
 
 /// Has the client make the edits for the cursor in `arguments`.
 async fn edit(
     server: &Server,
     arguments: &Arguments,
-    edits: impl Fn(&View<'_>, amdhsa_analysis::Position) -> std::result::Result<Vec<TextEdit>, String>,
+    edits: impl FnOnce(&View<'_>, amdhsa_analysis::Position) -> std::result::Result<Vec<TextEdit>, String> + Send + 'static,
 ) -> Result<()> {
     let (uri, position) = arguments.cursor()?;
-    let convert = |view: &View<'_>| {
+    let convert = move |view: &View<'_>| {
         view.require_source()?;
         Ok(view.edit(&edits(view, view.cursor(position)).map_err(refusal)?))
     };
-    let edit = server.answer(&uri, Need::Exact, |view| Some(convert(view))).await?;
-    let outcome =
-        server.client.apply_edit(edit.unwrap_or_else(|| Err(refusal("the document is not open".into())))?).await?;
+    let edit = server.answer(&uri, Need::Exact, convert).await?;
+    apply(server, edit.unwrap_or_else(|| Err(refusal("the document is not open".into())))?).await
+}
+
+async fn apply(server: &Server, edit: WorkspaceEdit) -> Result<()> {
+    if !server.workspace().abilities.applies_edits {
+        return Err(refusal("this editor does not take edits from a command".into()));
+    }
+    let outcome = server.client.apply_edit(edit).await?;
     match outcome.applied {
         true => Ok(()),
         false => Err(refusal(outcome.failure_reason.unwrap_or_else(|| "the editor did not make the edit".into()))),

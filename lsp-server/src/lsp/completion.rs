@@ -1,37 +1,41 @@
 //! Puts completions in the form that the client can insert.
 
 use amdhsa_analysis::features::{self, Completion, CompletionKind};
+use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::{self as lsp, CompletionItemKind as Kind};
 
-use super::to_proto::{View, markdown};
+use super::markup::markup;
+use super::requests::At;
+use super::to_proto::View;
 
-pub fn completions(view: &View<'_>, position: lsp::Position) -> lsp::CompletionList {
+pub fn completions(view: &View<'_>, At { position }: At) -> Result<lsp::CompletionList> {
     let completions = features::completions(view.analysis, view.cursor(position));
     // Names from the file are narrowed by what is typed, so the editor must ask again.
     let is_incomplete = completions.iter().any(|completion| completion.kind == CompletionKind::Symbol);
     let items = completions.into_iter().enumerate().map(|(rank, completion)| item(view, rank, completion)).collect();
-    lsp::CompletionList { is_incomplete, items }
+    Ok(lsp::CompletionList { is_incomplete, items })
 }
 
 fn item(view: &View<'_>, rank: usize, completion: Completion) -> lsp::CompletionItem {
-    let abilities = view.workspace.abilities;
+    let abilities = view.abilities;
     let new_text = match (abilities.snippets, abilities.inserts_as_is) {
         (true, true) => completion.snippet,
         (true, false) => without_indent(view, &completion),
         (false, _) => completion.text,
     };
+    let documentation = |text| lsp::Documentation::MarkupContent(markup(text, abilities.markdown_completion));
     let suggest = || lsp::Command::new("Suggest".into(), "editor.action.triggerSuggest".into(), None);
     lsp::CompletionItem {
         label: completion.label,
         kind: Some(match completion.kind {
             CompletionKind::Key => Kind::PROPERTY,
-            CompletionKind::Value => Kind::ENUM_MEMBER,
+            CompletionKind::Value => abilities.completion_kinds.completion(Kind::ENUM_MEMBER, Kind::VALUE),
             CompletionKind::Directive => Kind::KEYWORD,
             CompletionKind::Symbol => Kind::REFERENCE,
             CompletionKind::Snippet => Kind::SNIPPET,
         }),
         detail: completion.detail,
-        documentation: completion.documentation.map(|text| lsp::Documentation::MarkupContent(markdown(text))),
+        documentation: completion.documentation.map(documentation),
         sort_text: Some(format!("{rank:05}")),
         filter_text: Some(completion.filter),
         insert_text_format: abilities.snippets.then_some(lsp::InsertTextFormat::SNIPPET),

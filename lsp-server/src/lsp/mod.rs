@@ -1,26 +1,36 @@
 //! The language server.
 //!
-//! One thread reads messages, applies edits, answers requests and publishes, so that a keystroke
-//! passes through no other. Only an analysis that takes long, or the disk, goes to a worker.
+//! One thread reads messages, applies edits and publishes, so that a keystroke passes through no
+//! other. Requests are answered from snapshots on workers, where an analysis that takes long goes too.
 
 mod actions;
 mod analyse;
+mod analysed;
 mod backend;
+mod buffer;
 mod capabilities;
 mod code_object;
 mod commands;
 mod completion;
-mod document;
+mod folders;
+mod index;
+mod markup;
+mod navigation;
 mod panel;
 mod positions;
 mod publish;
 mod requests;
+mod routes;
 mod server;
 mod session;
 mod settings;
+mod snapshot;
 mod stdio;
+mod surrogates;
 mod symbols;
 mod to_proto;
+mod unit;
+mod users;
 mod watch;
 mod worker;
 mod workspace;
@@ -30,7 +40,7 @@ use std::time::Duration;
 use anyhow::bail;
 use tower_lsp::LspService;
 
-use crate::cli::Status;
+use routes::Routes;
 use server::Server;
 use session::{Lifecycle, Session};
 
@@ -40,7 +50,8 @@ const CONCURRENT_MESSAGES: usize = 1 << 20;
 /// How long the last replies get to leave once the client is done.
 const LAST_REPLIES: Duration = Duration::from_millis(50);
 
-pub fn serve() -> anyhow::Result<Status> {
+/// Returns whether the client ended the session in good order, with `shutdown`.
+pub fn serve() -> anyhow::Result<bool> {
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(crate::STACK_BYTES).build()?;
     let status = runtime.block_on(serve_stdio());
@@ -49,20 +60,22 @@ pub fn serve() -> anyhow::Result<Status> {
     status
 }
 
-async fn serve_stdio() -> anyhow::Result<Status> {
+async fn serve_stdio() -> anyhow::Result<bool> {
     let (service, socket) = LspService::build(Server::new)
-        .custom_method("amdhsa/kernelView", Server::kernel_view)
         .custom_method("amdhsa/codeObject", Server::code_object)
         .custom_method("amdhsa/processors", Server::processors)
         .finish();
     let lifecycle = Lifecycle::default();
-    let server = tower_lsp::Server::new(stdio::input(lifecycle.clone()), stdio::output(), socket);
+    let (output, answers, writing) = stdio::output();
+    let shared = service.inner().clone();
+    let session = Session::new(Routes::new(service, shared, answers), lifecycle.clone());
+    let server = tower_lsp::Server::new(stdio::input(lifecycle.clone()), output, socket);
     tokio::select! {
-        () = server.concurrency_level(CONCURRENT_MESSAGES).serve(Session::new(service, lifecycle.clone())) => {}
+        _ = futures::future::join(server.concurrency_level(CONCURRENT_MESSAGES).serve(session), writing) => {}
         () = async { lifecycle.ended().await; tokio::time::sleep(LAST_REPLIES).await } => {}
     }
     if !lifecycle.has_ended() {
-        bail!("stopping, since a message from the client has a bad header, bad JSON or half of a surrogate pair");
+        bail!("stopping, since a message from the client has a bad header or bad JSON");
     }
-    Ok(if lifecycle.was_shut_down() { Status::Clean } else { Status::Faults })
+    Ok(lifecycle.was_shut_down())
 }

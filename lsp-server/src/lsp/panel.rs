@@ -7,13 +7,15 @@ use amdhsa_analysis::model::{RegisterCount, Registers};
 use amdhsa_schemas::{NEWEST_LLVM, Processor};
 use ropey::Rope;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{Error, Result};
-use tower_lsp::lsp_types::{self as lsp, TextDocumentPositionParams, Url};
+use tower_lsp::lsp_types::{self as lsp, Url};
 
 use super::code_object::Address;
-use super::server::{Need, Server};
-use super::to_proto::refusal;
+use super::requests::At;
+use super::server::Server;
+use super::to_proto::{View, refusal};
 
 #[derive(Deserialize)]
 pub struct CodeObjectParams {
@@ -22,15 +24,17 @@ pub struct CodeObjectParams {
     index: Option<usize>,
 }
 
-impl Server {
-    pub async fn kernel_view(&self, params: TextDocumentPositionParams) -> Result<Option<Value>> {
-        self.answer(&params.text_document.uri, Need::Latest, |view| {
-            let found = features::kernel_view(view.analysis, view.cursor(params.position))?;
-            Some(kernel(&found, &|at| view.location(at)))
-        })
-        .await
-    }
+pub fn kernel_view(view: &View<'_>, At { position }: At) -> Result<Option<Value>> {
+    let found = features::kernel_view(view.analysis, view.cursor(position));
+    Ok(found.map(|found| kernel(&found, &|at| view.location(at))))
+}
 
+/// Whether the document is AMDGPU assembly, by its own text or by a file that includes it.
+pub fn is_assembly(view: &View<'_>, _: IgnoredAny) -> Result<bool> {
+    Ok(View::all(view.snapshot).any(|it| it.analysis.is_relevant() && it.analysis.language().is_assembly()))
+}
+
+impl Server {
     pub async fn code_object(&self, params: CodeObjectParams) -> Result<Value> {
         let address =
             Address::of(&params.uri, params.index).ok_or_else(|| refusal("it is not a file on the disk".into()))?;

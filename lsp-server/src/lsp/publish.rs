@@ -10,14 +10,14 @@ use std::path::{Path, PathBuf};
 
 use tower_lsp::lsp_types::{Diagnostic, PublishDiagnosticsParams, Url};
 
-use super::document::Document;
 use super::server::Server;
-use super::to_proto::{self, View};
+use super::to_proto;
+use super::unit::Unit;
 use super::workspace::Workspace;
 use crate::config::{self, Config, Mistake};
 use crate::files;
 
-/// The diagnostics that one document gives rise to, by the identity of the file where they lie.
+/// The diagnostics that one unit gives rise to, by the identity of the file where they lie.
 type Findings = BTreeMap<PathBuf, FileFindings>;
 
 #[derive(Clone, PartialEq)]
@@ -28,7 +28,7 @@ struct FileFindings {
 
 #[derive(Default)]
 pub struct Outbox {
-    /// What each open document last had to say about other files.
+    /// What each unit last had to say about other files.
     said: BTreeMap<Url, Findings>,
     /// The identities of the files whose diagnostics must be sent again.
     due: HashSet<PathBuf>,
@@ -50,7 +50,7 @@ pub async fn publish_forever(server: Server) {
 pub async fn refresh_forever(server: Server) {
     loop {
         let abilities =
-            server.when(|workspace| take(&mut workspace.outbox.refresh).then_some(workspace.abilities)).await;
+            server.when(|workspace| take(&mut workspace.outbox.refresh).then(|| workspace.abilities.clone())).await;
         // If the editor refuses, they catch up at the next edit.
         if abilities.lens_refresh {
             let _ = server.client.code_lens_refresh().await;
@@ -62,56 +62,74 @@ pub async fn refresh_forever(server: Server) {
 }
 
 impl Outbox {
-    pub fn close(&mut self, document: &Document) {
-        self.due.insert(document.identity.clone());
-        self.due.extend(self.said.remove(&document.uri).unwrap_or_default().into_keys());
+    pub fn forget(&mut self, unit: &Unit) {
+        self.due.insert(unit.identity.clone());
+        self.due.extend(self.said.remove(&unit.uri).unwrap_or_default().into_keys());
     }
 }
 
 fn next_publications(workspace: &mut Workspace) -> Option<Vec<PublishDiagnosticsParams>> {
+    notice_users(workspace);
     while collect_findings(workspace).is_some() {}
     let is_ready = |identity: &&PathBuf| {
-        let bears_on_it = |document: &&Document| {
-            let has_spoken = workspace.outbox.said.get(&document.uri).is_some_and(|said| said.contains_key(*identity));
-            document.identity == **identity || document.depends_on(identity) || has_spoken
-        };
-        workspace.documents.values().filter(bears_on_it).all(Document::is_settled)
+        workspace.units.values().all(|unit| {
+            let has_spoken = workspace.outbox.said.get(&unit.uri).is_some_and(|said| said.contains_key(*identity));
+            let bears_on_it = unit.identity == **identity || unit.depends_on(identity) || has_spoken;
+            // What a fragment says alone may be wrong, and must not flash up.
+            !bears_on_it || (unit.is_settled() && !(unit.is_fragment() && workspace.awaits_users(unit)))
+        })
     };
     let identity = workspace.outbox.due.iter().find(is_ready)?.clone();
     workspace.outbox.due.remove(&identity);
     Some(publications(workspace, &identity))
 }
 
-/// Brings one more document's findings up to date, or returns `None`.
+/// An include that has got its first user, or lost its last, is judged afresh.
+fn notice_users(workspace: &mut Workspace) {
+    let has_users = |unit: &Unit| unit.needs_users() && workspace.users(unit).next().is_some();
+    let changed = workspace.units.values().filter(|unit| has_users(unit) != unit.is_judged_by_users);
+    let changed: Vec<Url> = changed.map(|unit| unit.uri.clone()).collect();
+    for unit in workspace.units.values_mut().filter(|unit| changed.contains(&unit.uri)) {
+        (unit.is_judged_by_users, unit.findings) = (!unit.is_judged_by_users, None);
+        workspace.outbox.refresh = true;
+    }
+}
+
+/// Brings one more unit's findings up to date, or returns `None`.
 fn collect_findings(workspace: &mut Workspace) -> Option<()> {
-    let document =
-        workspace.documents.values().find(|document| document.is_settled() && document.findings.is_none())?;
-    let uri = document.uri.clone();
-    let (own, others) = findings(workspace, document);
-    let document = workspace.documents.get_mut(&uri)?;
-    document.findings = Some(own);
+    let unit = workspace.units.values().find(|unit| unit.is_settled() && unit.findings.is_none())?;
+    let uri = unit.uri.clone();
+    let (own, mut others) = findings(workspace, unit);
+    // A closed file is analysed only for the sake of the open ones.
+    others.retain(|identity, _| unit.is_open || workspace.files.buffer_of(identity).is_some());
+    let unit = workspace.units.get_mut(&uri)?;
+    unit.findings = Some(own);
 
     let outbox = &mut workspace.outbox;
     let before = outbox.said.remove(&uri).unwrap_or_default();
     let changed = before.keys().chain(others.keys()).filter(|file| before.get(*file) != others.get(*file));
-    outbox.due.extend(changed.chain([&document.identity]).cloned());
+    outbox.due.extend(changed.chain(Some(&unit.identity).filter(|_| unit.is_open)).cloned());
     outbox.said.insert(uri, others);
     Some(())
 }
 
-/// The diagnostics in the document itself, and those in other files.
-fn findings(workspace: &Workspace, document: &Document) -> (Vec<Diagnostic>, Findings) {
+/// The diagnostics in the unit's own file, and those in others.
+fn findings(workspace: &Workspace, unit: &Unit) -> (Vec<Diagnostic>, Findings) {
     let of_mistake = |mistake: &Mistake| to_proto::mistake(mistake, workspace.abilities.encoding);
     let mut others = Findings::new();
-    if config::is_config(&document.path) {
-        let mistake = Config::parse(&document.path, &String::from(&document.text)).err();
+    if unit.is_judged_by_users {
+        return (Vec::new(), others);
+    }
+    if let Some(buffer) = workspace.files.buffers.get(&unit.uri).filter(|_| config::is_config(&unit.path)) {
+        let mistake = Config::parse(&unit.path, &String::from(&buffer.text)).err();
         return (mistake.iter().map(of_mistake).collect(), others);
     }
     let found = catch_unwind(AssertUnwindSafe(|| {
-        let view = View::new(workspace, document)?;
-        let convert =
-            |diagnostic: &amdhsa_analysis::Diagnostic| (view.include(diagnostic.at.file), view.diagnostic(diagnostic));
-        Some((view.analysis.is_relevant(), view.analysis.diagnostics().iter().map(convert).collect::<Vec<_>>()))
+        let analysed = unit.analysed.as_ref()?;
+        let convert = |diagnostic: &amdhsa_analysis::Diagnostic| {
+            (analysed.file(diagnostic.at.file), to_proto::diagnostic(&workspace.abilities, analysed, diagnostic))
+        };
+        Some((analysed.analysis.is_relevant(), analysed.analysis.diagnostics().iter().map(convert).collect::<Vec<_>>()))
     }));
     let Ok(Some((is_relevant, found))) = found else { return (vec![to_proto::internal_failure()], others) };
 
@@ -120,13 +138,14 @@ fn findings(workspace: &Workspace, document: &Document) -> (Vec<Diagnostic>, Fin
         let new = || FileFindings { uri: uri.clone(), diagnostics: Vec::new() };
         others.entry(identity.to_owned()).or_insert_with(new).diagnostics.push(diagnostic);
     };
-    for (include, diagnostic) in found {
-        match include.filter(|include| include.identity != document.identity) {
-            Some(include) => add(&include.identity, &include.uri, diagnostic),
-            None => own.push(diagnostic),
+    for (file, diagnostic) in found {
+        if file.identity == unit.identity {
+            own.push(diagnostic);
+        } else {
+            add(&file.identity, &file.uri, diagnostic);
         }
     }
-    if let Some(mistake) = document.mistake.as_ref().filter(|_| is_relevant)
+    if let Some(mistake) = unit.mistake.as_ref().filter(|_| is_relevant)
         && let Ok(uri) = Url::from_file_path(&mistake.path)
     {
         add(&files::identity(&mistake.path), &uri, of_mistake(mistake));
@@ -136,13 +155,13 @@ fn findings(workspace: &Workspace, document: &Document) -> (Vec<Diagnostic>, Fin
 
 /// A file's diagnostics go to each URI that it is open under or, if it is not open, to its plain URI.
 fn publications(workspace: &mut Workspace, identity: &Path) -> Vec<PublishDiagnosticsParams> {
-    let Workspace { documents, outbox, .. } = workspace;
+    let Workspace { units, files, outbox, .. } = workspace;
     let from_others: Vec<&FileFindings> = outbox.said.values().filter_map(|findings| findings.get(identity)).collect();
     let merged = |own: &[Diagnostic]| merge(own, from_others.iter().flat_map(|findings| &findings.diagnostics));
 
-    let open = documents.values().filter(|document| document.identity == identity).map(|document| {
-        let diagnostics = merged(document.findings.as_deref().unwrap_or_default());
-        PublishDiagnosticsParams::new(document.uri.clone(), diagnostics, Some(document.version))
+    let open = files.buffers.values().filter(|buffer| buffer.identity == identity).map(|buffer| {
+        let own = units.get(&buffer.uri).and_then(|unit| unit.findings.as_deref());
+        PublishDiagnosticsParams::new(buffer.uri.clone(), merged(own.unwrap_or_default()), Some(buffer.version))
     });
     let mut publications: Vec<_> = open.collect();
     if let Some(first) = from_others.first().filter(|_| publications.is_empty()) {

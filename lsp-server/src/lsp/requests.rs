@@ -2,57 +2,35 @@
 
 use std::cmp::Reverse;
 
-use amdhsa_analysis::FileId;
-use amdhsa_analysis::features::{self, LensCommand, Reference};
+use amdhsa_analysis::features::{self, LensCommand};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::json;
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types as lsp;
 
 use super::commands;
-use super::to_proto::{View, markdown, refusal};
+use super::markup::markup;
+use super::to_proto::View;
 
-pub fn hover(view: &View<'_>, position: lsp::Position) -> Option<lsp::Hover> {
-    let hover = features::hover(view.analysis, view.cursor(position))?;
-    Some(lsp::Hover {
-        contents: lsp::HoverContents::Markup(markdown(hover.markdown)),
+/// The parameters of a request at a cursor.
+#[derive(Deserialize)]
+pub struct At {
+    pub position: lsp::Position,
+}
+
+pub fn hover(view: &View<'_>, At { position }: At) -> Result<Option<lsp::Hover>> {
+    Ok(features::hover(view.analysis, view.cursor(position)).map(|hover| lsp::Hover {
+        contents: lsp::HoverContents::Markup(markup(hover.markdown, view.abilities.markdown_hover)),
         range: Some(view.range(hover.at)),
-    })
-}
-
-pub fn definition(view: &View<'_>, position: lsp::Position) -> Option<lsp::GotoDefinitionResponse> {
-    let places = features::definitions(view.analysis, view.cursor(position));
-    (!places.is_empty()).then(|| places.into_iter().map(|at| view.location(at)).collect::<Vec<_>>().into())
-}
-
-pub fn references(view: &View<'_>, position: lsp::Position, with_definitions: bool) -> Vec<lsp::Location> {
-    let references = features::references(view.analysis, view.cursor(position)).into_iter();
-    references.filter(|it| with_definitions || !it.is_definition).map(|it| view.location(it.at)).collect()
-}
-
-pub fn highlights(view: &View<'_>, position: lsp::Position) -> Vec<lsp::DocumentHighlight> {
-    let highlight = |Reference { at, is_definition }| lsp::DocumentHighlight {
-        range: view.range(at),
-        kind: Some(if is_definition { lsp::DocumentHighlightKind::WRITE } else { lsp::DocumentHighlightKind::READ }),
-    };
-    features::highlights(view.analysis, view.cursor(position)).into_iter().map(highlight).collect()
-}
-
-pub fn prepare_rename(view: &View<'_>, position: lsp::Position) -> Result<lsp::PrepareRenameResponse> {
-    view.require_source()?;
-    let name = features::prepare_rename(view.analysis, view.cursor(position)).map_err(refusal)?;
-    Ok(lsp::PrepareRenameResponse::Range(view.range(name)))
-}
-
-pub fn rename(view: &View<'_>, position: lsp::Position, new_name: &str) -> Result<lsp::WorkspaceEdit> {
-    view.require_source()?;
-    Ok(view.edit(&features::rename(view.analysis, view.cursor(position), new_name).map_err(refusal)?))
+    }))
 }
 
 /// Where there are too many, the longest.
-pub fn folds(view: &View<'_>) -> Vec<lsp::FoldingRange> {
+pub fn folds(view: &View<'_>, _: IgnoredAny) -> Result<Vec<lsp::FoldingRange>> {
     const USUAL_LIMIT: usize = 5_000;
     let (mut folds, limit) =
-        (features::folds(view.analysis, FileId::MAIN), view.workspace.abilities.most_folds.unwrap_or(USUAL_LIMIT));
+        (features::folds(view.analysis, view.file), view.abilities.most_folds.unwrap_or(USUAL_LIMIT));
     if folds.len() > limit {
         folds.select_nth_unstable_by_key(limit, |at| (Reverse(at.range().len()), at.start));
         folds.truncate(limit);
@@ -60,42 +38,42 @@ pub fn folds(view: &View<'_>) -> Vec<lsp::FoldingRange> {
     }
     let ranges = folds.into_iter().map(|at| view.range(at));
     let ranges = ranges.filter(|range| range.start.line < range.end.line);
-    ranges
+    Ok(ranges
         .map(|it| lsp::FoldingRange { start_line: it.start.line, end_line: it.end.line, ..Default::default() })
-        .collect()
+        .collect())
 }
 
-pub fn inlay_hints(view: &View<'_>, range: lsp::Range) -> Vec<lsp::InlayHint> {
+pub fn inlay_hints(view: &View<'_>, params: lsp::InlayHintParams) -> Result<Vec<lsp::InlayHint>> {
     let hint = |hint: features::InlayHint| lsp::InlayHint {
         position: view.position(hint.offset),
         label: hint.label.into(),
         kind: Some(lsp::InlayHintKind::PARAMETER),
         text_edits: None,
-        tooltip: Some(markdown(hint.tooltip).into()),
+        tooltip: Some(markup(hint.tooltip, view.abilities.markdown_hover).into()),
         padding_left: Some(true),
         padding_right: None,
         data: None,
     };
-    features::inlay_hints(view.analysis, view.selection(range)).into_iter().map(hint).collect()
+    Ok(features::inlay_hints(view.analysis, view.selection(params.range)).into_iter().map(hint).collect())
 }
 
-pub fn lenses(view: &View<'_>) -> Vec<lsp::CodeLens> {
+pub fn lenses(view: &View<'_>, _: IgnoredAny) -> Result<Vec<lsp::CodeLens>> {
     let lens = |lens: features::Lens| {
         let command = match lens.command {
             LensCommand::ShowOccupancy => commands::SHOW_OCCUPANCY,
             LensCommand::SetProcessor => commands::SET_PROCESSOR,
         };
         let range = view.range(lens.at);
-        let arguments = vec![json!(view.document.uri), json!(range.start)];
+        let arguments = vec![json!(view.uri()), json!(range.start)];
         lsp::CodeLens {
             range,
             command: Some(lsp::Command::new(lens.title, command.into(), Some(arguments))),
             data: None,
         }
     };
-    features::lenses(view.analysis, FileId::MAIN)
+    Ok(features::lenses(view.analysis, view.file)
         .into_iter()
-        .filter(|lens| lens.at.file == FileId::MAIN)
+        .filter(|lens| lens.at.file == view.file)
         .map(lens)
-        .collect()
+        .collect())
 }

@@ -1,13 +1,15 @@
-//! The state that all handlers share, and the two ways to it: change it, or wait until it can answer.
+//! The state that all handlers share, and the two ways to it: change it, or take a snapshot once it can answer.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use tokio::sync::Notify;
+use tokio::sync::{Notify, Semaphore};
 use tower_lsp::Client;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{MessageType, Url};
 
 use super::analyse;
+use super::index::SymbolIndex;
+use super::snapshot::{Need, Snapshot};
 use super::to_proto::{View, without_links};
 use super::workspace::Workspace;
 
@@ -16,7 +18,10 @@ pub struct Server {
     /// tower-lsp panics when an answer comes to a request whose future was dropped. So a handler,
     /// which can be cancelled, sends its requests from a task of their own.
     pub client: Client,
+    pub symbols: SymbolIndex,
     shared: Arc<Shared>,
+    /// Requests about a whole document take turns, which leaves a core to the edits.
+    turn: Arc<Semaphore>,
 }
 
 #[derive(Default)]
@@ -25,23 +30,11 @@ struct Shared {
     updated: Notify,
 }
 
-/// How good an analysis a request needs.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Need {
-    /// Any that has the present text. For what the user is waiting on while typing.
-    Prompt,
-    /// A settled one, of the version that the request's positions refer to.
-    Exact,
-    /// A settled one, of whatever version is the latest by then. For requests about the whole document.
-    Latest,
-}
-
 impl Server {
     pub fn new(client: Client) -> Server {
-        Server { client, shared: Arc::default() }
+        Server { client, symbols: SymbolIndex::default(), shared: Arc::default(), turn: Arc::new(Semaphore::new(1)) }
     }
 
-    /// A panic while it is held comes from a feature, which changes nothing.
     pub fn workspace(&self) -> MutexGuard<'_, Workspace> {
         self.shared.workspace.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -70,21 +63,50 @@ impl Server {
         }
     }
 
-    /// Answers a request about a document, or gives `None` if that is not open.
-    pub async fn answer<T>(&self, uri: &Url, need: Need, answer: impl Fn(&View<'_>) -> Option<T>) -> Result<Option<T>> {
+    /// Answers a request about a document on a worker, or gives `None` if that is not open.
+    pub async fn answer<T: Send + 'static>(
+        &self,
+        uri: &Url,
+        need: Need,
+        answer: impl FnOnce(&View<'_>) -> T + Send + 'static,
+    ) -> Result<Option<T>> {
+        if need == Need::Current {
+            self.update(|workspace| workspace.look_at_disk(std::iter::empty()));
+        }
+        let mut turn = None;
         if need == Need::Latest {
             // These are the costly ones: a cancellation or an edit that has already arrived goes first.
             tokio::task::yield_now().await;
+            self.snapshot(uri, need).await?;
+            turn = self.turn.clone().acquire_owned().await.ok();
         }
+        let work = move |snapshot: &Snapshot| {
+            let _turn = turn;
+            (View::all(snapshot).next().map(|view| answer(&view)), snapshot.take_warnings())
+        };
+        let (answer, warnings) = on_worker(self.snapshot(uri, need).await?, work).await?;
+        warnings.iter().for_each(|warning| self.show(MessageType::WARNING, warning));
+        Ok(answer)
+    }
+
+    async fn snapshot(&self, uri: &Url, need: Need) -> Result<Snapshot> {
         let mut asked_at = None;
         self.when(|workspace| {
-            let Some(document) = workspace.documents.get(uri) else { return Some(Ok(None)) };
-            if *asked_at.get_or_insert(document.version) != document.version && need != Need::Latest {
+            let version = workspace.files.buffers.get(uri).map(|buffer| buffer.version);
+            if *asked_at.get_or_insert(version) != version && version.is_some() && need != Need::Latest {
                 return Some(Err(Error::content_modified()));
             }
-            let is_ready = document.is_settled() || (need == Need::Prompt && document.analysed.is_some());
-            is_ready.then(|| Ok(View::new(workspace, document).and_then(|view| answer(&view))))
+            Snapshot::for_document(workspace, uri, need).map(Ok)
         })
         .await
     }
+}
+
+/// A panic fails the request, and no more.
+pub async fn on_worker<T: Send + 'static>(
+    snapshot: Snapshot,
+    work: impl FnOnce(&Snapshot) -> T + Send + 'static,
+) -> Result<T> {
+    let _interest = snapshot.interest();
+    tokio::task::spawn_blocking(move || work(&snapshot)).await.map_err(|_| Error::internal_error())
 }

@@ -8,6 +8,7 @@ use std::task::{Context, Poll};
 
 use futures::FutureExt;
 use futures::future::{BoxFuture, ready};
+use serde_json::{Value, json};
 use tokio::sync::Notify;
 use tower::Service;
 use tower_lsp::jsonrpc::{Error, Request, Response};
@@ -42,7 +43,7 @@ where
             _ => {}
         }
         let failure = request.id().cloned().map(|id| Response::from_error(id, Error::internal_error()));
-        let reply = AssertUnwindSafe(self.inner.call(without_empty_parameters(request))).catch_unwind();
+        let reply = AssertUnwindSafe(self.inner.call(in_the_librarys_terms(request))).catch_unwind();
         let mut reply = reply.map(|outcome| outcome.unwrap_or(Ok(failure))).boxed();
         // The handler runs up to its first `.await` before the next message is read.
         match (&mut reply).now_or_never() {
@@ -52,11 +53,16 @@ where
     }
 }
 
-/// Clients send `null` or `{}` where the library insists on nothing.
-fn without_empty_parameters(request: Request) -> Request {
-    match request.id() {
-        Some(id) if matches!(request.method(), "shutdown" | "amdhsa/processors") => {
-            Request::build(request.method().to_owned()).id(id.clone()).finish()
+fn in_the_librarys_terms(request: Request) -> Request {
+    let Some(id) = request.id().cloned() else { return request };
+    let rebuilt = Request::build(request.method().to_owned()).id(id);
+    match request.method() {
+        // Clients send `null` or `{}` where the library insists on nothing.
+        "shutdown" | "amdhsa/processors" => rebuilt.finish(),
+        // The library refuses a value that is newer than it, so the whole passes it by, for us to read leniently.
+        "initialize" => {
+            let whole = request.params().unwrap_or(&Value::Null);
+            rebuilt.params(json!({ "capabilities": {}, "initializationOptions": whole })).finish()
         }
         _ => request,
     }

@@ -8,7 +8,7 @@ use amdhsa_analysis::{Host, Options};
 use serde_json::Value;
 use tower_lsp::lsp_types::{ConfigurationItem, MessageType, Url};
 
-use super::document::file_path;
+use super::buffer::file_path;
 use super::server::Server;
 use crate::config::{Configs, Mistake, Settings};
 
@@ -38,13 +38,13 @@ impl EditorSettings {
         self.folders.extend(added.filter_map(|uri| file_path(&uri).map(|path| (uri, path))));
     }
 
-    pub fn folders(&self) -> impl Iterator<Item = &Path> {
-        self.folders.iter().map(|(_, path)| path.as_path())
+    pub fn folders(&self) -> Vec<PathBuf> {
+        self.folders.iter().map(|(_, path)| path.clone()).collect()
     }
 
     /// The folder that stands in for a document's own when it has none.
     pub fn home(&self) -> &Path {
-        self.folders().next().unwrap_or(Path::new(""))
+        self.folders.first().map_or(Path::new(""), |(_, path)| path)
     }
 
     pub fn are_awaited(&self) -> bool {

@@ -4,120 +4,120 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use amdhsa_analysis::{Analysis, Diagnostic, FileId, Location, Position, Severity, TextEdit};
-use ropey::Rope;
 use tower_lsp::jsonrpc::{Error, ErrorCode};
 use tower_lsp::lsp_types::{self as lsp, Url};
 
-use super::document::{Analysed, Document, Include};
+use super::analysed::Analysed;
+use super::buffer::METADATA_SCHEME;
+use super::capabilities::Abilities;
 use super::positions::{Encoding, narrow};
-use super::workspace::Workspace;
+use super::snapshot::Snapshot;
 use crate::config::Mistake;
 
-/// A document with its analysis: all that it takes to answer a request.
+/// A file within one analysis: all that it takes to answer a request.
+#[derive(Clone, Copy)]
 pub struct View<'a> {
-    pub workspace: &'a Workspace,
-    pub document: &'a Document,
+    pub snapshot: &'a Snapshot,
+    pub abilities: &'a Abilities,
+    pub analysed: &'a Analysed,
     pub analysis: &'a Analysis,
-    analysed: &'a Analysed,
+    /// The main file, or an include that is seen through it.
+    pub file: FileId,
 }
 
 impl<'a> View<'a> {
-    pub fn new(workspace: &'a Workspace, document: &'a Document) -> Option<View<'a>> {
-        let analysed = document.analysed.as_ref()?;
-        Some(View { workspace, document, analysis: &analysed.analysis, analysed })
+    /// The request's document in each analysis that reads it, the best first.
+    pub fn all(snapshot: &'a Snapshot) -> impl Iterator<Item = View<'a>> {
+        snapshot.readings.iter().map(|(analysed, file)| View { file: *file, ..View::whole(snapshot, analysed) })
     }
 
-    pub fn offset(&self, position: lsp::Position) -> usize {
-        self.workspace.abilities.encoding.offset(&self.document.text, position)
+    pub fn whole(snapshot: &'a Snapshot, analysed: &'a Analysed) -> View<'a> {
+        View { snapshot, abilities: &snapshot.abilities, analysed, analysis: &analysed.analysis, file: FileId::MAIN }
+    }
+
+    pub fn uri(&self) -> &'a Url {
+        &self.analysed.file(self.file).uri
     }
 
     pub fn cursor(&self, position: lsp::Position) -> Position {
-        Position::in_main(self.offset(position))
+        Position { file: self.file, offset: self.abilities.encoding.offset(self.analysed.text(self.file), position) }
     }
 
     pub fn selection(&self, range: lsp::Range) -> Location {
         let Range { start, end } = self.offsets(range);
-        Location { file: FileId::MAIN, start, end }
+        Location { file: self.file, start, end }
     }
 
     pub fn offsets(&self, range: lsp::Range) -> Range<usize> {
-        self.workspace.abilities.encoding.offsets(&self.document.text, range)
+        self.abilities.encoding.offsets(self.analysed.text(self.file), range)
     }
 
     pub fn position(&self, offset: usize) -> lsp::Position {
-        self.workspace.abilities.encoding.position(&self.document.text, offset)
+        self.abilities.encoding.position(self.analysed.text(self.file), offset)
     }
 
     pub fn require_source(&self) -> Result<(), Error> {
-        match self.document.is_code_object() {
+        match self.uri().scheme() == METADATA_SCHEME {
             true => Err(refusal("a code object's metadata cannot be edited".to_owned())),
             false => Ok(()),
         }
     }
 
-    /// `None` for the document itself.
-    pub fn include(&self, file: FileId) -> Option<&'a Include> {
-        self.analysed.includes.get(&file)
-    }
-
     pub fn range(&self, at: Location) -> lsp::Range {
-        let whole = |file| Location { file, start: 0, end: self.analysis.sources().len(file) };
-        let text = self.include(at.file).map_or(&self.document.text, |include| {
-            include.text.get_or_init(|| Rope::from_str(&self.analysis.sources().slice(whole(at.file))))
-        });
-        self.workspace.abilities.encoding.range(text, at.range())
-    }
-
-    /// An include that is open goes by the URI that it was opened under.
-    pub fn uri(&self, file: FileId) -> &'a Url {
-        let Some(include) = self.include(file) else { return &self.document.uri };
-        let open = self.workspace.documents.values().find(|document| document.identity == include.identity);
-        open.map_or(&include.uri, |document| &document.uri)
+        self.abilities.encoding.range(self.analysed.text(at.file), at.range())
     }
 
     pub fn location(&self, at: Location) -> lsp::Location {
-        lsp::Location::new(self.uri(at.file).clone(), self.range(at))
+        location(self.abilities, self.analysed, at)
     }
 
-    /// With the versions, where the client takes them, so that it refuses an edit for a text that has moved on.
     pub fn edit(&self, edits: &[TextEdit]) -> lsp::WorkspaceEdit {
-        let mut by_uri = BTreeMap::<&Url, Vec<_>>::new();
-        for edit in edits {
-            let converted = lsp::TextEdit::new(self.range(edit.at), edit.text.clone());
-            by_uri.entry(self.uri(edit.at.file)).or_default().push(converted);
-        }
-        if !self.workspace.abilities.versioned_edits {
-            return lsp::WorkspaceEdit::new(by_uri.into_iter().map(|(uri, edits)| (uri.clone(), edits)).collect());
-        }
-        let changes = by_uri.into_iter().map(|(uri, edits)| {
-            let version = self.workspace.documents.get(uri).map(|document| document.version);
-            let text_document = lsp::OptionalVersionedTextDocumentIdentifier { uri: uri.clone(), version };
-            lsp::TextDocumentEdit { text_document, edits: edits.into_iter().map(lsp::OneOf::Left).collect() }
-        });
-        let document_changes = Some(lsp::DocumentChanges::Edits(changes.collect()));
-        lsp::WorkspaceEdit { document_changes, ..lsp::WorkspaceEdit::default() }
+        workspace_edit(self.snapshot, edits.iter().map(|edit| (self.location(edit.at), edit.text.clone())))
     }
 
-    pub fn diagnostic(&self, diagnostic: &Diagnostic) -> lsp::Diagnostic {
-        let related = diagnostic.labels.iter().map(|label| lsp::DiagnosticRelatedInformation {
-            location: self.location(label.at),
-            message: label.message.clone(),
-        });
-        let severity = match diagnostic.severity {
-            Severity::Error => lsp::DiagnosticSeverity::ERROR,
-            Severity::Warning => lsp::DiagnosticSeverity::WARNING,
-            Severity::Hint => lsp::DiagnosticSeverity::HINT,
-        };
-        lsp::Diagnostic {
-            severity: Some(severity),
-            related_information: Some(related.collect()).filter(|_| !diagnostic.labels.is_empty()),
-            ..error(self.range(diagnostic.at), diagnostic.rule.name, diagnostic.message.clone())
-        }
+    pub fn diagnostic(&self, found: &Diagnostic) -> lsp::Diagnostic {
+        diagnostic(self.abilities, self.analysed, found)
     }
 }
 
-pub fn markdown(value: String) -> lsp::MarkupContent {
-    lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value }
+fn location(abilities: &Abilities, analysed: &Analysed, at: Location) -> lsp::Location {
+    lsp::Location::new(analysed.file(at.file).uri.clone(), abilities.encoding.range(analysed.text(at.file), at.range()))
+}
+
+/// With the versions, where the client takes them, so that it refuses an edit for a text that has moved on.
+pub fn workspace_edit(snapshot: &Snapshot, edits: impl Iterator<Item = (lsp::Location, String)>) -> lsp::WorkspaceEdit {
+    let mut by_uri = BTreeMap::<Url, Vec<_>>::new();
+    for (at, text) in edits {
+        by_uri.entry(at.uri).or_default().push(lsp::TextEdit::new(at.range, text));
+    }
+    if !snapshot.abilities.versioned_edits {
+        return lsp::WorkspaceEdit::new(by_uri.into_iter().collect());
+    }
+    let changes = by_uri.into_iter().map(|(uri, edits)| {
+        let version = snapshot.files.buffers.get(&uri).map(|buffer| buffer.version);
+        let text_document = lsp::OptionalVersionedTextDocumentIdentifier { uri, version };
+        lsp::TextDocumentEdit { text_document, edits: edits.into_iter().map(lsp::OneOf::Left).collect() }
+    });
+    let document_changes = Some(lsp::DocumentChanges::Edits(changes.collect()));
+    lsp::WorkspaceEdit { document_changes, ..lsp::WorkspaceEdit::default() }
+}
+
+pub fn diagnostic(abilities: &Abilities, analysed: &Analysed, diagnostic: &Diagnostic) -> lsp::Diagnostic {
+    let related = diagnostic.labels.iter().map(|label| lsp::DiagnosticRelatedInformation {
+        location: location(abilities, analysed, label.at),
+        message: label.message.clone(),
+    });
+    let severity = match diagnostic.severity {
+        Severity::Error => lsp::DiagnosticSeverity::ERROR,
+        Severity::Warning => lsp::DiagnosticSeverity::WARNING,
+        Severity::Hint => lsp::DiagnosticSeverity::HINT,
+    };
+    let range = location(abilities, analysed, diagnostic.at).range;
+    lsp::Diagnostic {
+        severity: Some(severity),
+        related_information: (abilities.related_places && !diagnostic.labels.is_empty()).then(|| related.collect()),
+        ..error(range, diagnostic.rule.name, diagnostic.message.clone())
+    }
 }
 
 /// A sound request that cannot be met, with the reason for the user.

@@ -1,7 +1,11 @@
-//! Asks the editor to report changes to configuration files and includes, wherever they lie.
+//! Follows changes to configuration files and includes, wherever they lie.
+//!
+//! The editor's reports are prompt, but its watch on a folder ends when that is deleted, as by a
+//! clean build, and some editors watch nothing. So the files that were read are also polled.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::notification::{DidChangeWatchedFiles, Notification};
@@ -12,6 +16,7 @@ use crate::{config, files};
 
 /// Each takes one of the watches that the system rations.
 const MOST_FOLDERS: usize = 500;
+const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub struct Watches {
@@ -31,6 +36,25 @@ impl Watches {
     }
 }
 
+pub async fn poll_forever(server: Server) {
+    loop {
+        tokio::time::sleep(POLL_INTERVAL).await;
+        let disk = {
+            let workspace = server.workspace();
+            // A running analysis has yet to say what it has read.
+            if workspace.units.values().all(|unit| unit.job.is_none()) {
+                let is_used = |path: &Path| workspace.units.values().any(|unit| unit.depends_on(path));
+                workspace.files.disk.retain(|path| config::is_config(path) || is_used(path));
+            }
+            workspace.files.disk.clone()
+        };
+        let changed = tokio::task::spawn_blocking(move || disk.take_changed()).await.unwrap_or_default();
+        if !changed.is_empty() {
+            server.update(|workspace| workspace.changed_on_disk(changed));
+        }
+    }
+}
+
 pub async fn register_forever(server: Server) {
     let mut patterns = vec![json!(format!("**/{}", config::FILE_NAME))];
     for number in 0_u64.. {
@@ -40,7 +64,7 @@ pub async fn register_forever(server: Server) {
             method: DidChangeWatchedFiles::METHOD.to_owned(),
             register_options: Some(json!({ "watchers": watchers })),
         };
-        // An editor that refuses still tells us of the files that it saves.
+        // If the editor refuses, polling is left.
         let _ = server.client.register_capability(vec![registration]).await;
         patterns = server
             .when(|workspace| {

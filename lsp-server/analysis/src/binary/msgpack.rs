@@ -1,5 +1,6 @@
 //! Decodes a MessagePack note, and refuses what LLVM's own reader cannot take.
 
+use rmp::Marker;
 use rmpv::Value;
 use rmpv::decode::read_value_with_max_depth;
 
@@ -28,7 +29,7 @@ fn count_values(bytes: &[u8], allowance: &mut usize) -> Result<(), Fault> {
     let mut expected = 1_u64;
     while expected > 0 {
         let start = cursor.position();
-        if matches!(bytes.get(start), Some(0xc1 | 0xc4..=0xc9 | 0xd4..=0xd8)) {
+        if bytes.get(start).is_some_and(|byte| is_foreign(Marker::from_u8(*byte))) {
             return Err(Fault::Malformed(format!(
                 "the MessagePack note has a binary, extension or invalid value at byte offset {start}"
             )));
@@ -42,18 +43,31 @@ fn count_values(bytes: &[u8], allowance: &mut usize) -> Result<(), Fault> {
     Ok(())
 }
 
+fn is_foreign(marker: Marker) -> bool {
+    use Marker::*;
+    matches!(marker, Reserved | Bin8 | Bin16 | Bin32 | Ext8 | Ext16 | Ext32)
+        || matches!(marker, FixExt1 | FixExt2 | FixExt4 | FixExt8 | FixExt16)
+}
+
 /// Steps over a scalar, or over the head of a collection, and returns the number of values inside.
 fn skip_value(cursor: &mut Cursor<'_>) -> Option<u64> {
-    let marker = cursor.u8()?;
+    let marker = Marker::from_u8(cursor.u8()?);
     let mut length = |width: u64| Some(cursor.take(width)?.iter().fold(0, |sum, &byte| sum << 8 | u64::from(byte)));
     let (payload, children) = match marker {
-        0x80..=0x8f => (0, 2 * u64::from(marker & 0xf)),
-        0x90..=0x9f => (0, u64::from(marker & 0xf)),
-        0xa0..=0xbf => (u64::from(marker & 0x1f), 0),
-        0xca..=0xd3 => (1 << (marker & 3), 0),
-        0xd9..=0xdb => (length(1 << (marker - 0xd9))?, 0),
-        0xdc | 0xdd => (0, length(2 << (marker & 1))?),
-        0xde | 0xdf => (0, 2 * length(2 << (marker & 1))?),
+        Marker::U8 | Marker::I8 => (1, 0),
+        Marker::U16 | Marker::I16 => (2, 0),
+        Marker::U32 | Marker::I32 | Marker::F32 => (4, 0),
+        Marker::U64 | Marker::I64 | Marker::F64 => (8, 0),
+        Marker::FixStr(bytes) => (bytes.into(), 0),
+        Marker::Str8 => (length(1)?, 0),
+        Marker::Str16 => (length(2)?, 0),
+        Marker::Str32 => (length(4)?, 0),
+        Marker::FixArray(items) => (0, items.into()),
+        Marker::Array16 => (0, length(2)?),
+        Marker::Array32 => (0, length(4)?),
+        Marker::FixMap(entries) => (0, 2 * u64::from(entries)),
+        Marker::Map16 => (0, 2 * length(2)?),
+        Marker::Map32 => (0, 2 * length(4)?),
         _ => (0, 0),
     };
     cursor.take(payload).map(|_| children)

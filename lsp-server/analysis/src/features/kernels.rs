@@ -80,9 +80,7 @@ pub(super) fn outside_macros(model: &Model, span: Span) -> Location {
 
 /// Such as `line 7`, with the name of the file if that is an include.
 pub(super) fn line_name(model: &Model, at: Location) -> String {
-    let above = model.sources().slice(Location { start: 0, end: at.start, ..at });
-    let count = |ending: u8| memchr::memchr_iter(ending, above.as_bytes()).count();
-    let number = 1 + count(b'\n') + count(b'\r') - memchr::memmem::find_iter(above.as_bytes(), "\r\n").count();
+    let number = model.sources().line_number(at);
     let file = model.sources().path(at.file).file_name().filter(|_| at.file != FileId::MAIN);
     format!("line {number}{}", file.map(|file| format!(" of {}", quoted(&file.to_string_lossy()))).unwrap_or_default())
 }

@@ -1,24 +1,29 @@
 //! Diagnostics as workflow commands, which GitHub Actions shows as annotations.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use amdhsa_analysis::Severity;
 
 use super::place::portable;
 use super::{Problem, Summary, printable};
+use crate::files;
 
 pub fn write(output: &mut impl Write, summary: &Summary<'_>) -> io::Result<()> {
-    summary.problems.iter().try_for_each(|problem| writeln!(output, "{}", annotation(problem)))?;
+    // GitHub finds a file from the root of the checkout, whatever folder the step runs in.
+    let root = std::env::var_os("GITHUB_WORKSPACE").filter(|root| !root.is_empty());
+    let root = root.map(|root| files::identity(Path::new(&root)));
+    summary.problems.iter().try_for_each(|problem| writeln!(output, "{}", annotation(problem, root.as_deref())))?;
     summary.failures.iter().try_for_each(|failure| writeln!(output, "::error title=amdhsa-lsp::{}", data(failure)))
 }
 
-fn annotation(problem: &Problem) -> String {
+fn annotation(problem: &Problem, root: Option<&Path>) -> String {
     let command = match problem.severity {
         Severity::Error => "error",
         Severity::Warning => "warning",
         Severity::Hint => "notice",
     };
-    let file = portable(&problem.file);
+    let file = portable(&problem.file, root);
     let mut properties = format!("title={},file={}", problem.rule.name, property(&file));
     // The log shows the message alone, so it repeats the place.
     let mut message = file;
@@ -32,7 +37,7 @@ fn annotation(problem: &Problem) -> String {
     }
     message += &format!(": {}", problem.message);
     for label in &problem.labels {
-        message += &format!("\n{}:{}: {}", portable(&label.at.file), label.at.start.line, label.message);
+        message += &format!("\n{}:{}: {}", portable(&label.at.file, root), label.at.start.line, label.message);
     }
     format!("::{command} {properties}::{}", data(&message))
 }

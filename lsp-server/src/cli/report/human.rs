@@ -1,6 +1,7 @@
 //! Diagnostics for a person at a terminal, in the manner of rustc.
 //!
-//! The libraries for this want all the text between two marks, which can be megabytes here.
+//! `annotate-snippets` wants all the text between two marks, which can be megabytes here. Fed excerpts, it
+//! heads a report with the first label's place, and counts columns from where a long line was cut.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -135,12 +136,13 @@ pub fn closing_line(summary: &Summary<'_>) -> String {
     if summary.files > 0 && !summary.failures.is_empty() {
         line += " Others could not be checked.";
     }
-    if summary.fixed > 0 {
-        line += &format!(" Fixed {}.", counted(summary.fixed, "problem"));
+    if summary.in_baseline > 0 {
+        line += &format!(" The baseline hides {}.", counted(summary.in_baseline, "problem"));
     }
-    match summary.problems.iter().filter(|problem| problem.fixable).count() {
-        0 => line,
-        fixable => format!("{line} {fixable} can be fixed with --fix."),
+    match (summary.fixed, summary.problems.iter().filter(|problem| problem.fixable).count()) {
+        (Some(0), _) | (None, 0) => line,
+        (Some(fixed), _) => format!("{line} Fixed {}.", counted(fixed, "problem")),
+        (None, fixable) => format!("{line} {fixable} can be fixed with --fix."),
     }
 }
 

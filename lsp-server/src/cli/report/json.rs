@@ -29,6 +29,7 @@ fn entry(problem: &Problem) -> Value {
         "message": problem.message,
         "related": related.collect::<Value>(),
         "fixes": fixes.collect::<Value>(),
+        "fingerprint": problem.fingerprint,
     });
     placed(&problem.file, problem.at.as_ref(), details)
 }

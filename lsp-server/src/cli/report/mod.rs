@@ -1,5 +1,7 @@
 //! Prints diagnostics, in each of the formats, from a form that no longer needs the analysis.
 
+mod concise;
+mod fingerprint;
 mod github;
 mod human;
 mod json;
@@ -7,13 +9,16 @@ mod place;
 mod sarif;
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use amdhsa_analysis::rules::Rule;
-use amdhsa_analysis::{Analysis, Diagnostic, Fix, Label, Severity, TextEdit, binary};
+use amdhsa_analysis::text;
+use amdhsa_analysis::{Analysis, Diagnostic, FileId, Fix, Label, Severity, TextEdit, binary};
 
+pub use fingerprint::fingerprint;
 pub use human::{complain, note};
 use place::{Place, Places};
 
@@ -23,6 +28,8 @@ use crate::{files, fixes};
 pub enum Format {
     /// Source excerpts, for a terminal
     Human,
+    /// One line for each diagnostic, as a compiler prints it
+    Concise,
     /// One array, with an entry for each diagnostic
     Json,
     /// SARIF 2.1.0, for code scanning
@@ -33,16 +40,22 @@ pub enum Format {
 
 /// A diagnostic with its lines and columns worked out.
 pub struct Problem {
-    rule: &'static Rule,
+    pub rule: &'static Rule,
     severity: Severity,
     message: String,
     file: PathBuf,
+    /// See [`files::identity`].
+    pub identity: Arc<Path>,
+    file_id: FileId,
+    pub offset: usize,
     /// `None` in a binary.
     at: Option<Place>,
     labels: Vec<Label<Place>>,
     fixes: Vec<Fix<Place>>,
     /// `--fix` would mend it.
-    fixable: bool,
+    pub fixable: bool,
+    /// Empty until [`fingerprint`] gives it one.
+    pub fingerprint: String,
 }
 
 /// The result of a whole run.
@@ -51,7 +64,10 @@ pub struct Summary<'a> {
     /// Why some files could not be checked.
     pub failures: &'a [String],
     pub files: usize,
-    pub fixed: usize,
+    /// `None` without `--fix`.
+    pub fixed: Option<usize>,
+    /// How many problems are left out, since the baseline has them.
+    pub in_baseline: usize,
 }
 
 impl Summary<'_> {
@@ -61,9 +77,12 @@ impl Summary<'_> {
 }
 
 /// Only the chosen format goes to standard output, so that a program can read it.
-pub fn print(format: Format, summary: &Summary<'_>) -> io::Result<()> {
+pub fn print(format: Format, with_statistics: bool, summary: &Summary<'_>) -> io::Result<()> {
     let mut output = BufWriter::new(io::stdout().lock());
+    let is_for_people = matches!(format, Format::Human | Format::Concise);
     let printed = match format {
+        _ if with_statistics && is_for_people => concise::write_statistics(&mut output, summary.problems),
+        Format::Concise => concise::write(&mut output, summary.problems),
         Format::Human => human::write(&mut anstream::stdout(), summary.problems),
         Format::Json => json::write(&mut output, summary.problems),
         Format::Sarif => sarif::write(&mut output, summary),
@@ -72,6 +91,9 @@ pub fn print(format: Format, summary: &Summary<'_>) -> io::Result<()> {
     let printed = printed.and_then(|()| output.flush());
     summary.failures.iter().for_each(|failure| complain(failure));
     printed?;
+    if with_statistics && !is_for_people {
+        concise::write_statistics(&mut io::stderr(), summary.problems)?;
+    }
     match format {
         Format::Human => writeln!(output, "{}", human::closing_line(summary)).and_then(|()| output.flush()),
         _ => writeln!(io::stderr(), "{}", human::closing_line(summary)),
@@ -92,6 +114,7 @@ pub fn print_problems(problems: &[Problem]) -> io::Result<()> {
 }
 
 pub fn problems(analysis: &Analysis, diagnostics: Vec<Diagnostic>) -> Vec<Problem> {
+    let diagnostics = fixes::withdraw_unsafe(analysis, diagnostics);
     let locations = diagnostics.iter().flat_map(|diagnostic| {
         let edits = diagnostic.fixes.iter().flat_map(|fix| &fix.edits).map(|edit| edit.at);
         diagnostic.labels.iter().map(|label| label.at).chain(edits).chain([diagnostic.at])
@@ -111,7 +134,11 @@ pub fn problems(analysis: &Analysis, diagnostics: Vec<Diagnostic>) -> Vec<Proble
             fixable: fixes::automatic_fix(&diagnostic).is_some(),
             rule: diagnostic.rule,
             severity: diagnostic.severity,
-            message: diagnostic.message,
+            message: text::readable(&diagnostic.message).into_owned(),
+            identity: places.identity(diagnostic.at.file),
+            file_id: diagnostic.at.file,
+            offset: diagnostic.at.start,
+            fingerprint: String::new(),
             file: at.file.to_path_buf(),
             at: Some(at),
             labels: diagnostic.labels.into_iter().map(label).collect(),
@@ -123,18 +150,36 @@ pub fn problems(analysis: &Analysis, diagnostics: Vec<Diagnostic>) -> Vec<Proble
 
 impl Problem {
     pub fn in_binary(file: &Path, binary::Problem { rule, severity, message }: binary::Problem) -> Problem {
-        let file = files::without_dots(file);
-        Problem { rule, severity, message, file, at: None, labels: Vec::new(), fixes: Vec::new(), fixable: false }
+        Problem {
+            rule,
+            severity,
+            message,
+            file: files::without_dots(file),
+            identity: files::identity(file).into(),
+            file_id: FileId::MAIN,
+            offset: 0,
+            at: None,
+            labels: Vec::new(),
+            fixes: Vec::new(),
+            fixable: false,
+            fingerprint: String::new(),
+        }
     }
 }
 
 /// Keeps the first report of each fault, by whatever path its file was reached.
 pub fn drop_repeats(problems: &mut Vec<Problem>) {
-    let (mut identities, mut seen) = (HashMap::new(), HashSet::new());
+    let mut seen = HashSet::new();
     problems.retain(|problem| {
         let Some(at) = &problem.at else { return true };
-        let file = identities.entry(problem.file.clone()).or_insert_with(|| files::identity(&problem.file));
-        seen.insert((file.clone(), at.start, at.end, problem.rule.name, problem.severity, problem.message.clone()))
+        seen.insert((
+            problem.identity.clone(),
+            at.start,
+            at.end,
+            problem.rule.name,
+            problem.severity,
+            problem.message.clone(),
+        ))
     });
 }
 

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use amdhsa_analysis::text::Sources;
+use amdhsa_analysis::text::{self, LineColumn, LineCounter};
 use amdhsa_analysis::{FileId, Location};
 
 use crate::files::{self, from_current_folder};
@@ -17,16 +18,9 @@ const CONTEXT: usize = 200;
 #[derive(Clone, Debug)]
 pub struct Place {
     pub file: Arc<Path>,
-    pub start: Position,
-    pub end: Position,
+    pub start: LineColumn,
+    pub end: LineColumn,
     pub excerpt: Excerpt,
-}
-
-/// Both count from 1, and a column is a character.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Position {
-    pub line: usize,
-    pub column: usize,
 }
 
 /// The line where a place starts or, of a very long one, the part around it.
@@ -43,8 +37,9 @@ pub struct Places<'a> {
 
 struct File<'a> {
     path: Arc<Path>,
+    identity: Arc<Path>,
     text: Cow<'a, str>,
-    positions: BTreeMap<usize, Position>,
+    positions: BTreeMap<usize, LineColumn>,
 }
 
 impl<'a> Places<'a> {
@@ -53,12 +48,18 @@ impl<'a> Places<'a> {
         for location in wanted {
             offsets.entry(location.file).or_default().extend([location.start, location.end]);
         }
-        let file = |(file, offsets)| {
+        let file = |(file, offsets): (_, BTreeSet<usize>)| {
             let text = sources.slice(Location { file, start: 0, end: sources.len(file) });
             let path = shown_path(sources.path(file), file).into();
-            (file, File { path, positions: positions(&text, offsets), text })
+            let mut counter = LineCounter::new(&text);
+            let positions = offsets.into_iter().map(|offset| (offset, counter.at(offset))).collect();
+            (file, File { path, identity: files::identity(sources.path(file)).into(), positions, text })
         };
         Places { files: offsets.into_iter().map(file).collect() }
+    }
+
+    pub fn identity(&self, file: FileId) -> Arc<Path> {
+        self.files.get(&file).map_or_else(|| Path::new("").into(), |file| file.identity.clone())
     }
 
     pub fn quoted(&self, location: Location) -> Place {
@@ -68,7 +69,7 @@ impl<'a> Places<'a> {
 
     pub fn bare(&self, location: Location) -> Place {
         let file = self.files.get(&location.file);
-        let position = |offset| file.and_then(|file| file.positions.get(&offset).copied()).unwrap_or(FIRST);
+        let position = |offset| file.and_then(|file| file.positions.get(&offset).copied()).unwrap_or(LineColumn::FIRST);
         Place {
             file: file.map_or_else(|| Path::new("").into(), |file| file.path.clone()),
             start: position(location.start),
@@ -78,44 +79,25 @@ impl<'a> Places<'a> {
     }
 }
 
-const FIRST: Position = Position { line: 1, column: 1 };
-
 /// An include that was found through the configuration has an absolute path, which is longer than need be.
 fn shown_path(path: &Path, file: FileId) -> PathBuf {
     let path = files::without_dots(path);
     if file == FileId::MAIN { path } else { from_current_folder(&path).to_owned() }
 }
 
-/// The path with `/` between its parts, from the current folder if it lies there, as CI services want it.
-pub fn portable(path: &Path) -> String {
-    from_current_folder(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
-}
-
-fn positions(text: &str, offsets: BTreeSet<usize>) -> BTreeMap<usize, Position> {
-    let (mut reached, mut position) = (mark_length(text), FIRST);
-    let advance = |offset: usize| {
-        let end = text.floor_char_boundary(offset).max(reached);
-        let passed = text.get(reached..end).unwrap_or_default().as_bytes();
-        let mut line_start = reached;
-        for at in memchr::memchr2_iter(b'\n', b'\r', passed).map(|at| reached + at) {
-            if text.as_bytes().get(at..at + 2) != Some(b"\r\n") {
-                (position, line_start) = (Position { line: position.line + 1, column: 1 }, at + 1);
-            }
-        }
-        position.column += text.get(line_start..end).unwrap_or_default().chars().count();
-        reached = end;
-        (offset, position)
+/// The path with `/` between its parts, as CI services want it: from `root` if it lies there, or else from the
+/// current folder.
+pub fn portable(path: &Path, root: Option<&Path>) -> String {
+    let below = |root| {
+        let mut spellings = [files::absolute(path), files::identity(path)].into_iter();
+        spellings.find_map(|whole| Some(whole.strip_prefix(root).ok()?.to_owned()))
     };
-    offsets.into_iter().map(advance).collect()
-}
-
-/// Editors do not show a byte order mark, so it takes no column.
-fn mark_length(text: &str) -> usize {
-    text.len() - text.strip_prefix('\u{feff}').unwrap_or(text).len()
+    let path = root.and_then(below).unwrap_or_else(|| from_current_folder(path).to_owned());
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 fn excerpt(text: &str, range: Range<usize>) -> Option<Excerpt> {
-    let first = mark_length(text);
+    let first = text::mark_length(text);
     let start = text.floor_char_boundary(range.start).max(first);
     let from = text.floor_char_boundary(start.saturating_sub(CONTEXT)).max(first);
     let until = text.floor_char_boundary(start.saturating_add(CONTEXT));
@@ -137,20 +119,12 @@ fn excerpt(text: &str, range: Range<usize>) -> Option<Excerpt> {
 }
 
 fn shown(source: &str) -> String {
-    source.replace(|character| character != '\t' && super::is_unprintable(character), "\u{fffd}")
+    text::readable(source).replace(|character| character != '\t' && super::is_unprintable(character), "\u{fffd}")
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn every_line_ending_counts_once_and_a_column_is_a_character() {
-        let text = "\u{feff}a\r\né😀b\rc\nd";
-        let offsets = ['a', 'b', 'c', 'd'].map(|letter| text.find(letter).unwrap());
-        let found: Vec<_> = positions(text, offsets.into()).into_values().map(|at| (at.line, at.column)).collect();
-        assert_eq!(found, [(1, 1), (2, 3), (3, 1), (4, 1)]);
-    }
 
     #[test]
     fn a_long_line_is_quoted_in_part() {

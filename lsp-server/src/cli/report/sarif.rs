@@ -63,6 +63,7 @@ fn result(problem: &Problem) -> Value {
         "level": level(problem.severity),
         "message": message(&problem.message),
         "locations": [{ "physicalLocation": physical(&problem.file, problem.at.as_ref()) }],
+        "partialFingerprints": { "amdhsa/v1": problem.fingerprint },
         "relatedLocations": related.collect::<Value>(),
         "fixes": problem.fixes.iter().map(fix).collect::<Value>(),
     })
@@ -84,14 +85,13 @@ fn fix(fix: &Fix<Place>) -> Value {
 }
 
 fn physical(file: &Path, place: Option<&Place>) -> Value {
-    match place {
-        Some(place) => json!({ "artifactLocation": artifact(file), "region": region(place) }),
-        None => json!({ "artifactLocation": artifact(file) }),
-    }
+    // Code scanning wants a line, and a binary has none, so its region is its very start in both kinds of unit.
+    let start = || json!({ "startLine": 1, "startColumn": 1, "endColumn": 1, "byteOffset": 0, "byteLength": 0 });
+    json!({ "artifactLocation": artifact(file), "region": place.map_or_else(start, region) })
 }
 
 fn artifact(file: &Path) -> Value {
-    let relative = |()| utf8_percent_encode(&portable(file), ESCAPED_IN_URI).to_string();
+    let relative = |()| utf8_percent_encode(&portable(file, None), ESCAPED_IN_URI).to_string();
     json!({ "uri": Url::from_file_path(from_current_folder(file)).map_or_else(relative, String::from) })
 }
 
@@ -99,9 +99,10 @@ fn region(Place { start, end, .. }: &Place) -> Value {
     json!({ "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column })
 }
 
-/// Even in plain text, SARIF reads `[text](target)` as a link.
+/// Even in plain text, SARIF reads `[text](target)` as a link, and `{0}` as a placeholder.
 fn message(text: &str) -> Value {
-    json!({ "text": if text.contains("](") { text.replace('[', "\\[").replace(']', "\\]") } else { text.to_owned() } })
+    let text = text.replace('{', "{{").replace('}', "}}");
+    json!({ "text": if text.contains("](") { text.replace('[', "\\[").replace(']', "\\]") } else { text } })
 }
 
 fn level(severity: Severity) -> &'static str {

@@ -4,8 +4,10 @@
 //! whole lines that stands in for part of a file, and [`Sources::locate`] works out where a span is
 //! now. So a keystroke shifts nothing.
 
+mod encoding;
 mod lines;
 mod mapped;
+mod numbering;
 mod patches;
 mod span;
 
@@ -13,10 +15,13 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+pub(crate) use encoding::stand_in;
+pub use encoding::{decode, encode, is_exact, readable};
 pub use lines::{Line, line_around, lines_from};
 pub use lines::{line_end, line_start, next_line_start};
 pub use mapped::UNKNOWN;
 pub use mapped::{MappedText, MappedTextBuilder};
+pub use numbering::{LineColumn, LineCounter, mark_length};
 use patches::Patch;
 pub use span::{Expansion, ExpansionId, ExpansionKind, Span};
 

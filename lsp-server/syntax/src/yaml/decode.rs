@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::tree::Style;
+use crate::text::stand_in;
 
 /// Whether `text`, without its quotes, differs from the scalar's value.
 pub(super) fn is_needed(text: &str, style: Style) -> bool {
@@ -87,7 +88,22 @@ fn code_point<'a>(text: &'a str, digits: usize, value: &mut String) -> &'a str {
     let Some((number, rest)) = text.split_at_checked(digits) else {
         return text;
     };
-    let character = u32::from_str_radix(number, 16).ok().and_then(char::from_u32);
-    value.push(character.unwrap_or(char::REPLACEMENT_CHARACTER));
+    let number = u32::from_str_radix(number, 16).ok();
+    let Some(half) = number.and_then(|it| u16::try_from(it).ok()).filter(|it| (0xd800..0xe000).contains(it)) else {
+        value.push(number.and_then(char::from_u32).unwrap_or(char::REPLACEMENT_CHARACTER));
+        return rest;
+    };
+    // JSON writes a character above U+FFFF as two escapes.
+    let pair = rest.strip_prefix("\\u").and_then(|next| {
+        let (number, after) = next.split_at_checked(4)?;
+        Some((char::decode_utf16([half, u16::from_str_radix(number, 16).ok()?]).next()?.ok()?, after))
+    });
+    if let Some((character, after)) = pair {
+        value.push(character);
+        return after;
+    }
+    // LLVM stores a lone half as three bytes that are not UTF-8.
+    let [high, low] = half.to_be_bytes();
+    value.extend([0xed, 0x80 | (high & 0xf) << 2 | low >> 6, 0x80 | (low & 0x3f)].map(stand_in));
     rest
 }

@@ -3,16 +3,18 @@
 use std::collections::HashSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use amdhsa_analysis::binary;
 
-use super::input::STANDARD_INPUT;
+use crate::cli::input::STANDARD_INPUT;
 use crate::files;
 
 pub struct Candidate {
     pub path: PathBuf,
     /// The user named it, rather than a folder that holds it.
     pub named: bool,
+    identity: OnceLock<PathBuf>,
 }
 
 /// The files in the order of `paths`, and by name within a folder, and the folders that could not be listed.
@@ -20,12 +22,12 @@ pub fn candidates(paths: &[PathBuf]) -> (Vec<Candidate>, Vec<String>) {
     let (mut found, mut failures) = (Vec::new(), Vec::new());
     for path in paths {
         if path == Path::new(STANDARD_INPUT) || !path.is_dir() {
-            found.push(Candidate { path: path.clone(), named: true });
+            found.push(Candidate { path: path.clone(), named: true, identity: OnceLock::new() });
             continue;
         }
         for entry in files::walk(path) {
             match entry {
-                Ok(path) => found.push(Candidate { path, named: false }),
+                Ok(path) => found.push(Candidate { path, named: false, identity: OnceLock::new() }),
                 Err(error) => failures.push(format!("cannot read {error}")),
             }
         }
@@ -38,6 +40,17 @@ pub fn candidates(paths: &[PathBuf]) -> (Vec<Candidate>, Vec<String>) {
 }
 
 impl Candidate {
+    /// See [`files::identity`].
+    pub fn identity(&self) -> &Path {
+        self.identity.get_or_init(|| files::identity(&self.path))
+    }
+
+    /// Whether it is a failure if this is neither text nor a known binary. A hook names every YAML file, ours or not.
+    pub fn must_be_text(&self) -> bool {
+        let has_extension = |extensions| files::has_extension(&self.path, extensions);
+        has_extension(&["s"]) || (self.named && !has_extension(&["yaml", "yml", "json"]))
+    }
+
     /// In a folder, sources go by their extension and binaries by their first bytes.
     pub fn is_worth_reading(&self) -> bool {
         let is_binary = || match File::open(&self.path).and_then(files::head) {
