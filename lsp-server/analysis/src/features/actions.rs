@@ -13,7 +13,7 @@ pub fn actions(model: &Model, selection: Location, diagnostics: &[Diagnostic]) -
     let [cursor, end] =
         [selection.start, selection.end].map(|offset| clamp(model, Position { file: selection.file, offset }));
     let kernel = kernels::at(model, cursor).or_else(|| kernels::at(model, end));
-    let mut actions = kernel.as_ref().map(layout::lay_out).unwrap_or_default();
+    let mut actions = kernel.as_ref().map(|kernel| layout::lay_out(kernel, diagnostics)).unwrap_or_default();
 
     let orphan = model.descriptor_at(cursor).filter(|it| model.links().kernels_of(it).is_empty());
     let entry = orphan.and_then(|descriptor| generate::entry_for_descriptor(model, descriptor));

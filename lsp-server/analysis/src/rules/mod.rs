@@ -10,6 +10,8 @@ mod symbols;
 #[cfg(test)]
 pub(crate) mod testing;
 
+pub(crate) use arguments::is_about_layout;
+
 pub(crate) use crate::diagnostic::Check;
 pub use crate::diagnostic::{Example, Rule, SAMPLE};
 

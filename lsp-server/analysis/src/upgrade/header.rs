@@ -9,6 +9,7 @@ use super::{Context, Remark};
 use crate::convert::v2::{HeaderFields, processor_by_isa};
 use crate::diagnostic::quoted;
 use crate::model::target::Target;
+use amdhsa_syntax::cpp::integer;
 
 pub(super) const HEADER_BEGIN: &str = ".amd_kernel_code_t";
 pub(super) const HEADER_END: &str = ".end_amd_kernel_code_t";
@@ -95,7 +96,10 @@ impl<'a> Header<'a> {
 }
 
 pub(super) fn literal(text: &str) -> Option<i64> {
-    crate::yaml::scalar::integer(text.trim())?.try_into().ok()
+    match text.trim().strip_prefix('-') {
+        Some(digits) => integer(digits).map(i64::wrapping_neg),
+        None => integer(text.trim()),
+    }
 }
 
 type FieldValue<'a> = &'a dyn Fn(&str) -> Option<i64>;

@@ -1,18 +1,16 @@
 //! Carries a new layout to the kernel's loads and its descriptor, and notes what it cannot carry there.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::constants::{self, Operand};
-use super::plan::Plan;
-use super::{Note, unfollowed};
-use crate::features::context::in_main;
+use super::notes::{self, Earlier, Note, Verdict};
+use super::plan::{Move, Plan};
+use super::unfollowed;
+use crate::TextEdit;
 use crate::features::loads::bytes_of;
-use crate::features::{kernels, markdown};
+use crate::features::markdown;
 use crate::model::kernarg::round_up;
 use crate::model::{Descriptor, KernargLoad, Kernel};
-use crate::text::Span;
-use crate::{FileId, Model, TextEdit};
 
 const DWORD: i128 = 4;
 /// The runtime's copy of the segment is rounded up to this, so a load may read on that far.
@@ -20,25 +18,31 @@ const READABLE_GRANULE: i128 = 16;
 /// Arguments named in one note.
 const MOST_NAMED: usize = 4;
 
-pub(super) fn mend(kernel: &Kernel<'_>, plan: &Plan) -> (Vec<TextEdit>, Vec<Note>) {
+pub(super) fn mend(kernel: &Kernel<'_>, plan: &Plan, earlier: &Earlier<'_>) -> (Vec<TextEdit>, Vec<Note>) {
     let model = kernel.model;
-    let has_moves = plan.moves.iter().any(|moved| moved.shift != 0);
     let Some(descriptor) = kernel.descriptor else {
+        let is_missed = plan.has_moves() && model.language().is_assembly();
         let message = "this entry names no descriptor, so no load was moved".to_owned();
-        return (
-            Vec::new(),
-            (has_moves && model.language().is_assembly()).then_some(Note { at: None, message }).into_iter().collect(),
-        );
+        return (Vec::new(), is_missed.then_some(Note { at: None, message }).into_iter().collect());
     };
     let (mut operands, mut notes) = (Vec::new(), Vec::new());
-    let unit = if model.target().processor.is_some_and(|processor| processor.major() < 8) { DWORD } else { 1 };
+    let unit = model.target().processor.map_or(1, |processor| processor.hardware.scalar_offset_unit.into());
     for load in &descriptor.code.loads {
-        let (shift, fault) = judge(kernel, plan, load);
+        let expectation = expectation(kernel, plan, bytes_of(load));
+        let (shift, message) = match earlier.verdict_on(kernel, plan, load.span, &bytes_of(load)) {
+            Some(Verdict::StillWrong(clause)) => (None, Some(clause.to_owned())),
+            Some(Verdict::RightAgain) => (Some(0), None),
+            None => match judge(kernel, plan, load) {
+                (None, fault) => (None, fault.map(|fault| format!("this load {fault} {expectation}"))),
+                (shift, fault) => (shift, fault.map(|fault| format!("this load {fault}"))),
+            },
+        };
         let is_alone =
             !load.span.is_expanded() || model.encounters(model.locate(load.span).start_position()).nth(1).is_none();
         let written = i128::from(load.written_offset);
         operands.push(Operand {
             subject: "this load",
+            epilogue: format!(" {expectation}"),
             statement: load.span,
             span: load.offset_span.unwrap_or(load.span.end_point()),
             is_own: is_alone && (load.offset_span.is_some() || model.sources().text(load.span).ends_with(']')),
@@ -47,41 +51,28 @@ pub(super) fn mend(kernel: &Kernel<'_>, plan: &Plan) -> (Vec<TextEdit>, Vec<Note
             origin: i128::from(load.start) - written * unit,
             unit,
         });
-        notes.extend(fault.map(|fault| note(model, load.span, format!("this load {fault}"))));
+        notes.extend(message.map(|message| Note::on(model, load.span, message)));
     }
     operands.extend(kernarg_size(descriptor, plan));
-    let old_size = kernel.integer(".kernarg_segment_size").map(|size| size.value);
-    let shift_at = |byte| plan.shift_at(byte).or((Some(byte) == old_size).then_some(plan.segment_size - byte));
-    let (edits, failures) = constants::rewrite(model, &operands, &shift_at);
-    notes.extend(failures.into_iter().map(|(operand, message)| note(model, operand.statement, message)));
-    notes.extend(preload(kernel, descriptor, plan));
-    if has_moves {
-        notes.extend(unfollowed::notes(model, descriptor, plan));
-    }
-
+    let (edits, unmended) = constants::rewrite(kernel, plan, &operands);
+    notes.extend(unmended);
+    notes.extend(preload(kernel, descriptor, plan, earlier));
+    notes.extend(unfollowed::notes(model, descriptor, plan, earlier));
     (edits, notes)
 }
 
-/// A notice is soon gone, so each note also stays at the end of its line.
-pub(super) fn comments(model: &Model, notes: &[Note]) -> Vec<TextEdit> {
-    let mut lines = BTreeMap::<usize, Vec<&str>>::new();
-    for (at, note) in notes
-        .iter()
-        .filter(|_| model.language().is_assembly())
-        .filter_map(|note| Some((note.at.filter(|at| at.file == FileId::MAIN)?, note)))
-    {
-        let line = model.sources().line_at(FileId::MAIN, at.start);
-        if !line.text.ends_with(['\\', '\'']) {
-            lines.entry(line.end()).or_default().push(&note.message);
-        }
-    }
-    // The preprocessor sees comments and quotes even after a semicolon.
-    let inert = |text: String| text.replace("/*", "/ *").replace("*/", "* /").replace(['"', '\'', '\\'], "?");
-    let edit = |(end, messages): (usize, Vec<&str>)| TextEdit {
-        at: in_main(end..end),
-        text: format!(" ; FIXME: {}.", inert(messages.join("; "))),
-    };
-    lines.into_iter().map(edit).collect()
+/// What a load that stays as it is was written for: the first argument of each run that moves together, and the last.
+/// No layout makes it right again if an argument in it has grown or gone, so none is named then.
+fn expectation(kernel: &Kernel<'_>, plan: &Plan, read: Range<i128>) -> String {
+    let mut moves: Vec<_> = plan.moves_in(read.clone()).collect();
+    let is_intact = moves.iter().all(|moved| !moved.has_grown)
+        && moves.iter().map(|moved| moved.old.end.min(read.end) - moved.old.start.max(read.start)).sum::<i128>()
+            == read.end - read.start;
+    let last = moves.pop();
+    moves.dedup_by_key(|moved| moved.shift);
+    let named = moves.iter().copied().chain(last).filter(|_| is_intact && moves.len() <= MOST_NAMED);
+    let named = named.filter_map(|moved| Some((kernel.arguments.get(moved.argument)?.description(), moved.old.start)));
+    notes::written_for(&read, &named.collect::<Vec<_>>())
 }
 
 /// How far to move a load, if it can be moved, and what is wrong with it after that.
@@ -142,6 +133,7 @@ fn kernarg_size(descriptor: &Descriptor, plan: &Plan) -> Option<Operand> {
     let setting = descriptor.setting("kernarg_size").filter(|setting| setting.value != Some(0))?;
     Some(Operand {
         subject: "the kernarg size",
+        epilogue: String::new(),
         statement: setting.name_span,
         span: setting.value_span,
         is_own: !setting.name_span.is_expanded() && setting.value.is_some(),
@@ -152,22 +144,17 @@ fn kernarg_size(descriptor: &Descriptor, plan: &Plan) -> Option<Operand> {
     })
 }
 
-fn preload(kernel: &Kernel<'_>, descriptor: &Descriptor, plan: &Plan) -> Option<Note> {
+/// Only a person can tell when the code has caught up with them, so an earlier note stays.
+fn preload(kernel: &Kernel<'_>, descriptor: &Descriptor, plan: &Plan, earlier: &Earlier<'_>) -> Option<Note> {
     let bytes = descriptor.resolved.entry_registers().into_iter().find_map(|entry| entry.preloaded)?;
     let bytes = i128::from(bytes.start)..i128::from(bytes.end);
     let moved = plan.moves_in(bytes.clone()).any(|moved| moved.shift != 0 || moved.has_grown);
-    let enters = |it: &super::plan::Move| it.shift != 0 && bytes.contains(&(it.old.start + it.shift));
-    (moved || plan.moves.iter().any(enters) || bytes.end > round_up(plan.segment_size, DWORD)).then(|| {
-        let message = format!("the preloaded SGPRs now hold other arguments: {}", whereabouts(kernel, plan, bytes));
-        note(
-            kernel.model,
-            descriptor.span_of("user_sgpr_kernarg_preload_length"),
-            message.trim_end_matches([':', ' ']).to_owned(),
-        )
-    })
-}
-
-/// At the outermost call, if a macro holds the statement.
-pub(super) fn note(model: &Model, statement: Span, message: String) -> Note {
-    Note { at: Some(kernels::outside_macros(model, statement)), message }
+    let enters = |it: &Move| it.shift != 0 && bytes.contains(&(it.old.start + it.shift));
+    let note = |message| Note::on(kernel.model, descriptor.span_of("user_sgpr_kernarg_preload_length"), message);
+    if moved || plan.moves.iter().any(enters) || bytes.end > round_up(plan.segment_size, DWORD) {
+        let message = format!("{}: {}", notes::PRELOAD, whereabouts(kernel, plan, bytes));
+        return Some(note(message.trim_end_matches([':', ' ']).to_owned()));
+    }
+    let mut clauses = earlier.clauses_at(note(String::new()).at?);
+    clauses.find(|clause| clause.starts_with(notes::PRELOAD)).map(|clause| note(clause.to_owned()))
 }

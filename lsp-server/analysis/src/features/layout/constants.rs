@@ -1,23 +1,32 @@
 //! Gives offsets their new values where they are written: in a number, or in the `.set` constant behind it.
 //!
-//! A constant changes only if nothing uses it but this kernel's offsets and other such constants.
+//! A constant changes only if nothing uses it but this kernel's offsets and other such constants, and only if its
+//! meaning is shown: it is the whole of an offset, or it has an argument's name and old offset. Any other that looks
+//! like an offset keeps its value, and is named.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::asm::{Role, Statements, is_word_byte};
+use super::history::has_name;
+use super::notes::{CONSTANT, Note};
+use super::plan::Plan;
+use super::sums::{base_of, hexadecimal, terms, tokens};
+use crate::asm::Role;
 use crate::diagnostic::quoted;
-use crate::features::context::whole_files;
+use crate::features::context::{Excerpt, whole_files};
 use crate::features::kernels;
+use crate::model::Kernel;
 use crate::model::expand::SymbolKind;
 use crate::text::Span;
-use crate::yaml::scalar::integer;
-use crate::{FileId, Language, Location, Model, TextEdit, limits};
+use crate::{FileId, Location, Model, Position, TextEdit, limits};
+use amdhsa_syntax::cpp::integer;
 
 /// An expression that holds an offset into the kernarg segment.
 pub(super) struct Operand {
     /// What to call it in a note.
     pub subject: &'static str,
+    /// What to end such a note with.
+    pub epilogue: String,
     pub statement: Span,
     /// Empty where a load has no offset yet.
     pub span: Span,
@@ -41,6 +50,8 @@ struct Variable<'a> {
 
 struct Constants<'a> {
     model: &'a Model,
+    kernel: &'a Kernel<'a>,
+    plan: &'a Plan,
     variables: BTreeMap<&'a str, Variable<'a>>,
     /// The operands that can be rewritten, in order.
     own: Vec<Location>,
@@ -49,23 +60,35 @@ struct Constants<'a> {
     held: BTreeMap<&'a str, Location>,
 }
 
-/// `shift_at` tells how far the thing moves that started at a byte. Returns the edits, and the operands left wrong.
-pub(super) fn rewrite<'o>(
-    model: &Model,
-    operands: &'o [Operand],
-    shift_at: &dyn Fn(i128) -> Option<i128>,
-) -> (Vec<TextEdit>, Vec<(&'o Operand, String)>) {
+/// Returns the edits, and a note on each operand that is left wrong and each constant that may be.
+pub(super) fn rewrite(kernel: &Kernel<'_>, plan: &Plan, operands: &[Operand]) -> (Vec<TextEdit>, Vec<Note>) {
+    let model = kernel.model;
     let text_of = |operand: &Operand| model.sources().text(operand.span);
     let is_own = |operand: &&Operand| {
-        operand.is_own && !operand.span.substituted && model.locate(operand.span).file == FileId::MAIN
+        operand.is_own
+            && operand.new.is_some()
+            && !operand.span.substituted
+            && model.locate(operand.span).file == FileId::MAIN
     };
     let mut own: Vec<_> = operands.iter().filter(is_own).map(|operand| model.locate(operand.span)).collect();
     own.sort();
     let is_symbolic = operands.iter().any(|operand| base_of(text_of(operand)).is_some());
-    let variables = if is_symbolic { variables(model) } else { BTreeMap::new() };
-    let mut constants = Constants { model, variables, own, new_values: BTreeMap::new(), held: BTreeMap::new() };
-    let wishes = constants.wishes(operands, shift_at);
-    let (mut edits, mut failures) = (constants.grant(&wishes), Vec::new());
+    let files = whole_files(model).filter(|_| is_symbolic);
+    let excerpts: Vec<_> = files.map(|file| (file, Excerpt::covering(model, file))).collect();
+    let variables = variables(model, &excerpts);
+    let mut constants =
+        Constants { model, kernel, plan, variables, own, new_values: BTreeMap::new(), held: BTreeMap::new() };
+    let mut wishes = constants.wishes(operands);
+    let table = constants.rest_of_table(operands);
+    for (name, old) in &table {
+        wishes.extend(
+            constants.new_value_by_name(name, *old).filter(|_| !wishes.contains_key(name)).map(|new| (*name, new)),
+        );
+    }
+    let mut edits = constants.grant(&wishes);
+    let is_operand = |name: &str| operands.iter().any(|operand| base_of(text_of(operand)) == Some(name));
+    let unexplained = table.iter().filter(|(name, _)| !is_operand(name));
+    let mut notes: Vec<_> = unexplained.filter_map(|(name, old)| constants.doubt(name, *old)).collect();
 
     for (operand, new) in operands.iter().filter_map(|operand| Some((operand, operand.new?))) {
         let (at, text) = (model.locate(operand.span), text_of(operand));
@@ -83,55 +106,76 @@ pub(super) fn rewrite<'o>(
             || cause.unwrap_or(if is_own(&operand) { "" } else { ", but a macro or an include writes it" }.to_owned());
         match mended {
             Some(edit) => edits.extend(edit),
-            None => failures.push((operand, format!("{} needs the value {new}{}", operand.subject, cause()))),
+            None => {
+                let message = format!("{} needs the value {new}{}{}", operand.subject, cause(), operand.epilogue);
+                notes.push(Note::on(model, operand.statement, message));
+            }
         }
     }
-    (edits, failures)
+    (edits, notes)
 }
 
 impl<'a> Constants<'a> {
-    /// The new value of each constant that stands for an argument's offset.
-    fn wishes(&self, operands: &[Operand], shift_at: &dyn Fn(i128) -> Option<i128>) -> BTreeMap<&'a str, i128> {
+    /// The new value of each constant that an operand adds, as far as its meaning is shown.
+    fn wishes(&self, operands: &[Operand]) -> BTreeMap<&'a str, i128> {
         let mut wishes = BTreeMap::new();
         for operand in operands {
-            let time = kernels::outside_macros(self.model, operand.statement).start;
-            let first = base_of(self.model.sources().text(operand.span));
-            let chain = std::iter::successors(first, |name| base_of(self.definition(name)?.1)).take(limits::NESTING);
-            for name in chain {
-                let old = self.model.evaluate(name, crate::Position::in_main(time)).map(i128::from);
-                let new = old.and_then(|old| Some(old + shift_at(operand.origin + old * operand.unit)? / operand.unit));
-                if let Some(new) = new {
+            for (name, old) in self.added_by(operand) {
+                let by_name = || self.new_value_by_name(name, old).filter(|_| operand.origin == 0 && operand.unit == 1);
+                if let Some(new) = operand.new.filter(|_| old == operand.old).or_else(by_name) {
                     wishes.entry(name).or_insert(new);
                 }
             }
         }
-        if operands.iter().all(|operand| operand.origin == 0 && operand.unit == 1) {
-            self.add_rest_of_table(&mut wishes, shift_at);
-        }
         wishes
     }
 
+    /// The first symbol of an operand, then that of its definition, and so on, each with its value.
+    fn added_by(&self, operand: &Operand) -> impl Iterator<Item = (&'a str, i128)> {
+        let time = Position::in_main(kernels::outside_macros(self.model, operand.statement).start);
+        let first = base_of(self.model.sources().text(operand.span));
+        let chain = std::iter::successors(first, |name| base_of(self.definition(name)?.1)).take(limits::NESTING);
+        chain.filter_map(move |name| Some((name, self.model.evaluate(name, time)?.into())))
+    }
+
+    /// For a constant such as `k_width` that has the old offset of the argument `width`.
+    fn new_value_by_name(&self, name: &str, old: i128) -> Option<i128> {
+        let moved = self.plan.move_at(old)?;
+        let argument = self.kernel.arguments.get(moved.argument)?;
+        // The prefix that a whole table shares says nothing, though an argument may be called `k`.
+        let is_only_prefix =
+            name.split_once('_').is_some_and(|(prefix, rest)| has_name(prefix, argument) && !has_name(rest, argument));
+        (has_name(name, argument) && !is_only_prefix).then_some(old + moved.shift)
+    }
+
     /// Offsets are often listed whole, though a wide load uses only the first of several. Such a table is
-    /// a run of rising constants with one prefix.
-    fn add_rest_of_table(&self, wishes: &mut BTreeMap<&'a str, i128>, shift_at: &dyn Fn(i128) -> Option<i128>) {
+    /// a run of rising constants with one prefix. Returns those of the tables that the operands draw on.
+    fn rest_of_table(&self, operands: &[Operand]) -> Vec<(&'a str, i128)> {
+        let in_bytes = operands.iter().filter(|operand| operand.origin == 0 && operand.unit == 1);
+        let used: BTreeMap<_, _> = in_bytes.flat_map(|operand| self.added_by(operand)).collect();
         let valued = |(name, at, text)| Some((name, self.evaluate(text, Location::range(at).start)?));
         let constants: Vec<(&str, i128)> = self.in_order().into_iter().filter_map(valued).collect();
         let prefix = |name: &'a str| name.split_once('_').map(|(prefix, _)| prefix);
-        for table in
-            constants.chunk_by(|one, next| one.1 < next.1 && prefix(one.0).is_some() && prefix(one.0) == prefix(next.0))
-        {
-            if table.iter().any(|(name, _)| wishes.contains_key(name)) {
-                let unused = table.iter().filter(|(name, _)| self.obstacle(name, &mut 0).is_none());
-                let moved: Vec<_> = unused.filter_map(|(name, old)| Some((*name, old + shift_at(*old)?))).collect();
-                moved.into_iter().for_each(|(name, new)| _ = wishes.entry(name).or_insert(new));
-            }
-        }
+        let tables = constants
+            .chunk_by(|one, next| one.1 < next.1 && prefix(one.0).is_some() && prefix(one.0) == prefix(next.0));
+        let drawn_on = tables.filter(|table| table.iter().any(|(name, _)| used.contains_key(name)));
+        drawn_on.flatten().copied().collect()
+    }
+
+    /// A note on a constant of a table that keeps the offset of something that has moved.
+    fn doubt(&self, name: &str, old: i128) -> Option<Note> {
+        let old_end = self.kernel.integer(".kernarg_segment_size").map(|size| size.value);
+        let was_end = old_end == Some(old) || self.plan.moves.last().is_some_and(|last| last.old.end == old);
+        let has_moved = self.plan.move_at(old).map_or(was_end && old != self.plan.segment_size, |it| it.shift != 0);
+        let is_kept = self.new_values.get(name).is_none_or(|new| *new == old);
+        let (at, _) = self.definition(name).filter(|_| has_moved && is_kept)?;
+        Some(Note { at: Some(at), message: format!("{CONSTANT} {old}") })
     }
 
     fn grant(&mut self, wishes: &BTreeMap<&'a str, i128>) -> Vec<TextEdit> {
         let mut edits = Vec::new();
         for (name, at, text) in self.in_order() {
-            let inherits = words(text).any(|(_, word)| self.new_values.contains_key(word));
+            let inherits = tokens(text).iter().any(|token| self.new_values.contains_key(token.text));
             let wish = wishes.get(name).copied();
             let Some(inherited) = (inherits || wish.is_some()).then(|| self.evaluate(text, at.start)).flatten() else {
                 continue;
@@ -144,11 +188,8 @@ impl<'a> Constants<'a> {
             self.new_values.insert(name, new);
         }
         for (name, wish) in wishes {
-            let old = || {
-                self.model
-                    .evaluate(name, crate::Position::in_main(self.model.sources().len(FileId::MAIN)))
-                    .map(i128::from)
-            };
+            let old =
+                || self.model.evaluate(name, Position::in_main(self.model.sources().len(FileId::MAIN))).map(i128::from);
             if self.new_values.get(name).copied().or_else(old) != Some(*wish) {
                 self.held.extend(self.obstacle(name, &mut 0).map(|at| (*name, at)));
             }
@@ -202,9 +243,9 @@ impl<'a> Constants<'a> {
             return Some(None);
         }
         let number = terms(text)
-            .filter_map(|(range, term)| Some((range, term, integer(term)? + change)))
-            .filter(|it| it.2 >= 0)
-            .last();
+            .into_iter()
+            .filter_map(|term| Some((term.range(), term.text, i128::from(integer(term.text)?) + change)))
+            .rfind(|(.., new)| *new >= 0);
         let (range, replacement) = match number {
             Some((range, old, new)) if old.starts_with("0x") || old.starts_with("0X") => (range, hexadecimal(old, new)),
             Some((range, _, new)) => (range, new.to_string()),
@@ -218,20 +259,21 @@ impl<'a> Constants<'a> {
     /// With the new values of the constants, as the statement at offset `time` sees the rest.
     fn evaluate(&self, expression: &str, time: usize) -> Option<i128> {
         let (mut substituted, mut copied) = (String::new(), 0);
-        for (range, value) in words(expression).filter_map(|(range, word)| Some((range, self.new_values.get(word)?))) {
+        for (range, value) in
+            tokens(expression).iter().filter_map(|it| Some((it.range(), self.new_values.get(it.text)?)))
+        {
             substituted.extend([expression.get(copied..range.start)?, &format!("({value})")]);
             copied = range.end;
         }
-        self.model.evaluate(&(substituted + expression.get(copied..)?), crate::Position::in_main(time)).map(i128::from)
+        self.model.evaluate(&(substituted + expression.get(copied..)?), Position::in_main(time)).map(i128::from)
     }
 }
 
-fn variables(model: &Model) -> BTreeMap<&str, Variable<'_>> {
+fn variables<'a>(model: &Model, files: &'a [(Location, Excerpt<'a>)]) -> BTreeMap<&'a str, Variable<'a>> {
     let mut variables = BTreeMap::<&str, Variable<'_>>::new();
-    for file in whole_files(model) {
-        let start = Statements::new("").preprocessed(model.language() == Language::PreprocessedAssembly);
-        for statement in model.sources().pieces(file.file, 0).flat_map(|(at, text)| start.continued_by(at, text)) {
-            let place = |range: Range<usize>| Location { start: range.start, end: range.end, ..file };
+    for (file, excerpt) in files {
+        for statement in excerpt.statements() {
+            let place = |range: Range<usize>| Location { start: range.start, end: range.end, ..*file };
             let defined = statement.code().find(|word| word.role == Role::Assigned).map(|word| word.text);
             let is_variable = |name| model.symbols().get(name).is_some_and(|it| it.kind == SymbolKind::Variable);
             for word in statement.code().filter(|word| is_variable(word.text)) {
@@ -240,50 +282,10 @@ fn variables(model: &Model) -> BTreeMap<&str, Variable<'_>> {
                     Role::Assigned => {
                         variable.definitions.push((place(expression.clone()), statement.slice(expression)))
                     }
-                    Role::Symbol => variable.uses.push((place(word.range()), defined)),
-                    _ => {}
+                    _ => variable.uses.push((place(word.range()), defined)),
                 }
             }
         }
     }
     variables
-}
-
-/// The first symbol that an expression adds.
-fn base_of(expression: &str) -> Option<&str> {
-    let is_symbol =
-        |term: &&str| term.bytes().all(is_word_byte) && term.starts_with(|first: char| !first.is_ascii_digit());
-    terms(expression).map(|(_, term)| term).find(is_symbol)
-}
-
-/// What lies between the plus signs, without blanks or the brackets of a group that it opens or closes.
-fn terms(expression: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
-    parts(expression, |byte| byte != b'+').map(|(range, part)| {
-        let from_start = part.trim_start_matches([' ', '\t', '(']);
-        let (start, term) = (range.end - from_start.len(), from_start.trim_end_matches([' ', '\t', ')']));
-        (start..start + term.len(), term)
-    })
-}
-
-fn words(expression: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
-    parts(expression, is_word_byte)
-}
-
-/// The runs of bytes that `belongs` takes.
-fn parts(text: &str, belongs: fn(u8) -> bool) -> impl Iterator<Item = (Range<usize>, &str)> {
-    let runs = text.as_bytes().split(move |byte| !belongs(*byte));
-    let ranges = runs.scan(0, |start, run| {
-        Some(std::mem::replace(start, *start + run.len() + 1)).map(|start| start..start + run.len())
-    });
-    ranges.filter(|range| !range.is_empty()).filter_map(|range| Some((range.clone(), text.get(range)?)))
-}
-
-/// With the digits and the case of `old`.
-fn hexadecimal(old: &str, new: i128) -> String {
-    let width = if old.get(2..3) == Some("0") && old.len() > 3 { old.len() } else { 0 };
-    if old.contains(|digit| matches!(digit, 'A'..='F')) {
-        format!("{new:#0width$X}")
-    } else {
-        format!("{new:#0width$x}")
-    }
 }

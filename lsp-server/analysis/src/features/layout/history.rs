@@ -147,7 +147,7 @@ fn is_named_nearby(kernel: &Kernel<'_>, argument: &Argument<'_>) -> bool {
 }
 
 /// `k_width` and `; Width` both have the name `width_`.
-fn has_name(line: &str, argument: &Argument<'_>) -> bool {
+pub(super) fn has_name(line: &str, argument: &Argument<'_>) -> bool {
     let spaced = |text: &str| {
         let words = text.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty());
         words.fold(String::from(" "), |all, word| all + &word.to_lowercase() + " ")

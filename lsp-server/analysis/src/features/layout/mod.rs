@@ -2,37 +2,32 @@
 //!
 //! The list says what is wanted. The offsets that are written say what the code still reads: `history`
 //! tells which of them are real, `plan` works out the new ones, and `code` carries the difference to the
-//! loads, with `constants` for offsets that are expressions. What cannot be mended for sure is named.
+//! loads, with `constants` for offsets that are expressions. What cannot be mended for sure is named,
+//! by `notes`.
 
 mod code;
 mod constants;
 mod history;
+mod notes;
 mod plan;
+mod sums;
 mod unfollowed;
 
 use history::{Guess, Reading};
+use notes::{Earlier, Note};
 use plan::Plan;
 
-use super::actions::located;
-use super::{Action, ActionKind, kernels, loads};
+use super::{Action, ActionKind, loads};
 use crate::edit::Editor;
 use crate::model::{Argument, Kernel};
 use crate::yaml::{Kind, Style};
-use crate::{FileId, Location, TextEdit};
+use crate::{Diagnostic, FileId, Location, TextEdit, rules};
 
 const TITLE: &str = "Lay out arguments";
-/// Further places get their comment, but no part in the notice.
-const MOST_NOTES: usize = 8;
-
-/// Something that is left for a person.
-struct Note {
-    at: Option<Location>,
-    /// A clause that starts with its subject.
-    message: String,
-}
 
 /// Nothing if the layout is right already, and two actions if it is unclear which argument is the new one.
-pub(super) fn lay_out(kernel: &Kernel<'_>) -> Vec<Action> {
+/// It is a quick fix if it mends one of `diagnostics`.
+pub(super) fn lay_out(kernel: &Kernel<'_>, diagnostics: &[Diagnostic]) -> Vec<Action> {
     let is_whole = kernel.entry(".args").is_some_and(|list| {
         matches!(list.value.kind(), Kind::List | Kind::Empty)
             && !list.value.is_damaged()
@@ -42,23 +37,44 @@ pub(super) fn lay_out(kernel: &Kernel<'_>) -> Vec<Action> {
     if kernel.is_v2() || !is_whole || is_shared {
         return Vec::new();
     }
-    history::readings(kernel).iter().filter_map(|reading| action(kernel, reading)).collect()
+    let is_fix = diagnostics.iter().any(|diagnostic| is_about_layout(kernel, diagnostic));
+    let kind = if is_fix { ActionKind::QuickFix } else { ActionKind::Rewrite };
+    let earlier = Earlier::of(kernel.model);
+    history::readings(kernel).iter().filter_map(|reading| action(kernel, reading, &earlier, kind)).collect()
 }
 
-fn action(kernel: &Kernel<'_>, reading: &Reading) -> Option<Action> {
+/// Whether it is a fault of the arguments' places, or an error in an argument that has no place yet.
+fn is_about_layout(kernel: &Kernel<'_>, diagnostic: &Diagnostic) -> bool {
+    let is_in = |argument: &Argument<'_>| {
+        let at = kernel.model.locate(argument.node.written_span());
+        at.file == diagnostic.at.file && (at.start..=at.end).contains(&diagnostic.at.start)
+    };
+    let is_about_place = [".offset", ".size"].iter().any(|key| diagnostic.message.contains(key));
+    rules::is_about_layout(diagnostic.rule)
+        || (is_about_place && kernel.arguments.iter().any(|argument| argument.slot().is_none() && is_in(argument)))
+}
+
+fn action(kernel: &Kernel<'_>, reading: &Reading, earlier: &Earlier<'_>, kind: ActionKind) -> Option<Action> {
     let plan = Plan::new(kernel, &reading.is_new)?;
     let mut edits = argument_edits(kernel, &plan)?;
     let mut notes = Vec::new();
     edits.extend(segment_edits(kernel, &plan, &mut notes));
-    (!edits.is_empty()).then_some(())?;
-    let (code_edits, code_notes) = code::mend(kernel, &plan);
+    let changes_layout = !edits.is_empty();
+    if !changes_layout && earlier.is_empty() {
+        return None;
+    }
+    let (code_edits, code_notes) = code::mend(kernel, &plan, earlier);
     edits.extend(code_edits);
     notes.extend(code_notes);
     notes.extend(
         reading.guess.filter(|guess| guess.is_toss_up).and_then(|guess| doubts(kernel, guess)).unwrap_or_default(),
     );
-    let notes = merged(notes);
-    edits.extend(code::comments(kernel.model, &notes));
+    let notes = notes::merged(notes);
+    let comments = earlier.edits(kernel, &notes);
+    if !changes_layout {
+        return tidy_action(comments);
+    }
+    edits.extend(comments);
     edits.sort_by_key(|edit| edit.at);
 
     let describe = |index: usize| kernel.arguments.get(index).map(Argument::description).unwrap_or_default();
@@ -68,26 +84,15 @@ fn action(kernel: &Kernel<'_>, reading: &Reading) -> Option<Action> {
         1 => " (1 place to check)".to_owned(),
         count => format!(" ({count} places to check)"),
     };
-    Some(Action {
-        title: format!("{TITLE}{}{places}", guess.unwrap_or_default()),
-        kind: if plan.mends_fault { ActionKind::QuickFix } else { ActionKind::Rewrite },
-        edits,
-        notice: notice(kernel, &notes),
-    })
+    let title = format!("{TITLE}{}{places}", guess.unwrap_or_default());
+    Some(Action { title, kind, edits, notice: notes::notice(kernel.model, &notes) })
 }
 
-/// One note for each place, in the order of the text.
-fn merged(mut notes: Vec<Note>) -> Vec<Note> {
-    const LONGEST: usize = 400;
-    notes.sort_by_key(|note| (note.at.is_none(), note.at));
-    notes.dedup_by(|later, kept| {
-        let is_same_place = later.at.is_some() && later.at == kept.at;
-        if is_same_place && kept.message.len() < LONGEST && !kept.message.contains(&later.message) {
-            kept.message = format!("{}; {}", kept.message, later.message);
-        }
-        is_same_place
-    });
-    notes
+/// With the layout right, all that is left to do is to take away the comments that no longer hold.
+fn tidy_action(mut comments: Vec<TextEdit>) -> Option<Action> {
+    comments.retain(|edit| edit.text.is_empty());
+    (!comments.is_empty())
+        .then(|| Action::rewrite(&format!("{TITLE}: remove the FIXME comments that no longer hold"), comments))
 }
 
 /// The loads that are wrong if the guess is.
@@ -100,7 +105,7 @@ fn doubts(kernel: &Kernel<'_>, guess: Guess) -> Option<Vec<Note>> {
         let bytes = loads::bytes_of(load);
         bytes.start < slot.end && slot.start < bytes.end
     });
-    Some(disputed.map(|load| code::note(kernel.model, load.span, message.clone())).collect())
+    Some(disputed.map(|load| Note::on(kernel.model, load.span, message.clone())).collect())
 }
 
 /// `None` if one of them cannot be written, as when a macro's argument supplies the value.
@@ -112,14 +117,14 @@ fn argument_edits(kernel: &Kernel<'_>, plan: &Plan) -> Option<Vec<TextEdit>> {
             match node.get(key) {
                 Some(old) if old.integer() == Some(value) => {}
                 Some(old) => {
-                    let edit = located(kernel.model, editor.replace(old, value)?);
+                    let edit = editor.located(editor.replace(old, value)?);
                     edits.push(if node.style() == Style::Flow { in_column(kernel, edit) } else { edit });
                 }
                 None => absent.push((key, value.into())),
             }
         }
         if !absent.is_empty() {
-            edits.push(located(kernel.model, editor.add_keys(*node, Some(".name"), &absent)?));
+            edits.push(editor.located(editor.add_keys(*node, Some(".name"), &absent)?));
         }
     }
     Some(edits)
@@ -132,10 +137,10 @@ fn segment_edits(kernel: &Kernel<'_>, plan: &Plan, notes: &mut Vec<Note>) -> Vec
     let mut edits = Vec::new();
     for (key, value) in wanted.into_iter().filter_map(|(key, value)| Some((key, value?))).filter(is_changed) {
         match Editor::new(kernel.model).set(kernel.node, key, value) {
-            Some(edit) => edits.push(located(kernel.model, edit)),
+            Some(edit) => edits.push(Editor::new(kernel.model).located(edit)),
             None => {
                 let at = kernel.node.get(key).unwrap_or(kernel.node).first_line_span();
-                notes.push(code::note(kernel.model, at, format!("`{key}` needs the value {value}")));
+                notes.push(Note::on(kernel.model, at, format!("`{key}` needs the value {value}")));
             }
         }
     }
@@ -150,16 +155,6 @@ fn in_column(kernel: &Kernel<'_>, edit: TextEdit) -> TextEdit {
         return TextEdit { at: Location { start: at.start + 1, ..at }, text: format!("{:>width$}", edit.text) };
     }
     edit
-}
-
-fn notice(kernel: &Kernel<'_>, notes: &[Note]) -> Option<String> {
-    let placed = |note: &Note| match note.at {
-        Some(at) => format!("On {}, {}.", kernels::line_name(kernel.model, at), note.message),
-        None => format!("Also, {}.", note.message),
-    };
-    let mut sentences: Vec<_> = notes.iter().take(MOST_NOTES).map(placed).collect();
-    sentences.extend(notes.get(MOST_NOTES).map(|_| "The others have FIXME comments.".to_owned()));
-    (!notes.is_empty()).then(|| format!("The arguments are laid out, but the code needs you. {}", sentences.join(" ")))
 }
 
 #[cfg(test)]

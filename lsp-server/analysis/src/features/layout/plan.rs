@@ -19,8 +19,6 @@ pub(super) struct Plan {
     occupied: Vec<(Range<i128>, bool)>,
     /// The old bytes of the hidden block, and how far it moves.
     pub hidden_block: Option<(Range<i128>, i128)>,
-    /// Whether the layout as written is wrong, and not just loose.
-    pub mends_fault: bool,
 }
 
 /// An argument that the code may already read.
@@ -67,19 +65,18 @@ impl Plan {
         }
         let mut occupied: Vec<_> = places.iter().cloned().zip(is_new.iter().copied()).collect();
         occupied.sort_by_key(|(place, _)| (place.start, place.end));
-        let is_cut_off = moves.last().zip(old_size).is_some_and(|(last, size)| last.old.end > size);
         (segment_size <= u32::MAX.into()).then_some(Plan {
             places,
             occupied,
             segment_size,
             segment_alignment: old_alignment.filter(|old| *old < widest).map(|_| widest),
-            mends_fault: is_new.contains(&true)
-                || is_cut_off
-                || moves.iter().any(|moved| moved.has_grown)
-                || !moves.is_sorted_by_key(|moved| moved.argument),
             moves,
             hidden_block: old_start.map(|old| (old..old + hidden.layout.bytes(), start - old)),
         })
+    }
+
+    pub fn has_moves(&self) -> bool {
+        self.moves.iter().any(|moved| moved.shift != 0)
     }
 
     /// The old arguments that had a byte in `bytes`.
@@ -94,9 +91,9 @@ impl Plan {
         self.occupied.get(after.checked_sub(1)?).filter(|(place, _)| place.contains(&byte)).map(|(_, is_new)| *is_new)
     }
 
-    /// How far the argument moves that started at `byte`.
-    pub fn shift_at(&self, byte: i128) -> Option<i128> {
-        self.moves_in(byte..byte + 1).find(|moved| moved.old.start == byte).map(|moved| moved.shift)
+    /// The old argument that started at `byte`.
+    pub fn move_at(&self, byte: i128) -> Option<&Move> {
+        self.moves_in(byte..byte + 1).find(|moved| moved.old.start == byte)
     }
 }
 

@@ -39,7 +39,7 @@ fn loads(loads: &str) -> String {
 
 fn offered(text: &str) -> Vec<(Action, String)> {
     let fixture = Fixture::new(text);
-    let actions = lay_out(&fixture.analysis.kernel(0).unwrap());
+    let actions = lay_out(&fixture.analysis.kernel(0).unwrap(), &[]);
     actions.into_iter().map(|action| (action.clone(), fixture.edited(&action.edits))).collect()
 }
 
@@ -152,12 +152,62 @@ fn constants_move_with_their_arguments() {
     let sized = |text: String, size| text.replace(&format!("kernarg_size {size}"), "kernarg_size k_end");
     let before = sized(kernel("pa 0 8, px ? 8, b 8 4, c 12 4, d 16 4", 20, &code([8, 12, 16, 20])), 20);
     check(&before, &sized(kernel("pa 0 8, px 8 8, b 16 4, c 20 4, d 24 4", 28, &code([16, 20, 24, 28])), 28));
-    let chained = |first, step| format!(".set first, {first}\n.set second, first + {step}\n{}", loads("1@second"));
+    let chained = |first, step| format!(".set at_a, {first}\n.set second, at_a + {step}\n{}", loads("1@second"));
     check(
         &kernel("x ? 4, a 0 4, z ? 4, b 4 4", 8, &chained(0, 4)),
         &kernel("x 0 4, a 4 4, z 8 4, b 12 4", 16, &chained(4, 8)),
     );
     check(&kernel("x ? 4, a 0 4, b 4 4", 8, &loads("1@1*4")), &kernel("x 0 4, a 4 4, b 8 4", 12, &loads("1@1*4+4")));
+}
+
+#[test]
+fn a_constant_whose_meaning_is_not_shown_keeps_its_value() {
+    let code = |step| format!(".set base, 0\n{}", loads(&format!("1@base+{step}")));
+    check(&kernel("x ? 4, a 0 4, b 4 4", 8, &code(4)), &kernel("x 0 4, a 4 4, b 8 4", 12, &code(8)));
+    // The new argument has the offset that completion gives it, which is the old end of the segment.
+    let table = format!(".set k_a, 0\n.set k_k, 4\n.set k_stride, 8\n.set k_end, 12\n{}", loads("1@k_a"));
+    for (offset, size) in [("12", 16), ("?", 12)] {
+        let before = kernel(&format!("a 0 4, x {offset} 4, k 4 4, ld 8 4"), size, &table);
+        let result = check_named(&before, ".set k_end, 12 ;", "was left at 12");
+        assert!(result.contains(".set k_k, 8\n.set k_stride, 8 ; FIXME"), "{result}");
+        let mended = result.replace("k_stride, 8", "k_stride, 12").replace("k_end, 12", "k_end, 16");
+        assert!(!offered(&mended)[0].1.contains("FIXME"));
+    }
+}
+
+#[test]
+fn a_fixme_goes_once_the_load_is_mended_or_the_argument_is_taken_out_again() {
+    let sound = kernel("a 0 4, b 4 4, c 8 4, d 12 4", 16, &(loads("4@0") + " ; FIXME: this load is slow."));
+    let new = "      - { .name: x, .offset: 8, .size: 4, .value_kind: by_value }\n";
+    let split = sound.replace("      - { .name: c", &(new.replace(" .offset: 8,", "") + "      - { .name: c"));
+    let named = check_named(&split, "s_load", "(it reads bytes 0 to 15, and expects `a` at 0, `c` at 8, `d` at 12)");
+    assert!(offered(&named).is_empty());
+    check(&named.replace(new, ""), &sound);
+    let mended = named.replace("dwordx4 s[8:11]", "dwordx2 s[8:9]");
+    assert!(offered(&mended)[0].1.contains("s[0:1], 0 ; FIXME: this load is slow.\n"));
+}
+
+#[test]
+fn a_load_that_is_still_wrong_keeps_its_one_fixme_and_its_offset() {
+    let named = check_named(&kernel("a 0 4, x ? 4, b 4 4", 8, &loads("2@0 1@s9")), "dwordx2", "no longer lie together");
+    let again = named.replace(".args:\n", ".args:\n      - { .name: y, .size: 8, .value_kind: by_value }\n");
+    let result = check_named(&again, "dwordx2 s[8:9], s[0:1], 0 ;", "expects `a` at 0, `b` at 4");
+    assert_eq!(result.matches("FIXME").count(), 2, "{result}");
+}
+
+#[test]
+fn it_is_a_quick_fix_only_for_a_fault_of_the_layout() {
+    let kind = |arguments, marked: &str| {
+        let text = kernel(arguments, 16, &loads("2@0")).replace(".sgpr_count: 22", ".sgpr_cuont: 22");
+        let (analysis, at) = (Fixture::new(&text).analysis, text.find(marked).unwrap());
+        let mut diagnostics = analysis.diagnostics();
+        diagnostics.retain(|it| it.at.start <= at + marked.len() && at <= it.at.end);
+        assert!(!diagnostics.is_empty());
+        lay_out(&analysis.kernel(0).unwrap(), &diagnostics)[0].kind
+    };
+    assert_eq!(kind("pa 0 8, x ? 4, b 8 4", "{ .name: x"), ActionKind::QuickFix);
+    assert_eq!(kind("pa 0 8, x 4 4, b 8 4", "x, .offset: 4"), ActionKind::QuickFix);
+    assert_eq!(kind("pa 0 8, x ? 4, b 8 4", ".sgpr_cuont"), ActionKind::Rewrite);
 }
 
 #[test]
@@ -195,8 +245,10 @@ fn a_segment_size_from_a_macro_is_named_at_the_call() {
 #[test]
 fn what_cannot_be_followed_is_named() {
     let with = |code: &str| kernel("x ? 4, a 0 4", 4, code);
-    check_named(&with(&loads("1@s9")), "s_load", "not a known number");
+    check_named(&with(&loads("1@s9")), "s_load", "could not be followed");
     check_named(&with(&format!(".if 0\n{}\n.endif", loads("1@0"))), "s_load", "not assembled");
+    let in_macro = format!(".macro get\n.if 0\n{}\n.endif\n.endm\nget", loads("1@0"));
+    check_named(&with(&in_macro), "s_load", "not assembled");
     let preloaded = with("").replace("ptr 1", "ptr 1\n.amdhsa_user_sgpr_kernarg_preload_length 1");
     check_named(&preloaded, "preload_length", "hold other arguments: `a` is at 4");
     assert!(offered(&with(""))[0].0.notice.as_ref().unwrap().contains("no load of an argument was found"));

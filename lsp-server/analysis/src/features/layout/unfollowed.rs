@@ -1,26 +1,25 @@
 //! Code that may read arguments in a way that cannot be followed, and so is left to a person.
 
-use std::collections::BTreeSet;
+use rustc_hash::FxHashMap;
 
-use super::Note;
-use super::code::note;
+use super::notes::{Earlier, Note, SKIPPED, UNFOLLOWED};
 use super::plan::Plan;
-use crate::features::context::{Excerpt, in_main, whole_file};
-use crate::features::kernels;
+use crate::asm::{Construct, Nesting, Role};
+use crate::features::context::{Excerpt, in_file, whole_files};
 use crate::model::Descriptor;
-use crate::{FileId, Location, Model};
+use crate::{Location, Model};
 
-pub(super) fn notes(model: &Model, descriptor: &Descriptor, plan: &Plan) -> Vec<Note> {
+pub(super) fn notes(model: &Model, descriptor: &Descriptor, plan: &Plan, earlier: &Earlier<'_>) -> Vec<Note> {
     let code = &descriptor.code;
-    let unresolved = code
-        .unresolved_loads
-        .iter()
-        .map(|span| note(model, *span, "this load has an offset that is not a known number".into()));
-    let skipped = skipped_loads(model, descriptor).into_iter();
-    let skipped = skipped.map(|at| Note {
-        at: Some(at),
-        message: "this load is not assembled with the present symbols, so it was left alone".into(),
-    });
+    let unresolved = code.unresolved_loads.iter().map(|span| Note::on(model, *span, UNFOLLOWED.to_owned()));
+    let skipped =
+        skipped_loads(model, descriptor).into_iter().map(|at| Note { at: Some(at), message: SKIPPED.to_owned() });
+    let mut notes: Vec<_> = unresolved.chain(skipped).collect();
+    if !plan.has_moves() {
+        // Nothing is new to check, but only a person can tell that an earlier check is done.
+        notes.retain(|note| note.at.is_some_and(|at| earlier.clauses_at(at).any(|clause| clause == note.message)));
+        return notes;
+    }
 
     let first_moved = plan.moves.iter().find(|moved| moved.shift != 0).map_or(0, |moved| moved.old.start);
     let advanced = code.pointer_advances.iter().find(|add| i128::from(**add) >= first_moved);
@@ -34,31 +33,54 @@ pub(super) fn notes(model: &Model, descriptor: &Descriptor, plan: &Plan) -> Vec<
         (!model.knows_all_symbols())
             .then(|| "part of the program is out of sight, and loads there were not moved".to_owned()),
     ];
-    unresolved.chain(skipped).chain(general.into_iter().flatten().map(|message| Note { at: None, message })).collect()
+    notes.extend(general.into_iter().flatten().map(|message| Note { at: None, message }));
+    notes
 }
 
-/// The scalar loads under the kernel's label that the assembler never meets, and that look like those of arguments.
+/// The kernel's own text, or a macro's.
+#[derive(Default)]
+struct Body {
+    calls: Vec<String>,
+    skipped_loads: Vec<Location>,
+}
+
+/// The scalar loads that the assembler never meets, under the kernel's label and in the macros that are named there.
 fn skipped_loads(model: &Model, descriptor: &Descriptor) -> Vec<Location> {
-    let Some(label) = kernels::label_of(model, &descriptor.name).filter(|at| at.file == FileId::MAIN) else {
-        return Vec::new();
-    };
-    let is_end = |head: &str| {
-        matches!(head, ".size" | ".type" | ".globl" | ".rodata" | ".section" | ".amdhsa_kernel" | ".amdgpu_metadata")
-    };
-    let excerpt = Excerpt::covering(model, whole_file(model, FileId::MAIN));
-    let statements = excerpt.statements_in(label.start..usize::MAX);
-    let statements = statements.take_while(|statement| !statement.head().is_some_and(|head| is_end(head.text)));
-    let base_of = |load: &str| load.split(',').nth(1).map(|base| base.replace([' ', '\t'], ""));
-    let known = descriptor.code.loads.iter().filter_map(|load| base_of(model.sources().text(load.span)));
-    let at_entry = descriptor.resolved.kernarg_pointer().map(|first| format!("s[{first}:{}]", first + 1));
-    let bases: BTreeSet<_> = known.chain(at_entry).collect();
-    let mut skipped = Vec::new();
-    for statement in statements {
-        let line = model.sources().line_at(FileId::MAIN, statement.operand_range().start);
-        let is_load = statement.head().is_some_and(|head| head.text.starts_with("s_load_"))
-            && base_of(line.text).is_some_and(|base| bases.contains(&base));
-        let is_met = model.encounters(crate::Position::in_main(line.start + line.indent())).next().is_some();
-        skipped.extend((is_load && !is_met).then_some(in_main(line.start..line.end())));
+    let mut macros: FxHashMap<&str, Body> =
+        model.assembly().macros.iter().map(|it| (&*it.name, Body::default())).collect();
+    let mut own = Body::default();
+    for file in whole_files(model) {
+        let (excerpt, mut open_macros) = (Excerpt::covering(model, file), Vec::new());
+        for statement in excerpt.statements() {
+            match statement.nesting() {
+                Some(Nesting::Opens(Construct::Macro)) => open_macros.push(statement.with_role(Role::MacroName).next()),
+                Some(Nesting::Closes(Construct::Macro)) => _ = open_macros.pop(),
+                _ => {}
+            }
+            let Some(head) = statement.head() else { continue };
+            let at = in_file(file.file, head.start..statement.operand_range().end);
+            let is_call = macros.contains_key(head.text);
+            let is_load = head.text.get(..7).is_some_and(|start| start.eq_ignore_ascii_case("s_load_"));
+            if !is_call && (!is_load || model.encounters(at.start_position()).next().is_some()) {
+                continue;
+            }
+            let is_own =
+                || model.descriptor_of_code_at(at.start_position()).is_some_and(|it| it.name == descriptor.name);
+            let body = match open_macros.last() {
+                Some(name) => name.and_then(|name| macros.get_mut(name.text)),
+                None => is_own().then_some(&mut own),
+            };
+            match body {
+                Some(body) if is_call => body.calls.push(head.text.to_owned()),
+                Some(body) => body.skipped_loads.push(at),
+                None => {}
+            }
+        }
     }
-    skipped
+    while let Some(name) = own.calls.pop() {
+        let called = macros.remove(name.as_str()).unwrap_or_default();
+        own.calls.extend(called.calls);
+        own.skipped_loads.extend(called.skipped_loads);
+    }
+    own.skipped_loads
 }

@@ -30,3 +30,16 @@ pub(super) const RULES: &[&Rule] = &[
     &address_space_conflict::RULE,
     &bad_alignment::RULE,
 ];
+
+/// Whether laying out the arguments anew mends what a rule reports.
+pub(crate) fn is_about_layout(rule: &Rule) -> bool {
+    let rules = [
+        &hidden_arg_layout::RULE,
+        &arg_overlap::RULE,
+        &arg_outside_segment::RULE,
+        &pointer_misaligned::RULE,
+        &pointer_under_aligned::RULE,
+        &arg_order::RULE,
+    ];
+    rules.contains(&rule)
+}
