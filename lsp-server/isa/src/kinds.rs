@@ -18,6 +18,8 @@ pub const TTMPS: Kinds = from_to(Kinds::T1, Kinds::T16);
 pub const SPECIALS: Kinds = from_to(Kinds::VCC, Kinds::FLAT_SCRATCH_BASE_HI);
 pub const INTEGERS: Kinds = from_to(Kinds::SMALL, Kinds::F64_BITS);
 pub const FLOATS: Kinds = from_to(Kinds::FLOAT_INLINE, Kinds::FLOAT_64);
+/// The numbers that are inline for no type.
+pub const LITERALS: Kinds = from_to(Kinds::U8, Kinds::I64).union(from_to(Kinds::FLOAT_16, Kinds::FLOAT_64));
 
 /// The kinds that registers of this file can have.
 pub fn of_file(file: RegisterFile) -> Kinds {

@@ -9,14 +9,18 @@ pub mod describe;
 mod effects;
 mod fault;
 mod instruction;
+mod keywords;
 pub mod kinds;
 mod matrix;
 pub mod named;
+mod read;
 mod register;
 mod register_set;
+mod signature;
 #[cfg(test)]
 mod testing;
 mod trial;
+mod wording;
 
 pub use amdhsa_schemas::instructions::{
     Access, Candidate, Candidates, Class, Encoding, Flags, Implicit, Kinds, Mnemonic, Modifier, Name, NumberType,
@@ -25,6 +29,9 @@ pub use amdhsa_schemas::instructions::{
 pub use constant::Constant;
 pub use fault::{Fault, FaultKind, Fix, Verdict};
 pub use instruction::{Instruction, Operand, SourceModifiers, Value};
+pub use keywords::modifier_of;
 pub use matrix::Matrix;
+pub use read::{Place, Reading, place, read, read_register};
 pub use register::{Half, Register, RegisterFile, SPECIAL_REGISTERS};
 pub use register_set::RegisterSet;
+pub use signature::{Parameter, Signature, names, signatures};

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
+use amdhsa_schemas::instructions::{Candidates, features};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum RegisterFile {
     Vgpr,
@@ -195,6 +197,27 @@ impl Register {
     pub fn at(place: usize) -> Option<Register> {
         let file = RegisterFile::ALL.into_iter().find(|file| file.places().contains(&place))?;
         Some(Register::new(file, (place - file.places().start) as u16, 1))
+    }
+
+    /// The processors that have it, if it is well formed.
+    pub fn candidates(self) -> Candidates {
+        use RegisterFile::*;
+        match (self.file, self.numbers().end) {
+            (Vgpr, 257..) if self.first < 256 => const { Candidates::since(12, 5) },
+            (Vgpr | Agpr, 257..) | (Sgpr, 107..) | (Ttmp, 17..) => Candidates::NONE,
+            (Sgpr, 105..) => features::REGISTER_S104,
+            (Sgpr, 103..) => features::REGISTER_S102,
+            (Ttmp, 13..) => features::REGISTER_TTMP12,
+            (FlatScratch, _) => features::REGISTER_FLAT_SCRATCH,
+            (FlatScratchBase, _) => features::REGISTER_FLAT_SCRATCH_BASE,
+            (XnackMask, _) => features::REGISTER_XNACK_MASK,
+            (Tba | Tma, _) => features::REGISTER_TRAP_BASE,
+            (Null, _) => features::REGISTER_NULL,
+            (Vccz | Execz, _) => features::REGISTER_VCCZ,
+            (SharedBase | SharedLimit | PrivateBase | PrivateLimit, _) => features::REGISTER_APERTURES,
+            (PopsExitingWaveId, _) => features::REGISTER_POPS_WAVE_ID,
+            _ => Candidates::ALL,
+        }
     }
 
     /// Whether they share a register, whichever halves they name.

@@ -5,8 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::llvm::Description;
 use crate::tables::{Set, Table};
 
-/// Words that an alias may have in place of another, or more, or less, than a name that LLVM lists.
-const WORDS: &str = "";
+/// The aliases that `guesses` cannot derive. Most came of trying every name one word away from a known one.
+const IRREGULAR: &str = "ds_load_b64_tr_b4 ds_load_b64_tr_b8 ds_load_b96_tr_b6 ds_load_b128_tr_b16 ds_load_tr_b64 \
+    ds_load_tr_b128 global_load_b64_tr_b4 global_load_b64_tr_b8 global_load_b96_tr_b6 global_load_b128_tr_b16 \
+    image_atomic_max_num_flt image_atomic_min_num_flt v_add3_nc_u32 v_fma_mix_f32_f16 v_interp_p2_new_f32 v_xor_add_u32 \
+    bvh_intersect_ray bvh8_intersect_ray bvh64_intersect_ray bvh_dual_intersect_ray v_dual_dot2c_f32_f16";
 
 /// The candidates on which each alias stands for each mnemonic.
 pub fn find(tables: &[Table<'_>], descriptions: &[Description]) -> BTreeMap<(String, String), Set> {
@@ -17,9 +20,6 @@ pub fn find(tables: &[Table<'_>], descriptions: &[Description]) -> BTreeMap<(Str
             let mnemonics: BTreeSet<&str> = candidate.rows.iter().map(|row| row.mnemonic.as_str()).collect();
             for (name, targets) in names.iter().zip(candidate.assembler.aliases(&names)) {
                 if let Some(target) = targets.iter().find(|target| mnemonics.contains(target.as_str())) {
-                    if targets.len() < 6 || targets.iter().any(|it| it != target) {
-                        eprintln!("PARTIAL {} {name} {targets:?}", table.name());
-                    }
                     *aliases.entry((name.clone(), target.clone())).or_default() |= candidate.bit(index);
                 }
             }
@@ -30,7 +30,7 @@ pub fn find(tables: &[Table<'_>], descriptions: &[Description]) -> BTreeMap<(Str
 
 /// Whether only LLVM's own sources use this name.
 pub fn is_internal(name: &str) -> bool {
-    ["_t16", "_fake16", "_gfx", "_pseudo", "_op_sel"].iter().any(|mark| name.contains(mark))
+    ["_t16", "_fake16", "_gfx", "_pseudo", "_op_sel", "_e32"].iter().any(|mark| name.contains(mark))
 }
 
 fn guesses(tables: &[Table<'_>], descriptions: &[Description]) -> Vec<String> {
@@ -42,16 +42,14 @@ fn guesses(tables: &[Table<'_>], descriptions: &[Description]) -> Vec<String> {
         guesses.extend(name.match_indices('_').map(|(end, _)| name[..end].to_owned()));
     }
     for mnemonic in mnemonics {
+        guesses.extend(mnemonic.rsplit_once('_').map(|(stem, last)| format!("{stem}{last}")));
+        guesses.insert(mnemonic.replace("_t_", "_tru_").replace("_rsub_", "_subrev_"));
+        guesses.insert(mnemonic.replace("_bf8", "bf8").replace("_fp8", "fp8"));
         let words: Vec<&str> = mnemonic.split('_').collect();
-        for (at, new) in (1..=words.len()).flat_map(|at| WORDS.split_whitespace().chain([""]).map(move |new| (at, new)))
-        {
-            for rest in [at, at + 1].into_iter().filter_map(|from| words.get(from..)) {
-                guesses.insert(
-                    [&words[..at], &[new], rest].concat().join("_").replace("__", "_").trim_end_matches('_').to_owned(),
-                );
-            }
-        }
+        guesses.extend((1..words.len()).map(|at| [&words[..at], &words[at + 1..]].concat().join("_")));
     }
-    let has_suffix = |name: &String| ["_e32", "_e64", "_dpp", "_sdwa"].iter().any(|suffix| name.ends_with(suffix));
+    guesses.extend(IRREGULAR.split_whitespace().map(str::to_owned));
+    // Only the disassembler writes a name with two suffixes, and then the first is `_e32`.
+    let has_suffix = |name: &String| ["_e64", "_dpp", "_sdwa"].iter().any(|suffix| name.ends_with(suffix));
     guesses.into_iter().filter(|name| !has_suffix(name) && !name.is_empty()).collect()
 }

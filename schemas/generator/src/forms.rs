@@ -110,6 +110,10 @@ fn slots(items: &[Item], assembled: &[String], description: &Description, is_wav
             _ if places.is_empty() => slot.role = "immediate",
             _ => describe(&mut slot, &places, description, has("dst")),
         }
+        // The assembler takes the bits of a float for such a number, which then fail its check of the range.
+        if ["soffset", "target"].contains(&slot.role) && slot.number_type.is_none() {
+            slot.class.kinds = slot.class.kinds.map(|kinds| kinds & (kind("float_inline") - 1));
+        }
         slots.push(slot);
     }
     slots

@@ -1,0 +1,68 @@
+//! Mnemonics that the first look-up misses.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use amdhsa_schemas::instructions::{Candidates, Name, Suffixes};
+use amdhsa_syntax::asm::expression::Scope;
+use amdhsa_syntax::spelling;
+use amdhsa_syntax::words::quoted;
+
+use super::line::processors_named;
+use crate::fault::{Fault, FaultKind};
+
+/// No name comes near it.
+const LONGEST: usize = 80;
+
+#[cold]
+pub fn in_any_case(word: &str) -> Option<(Name, Suffixes)> {
+    let lower = Some(word).filter(|word| word.len() <= LONGEST)?.to_ascii_lowercase();
+    let (stem, suffix) = Suffixes::split(&lower);
+    Some((Name::find(stem)?, suffix))
+}
+
+#[cold]
+pub fn unknown(word: &str, start: usize, candidates: Candidates) -> Fault {
+    let message = format!("{} is no instruction, and no macro that is defined here", quoted(word));
+    let fault = Fault::new(FaultKind::UnknownInstruction, start..start + word.len(), message);
+    let (stem, suffix) = Suffixes::split(word);
+    match nearest(stem, candidates) {
+        Some(name) => {
+            let message = format!("{} is no instruction; did you mean `{name}{}`?", quoted(word), suffix.text());
+            Fault { message, ..fault }.with_replacement(format!("{name}{}", suffix.text()))
+        }
+        None => fault,
+    }
+}
+
+#[cold]
+pub fn unsupported(name: Name, range: Range<usize>, scope: &dyn Scope, candidates: Candidates) -> Fault {
+    let (here, there) = (processors_named(scope, candidates), name.candidates());
+    let message = if candidates.with_any_wave_size().intersects(there) {
+        format!(
+            "`{}` needs waves of {} lanes",
+            name.text(),
+            (candidates.with_any_wave_size() & there).preferred().wave_size()
+        )
+    } else {
+        format!("`{}` does not exist on {here}, only on {}", name.text(), there.description())
+    };
+    Fault::new(FaultKind::UnsupportedInstruction, range, message)
+}
+
+/// The name that these processors know, and of which the word is likeliest a slip.
+fn nearest(word: &str, candidates: Candidates) -> Option<&'static str> {
+    // A missing include makes an unknown word of every macro call, so most names must be ruled out cheaply.
+    static LETTERS: LazyLock<Vec<(u64, Name)>> =
+        LazyLock::new(|| Name::all().map(|it| (letters(it.text()), it)).collect());
+    let edits = (word.len() / 6).clamp(1, 3);
+    let own = letters(word.get(..LONGEST).unwrap_or(word));
+    let is_close = |others: u64| (own & !others).count_ones().max((others & !own).count_ones()) as usize <= edits;
+    let close = LETTERS.iter().filter(|(others, name)| is_close(*others) && name.candidates().intersects(candidates));
+    spelling::nearest_within(word, edits, close.map(|(_, name)| name.text()))
+}
+
+/// A bit for each letter and digit in the word, case apart.
+fn letters(word: &str) -> u64 {
+    word.chars().filter_map(|character| character.to_digit(36)).fold(0, |bits, digit| bits | 1 << digit)
+}
