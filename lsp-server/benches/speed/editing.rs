@@ -13,12 +13,16 @@ use crate::lsp::{self, Client};
 /// How long yaml-language-server waits after an edit before it starts.
 pub const PEER_PAUSE: Duration = Duration::from_millis(200);
 
+const CONTENT_MODIFIED: i64 = -32801;
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Action {
     EditValue,
     EditSymbol,
     EditInstruction,
     EditDescriptor,
+    EditLabel,
+    EditWait,
     EditDirective,
     Complete,
     Hover,
@@ -47,6 +51,11 @@ impl Document {
         Document::in_server(Client::spawn(Command::new(SERVER).arg("--stdio")), path)
     }
 
+    /// Opens `main`, and edits the file that it includes.
+    pub fn open_include(main: &Path, include: &Path) -> Document {
+        Document::with(Document::open(main).client, include)
+    }
+
     pub fn in_yaml_language_server(path: &Path) -> Document {
         let schema = path.with_file_name("schema.json");
         std::fs::write(&schema, Command::new(SERVER).arg("schema").output().unwrap().stdout).unwrap();
@@ -60,6 +69,10 @@ impl Document {
     fn in_server(mut client: Client, path: &Path) -> Document {
         let capabilities = json!({ "workspace": { "configuration": true } });
         client.initialize(json!({ "processId": null, "rootUri": null, "capabilities": capabilities }));
+        Document::with(client, path)
+    }
+
+    fn with(mut client: Client, path: &Path) -> Document {
         let (uri, text) = (lsp::uri(path), std::fs::read_to_string(path).unwrap());
         client.open(&uri, &text);
         assert_eq!(client.published_when(&uri, |_| true), [] as [Value; 0]);
@@ -79,6 +92,30 @@ impl Document {
             }
         }
         start.elapsed()
+    }
+
+    /// An edit to an instruction, sent just after the requests that VS Code makes whenever the text has changed.
+    pub fn time_edit_among_requests(&mut self) -> Duration {
+        let place = self.place(Action::EditInstruction);
+        let (document, line) = (json!({ "uri": self.uri }), place.range["start"]["line"].as_u64().unwrap());
+        let in_view =
+            json!({ "start": { "line": line - 30, "character": 0 }, "end": { "line": line + 30, "character": 0 } });
+        let requests = [
+            ("codeAction", json!({ "textDocument": document, "range": place.range, "context": { "diagnostics": [] } })),
+            ("inlayHint", json!({ "textDocument": document, "range": in_view })),
+            ("semanticTokens/range", json!({ "textDocument": document, "range": in_view })),
+            ("codeLens", json!({ "textDocument": document })),
+            ("documentSymbol", json!({ "textDocument": document })),
+            ("foldingRange", json!({ "textDocument": document })),
+        ];
+        let sent = requests
+            .map(|(method, parameters)| self.client.send_request(&format!("textDocument/{method}"), parameters));
+        let time = self.time(Action::EditInstruction);
+        for id in sent {
+            let response = self.client.response(id);
+            assert!(response["error"].is_null() || response["error"]["code"] == CONTENT_MODIFIED, "{response}");
+        }
+        time
     }
 
     /// After an edit that needs a whole analysis: the time to a hover's answer, and to the diagnostics.
@@ -108,7 +145,9 @@ impl Document {
                 Action::EditSymbol => (format!(".name: {name}\n"), ".symbol: k", "x"),
                 Action::EditInstruction => (format!("{name}:\n"), "s[0:1], 0x", "f"),
                 Action::EditDescriptor => (format!(".amdhsa_kernel {name}\n"), ".amdhsa_kernarg_size ", "2"),
-                Action::EditDirective => (format!(".globl {name}\n"), ".globl k", "x"),
+                Action::EditLabel => (format!("{name}:\n"), ".Lloo", "x"),
+                Action::EditWait => ("label_LoopBegin_6:".to_owned(), "s_waitcnt lgkmcnt(", "4"),
+                Action::EditDirective => (format!(".amdhsa_kernel {name}\n"), ".end_amdhsa_k", "x"),
             };
             let mut at = text.find(&anchor).unwrap();
             // The first load's offset has only one digit.

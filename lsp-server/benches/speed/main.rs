@@ -2,6 +2,7 @@
 //! `scripts/benchmark` installs the peers and runs this. The exit status is 1 if a "must" is missed.
 
 mod editing;
+mod gemm;
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../../tests/support/lsp.rs"]
 mod lsp;
@@ -36,31 +37,67 @@ fn main() -> ExitCode {
     };
     let libraries = [20, 200, 2000].map(|kernels| write(&format!("library-{kernels}.s"), workload::library(kernels)));
     let macros = write("macros-200.s", workload::macro_library(200));
+    let gemm = write("gemm.s", gemm::kernel());
     let yaml = write("metadata-200.yaml", workload::metadata(200));
-    for path in libraries.iter().chain([&macros, &yaml]) {
+    for path in libraries.iter().chain([&macros, &gemm, &yaml]) {
         println!("{}: {:.2} MB", path.file_name().unwrap().display(), path.metadata().unwrap().len() as f64 / 1e6);
     }
 
     let mut table = Table::default();
     println!("\n| Measure | First | Second | Ratio | Must | Aim |\n|---|---|---|---|---|---|");
-    cold(&mut table, &libraries, &macros);
+    cold(&mut table, &libraries, &macros, &gemm);
+    long_kernel(&mut table, &gemm);
+    fixing(&mut table, &folder);
     against_yaml_language_server(&mut table, &yaml);
     by_size(&mut table, &libraries);
+    let preprocessed =
+        [2000, 20].map(|kernels| write(&format!("library-{kernels}.S"), workload::preprocessed_library(kernels)));
+    flat(
+        &mut table,
+        "Edit in a `.S` file",
+        &mut preprocessed.map(|path| Document::open(&path)),
+        Action::EditInstruction,
+    );
+    let mut includes = [2000, 20].map(|kernels| {
+        let include = write(&format!("kernels-{kernels}.inc"), workload::library(kernels));
+        Document::open_include(
+            &write(&format!("main-{kernels}.s"), format!(".include \"kernels-{kernels}.inc\"\n")),
+            &include,
+        )
+    });
+    flat(&mut table, "Edit in an include", &mut includes, Action::EditInstruction);
     if table.has_missed { ExitCode::FAILURE } else { ExitCode::SUCCESS }
 }
 
-fn cold(table: &mut Table, [_, medium, large]: &[PathBuf; 3], macros: &Path) {
-    let check = |path: &Path| time(Command::new(SERVER).args(["check", "--deny-warnings"]).arg(path));
-    let assemble = |path: &Path| {
-        let flags = ["-triple=amdgcn-amd-amdhsa", "-mcpu=gfx942", "-filetype=obj", "-o", "-"];
-        time(Command::new("llvm-mc-22").args(flags).arg(path))
-    };
-    let times = side_by_side(15, || assemble(medium), || check(medium));
-    table.times("`llvm-mc-22` against `check`, N = 200", times, Bound::AtLeast(20.0, 50.0));
-    let times = side_by_side(15, || assemble(macros), || check(macros));
-    table.times("The same with macros", times, Bound::None);
-    let times = side_by_side(15, || check(large), || check(medium));
+fn cold(table: &mut Table, [_, medium, large]: &[PathBuf; 3], macros: &Path, gemm: &Path) {
+    for (measure, path, bound) in [
+        ("`llvm-mc-22` against `check`, N = 200", medium.as_path(), Bound::AtLeast(20.0, 50.0)),
+        ("The same with macros", macros, Bound::AtLeast(7.0, 20.0)),
+        ("The same, the long kernel", gemm, Bound::AtLeast(10.0, 30.0)),
+    ] {
+        table.times(measure, side_by_side(9, || assemble(path, Path::new("-")), || check(path)), bound);
+    }
+    let times = side_by_side(9, || check(large), || check(medium));
     table.times("`check`, N = 2,000 against 200", times, Bound::AtMost(12.0, 10.0));
+}
+
+fn long_kernel(table: &mut Table, gemm: &Path) {
+    let (mut document, object) = (Document::open(gemm), gemm.with_extension("o"));
+    let times = side_by_side(10, || assemble(gemm, &object), || document.time(Action::EditWait));
+    table.times("`llvm-mc-22` on the long kernel against an edit to a wait", times, Bound::AtLeast(20.0, 200.0));
+    let objdump = || time(Command::new("llvm-objdump-22").arg("-d").arg(&object));
+    let times = side_by_side(9, objdump, || time(Command::new(SERVER).arg("disassemble").arg(&object)));
+    table.times("`llvm-objdump-22 -d` against `disassemble`, the long kernel", times, Bound::AtLeast(3.0, 20.0));
+}
+
+fn fixing(table: &mut Table, folder: &Path) {
+    let (path, texts) = (folder.join("faulty.s"), [2000, 200].map(workload::faulty_library));
+    let fix = |text: &str| {
+        std::fs::write(&path, text).unwrap();
+        time(Command::new(SERVER).args(["check", "--fix", "--deny-warnings"]).arg(&path))
+    };
+    let times = side_by_side(3, || fix(&texts[0]), || fix(&texts[1]));
+    table.times("`check --fix` with a fault in each kernel, N = 2,000 against 200", times, Bound::AtMost(12.0, 10.0));
 }
 
 fn against_yaml_language_server(table: &mut Table, yaml: &Path) {
@@ -77,18 +114,21 @@ fn against_yaml_language_server(table: &mut Table, yaml: &Path) {
 }
 
 fn by_size(table: &mut Table, [small, _, large]: &[PathBuf; 3]) {
-    let (mut small, mut large) = (Document::open(small), Document::open(large));
+    let mut documents = [Document::open(large), Document::open(small)];
     for (name, action) in [
         ("Edit to a value", Action::EditValue),
         ("Edit to a kernel's `.symbol`", Action::EditSymbol),
         ("Edit to an instruction", Action::EditInstruction),
+        ("Edit to a label", Action::EditLabel),
         ("Edit to a descriptor", Action::EditDescriptor),
         ("Completion", Action::Complete),
         ("Hover", Action::Hover),
     ] {
-        let times = side_by_side(400, || large.time(action), || small.time(action));
-        table.times(&format!("{name}, N = 2,000 against 20"), times, Bound::AtMost(3.0, 1.5));
+        flat(table, name, &mut documents, action);
     }
+    let [large, small] = &mut documents;
+    let times = side_by_side(40, || large.time_edit_among_requests(), || small.time_edit_among_requests());
+    table.times("Edit among VS Code's usual requests, N = 2,000 against 20", times, Bound::AtMost(3.0, 1.5));
     let times = (0..6).map(|_| large.time_edit_to_directive());
     let (hovers, analyses): (Vec<_>, Vec<_>) = times.unzip();
     table.times(
@@ -104,9 +144,23 @@ fn by_size(table: &mut Table, [small, _, large]: &[PathBuf; 3]) {
             "The server's peak memory against the file, N = 2,000",
             shown,
             sizes[0] / sizes[1],
-            Bound::AtMost(6.0, 3.0),
+            Bound::AtMost(5.0, 3.0),
         );
     }
+}
+
+fn flat(table: &mut Table, name: &str, [large, small]: &mut [Document; 2], action: Action) {
+    let times = side_by_side(400, || large.time(action), || small.time(action));
+    table.times(&format!("{name}, N = 2,000 against 20"), times, Bound::AtMost(3.0, 1.5));
+}
+
+fn check(path: &Path) -> Duration {
+    time(Command::new(SERVER).args(["check", "--deny-warnings"]).arg(path))
+}
+
+fn assemble(path: &Path, output: &Path) -> Duration {
+    let flags = ["-triple=amdgcn-amd-amdhsa", "-mcpu=gfx942", "-filetype=obj", "-o"];
+    time(Command::new("llvm-mc-22").args(flags).arg(output).arg(path))
 }
 
 fn time(command: &mut Command) -> Duration {

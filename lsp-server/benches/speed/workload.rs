@@ -3,7 +3,9 @@
 use std::fmt::Write;
 
 const ARGUMENTS: usize = 16;
-const INSTRUCTIONS: usize = 560;
+const ACCUMULATORS: usize = 30;
+/// Of ten instructions each, in loops of five.
+const STEPS: usize = 50;
 const TARGET: &str = "amdgcn-amd-amdhsa--gfx942";
 
 /// Kernels as a compiler writes them: 560 instructions, a descriptor and 16 arguments each.
@@ -13,29 +15,38 @@ pub fn library(kernels: usize) -> String {
             let first = 8 + 2 * argument;
             writeln!(text, "  s_load_dwordx2 s[{first}:{}], s[0:1], {:#x}", first + 1, 8 * argument).unwrap();
         }
-        for index in ARGUMENTS..INSTRUCTIONS - 1 {
-            let (to, from, scalar) = ((index * 7 + kernel) % 60 + 2, (index * 13) % 30 * 2, 8 + index % 16 * 2);
-            match index % 8 {
-                0 if index % 64 == 0 => writeln!(text, ".Lloop{kernel}_{index}:\n  s_waitcnt vmcnt(0) lgkmcnt(0)"),
-                7 if index % 64 == 63 && index > 64 => writeln!(text, "  s_cbranch_scc1 .Lloop{kernel}_{}", index - 63),
-                0 | 4 => writeln!(
-                    text,
-                    "  global_load_dword v{to}, v{from}, s[{scalar}:{}] offset:{}",
-                    scalar + 1,
-                    index * 4
-                ),
-                1 | 5 => writeln!(text, "  v_fma_f32 v{to}, v{from}, s{scalar}, v{to}      ; step {index}"),
-                2 => writeln!(text, "  v_pk_fma_f32 v[{from}:{}], v[2:3], v[4:5], v[{from}:{0}]", from + 1),
-                3 => writeln!(text, "  v_add_u32_e32 v{to}, s{scalar}, v{from}"),
-                6 => writeln!(
-                    text,
-                    "  global_store_dword v{from}, v{to}, s[{scalar}:{}] offset:{}",
-                    scalar + 1,
-                    index * 4
-                ),
-                _ => writeln!(text, "  s_add_u32 s44, s{scalar}, {index:#x}"),
+        text.push_str("  v_lshlrev_b32_e32 v1, 2, v0\n");
+        (2..ACCUMULATORS + 2).for_each(|register| writeln!(text, "  v_mov_b32_e32 v{register}, 0").unwrap());
+        text.push_str("  s_waitcnt lgkmcnt(0)\n  s_mov_b32 s44, 0\n");
+        for step in 0..STEPS {
+            let (sum, pair, loaded) =
+                ((step * 7 + kernel) % ACCUMULATORS + 2, step * 3 % 14 * 2 + 2, 34 + step % 14 * 2);
+            let (scalar, offset) = (8 + step % ARGUMENTS * 2, step * 40);
+            let base = format!("s[{scalar}:{}]", scalar + 1);
+            if step % 5 == 0 {
+                writeln!(text, ".Lloop{kernel}_{step}:").unwrap();
             }
+            write!(
+                text,
+                "  global_load_dword v{loaded}, v1, {base} offset:{offset}
+  global_load_dword v{0}, v1, {base} offset:{1}
+  v_pk_fma_f32 v[{pair}:{2}], v[2:3], v[4:5], v[{pair}:{2}]
+  v_add_u32_e32 v1, s44, v1
+  s_add_u32 s44, s44, {offset:#x}
+  s_waitcnt vmcnt(1)
+  v_fma_f32 v{sum}, v{loaded}, s44, v{sum}      ; step {step}
+  s_waitcnt vmcnt(0)
+  v_fma_f32 v{sum}, v{0}, s44, v{sum}      ; step {step}
+  global_store_dword v1, v{sum}, {base} offset:{offset}
+",
+                loaded + 1,
+                offset + 4,
+                pair + 1
+            )
             .unwrap();
+            if step % 5 == 4 {
+                writeln!(text, "  s_cbranch_scc1 .Lloop{kernel}_{}", step - 4).unwrap();
+            }
         }
     })
 }
@@ -67,15 +78,30 @@ pub fn macro_library(kernels: usize) -> String {
             writeln!(text, "  s_load_dwordx2 s[s_args+{0}:s_args+{0}+1], s[0:1], 0+k_arg{argument}", 2 * argument)
                 .unwrap();
         }
+        text.push_str(".set i, v_b\n.rept 36\n  v_mov_b32 v[i], 1.0\n  .set i, i + 1\n.endr\n  s_waitcnt lgkmcnt(0)\n");
         for step in 0..30 {
             writeln!(text, "  global_load_dwordx4 v[v_a:v_a+3], v0, s[s_args:s_args+1] offset:{step}*16").unwrap();
-            writeln!(text, ".if {step} % 2\n  s_waitcnt vmcnt(0)\n.endif\n  fma_tile v_c+16*({step}%2), v_a, v_b")
-                .unwrap();
+            writeln!(
+                text,
+                ".if {step} % 2\n  s_setprio 1\n.endif\n  s_waitcnt vmcnt(0)\n  fma_tile v_c+16*({step}%2), v_a, v_b"
+            )
+            .unwrap();
         }
     })
 }
 
-fn assembly(kernels: usize, preamble: &str, write_code: impl Fn(&mut String, usize)) -> String {
+/// The library as a `.S` file, with a macro on every tenth line.
+pub fn preprocessed_library(kernels: usize) -> String {
+    "#define INDEX v1\n#define NEXT(x) x, s44, x\n".to_owned()
+        + &library(kernels).replace("_e32 v1, s44, v1", "_e32 NEXT(INDEX)")
+}
+
+/// The library with one fault in each kernel, which `--fix` mends.
+pub fn faulty_library(kernels: usize) -> String {
+    library(kernels).replace(".amdhsa_ieee_mode 1", ".amdhsa_ieee_mode: 1")
+}
+
+pub fn assembly(kernels: usize, preamble: &str, write_code: impl Fn(&mut String, usize)) -> String {
     let mut text = format!(".amdgcn_target \"{TARGET}\"\n{preamble}");
     for kernel in 0..kernels {
         let name = format!("kernel_{kernel}");

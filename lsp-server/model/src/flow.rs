@@ -6,14 +6,22 @@ use std::rc::Rc;
 use crate::code_facts::{CodeFacts, HighestRegisters, KernargLoad, WorkItemRead};
 use crate::expand::instruction::Summary;
 use crate::expand::ops::{Chunk, Code, Load, Op, RegisterSet, V0, sgprs};
-use crate::expand::{self, Content, Reads, Symbols};
+use crate::expand::{self, Content, Symbols};
+use crate::listing::Listing;
 use crate::{Condition, Descriptor};
 
 /// How many copies of the kernarg pointer are followed at once.
 const MOST_COPIES: usize = 8;
 
+/// Gives up, and knows nothing, after `budget` steps.
+pub(crate) fn facts(listing: &Listing<'_>, descriptor: &Descriptor, budget: usize) -> CodeFacts {
+    let mut runs: Vec<_> = (0..listing.items.len()).map(|index| listing.run(index)).collect();
+    runs.dedup_by(|one, other| std::ptr::eq(*one, *other));
+    CodeFacts::of(descriptor, &summarise(runs.into_iter(), listing.symbols()), budget)
+}
+
 /// The code in the section of the first run.
-pub(crate) fn summarise<'a>(runs: impl Iterator<Item = &'a expand::Run>, symbols: &Symbols, reads: &Reads) -> Code {
+fn summarise<'a>(runs: impl Iterator<Item = &'a expand::Run>, symbols: &Symbols) -> Code {
     let (mut code, mut section) = (Code::default(), None);
     for run in runs.filter(|run| *section.get_or_insert(run.section) == run.section) {
         let mut summary = Summary::default();
@@ -22,7 +30,7 @@ pub(crate) fn summarise<'a>(runs: impl Iterator<Item = &'a expand::Run>, symbols
                 code.labels.entry(symbols.by_id(*symbol).name.clone()).or_default().push(code.chunks.len() as u32)
             }
             Content::Instructions(text) => {
-                let (mut cursor, scope) = (text.cursor(), symbols.at(run.time).noting(reads));
+                let (mut cursor, scope) = (text.cursor(), symbols.at(run.time));
                 while cursor.byte().is_some() {
                     let word = cursor.first_word();
                     if !word.is_empty() {
@@ -40,8 +48,7 @@ pub(crate) fn summarise<'a>(runs: impl Iterator<Item = &'a expand::Run>, symbols
 }
 
 impl CodeFacts {
-    /// Gives up, and knows nothing, after `budget` steps.
-    pub(crate) fn of(descriptor: &Descriptor, code: &Code, budget: usize) -> CodeFacts {
+    fn of(descriptor: &Descriptor, code: &Code, budget: usize) -> CodeFacts {
         let (condition, entry) = (&descriptor.condition, 0);
         let mut state = State { intact: V0, low: Vec::new() };
         if let Some(pointer) = descriptor.resolved.kernarg_pointer().filter(|_| descriptor.is_understood()) {

@@ -12,6 +12,7 @@ pub mod kernarg;
 mod kernel;
 mod language;
 mod links;
+pub mod listing;
 mod model;
 pub mod occupancy;
 mod options;

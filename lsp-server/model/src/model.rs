@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::listing::Listing;
 use crate::routines::Routines;
+use amdhsa_isa::Candidates;
 use amdhsa_syntax::asm::{Cursor, expression};
 use amdhsa_syntax::fault::{Fault, Faults};
 use amdhsa_syntax::text::{FileId, Location, Position, Sources, Span};
@@ -80,7 +82,7 @@ impl Model {
 
     /// What reading found wrong.
     pub fn faults(&self) -> impl Iterator<Item = &Fault> {
-        self.assembly.faults().chain(self.faults.iter())
+        self.assembly.faults().chain(self.faults.iter()).chain(self.routines.faults())
     }
 
     pub fn workers(&self, host: &dyn Host) -> Workers {
@@ -182,9 +184,36 @@ impl Model {
     /// The first descriptor of the kernel under whose label `position` lies. Text in a macro counts where the
     /// assembler first meets it.
     pub fn descriptor_of_code_at(&self, position: Position) -> Option<&Descriptor> {
+        self.descriptors().get(*self.routines.descriptors(self.routine_at(position)?).first()?)
+    }
+
+    /// Reads the code of the kernel or function under whose label `position` lies. It takes as long as checking it.
+    pub fn listing_at(&self, position: Position) -> Option<Listing<'_>> {
+        self.routines.listing(self.routine_at(position)?, &self.assembly)
+    }
+
+    /// As [`Model::listing_at`], for the descriptor with this index.
+    pub fn listing_of(&self, descriptor: usize) -> Option<Listing<'_>> {
+        self.routines.listing(self.routines.of_descriptor(descriptor)?, &self.assembly)
+    }
+
+    /// The processors and wave sizes that accept every descriptor and instruction that any does. It is empty if
+    /// the lines contradict one another.
+    pub fn fitting_candidates(&self) -> Candidates {
+        self.routines.fitting()
+    }
+
+    /// Those that the code around `position` is most likely for. The set is never empty.
+    pub fn candidates_at(&self, position: Position) -> Candidates {
+        let ruled_in = self.routine_at(position).map_or(Candidates::ALL, |routine| self.routines.fitting_of(routine));
+        let wave_size = self.target.wavefrontsize64.map(|is_64| if is_64 { 64 } else { 32 });
+        let allowed = Candidates::of(self.target.processor, wave_size);
+        if allowed.intersects(ruled_in) { allowed & ruled_in } else { allowed }
+    }
+
+    fn routine_at(&self, position: Position) -> Option<usize> {
         let met = self.encounters(position).next().map(|met| met.id.next());
-        let next = met.or_else(|| self.assembly.run_near(&self.sources, position))?;
-        self.descriptors().get(*self.routines.descriptors_before(next).first()?)
+        Some(self.routines.before(met.or_else(|| self.assembly.run_near(&self.sources, position))?))
     }
 
     pub(crate) fn entry_at(&self, position: Position) -> Option<usize> {

@@ -1,13 +1,18 @@
 //! Divides the code at the label of each kernel and function, and checks each part by itself.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
+use amdhsa_isa::Candidates;
+use amdhsa_syntax::fault::{Fault, FaultKind};
+use amdhsa_syntax::limits;
 use amdhsa_syntax::shared::SharedVec;
+use amdhsa_syntax::text::{Sources, Span};
 use rustc_hash::FxHashMap;
 
 use crate::expand::{Assembly, Content, Names, Reads, Replayed, Run, RunId, SymbolId};
+use crate::listing::{self, Listing, Lowered, Setting};
 use crate::{CodeFacts, Condition, Descriptor, Host, Workers, flow};
 
 /// Steps for following the code of all kernels together, to which a large file adds.
@@ -16,6 +21,10 @@ const SHARED_BUDGET: usize = 10_000_000;
 const KERNEL_BUDGET: (usize, usize) = (500, 5_000_000);
 /// With more bytes of code than this to check again, the whole file is better read on a worker.
 const MOST_BYTES_FOR_AN_EDIT: usize = 8 << 20;
+/// So it is with more faults than this to put into words again.
+const MOST_FAULTS_FOR_AN_EDIT: usize = 200;
+/// How much code is checked before its faults are counted against the limit.
+const BATCH_BYTES: usize = 2 << 20;
 
 /// The runs from the label of a function up to the next such label. The first routine has no label.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +33,8 @@ struct Routine {
     label: Option<(SymbolId, Condition)>,
     descriptors: Arc<[usize]>,
     reads: Names,
+    /// The candidates that do not accept its descriptor and all its code.
+    ruled_out: Option<Candidates>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -31,11 +42,17 @@ pub(crate) struct Routines {
     all: SharedVec<Routine>,
     /// By descriptor.
     entries: Arc<[Option<usize>]>,
+    /// By routine.
+    faults: BTreeMap<usize, Arc<[Fault]>>,
+    /// Too many faults have left some routines unchecked.
+    is_cut_short: bool,
     budget: usize,
 }
 
 struct Checked {
     reads: Names,
+    faults: Vec<Fault>,
+    fitting: Candidates,
     /// For each of the routine's descriptors.
     facts: Vec<CodeFacts>,
 }
@@ -53,17 +70,44 @@ impl Routines {
         all.iter_mut().zip(descriptors).for_each(|(routine, descriptors)| routine.descriptors = descriptors.into());
 
         let budget = ((SHARED_BUDGET + text_bytes / 4) / entries.len().max(1)).clamp(KERNEL_BUDGET.0, KERNEL_BUDGET.1);
-        let indices: Vec<_> = (0..all.len()).collect();
-        let mut routines = Routines { all: all.into_iter().collect(), entries, budget };
-        let checked = workers.map(&indices, |index| (!host.is_cancelled()).then(|| routines.check(*index, assembly)));
-        for (index, checked) in checked.into_iter().flatten().enumerate() {
-            routines.store(index, checked, assembly);
+        let mut routines = Routines { all: all.into_iter().collect(), entries, budget, ..Routines::default() };
+        let mut next = 0;
+        while next < routines.all.len() && !host.is_cancelled() && !routines.is_cut_short {
+            let mut bytes = 0;
+            let has_room = |index: &usize| {
+                let before = bytes;
+                bytes += routines.runs(*index, assembly).map(weight).sum::<usize>();
+                before < BATCH_BYTES
+            };
+            let batch: Vec<_> = (next..routines.all.len()).take_while(has_room).collect();
+            let checked = workers.map(&batch, |index| routines.check(*index, assembly));
+            batch.iter().zip(checked).for_each(|(index, checked)| routines.store(*index, checked, assembly));
+            next += batch.len();
+            if next < routines.all.len() && routines.faults().count() >= limits::INSTRUCTION_FAULTS {
+                routines.give_up_at(next, assembly);
+            }
         }
         routines
     }
 
+    fn give_up_at(&mut self, index: usize, assembly: &Assembly) {
+        self.is_cut_short = true;
+        if let Some(Content::Label { at, .. }) = self.runs(index, assembly).next().map(|run| &run.content) {
+            self.faults.insert(index, [too_many_faults(*at)].into());
+        }
+    }
+
+    pub fn faults(&self) -> impl Iterator<Item = &Fault> {
+        self.faults.values().flat_map(|faults| faults.iter())
+    }
+
+    /// The candidates that accept every descriptor and instruction that any does.
+    pub fn fitting(&self) -> Candidates {
+        self.all.iter().filter_map(|routine| routine.ruled_out).fold(Candidates::ALL, |all, those| all - those)
+    }
+
     /// Checks the routines that an edit bears on, and returns their descriptors.
-    pub fn update(&mut self, assembly: &mut Assembly, replayed: &Replayed) -> Option<Vec<usize>> {
+    pub fn update(&mut self, assembly: &mut Assembly, sources: &Sources, replayed: &Replayed) -> Option<Vec<usize>> {
         let mut due: BTreeSet<usize> = replayed.descriptors.iter().filter_map(|index| self.entries[*index]).collect();
         for &passage in &replayed.passages {
             let starting = self.starting_in(passage);
@@ -74,13 +118,20 @@ impl Routines {
             starting.clone().zip(now).for_each(|(index, routine)| self.all[index].start = routine.start);
             due.extend(starting.start - 1..starting.end);
         }
-        if !replayed.names.is_empty() {
-            let readers = self.all.iter().enumerate().filter(|(_, routine)| routine.reads.meets(&replayed.names));
-            due.extend(readers.map(|(index, _)| index));
+        for (name, reach) in &replayed.reaches {
+            let first = self.starting_in(reach.start).start - 1;
+            let reached = first..self.all.partition_point(|routine| routine.start.passage < reach.end);
+            due.extend(reached.filter(|index| self.all[*index].reads.contains(*name)));
+        }
+        let is_stale = |faults: &[Fault]| faults.iter().flat_map(Fault::spans).any(|span| sources.is_replaced(span));
+        due.extend(self.faults.iter().filter(|(_, faults)| is_stale(faults)).map(|(index, _)| *index));
+        let faults: usize = due.iter().filter_map(|index| self.faults.get(index)).map(|faults| faults.len()).sum();
+        if self.is_cut_short || faults > MOST_FAULTS_FOR_AN_EDIT {
+            return None;
         }
         let mut bytes = 0;
         for run in due.iter().flat_map(|index| self.runs(*index, assembly)) {
-            bytes += size_of::<Run>() + run.statements().map_or(0, |text| text.range().len());
+            bytes += weight(run);
             if bytes > MOST_BYTES_FOR_AN_EDIT {
                 return None;
             }
@@ -88,13 +139,38 @@ impl Routines {
         for &index in &due {
             self.store(index, self.check(index, assembly), assembly);
         }
+        if self.faults().count() >= limits::INSTRUCTION_FAULTS {
+            return None;
+        }
         Some(due.into_iter().flat_map(|index| self.all[index].descriptors.iter().copied()).collect())
     }
 
-    /// The descriptors of the routine in which the assembler stands just before the run `next`.
-    pub fn descriptors_before(&self, next: RunId) -> &[usize] {
-        let index = self.all.partition_point(|routine| routine.start < next).saturating_sub(1);
+    pub fn fitting_of(&self, index: usize) -> Candidates {
+        Candidates::ALL - self.all.get(index).and_then(|routine| routine.ruled_out).unwrap_or(Candidates::NONE)
+    }
+
+    /// The routine in which the assembler stands just before the run `next`.
+    pub fn before(&self, next: RunId) -> usize {
+        self.all.partition_point(|routine| routine.start < next).saturating_sub(1)
+    }
+
+    pub fn of_descriptor(&self, descriptor: usize) -> Option<usize> {
+        *self.entries.get(descriptor)?
+    }
+
+    pub fn descriptors(&self, index: usize) -> &[usize] {
         self.all.get(index).map_or(&[], |routine| &routine.descriptors)
+    }
+
+    pub fn listing<'a>(&self, index: usize, assembly: &'a Assembly) -> Option<Listing<'a>> {
+        (index < self.all.len()).then(|| self.lower(index, assembly, &Reads::default()).listing)
+    }
+
+    fn lower<'a>(&self, index: usize, assembly: &'a Assembly, reads: &Reads) -> Lowered<'a> {
+        let routine = &self.all[index];
+        let descriptors = routine.descriptors.iter().map(|descriptor| &assembly.descriptors[*descriptor]).collect();
+        let condition = routine.label.as_ref().map(|(_, condition)| condition.clone()).unwrap_or_default();
+        listing::lower(self.runs(index, assembly), assembly, &Setting { assembly, descriptors, condition, reads })
     }
 
     fn starting_in(&self, passage: usize) -> Range<usize> {
@@ -109,23 +185,54 @@ impl Routines {
     }
 
     fn check(&self, index: usize, assembly: &Assembly) -> Checked {
-        let (reads, descriptors) = (Reads::default(), &self.all[index].descriptors);
-        if descriptors.is_empty() {
-            return Checked { reads: Names::default(), facts: Vec::new() };
+        let reads = Reads::default();
+        let Lowered { listing, mut faults, fitting } = self.lower(index, assembly, &reads);
+        let descriptors = self.all[index].descriptors.iter().map(|descriptor| &assembly.descriptors[*descriptor]);
+        let facts = match listing.is_whole {
+            true => descriptors.map(|descriptor| flow::facts(&listing, descriptor, self.budget)).collect(),
+            false => descriptors.map(|_| CodeFacts::default()).collect(),
+        };
+        if !listing.is_whole {
+            faults.push(match listing.items.len() {
+                limits::ROUTINE_ITEMS => too_long(listing.span(0)),
+                _ => too_many_faults(faults.last().map_or_else(Span::default, |last| last.at)),
+            });
         }
-        let code = flow::summarise(self.runs(index, assembly), &assembly.symbols, &reads);
-        let budget = self.budget;
-        let facts = descriptors.iter().map(|it| CodeFacts::of(&assembly.descriptors[*it], &code, budget)).collect();
-        Checked { reads: reads.take(), facts }
+        Checked { reads: reads.take(), faults, fitting, facts }
     }
 
     fn store(&mut self, index: usize, checked: Checked, assembly: &mut Assembly) {
         let routine = &mut self.all[index];
-        routine.reads = checked.reads;
+        (routine.reads, routine.ruled_out) = (checked.reads, Some(Candidates::ALL - checked.fitting));
+        if checked.faults.is_empty() {
+            self.faults.remove(&index);
+        } else {
+            self.faults.insert(index, checked.faults.into());
+        }
         for (descriptor, facts) in routine.descriptors.iter().zip(checked.facts) {
             Arc::make_mut(&mut assembly.descriptors)[*descriptor].code = Arc::new(facts);
         }
     }
+}
+
+fn too_many_faults(at: Span) -> Fault {
+    let (faults, lines) = (limits::INSTRUCTION_FAULTS, limits::REJECTED_LINES);
+    let message = format!(
+        "the limit of {faults} faults in instructions, or {lines} rejected lines in a kernel, is reached, so the code from here on is not checked"
+    );
+    Fault { is_tolerated: true, ..Fault::new(FaultKind::Limit, at, message) }
+}
+
+fn too_long(at: Span) -> Fault {
+    let message = format!(
+        "this code passes the limit of {} instructions, so its branches, waits and registers are not checked",
+        limits::ROUTINE_ITEMS
+    );
+    Fault { is_tolerated: true, ..Fault::new(FaultKind::Limit, at, message) }
+}
+
+fn weight(run: &Run) -> usize {
+    size_of::<Run>() + run.statements().map_or(0, |text| text.range().len())
 }
 
 fn functions_in(assembly: &Assembly, passage: usize) -> impl Iterator<Item = Routine> {

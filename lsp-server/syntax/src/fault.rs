@@ -16,6 +16,21 @@ pub enum FaultKind {
     CommentCutsText,
     /// Text that the YAML parser never reaches.
     IgnoredText,
+    UnknownInstruction,
+    /// An instruction that only other processors have.
+    UnavailableInstruction,
+    /// One that assembles, but was written for another generation or wave size.
+    OutdatedInstruction,
+    InvalidOperand,
+    InvalidModifier,
+    /// Operands that are each allowed, but not together.
+    OperandConflict,
+    /// A number that the assembler cuts to fit its field.
+    TruncatedValue,
+    /// A slip for a register, which the assembler takes for a symbol.
+    MisspeltRegister,
+    UndefinedLabel,
+    BranchOutOfRange,
     Limit,
 }
 
@@ -43,7 +58,7 @@ pub struct Fix<Place = Location> {
     pub title: String,
     /// It cannot change a layout or a size, so it may be applied unasked.
     pub safe: bool,
-    /// It builds the file for another GPU, so no editor may prefer it.
+    /// It only respells an instruction for the processor, and so may be applied along with all others that do.
     pub retargets: bool,
     pub edits: Vec<TextEdit<Place>>,
 }

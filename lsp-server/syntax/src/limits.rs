@@ -28,6 +28,12 @@ pub const EXPANSION_BYTES: usize = 256 << 20;
 pub const DEFINITIONS: usize = 200_000;
 /// Symbols, branches, scalar loads and runs of instructions in one file.
 pub const SYMBOLS: usize = 2_000_000;
+/// Instructions and labels in one kernel or function.
+pub const ROUTINE_ITEMS: usize = 2_000_000;
+/// Faults in instructions after which the rest of the code is given up.
+pub const INSTRUCTION_FAULTS: usize = 5_000;
+/// How often the lines of one kernel may be rejected. One in a macro counts each time that it is met.
+pub const REJECTED_LINES: usize = 50_000;
 /// Syntax errors after which the rest of a metadata block is given up.
 pub const SYNTAX_ERRORS: usize = 50;
 /// Diagnostics shown for one file.

@@ -4,6 +4,7 @@ mod arguments;
 pub(crate) mod binary;
 mod code;
 pub(crate) mod descriptor;
+mod instructions;
 mod metadata;
 pub(crate) mod reading;
 mod symbols;
@@ -23,6 +24,7 @@ pub fn all() -> impl Iterator<Item = &'static Rule> {
         symbols::RULES,
         arguments::RULES,
         descriptor::RULES,
+        instructions::RULES,
         code::RULES,
         binary::RULES,
     ];

@@ -3,12 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use amdhsa_isa::{Name, Suffixes};
 use amdhsa_syntax::asm::Cursor;
 use amdhsa_syntax::text::{MappedText, Span};
 use memchr::{memchr2, memchr3};
 
 use super::history::Time;
-use super::instruction::is_mnemonic;
 use super::reader::{Reader, Statement};
 use super::sections::SectionId;
 use super::symbols::SymbolId;
@@ -95,6 +95,10 @@ pub(crate) fn next_statement_with_a_word<'a>(cursor: &mut Cursor<'a>) -> Option<
     }
 }
 
+fn is_mnemonic(word: &str) -> bool {
+    Name::find(Suffixes::split(word).0).is_some()
+}
+
 impl Run {
     pub fn statements(&self) -> Option<&Excerpt> {
         match &self.content {
@@ -163,7 +167,9 @@ impl Reader<'_> {
             ahead.skip_spaces();
             let word = ahead.word();
             ahead.skip_spaces();
-            let is_plain = is_mnemonic(word) && !matches!(ahead.byte(), Some(b':' | b'=' | b'/'));
+            let may_be_call =
+                word.is_empty() || word.starts_with('.') || (self.out.is_incomplete && !is_mnemonic(word));
+            let is_plain = !may_be_call && !matches!(ahead.byte(), Some(b':' | b'=' | b'/'));
             if !is_plain || cursor.at >= limit || self.is_macro(word) {
                 return;
             }

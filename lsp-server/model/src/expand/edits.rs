@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use amdhsa_syntax::text::{Location, MappedText, Position, Sources, Span};
+use amdhsa_syntax::text::{Location, MappedText, Position, Sources, Span, next_line_start};
 
 use super::Assembly;
 use super::code::Excerpt;
@@ -100,7 +100,9 @@ impl Assembly {
         let mut passages = self.passages_at(sources, position).map(|index| &self.passages[index]);
         let passage = passages.next().filter(|passage| passage.is_editable)?;
         let is_alone = passages.next().is_none() && !self.included_by_calls.contains(&position.file);
-        is_alone.then_some(passage.preprocessed_at)
+        // The preprocessor prints the lines below the opening directive in a way of their own.
+        let body = next_line_start(&passage.input.source.text, passage.input.range().start);
+        is_alone.then_some(passage.preprocessed_at.map(|_| body))
     }
 
     /// `patch` is the new text of the plan's cover.

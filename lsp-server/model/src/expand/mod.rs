@@ -36,6 +36,7 @@ use std::sync::Arc;
 use amdhsa_syntax::fault::Fault;
 use amdhsa_syntax::shared::SharedVec;
 use amdhsa_syntax::text::{ExpansionKind, FileId, Position, Sources, Span};
+pub(crate) use code::next_statement_with_a_word;
 pub use code::{Content, Excerpt, Run};
 pub use history::Time;
 pub use names::{NameKey, Names, Reads};

@@ -58,7 +58,7 @@ impl Names {
         self.bits & few.bits != 0 && few.keys().iter().any(|name| self.contains(*name))
     }
 
-    pub(super) fn keys(&self) -> &[NameKey] {
+    pub(crate) fn keys(&self) -> &[NameKey] {
         self.sorted.as_deref().unwrap_or_default()
     }
 }

@@ -3,17 +3,38 @@
 
 use std::sync::Arc;
 
-use amdhsa_syntax::asm::{Cursor, Term};
+use amdhsa_isa::{RegisterFile, Value, read_register};
+use amdhsa_syntax::asm::{Cursor, Term, is_word_byte};
+use amdhsa_syntax::text::UNKNOWN;
 
-use super::code::{Content, Run};
+use super::code::{Content, Run, next_statement_with_a_word};
 use super::history::Time;
-use super::instruction::{RegisterCounts, Summary};
 use super::reader::Reader;
 use super::symbols::{Counted, Origin, REGISTER_COUNTS, SymbolId};
 
 const PREFIX: &str = ".amdgcn.next_free_";
 /// How many bytes of instructions are read for the price of one step.
 const BYTES_A_STEP: usize = 64;
+
+/// What some instructions raise the two counts to.
+#[derive(Default)]
+struct RegisterCounts {
+    counts: [u32; 2],
+    has_unknown: bool,
+}
+
+impl RegisterCounts {
+    fn note(&mut self, operand: Value) {
+        match operand {
+            Value::Register(register) => {
+                let file = [RegisterFile::Vgpr, RegisterFile::Sgpr].iter().position(|file| *file == register.file);
+                file.into_iter()
+                    .for_each(|file| self.counts[file] = self.counts[file].max(register.numbers().end.into()));
+            }
+            _ => self.has_unknown = true,
+        }
+    }
+}
 
 impl Reader<'_> {
     /// Brings the counts up to date, if `text` may read them.
@@ -82,9 +103,20 @@ impl Reader<'_> {
         let mut counts = RegisterCounts::default();
         let Content::Instructions(statements) = &run.content else { return counts };
         let scope = self.out.symbols.at(run.time).noting(&self.reads);
-        for mut cursor in statements.each() {
-            let word = cursor.word();
-            counts.include(Summary::default().instruction(word, &mut cursor, &statements.source, &scope));
+        let mut cursor = statements.cursor();
+        while next_statement_with_a_word(&mut cursor).is_some() {
+            counts.has_unknown |= cursor.word().contains(UNKNOWN);
+            while !cursor.at_statement_end() {
+                if cursor.at_hidden() {
+                    cursor.skip_hidden();
+                } else if !cursor.byte().is_some_and(is_word_byte) {
+                    cursor.at += 1;
+                } else if let Some(register) = read_register(&mut cursor, &scope) {
+                    counts.note(register);
+                } else {
+                    counts.has_unknown |= cursor.word().contains(UNKNOWN);
+                }
+            }
         }
         counts
     }

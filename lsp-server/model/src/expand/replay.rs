@@ -33,6 +33,8 @@ pub(crate) struct Replayed {
     pub symbols: Vec<SymbolId>,
     /// Their names, and those of the macros that were defined again.
     pub names: Names,
+    /// Each of those names, with the passages that can see the change.
+    pub reaches: Vec<(NameKey, Range<usize>)>,
 }
 
 pub(super) struct Replay<'a> {
@@ -40,7 +42,6 @@ pub(super) struct Replay<'a> {
     sources: &'a mut Sources,
     options: &'a Options,
     due: BTreeSet<usize>,
-    changed: Vec<NameKey>,
     done: Replayed,
     steps: usize,
     bytes: usize,
@@ -48,8 +49,8 @@ pub(super) struct Replay<'a> {
 
 impl<'a> Replay<'a> {
     pub fn new(assembly: &'a mut Assembly, sources: &'a mut Sources, options: &'a Options) -> Replay<'a> {
-        let (due, changed, done) = Default::default();
-        Replay { assembly, sources, options, due, changed, done, steps: 0, bytes: 0 }
+        let (due, done) = Default::default();
+        Replay { assembly, sources, options, due, done, steps: 0, bytes: 0 }
     }
 
     /// `edited` are the passages that have been given a new input.
@@ -76,7 +77,7 @@ impl<'a> Replay<'a> {
             self.assembly.is_incomplete = is_incomplete;
             outcome.filter(|()| !self.assembly.needs_whole_pass)?;
         }
-        self.done.names = self.changed.into_iter().collect();
+        self.done.names = self.done.reaches.iter().map(|(name, _)| *name).collect();
         let settled = self.assembly.settle_again(&self.done.passages, &self.done.names);
         self.done.descriptors.extend(settled);
         Some(self.done)
@@ -126,12 +127,9 @@ impl<'a> Replay<'a> {
             return None;
         }
 
-        let names: Names = differences
-            .symbols
-            .iter()
-            .map(|id| assembly.symbols.by_id(*id).key)
-            .chain(macros.iter().map(|it| NameKey::of(&it.name)))
-            .collect();
+        let symbols = differences.symbols.iter().map(|(id, reach)| (assembly.symbols.by_id(*id).key, reach.clone()));
+        let reaches: Vec<_> =
+            symbols.chain(macros.iter().map(|it| (NameKey::of(&it.name), index..usize::MAX))).collect();
         if !descriptors.is_empty() {
             Arc::make_mut(&mut assembly.descriptors).splice(old.descriptors.clone(), descriptors);
         }
@@ -147,22 +145,28 @@ impl<'a> Replay<'a> {
         assembly.passages[index] = new;
 
         self.done.passages.push(index);
-        self.done.symbols.extend(differences.symbols);
+        self.done.symbols.extend(differences.symbols.iter().map(|(id, _)| *id));
         self.done.descriptors.extend(old.descriptors.clone());
-        self.add_readers(index + 1..self.assembly.passages.len(), &names, moves_counts);
-        self.changed.extend(names.keys());
+        self.add_readers(index, &reaches, moves_counts)?;
+        self.done.reaches.extend(reaches);
         Some(())
     }
 
-    fn add_readers(&mut self, later: Range<usize>, names: &Names, moves_counts: bool) {
-        if !names.is_empty() {
-            let passages = self.assembly.passages.iter().enumerate().skip(later.start);
-            self.due.extend(passages.filter(|(_, passage)| passage.reads.meets(names)).map(|(index, _)| index));
+    fn add_readers(&mut self, index: usize, reaches: &[(NameKey, Range<usize>)], moves_counts: bool) -> Option<()> {
+        let passages = &self.assembly.passages;
+        for (name, reach) in reaches {
+            let later = index + 1..reach.end.min(passages.len());
+            // Looking at a passage takes about as long as reading a byte.
+            self.bytes += later.len();
+            if self.bytes > MOST_BYTES {
+                return None;
+            }
+            self.due.extend(later.filter(|index| passages[*index].reads.contains(*name)));
         }
         if moves_counts {
             // Each count goes on from the last that was certain.
             let counted = &self.assembly.symbols.counted;
-            let earlier = counted.until(Time::end_of(later.start - 1)).len();
+            let earlier = counted.until(Time::end_of(index)).len();
             for (time, count) in counted.entries().iter().skip(earlier) {
                 self.due.insert(time.passage as usize);
                 if count.is_certain {
@@ -170,6 +174,7 @@ impl<'a> Replay<'a> {
                 }
             }
         }
+        Some(())
     }
 }
 

@@ -1,6 +1,7 @@
 //! Takes the tables back to the start of a passage, and tells what reading it again has changed.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::Arc;
 
 use amdhsa_syntax::asm::Term;
@@ -8,7 +9,7 @@ use amdhsa_syntax::asm::Term;
 use super::Assembly;
 use super::history::{History, Time};
 use super::macros::Definitions;
-use super::symbols::{Assignment, Attribute, Counted, SymbolId, SymbolKind, Symbols};
+use super::symbols::{Assignment, Attribute, Counted, Origin, SymbolId, SymbolKind, Symbols};
 
 /// What the later passages did to the tables, set aside while one passage is read again.
 pub(super) struct Revision {
@@ -30,7 +31,8 @@ struct RevisedSymbol {
 }
 
 pub(super) struct Differences {
-    pub symbols: Vec<SymbolId>,
+    /// Each with the passages that can see the difference.
+    pub symbols: Vec<(SymbolId, Range<usize>)>,
     pub changes_functions: bool,
     pub changes_counts: bool,
 }
@@ -76,12 +78,21 @@ impl Revision {
         let changes_counts = self.last_count != table.counted.at(Time::END).map(|(_, count)| *count);
         let mut differences = Differences { symbols: Vec::new(), changes_functions: false, changes_counts };
         for revised in self.symbols {
-            let is_same = Outlook::of(table, revised.id).equals(&revised.before);
+            let outlook = Outlook::of(table, revised.id);
+            let is_same_symbol = outlook.is_same_symbol(&revised.before);
+            let reach = match revised.assignments.entries().first() {
+                _ if !is_same_symbol => 0..usize::MAX,
+                Some((next, Assignment { origin: Origin::Written { is_certain: true, .. }, .. })) => {
+                    self.passage..next.passage as usize + 1
+                }
+                _ => self.passage..usize::MAX,
+            };
+            let is_same = is_same_symbol && outlook.has_same_state(&revised.before);
             let symbol = table.by_id_mut(revised.id);
             symbol.assignments.append(revised.assignments);
             symbol.attributes.append(revised.attributes);
             symbol.summarise();
-            differences.symbols.extend((!is_same).then_some(revised.id));
+            differences.symbols.extend((!is_same).then_some((revised.id, reach)));
             differences.changes_functions |= symbol.is_function != revised.was_function;
         }
         Arc::make_mut(&mut table.unknown_calls).append(self.unknown_calls);
@@ -95,7 +106,8 @@ impl Revision {
 
 /// All that a later passage can learn of a symbol, with the table cut off after one passage.
 struct Outlook {
-    values: [Option<Term>; 2],
+    value: Option<Term>,
+    first_value: Option<Term>,
     perhaps_undefined: bool,
     last_set_in: Option<u32>,
     attributes: (SymbolKind, Option<bool>, bool, Option<u64>),
@@ -106,22 +118,30 @@ impl Outlook {
         let (scope, symbol) = (table.at(Time::END), table.by_id(id));
         let state = scope.state(symbol);
         Outlook {
-            values: [state.value, scope.first_value_of(symbol)],
+            value: state.value,
+            first_value: scope.first_value_of(symbol),
             perhaps_undefined: state.perhaps_undefined,
             last_set_in: symbol.assignments.at(Time::END).map(|(time, _)| time.passage),
             attributes: (symbol.kind, symbol.exported, symbol.is_function, symbol.size),
         }
     }
 
-    fn equals(&self, other: &Outlook) -> bool {
-        let is_same_value = |pair: (&Option<Term>, &Option<Term>)| match pair {
-            (None, None) | (Some(Term::Unknown), Some(Term::Unknown)) => true,
-            (Some(Term::Known(one)), Some(Term::Known(other))) => one == other,
-            (Some(Term::Missing(one)), Some(Term::Missing(other))) => one == other,
-            _ => false,
-        };
-        self.values.iter().zip(&other.values).all(is_same_value)
-            && (self.perhaps_undefined, self.last_set_in, self.attributes)
-                == (other.perhaps_undefined, other.last_set_in, other.attributes)
+    fn is_same_symbol(&self, other: &Outlook) -> bool {
+        is_same_value(&self.first_value, &other.first_value) && self.attributes == other.attributes
+    }
+
+    fn has_same_state(&self, other: &Outlook) -> bool {
+        is_same_value(&self.value, &other.value)
+            && (self.perhaps_undefined, self.last_set_in) == (other.perhaps_undefined, other.last_set_in)
+    }
+}
+
+/// Expressions that wait for later symbols are not compared.
+fn is_same_value(one: &Option<Term>, other: &Option<Term>) -> bool {
+    match (one, other) {
+        (None, None) | (Some(Term::Unknown), Some(Term::Unknown)) => true,
+        (Some(Term::Known(one)), Some(Term::Known(other))) => one == other,
+        (Some(Term::Missing(one)), Some(Term::Missing(other))) => one == other,
+        _ => false,
     }
 }

@@ -58,7 +58,7 @@ impl Model {
         for &index in &replayed.descriptors {
             Arc::make_mut(&mut self.assembly.descriptors)[index].resolve(self.target, llvm);
         }
-        let mut descriptors = self.routines.update(&mut self.assembly, replayed)?;
+        let mut descriptors = self.routines.update(&mut self.assembly, &self.sources, replayed)?;
         descriptors.extend(&replayed.descriptors);
         for name in replayed.symbols.iter().map(|id| &self.symbols().by_id(*id).name) {
             descriptors.extend(self.links.descriptors_named(name.strip_suffix(".kd").unwrap_or(name)));

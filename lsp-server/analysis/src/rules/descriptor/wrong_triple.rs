@@ -50,7 +50,10 @@ mod tests {
         let marked = BLOCK.replace("MARK", "< error: but `--triple` names `mesa3d`");
         check_rule(&RULE, &format!("# --triple amdgcn-mesa-mesa3d\n{marked}"));
         check_rule(&RULE, &format!("# --triple amdgcn-amd-amdhsa\n{BLOCK}"));
-        check_rule(&RULE, "# --triple amdgcn--amdpal\n.amdhsa_kernel k\n#              ^ error: `amdpal`\n");
+        check_rule(
+            &RULE,
+            "# --triple amdgcn--amdpal\n.amdhsa_kernel k\n#              ^ error: `amdpal`\n.end_amdhsa_kernel\n",
+        );
     }
 
     #[test]

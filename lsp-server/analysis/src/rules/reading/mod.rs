@@ -11,7 +11,7 @@ pub(crate) mod yaml_syntax;
 
 use amdhsa_syntax::fault::{Fault, FaultKind};
 
-use super::Rule;
+use super::{Rule, instructions};
 use crate::diagnostic::{Finding, Severity};
 
 pub(crate) const RULES: &[&Rule] = &[
@@ -34,6 +34,16 @@ pub(crate) fn finding(fault: &Fault) -> Finding {
         FaultKind::Yaml => &yaml_syntax::RULE,
         FaultKind::DuplicateKey => &duplicate_key::RULE,
         FaultKind::IgnoredText => &ignored_text::RULE,
+        FaultKind::UnknownInstruction => &instructions::unknown_instruction::RULE,
+        FaultKind::UnavailableInstruction => &instructions::unavailable_instruction::RULE,
+        FaultKind::OutdatedInstruction => &instructions::outdated_instruction::RULE,
+        FaultKind::InvalidOperand => &instructions::invalid_operand::RULE,
+        FaultKind::InvalidModifier => &instructions::invalid_modifier::RULE,
+        FaultKind::OperandConflict => &instructions::operand_conflict::RULE,
+        FaultKind::TruncatedValue => &instructions::truncated_value::RULE,
+        FaultKind::MisspeltRegister => &instructions::misspelt_register::RULE,
+        FaultKind::UndefinedLabel => &instructions::undefined_label::RULE,
+        FaultKind::BranchOutOfRange => &instructions::branch_out_of_range::RULE,
         FaultKind::Limit => &limit_exceeded::RULE,
         FaultKind::CommentCutsText => &comment_cuts_text::RULE,
     };

@@ -1,0 +1,181 @@
+//! Reads the runs of a routine into a listing, and judges each instruction on the way.
+
+use std::ops::Range;
+
+use amdhsa_isa::{Candidates, Instruction};
+use amdhsa_syntax::asm::Cursor;
+use amdhsa_syntax::fault::Fault;
+use amdhsa_syntax::limits;
+
+use super::verdicts::{Judge, Line};
+use super::{Item, ItemKind, Listing, candidates};
+use crate::expand::{Assembly, Content, Excerpt, Reads, Run, SectionId, next_statement_with_a_word};
+use crate::{Condition, Descriptor};
+
+/// What is known of a routine before its code is read.
+pub(crate) struct Setting<'a> {
+    pub assembly: &'a Assembly,
+    pub descriptors: Vec<&'a Descriptor>,
+    /// That of its label.
+    pub condition: Condition,
+    pub reads: &'a Reads,
+}
+
+pub(crate) struct Lowered<'a> {
+    pub listing: Listing<'a>,
+    pub faults: Vec<Fault>,
+    /// Those that accept every certain line that any does. Unlike the listing's, this can be empty.
+    pub fitting: Candidates,
+}
+
+pub(super) struct Lowering<'a, 'setting> {
+    pub setting: &'setting Setting<'setting>,
+    pub listing: Listing<'a>,
+    pub judge: Judge<'setting>,
+    allowed: Candidates,
+    fitting: Candidates,
+    section: Option<SectionId>,
+    /// Whether the present run belongs in the listing.
+    is_listed: bool,
+    address: u32,
+    unsized_items: u32,
+}
+
+pub(crate) fn lower<'a>(
+    runs: impl Iterator<Item = &'a Run>,
+    assembly: &'a Assembly,
+    setting: &Setting<'_>,
+) -> Lowered<'a> {
+    let allowed = candidates::allowed(assembly.symbols.target, &setting.descriptors);
+    let likely = candidates::likely(allowed, &setting.descriptors);
+    let runs: Vec<_> = runs.collect();
+    let bytes: usize = runs.iter().filter_map(|run| run.statements()).map(|text| text.range().len()).sum();
+    let items = Vec::with_capacity((runs.len() + bytes / USUAL_LINE_BYTES).min(limits::ROUTINE_ITEMS));
+    let judge = Judge::new(setting, runs.clone());
+    let (symbols, labels) = (&assembly.symbols, Default::default());
+    let listing = Listing { items, candidates: likely, is_whole: true, runs, symbols, labels };
+    let mut lowering = Lowering {
+        setting,
+        listing,
+        judge,
+        allowed,
+        fitting: likely,
+        section: None,
+        is_listed: false,
+        address: 0,
+        unsized_items: 0,
+    };
+    for index in 0..lowering.listing.runs.len() {
+        if lowering.judge.is_full() {
+            lowering.listing.is_whole = false;
+            break;
+        }
+        lowering.add_run(index);
+    }
+    lowering.settle_on_one_candidate();
+    lowering.resolve_branches();
+    Lowered { listing: lowering.listing, faults: lowering.judge.finish(), fitting: lowering.fitting }
+}
+
+const USUAL_LINE_BYTES: usize = 32;
+
+impl Lowering<'_, '_> {
+    fn add_run(&mut self, index: usize) {
+        let run = self.listing.runs[index];
+        self.is_listed = run.section.is_code() && *self.section.get_or_insert(run.section) == run.section;
+        match &run.content {
+            Content::Label { symbol, .. } if self.is_listed => {
+                self.listing.labels.entry(*symbol).or_default().push(self.listing.items.len() as u32);
+                self.add(ItemKind::Label(*symbol), index, 0..0, Some(0));
+            }
+            Content::Instructions(excerpt) => self.add_instructions(index, excerpt),
+            Content::Data(excerpt) if self.is_listed => self.add_data(index, excerpt),
+            Content::Unknown(_) => self.add(ItemKind::Unknown, index, 0..0, None),
+            Content::Label { .. } | Content::Data(_) => {}
+        }
+    }
+
+    fn add_instructions(&mut self, index: usize, excerpt: &Excerpt) {
+        let run = self.listing.runs[index];
+        let scope = self.listing.symbols.at(run.time).noting(self.setting.reads);
+        let is_certain = self.setting.condition.implies(&run.condition);
+        // The instructions of a processor that is newer than the tables cannot be judged.
+        let is_known = self.listing.symbols.target.later.is_none();
+        let mut cursor = excerpt.cursor();
+        while let Some(start) = next_statement_with_a_word(&mut cursor).filter(|_| !self.judge.is_full()) {
+            let line = Line { start, excerpt, scope, is_certain: run.condition.is_certain() };
+            let instruction = if is_known { self.read(&line, &mut cursor, is_certain) } else { None };
+            match instruction {
+                Some(instruction) => {
+                    let (text, size) = (instruction.range(), instruction.size().map(u32::from));
+                    self.add(ItemKind::Instruction(instruction), index, text, size);
+                }
+                None => self.add(ItemKind::Unknown, index, { start }.rest_of_statement(), None),
+            }
+            cursor.next_statement();
+        }
+    }
+
+    /// `narrows` says that the routine is never built without this line.
+    #[inline]
+    fn read(&mut self, line: &Line<'_>, cursor: &mut Cursor<'_>, narrows: bool) -> Option<Instruction> {
+        let reading = amdhsa_isa::read(cursor, &line.scope, self.listing.candidates);
+        if reading.candidates.is_empty() {
+            cursor.at = line.start.at;
+            let accepting = self.judge.rejected(line, reading, self.listing.candidates, self.allowed);
+            if narrows && !accepting.is_empty() {
+                self.fitting = Candidates::NONE;
+            }
+            return None;
+        }
+        if narrows {
+            self.listing.candidates = reading.candidates;
+            self.fitting = self.fitting & reading.candidates;
+        }
+        self.judge.accepted(line, &reading);
+        reading.instruction
+    }
+
+    /// `size` is in bytes.
+    #[inline]
+    pub fn add(&mut self, kind: ItemKind, run: usize, text: Range<usize>, size: Option<u32>) {
+        if !self.is_listed {
+            return;
+        }
+        if self.listing.items.len() == limits::ROUTINE_ITEMS {
+            self.listing.is_whole = false;
+            return;
+        }
+        let is_certain = self.setting.condition.implies(&self.listing.runs[run].condition);
+        let (size, least) = (
+            size.filter(|size| is_certain || *size == 0),
+            if is_certain && matches!(kind, ItemKind::Instruction(_)) { 4 } else { 0 },
+        );
+        let (address, unsized_before, text) = (self.address, self.unsized_items, text.start as u32..text.end as u32);
+        self.listing.items.push(Item { kind, address, unsized_before, target: None, run: run as u32, text });
+        self.address = address.saturating_add(size.unwrap_or(least));
+        self.unsized_items += u32::from(size.is_none());
+    }
+
+    /// The address of the next item, if that is exact.
+    pub fn exact_address(&self) -> Option<u32> {
+        (self.unsized_items == 0).then_some(self.address)
+    }
+
+    /// Reads those instructions again that were read for a processor which later lines have ruled out.
+    fn settle_on_one_candidate(&mut self) {
+        let listing = &mut self.listing;
+        let preferred = listing.candidates.preferred();
+        for item in &mut listing.items {
+            let (run, Some(instruction)) = (listing.runs[item.run as usize], item.instruction()) else { continue };
+            if let Content::Instructions(excerpt) = &run.content
+                && instruction.candidate() != preferred
+            {
+                let mut cursor = Cursor { at: item.text().start, ..excerpt.cursor() };
+                let reading = amdhsa_isa::read(&mut cursor, &listing.symbols.at(run.time), preferred.alone());
+                let instruction = reading.instruction.filter(|_| !reading.candidates.is_empty());
+                item.kind = instruction.map_or(ItemKind::Unknown, ItemKind::Instruction);
+            }
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! Decides which of the instruction reader's findings hold for this file, and places them in its text.
+
+use std::cell::OnceCell;
+
+use amdhsa_isa::{Candidates, FaultKind as Found, Reading};
+use amdhsa_schemas::NEWEST_LLVM;
+use amdhsa_syntax::asm::Cursor;
+use amdhsa_syntax::fault::{Fault, FaultKind, Fix, TextEdit};
+use amdhsa_syntax::limits;
+use amdhsa_syntax::text::{ExpansionId, Span, UNKNOWN};
+use rustc_hash::FxHashSet;
+
+use super::lowering::Setting;
+use crate::expand::{Content, Excerpt, Reads, Run, SymbolsAt};
+
+/// One instruction, as the assembler meets it.
+pub(super) struct Line<'a> {
+    /// At its mnemonic.
+    pub start: Cursor<'a>,
+    pub excerpt: &'a Excerpt,
+    pub scope: SymbolsAt<'a>,
+    /// False under an undecidable condition.
+    pub is_certain: bool,
+}
+
+pub(super) struct Judge<'a> {
+    setting: &'a Setting<'a>,
+    faults: Vec<Fault>,
+    /// A line in a macro is reported once, however often it is met.
+    reported: FxHashSet<Span>,
+    rejections: usize,
+    runs: Vec<&'a Run>,
+    has_images: OnceCell<bool>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(setting: &'a Setting<'a>, runs: Vec<&'a Run>) -> Judge<'a> {
+        Judge {
+            setting,
+            faults: Vec::new(),
+            reported: FxHashSet::default(),
+            rejections: 0,
+            runs,
+            has_images: OnceCell::new(),
+        }
+    }
+
+    /// Finding the words for a fault takes far longer than reading a sound line.
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        self.faults.len() >= limits::INSTRUCTION_FAULTS || self.rejections >= limits::REJECTED_LINES
+    }
+
+    pub fn finish(self) -> Vec<Fault> {
+        self.faults
+    }
+
+    pub fn add(&mut self, kind: FaultKind, at: Span, message: String) -> &mut Fault {
+        self.faults.push_mut(Fault::new(kind, at, message))
+    }
+
+    #[inline]
+    pub fn accepted(&mut self, line: &Line<'_>, reading: &Reading) {
+        if !reading.faults.is_empty() && line.is_certain {
+            reading.faults.iter().for_each(|found| self.report(line, found, reading.candidates));
+        }
+    }
+
+    /// For a line that the `likely` candidates reject. Returns those that accept it instead.
+    #[cold]
+    pub fn rejected(
+        &mut self,
+        line: &Line<'_>,
+        reading: Reading,
+        likely: Candidates,
+        allowed: Candidates,
+    ) -> Candidates {
+        self.rejections += 1;
+        // An arm of a condition may be meant for another processor, or for other values of the symbols.
+        let (widest, reads) = (if line.is_certain { allowed } else { Candidates::ALL }, Reads::default());
+        let accepting = match widest == likely && line.is_certain {
+            true => Candidates::NONE,
+            false => amdhsa_isa::read(&mut { line.start }, &line.scope.noting(&reads), widest).candidates,
+        };
+        let names = reads.take();
+        names.keys().iter().for_each(|name| self.setting.reads.note(*name));
+        let text = line.excerpt.source.span({ line.start }.rest_of_statement());
+        let holds_in_every_build = line.is_certain || (names.is_empty() && !text.substituted);
+        if accepting.is_empty() && holds_in_every_build && !{ line.start }.word().contains(UNKNOWN) {
+            reading.faults.iter().for_each(|found| self.report(line, found, likely));
+        }
+        accepting
+    }
+
+    fn report(&mut self, line: &Line<'_>, found: &amdhsa_isa::Fault, candidates: Candidates) {
+        let source = &line.excerpt.source;
+        let at = source.blame(found.range.clone());
+        let Some(kind) = self.kind_of(found, source.text.get(found.range.clone()).unwrap_or_default()) else { return };
+        if !self.reported.insert(at.within(ExpansionId::default())) {
+            return;
+        }
+        let mut fault = Fault::new(kind, at, &found.message);
+        if let Some(doubt) = self.doubt(line).filter(|_| found.kind.is_error() || found.kind == Found::UnsetSymbol) {
+            fault.message += &doubt;
+            fault.is_tolerated = true;
+        }
+        let can_retarget = found.kind.is_error() || found.kind == Found::Outdated;
+        let respelling = None::<Option<amdhsa_isa::Fix>>;
+        for fix in respelling.flatten().iter().chain(&found.fixes) {
+            let edits = fix.edits.iter().map(|(range, text)| TextEdit::replace(source.span(range.clone()), text));
+            fault
+                .fixes
+                .extend(Fix::of(fix.title.clone(), false, edits).map(|it| Fix { retargets: fix.retargets, ..it }));
+        }
+        self.faults.push(fault);
+    }
+
+    /// `None` if the rest of the file, or what is out of sight, may make the line right.
+    fn kind_of(&self, found: &amdhsa_isa::Fault, text: &str) -> Option<FaultKind> {
+        let assembly = self.setting.assembly;
+        let is_defined = |name: &str| {
+            let symbol = assembly.final_scope().noting(self.setting.reads).find(name);
+            symbol.is_some_and(|(_, symbol)| symbol.is_defined() || symbol.exported.is_some())
+        };
+        let is_set_below = |name: &str| {
+            assembly.final_scope().noting(self.setting.reads).find(name).is_some_and(|(_, it)| it.is_defined())
+        };
+        Some(match found.kind {
+            // A macro that is out of sight may have the name.
+            Found::UnknownInstruction | Found::UnsupportedInstruction if assembly.is_incomplete => return None,
+            Found::UnknownInstruction => FaultKind::UnknownInstruction,
+            Found::UnsupportedInstruction => FaultKind::UnavailableInstruction,
+            Found::Syntax | Found::Operand | Found::Register => FaultKind::InvalidOperand,
+            Found::Modifier => FaultKind::InvalidModifier,
+            Found::Restriction => FaultKind::OperandConflict,
+            Found::Limit => FaultKind::Limit,
+            Found::Truncated => FaultKind::TruncatedValue,
+            Found::Outdated => FaultKind::OutdatedInstruction,
+            Found::SymbolLikeRegister if assembly.is_incomplete || is_defined(text) => return None,
+            Found::SymbolLikeRegister => FaultKind::MisspeltRegister,
+            Found::UnsetSymbol if assembly.is_incomplete || assembly.takes_defsyms || !is_set_below(text) => {
+                return None;
+            }
+            Found::UnsetSymbol => FaultKind::InvalidOperand,
+        })
+    }
+
+    /// Whether the routine may use image instructions, which need waits of their own.
+    fn has_images(&self) -> bool {
+        let mentions = |run: &&Run| match &run.content {
+            Content::Instructions(excerpt) => excerpt.text().to_ascii_lowercase().contains("image_"),
+            content => matches!(content, Content::Unknown(_)),
+        };
+        *self.has_images.get_or_init(|| self.runs.iter().any(mentions))
+    }
+
+    /// Why the user's assembler may accept what the tables do not, as the end of a message.
+    fn doubt(&self, line: &Line<'_>) -> Option<String> {
+        let (assembly, llvm) = (self.setting.assembly, self.setting.assembly.symbols.llvm);
+        if !assembly.kernel_codes.is_empty() {
+            Some(format!(" (in LLVM {NEWEST_LLVM}; the older assemblers that read code object V2 may differ)"))
+        } else if llvm < NEWEST_LLVM {
+            Some(format!(" (in LLVM {NEWEST_LLVM}; LLVM {llvm} may differ)"))
+        } else {
+            (!line.is_certain).then(|| " (in a build that takes this arm)".to_owned())
+        }
+    }
+}
