@@ -12,13 +12,14 @@ use std::error::Error;
 use std::path::PathBuf;
 use std::{env, fs};
 
-const TABLES: [&str; 10] = [
+const TABLES: [&str; 11] = [
     "descriptions",
     "descriptor",
     "generic",
     "kernel-code",
     "matrices",
     "metadata",
+    "metadata-pal",
     "metadata-v2",
     "operands",
     "processors",

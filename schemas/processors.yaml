@@ -23,13 +23,13 @@ hardware:
   - &cdna4 { architecture: CDNA 4, max_waves: 8, wave64: *cdna, addressable_sgprs: 102, sgpr_file: *gfx8-sgprs, max_user_sgprs: 16, lds_bytes: 163840, lds_granule: 1280, features: *cdna3-features }
   - &rdna1 { architecture: RDNA 1, max_waves: 20, addressable_sgprs: 106, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 512, features: [xnack, wgp-mode],
       wave32: { total: 1024, granule: 8, block: 8, addressable: 256 }, wave64: { total: 512, granule: 4, block: 4, addressable: 256 } }
-  - &rdna2 { architecture: RDNA 2, max_waves: 16, wave32: *rdna-wave32, wave64: *rdna-wave64, addressable_sgprs: 106, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 1024, features: [wgp-mode] }
-  - &rdna3 { architecture: RDNA 3, max_waves: 16, wave32: *rdna-wave32, wave64: *rdna-wave64, addressable_sgprs: 106, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 1024,
+  - &rdna2 { architecture: RDNA 2, max_waves: 16, wave32: *rdna-wave32, wave64: *rdna-wave64, addressable_sgprs: 106, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 1024, lds_block: 512, features: [wgp-mode] }
+  - &rdna3 { architecture: RDNA 3, max_waves: 16, wave32: *rdna-wave32, wave64: *rdna-wave64, addressable_sgprs: 106, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 1024, lds_block: 512,
       features: &rdna3-features [wgp-mode, packed-workitem-id, architected-flat-scratch] }
-  - &rdna3-large { architecture: RDNA 3, max_waves: 16, wave32: *large-wave32, wave64: *large-wave64, addressable_sgprs: 106, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 1024, features: *rdna3-features }
-  - &rdna35 { architecture: RDNA 3.5, max_waves: 16, wave32: *rdna-wave32, wave64: *rdna-wave64, addressable_sgprs: 106, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 1024, features: *rdna3-features }
-  - &rdna35-large { architecture: RDNA 3.5, max_waves: 16, wave32: *large-wave32, wave64: *large-wave64, addressable_sgprs: 106, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 1024, features: *rdna3-features }
-  - &rdna4 { architecture: RDNA 4, max_waves: 16, wave32: *large-wave32, wave64: *large-wave64, addressable_sgprs: 106, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 1024,
+  - &rdna3-large { architecture: RDNA 3, max_waves: 16, wave32: *large-wave32, wave64: *large-wave64, addressable_sgprs: 106, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 1024, lds_block: 512, features: *rdna3-features }
+  - &rdna35 { architecture: RDNA 3.5, max_waves: 16, wave32: *rdna-wave32, wave64: *rdna-wave64, addressable_sgprs: 106, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 1024, lds_block: 512, features: *rdna3-features }
+  - &rdna35-large { architecture: RDNA 3.5, max_waves: 16, wave32: *large-wave32, wave64: *large-wave64, addressable_sgprs: 106, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 1024, lds_block: 512, features: *rdna3-features }
+  - &rdna4 { architecture: RDNA 4, max_waves: 16, wave32: *large-wave32, wave64: *large-wave64, addressable_sgprs: 106, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 1024, lds_block: 512,
       features: [wgp-mode, packed-workitem-id, architected-flat-scratch, architected-sgprs] }
   - &gfx125 { architecture: GFX 12.5, max_waves: 16, addressable_sgprs: 106, max_user_sgprs: 32, lds_bytes: 327680, lds_granule: 2048,
       wave32: { total: 1024, granule: 16, block: 16, addressable: 1024 }, wave64: { total: 512, granule: 8, block: 8, addressable: 512 },

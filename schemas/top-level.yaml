@@ -23,7 +23,7 @@
   doc: Declares a variable in LDS for the linker to place.
 - name: .amdgpu_pal_metadata
   end: .end_amdgpu_pal_metadata
-  doc: Holds the YAML that describes a graphics or compute pipeline to the PAL driver. The assembler checks only its syntax.
+  doc: Holds the YAML that describes a graphics or compute pipeline to the PAL driver. The assembler checks only its syntax, and that registers go by their numbers.
 - name: .amd_amdgpu_pal_metadata
   operands: REGISTER, VALUE, …
   only_under: amdpal

@@ -3,14 +3,14 @@
 use std::fmt::Write;
 
 use amdhsa_schemas::{
-    Format, Key, Map, NEWEST_LLVM, OLDEST_LLVM, Value, directives, processors, root, top_level_directives,
+    Format, Key, Map, NEWEST_LLVM, OLDEST_LLVM, Value, directives, maps, processors, top_level_directives,
 };
 
 use crate::support::{KERNEL, Project, assert_generated, run};
 
 #[test]
 fn the_json_schemas_are_current() {
-    for name in ["metadata", "metadata-v2", "config"] {
+    for name in ["metadata", "metadata-v2", "metadata-pal", "config"] {
         assert_generated(&format!("schemas/json/{name}.json"), &run(&["schema", name]).stdout);
     }
     assert_eq!(run(&["schema"]).stdout, run(&["schema", "metadata"]).stdout);
@@ -78,16 +78,19 @@ fn the_page_of_keys_is_current() {
         - [Descriptor directives](#descriptor-directives)\n\
         - [Other directives](#other-directives)\n\
         - [Processors](#processors)\n\
-        - [Metadata of code object V2](#metadata-of-code-object-v2)\n\n\
+        - [Metadata of code object V2](#metadata-of-code-object-v2)\n\
+        - [Metadata of PAL](#metadata-of-pal)\n\n\
         `amdhsa-lsp schema` prints the keys as a JSON Schema, which is also in [`schemas/json/`](../schemas/json). \
         It checks types, values and required keys. It knows neither LLVM's YAML dialect nor the rules that compare \
         one value with another.\n\n## Metadata of code objects V3 to V6\n"
         .to_owned();
-    write_map(&mut page, root(Format::V3), Format::V3);
+    write_maps(&mut page, Format::V3);
     write_directives(&mut page);
     write_processors(&mut page);
     page += "\n## Metadata of code object V2\n";
-    write_map(&mut page, root(Format::V2), Format::V2);
+    write_maps(&mut page, Format::V2);
+    page += "\n## Metadata of PAL\n\nNo assembler verifies these keys, and none is required.\n";
+    write_maps(&mut page, Format::Pal);
     assert_generated("docs/keys.md", &page);
 }
 
@@ -100,11 +103,19 @@ fn write_table<const N: usize>(page: &mut String, heading: &str, columns: [&str;
     }
 }
 
+fn write_maps(page: &mut String, format: Format) {
+    maps(format).into_iter().for_each(|map| write_map(page, map, format));
+}
+
 fn write_map(page: &mut String, map: &Map, format: Format) {
-    let prefix = if format == Format::V2 { "V2 " } else { "" };
+    let prefix = match format {
+        Format::V2 => "V2 ",
+        Format::V3 => "",
+        Format::Pal => "PAL ",
+    };
     let heading = format!("### Keys of the {prefix}{}", map.name);
     let columns = ["Key", "Type", "Meaning", "When it is wrong", "From V3"];
-    write_table(page, &heading, columns, map.keys.iter().map(key_row).collect());
+    write_table(page, &heading, columns, map.all_keys().map(key_row).collect());
     for key in map.keys.iter().filter(|key| !key.values.is_empty()) {
         let columns = ["Value", "Meaning", "Bytes", "Hidden offset from V5", "Hidden offset before V5", "From V3"];
         write_table(
@@ -114,7 +125,6 @@ fn write_map(page: &mut String, map: &Map, format: Format) {
             key.values.iter().map(value_row).collect(),
         );
     }
-    map.keys.iter().filter_map(|key| key.map.as_ref()).for_each(|inner| write_map(page, inner, format));
 }
 
 fn key_row(key: &Key) -> [String; 5] {

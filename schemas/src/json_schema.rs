@@ -13,6 +13,7 @@ pub fn json_schema(format: Format) -> Json {
     let title = match format {
         Format::V2 => "AMDGPU code object metadata, V2",
         Format::V3 => "AMDGPU code object metadata, V3 to V6",
+        Format::Pal => "AMDGPU metadata for the PAL driver",
     };
     merged(json!({ "$schema": JSON_SCHEMA_DIALECT, "title": title }), map_schema(root(format), format))
 }
@@ -23,7 +24,7 @@ fn map_schema(map: &Map, format: Format) -> Json {
     json!({
         "type": "object",
         "required": required,
-        "additionalProperties": format == Format::V3,
+        "additionalProperties": map.any_key.as_ref().map_or(json!(format != Format::V2), |key| key_schema(key, format)),
         "properties": properties,
     })
 }
@@ -57,6 +58,7 @@ fn item_schema(key: &Key, format: Format) -> Json {
             json!({ "type": "integer", "minimum": 0, "maximum": u64::MAX >> (64 - bits) })
         }
         (_, Type::Integer, None) => json!({ "type": "integer" }),
+        (_, Type::Boolean, _) if format == Format::Pal => json!({ "enum": [true, false, 0, 1] }),
         (_, Type::Boolean, _) => json!({ "type": "boolean" }),
         _ if key.values.is_empty() => json!({ "type": "string" }),
         _ => {

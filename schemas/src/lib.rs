@@ -19,6 +19,7 @@ mod kernel_code;
 pub mod matrices;
 mod metadata;
 pub mod operands;
+mod pal;
 mod processors;
 mod top_level;
 
@@ -28,6 +29,7 @@ pub use kernel_code::{KernelCodeField, kernel_code_field, kernel_code_fields};
 pub use metadata::{
     Format, HiddenBlockSizes, Key, Map, Type, Value, hidden_block_sizes, map_at, maps, root, value_kind, value_kinds,
 };
+pub use pal::{ComputeRegisters, PalStage, pal_stages};
 pub use processors::{
     DESCRIPTOR_SGPR_BLOCK, Feature, Hardware, LaterProcessor, Processor, ProcessorSet, SgprFile, VgprFile,
     later_processor, later_processors, processor, processor_by_machine, processors,

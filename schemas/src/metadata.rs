@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::oldest_llvm;
 
-/// A family of code object versions that share their keys.
+/// A family of documents that share their keys.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Format {
     /// Code object V2: `Kernels`, `ValueKind`.
@@ -14,6 +14,8 @@ pub enum Format {
     /// Code objects V3 to V6: `amdhsa.kernels`, `.value_kind`.
     #[default]
     V3,
+    /// The PAL driver's: `amdpal.pipelines`. No assembler verifies it.
+    Pal,
 }
 
 /// The keys that one kind of map may hold.
@@ -23,7 +25,13 @@ pub struct Map {
     /// A noun for messages: `root`, `kernel`, `argument`, `global`, or a V2 group of properties.
     pub name: String,
     /// At most 64, so that a `u64` can hold a set of them.
+    #[serde(default)]
     pub keys: Vec<Key>,
+    /// What every other key holds, in a map whose keys are symbols or numbers.
+    pub any_key: Option<Box<Key>>,
+    /// Whether real documents have many keys that are not listed.
+    #[serde(default)]
+    pub is_partial: bool,
 }
 
 /// The type of a key's value or, for a list, of each item.
@@ -142,6 +150,7 @@ pub fn root(format: Format) -> &'static Map {
     match format {
         Format::V2 => &V2,
         Format::V3 => &V3.root,
+        Format::Pal => &crate::pal::TABLE.root,
     }
 }
 
@@ -155,7 +164,12 @@ pub fn map_at<'a>(format: Format, path: impl IntoIterator<Item = &'a str>) -> Op
 pub fn maps(format: Format) -> Vec<&'static Map> {
     let (mut maps, mut next) = (vec![root(format)], 0);
     while let Some(map) = maps.get(next).copied() {
-        maps.extend(map.keys.iter().filter_map(|key| key.map.as_ref()));
+        for inner in map.all_keys().filter_map(|key| key.map.as_ref()) {
+            // Several keys may hold the same kind of map.
+            if maps.iter().all(|known| known.name != inner.name) {
+                maps.push(inner);
+            }
+        }
         next += 1;
     }
     maps
@@ -178,7 +192,12 @@ pub fn value_kind(name: &str) -> Option<&'static Value> {
 
 impl Map {
     pub fn key(&self, name: &str) -> Option<&Key> {
-        self.keys.iter().find(|key| key.name == name)
+        self.keys.iter().find(|key| key.name == name).or(self.any_key.as_deref())
+    }
+
+    /// The listed keys, and the one that stands for any other.
+    pub fn all_keys(&self) -> impl Iterator<Item = &Key> {
+        self.keys.iter().chain(self.any_key.as_deref())
     }
 
     /// The index of a key in `keys`.

@@ -57,8 +57,10 @@ pub struct Hardware {
     pub max_user_sgprs: u32,
     /// The most bytes of LDS that a work-group can have.
     pub lds_bytes: u32,
-    /// LDS is handed out in multiples of this many bytes, which may be more than a dispatch counts it in.
+    /// LDS is handed out in multiples of this many bytes.
     pub lds_granule: u32,
+    /// The bytes in which a dispatch counts LDS, where that is less than the granule.
+    pub lds_block: Option<u32>,
     /// The bytes that one step of a scalar load's offset stands for.
     #[serde(default = "one")]
     pub scalar_offset_unit: u32,

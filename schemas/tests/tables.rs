@@ -6,7 +6,7 @@ use amdhsa_schemas::*;
 
 fn each_map(map: &'static Map, visit: &mut impl FnMut(&'static Map)) {
     visit(map);
-    for inner in map.keys.iter().filter_map(|key| key.map.as_ref()) {
+    for inner in map.all_keys().filter_map(|key| key.map.as_ref()) {
         each_map(inner, visit);
     }
 }
@@ -24,11 +24,11 @@ fn assert_sentence(name: &str, doc: &str) {
 
 #[test]
 fn every_key_and_value_is_well_formed() {
-    for format in [Format::V2, Format::V3] {
+    for format in [Format::V2, Format::V3, Format::Pal] {
         each_map(root(format), &mut |map| {
             assert!(map.keys.len() <= 64);
             assert_unique(map.keys.iter().map(|key| &key.name));
-            for key in &map.keys {
+            for key in map.all_keys() {
                 assert_sentence(&key.name, &key.doc);
                 assert_eq!(key.ty == Type::Map, key.map.is_some(), "{}", key.name);
                 assert!(key.list || key.length.is_none(), "{}", key.name);

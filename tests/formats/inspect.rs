@@ -139,3 +139,43 @@ fn the_lds_of_a_launch_counts_where_it_is_given() {
     assert!(shown(&[]).contains("2 of 8 waves per SIMD, limited by LDS; at most 21504 bytes of LDS for 3 waves"));
     assert_refused(&project.run(&["inspect", "k.s", "--lds=-1"]), 2, "a number of bytes");
 }
+
+#[test]
+fn a_folder_is_one_table_with_spills() {
+    let project = Project::new();
+    project.write("kernels/a.s", kernel_with(&[("    .args:", "    .vgpr_spill_count: 17\n    .args:")]));
+    project.write("kernels/deep/b.s", KERNEL.replace("gfx942", "gfx90a"));
+    project.write("kernels/other.yaml", "name: value\n");
+    project.write("empty/README", "");
+    let shown = succeeded(project.run(&["inspect", "kernels", "--summary"])).stdout;
+    let row = |file: &str| shown.lines().find(|line| line.ends_with(file)).unwrap();
+    assert!(shown.starts_with("2 kernels in 2 files") && shown.contains("V spills"), "{shown}");
+    assert!(row("a.s").contains(" 17 ") && row("b.s").contains("gfx90a"), "{shown}");
+    assert_eq!(inspect(&project, &["kernels", "--kernel", "fill"]).len(), 2);
+    assert_refused(&project.run(&["inspect", "empty"]), 2, "no AMDGPU metadata is in empty");
+}
+
+#[test]
+fn json_holds_the_descriptor_as_it_is_stored() {
+    let project = Project::new();
+    project.write("k.s", KERNEL);
+    let descriptor = &inspect(&project, &["k.s"])[0]["kernels"][0]["descriptor"];
+    let values = ["user_sgpr_count", "ieee_mode", "next_free_vgpr", "reserve_vcc"].map(|name| descriptor[name].clone());
+    assert_eq!(values, [json!(2), json!(1), json!(8), Value::Null]);
+}
+
+#[test]
+#[ignore = "needs clang-22"]
+fn a_text_bundle_is_read_part_by_part() {
+    let project = Project::new();
+    project.write("fill.hip", include_str!("fill.hip"));
+    super::tool(
+        &project,
+        "clang-22 -x hip -S -nogpulib -nogpuinc --offload-arch=gfx942 --offload-arch=gfx1100 fill.hip -o k.s",
+    );
+    assert_eq!(project.check(&["k.s", "--mcpu", "gfx942"]), [Value::Null; 0]);
+    let targets = |flags: &[&str]| inspect(&project, flags).iter().map(|it| it["target"].clone()).collect::<Vec<_>>();
+    assert_eq!(targets(&["k.s"]), ["amdgcn-amd-amdhsa--gfx1100", "amdgcn-amd-amdhsa--gfx942"]);
+    assert_eq!(targets(&["k.s", "--mcpu", "gfx942"]), ["amdgcn-amd-amdhsa--gfx942"]);
+    assert_refused(&project.run(&["convert", "k.s", "--to", "yaml"]), 2, "choose with `--mcpu`");
+}

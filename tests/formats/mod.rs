@@ -3,7 +3,9 @@
 mod binaries;
 mod convert;
 mod corpus;
+mod diff;
 mod inspect;
+mod pal;
 mod round_trip;
 mod triples;
 mod upgrade;

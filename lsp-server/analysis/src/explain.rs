@@ -85,7 +85,7 @@ fn topics() -> Vec<Topic> {
         (name, Box::new(page))
     }
     let mut topics: Vec<_> = rules::all().map(|rule| topic(rule.name, || rule_page(rule))).collect();
-    for map in [Format::V3, Format::V2].into_iter().flat_map(maps) {
+    for map in [Format::V3, Format::V2, Format::Pal].into_iter().flat_map(maps) {
         for key in &map.keys {
             topics.push(topic(&key.name, || key_page(key, map)));
             topics.extend(key.values.iter().map(|value| topic(&value.name, || markdown::value(value, key))));

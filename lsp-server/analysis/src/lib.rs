@@ -6,6 +6,7 @@ mod analysis;
 pub mod binary;
 pub mod convert;
 pub mod diagnostic;
+pub mod diff;
 pub mod edit;
 pub mod explain;
 pub mod features;

@@ -13,8 +13,7 @@ pub const MOST_KEYS_SEARCHED: usize = 256;
 
 #[derive(Clone, Debug)]
 pub struct Block {
-    /// `None` for PAL metadata, of which only the syntax is checked.
-    pub format: Option<Format>,
+    pub format: Format,
     pub tree: Tree,
     /// The LLVM that judges it.
     pub llvm: u8,
@@ -40,7 +39,11 @@ impl Block {
 
     /// The root key that lists the kernels.
     pub fn kernels_key(&self) -> Option<&'static str> {
-        Some(if self.format? == Format::V2 { "Kernels" } else { "amdhsa.kernels" })
+        match self.format {
+            Format::V2 => Some("Kernels"),
+            Format::V3 => Some("amdhsa.kernels"),
+            Format::Pal => None,
+        }
     }
 
     pub fn kernel_list(&self) -> Option<Node<'_>> {
@@ -54,7 +57,7 @@ impl Block {
 
     /// `amdhsa.version`, or V2's `Version`.
     pub fn version(&self) -> Option<(i128, i128)> {
-        let key = if self.format? == Format::V2 { "Version" } else { "amdhsa.version" };
+        let key = if self.format == Format::V2 { "Version" } else { "amdhsa.version" };
         let mut numbers = self.early_value(key)?.items().map(Node::integer);
         let version = (numbers.next()??, numbers.next()??);
         numbers.next().is_none().then_some(version)
@@ -74,7 +77,7 @@ pub(crate) fn v3_entries<'a>(node: Node<'a>, format: Format, v2_path: &[&str]) -
     }
     let mut entries = Vec::with_capacity(24);
     match format {
-        Format::V3 => entries.extend(node.entries().map(|entry| (entry.name(), entry))),
+        Format::V3 | Format::Pal => entries.extend(node.entries().map(|entry| (entry.name(), entry))),
         Format::V2 => {
             let map = amdhsa_schemas::map_at(format, v2_path.iter().copied());
             map.into_iter().for_each(|map| add_v2(node, map, &mut entries));

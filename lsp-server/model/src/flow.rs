@@ -57,7 +57,8 @@ impl CodeFacts {
         }
         let mut walk =
             Walk { code, condition, budget, runs: BTreeMap::new(), states: BTreeMap::from([(entry, state)]) };
-        let in_dwords = descriptor.resolved.target.processor.is_some_and(|processor| processor.major() < 8);
+        let in_dwords =
+            descriptor.resolved.target.processor.is_some_and(|processor| processor.hardware.scalar_offset_unit > 1);
         let found = walk.settle(entry).and_then(|()| walk.collect(if in_dwords { 4 } else { 1 }));
         CodeFacts { is_given_up: found.is_none(), ..found.unwrap_or_default() }
     }

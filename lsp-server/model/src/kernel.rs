@@ -85,7 +85,7 @@ impl<'a> Kernel<'a> {
     pub(crate) fn new(model: &'a Model, index: usize) -> Option<Kernel<'a>> {
         let entry = model.links().entries.get(index)?;
         let block = model.blocks().get(entry.block)?;
-        let (node, format) = (block.tree.node(entry.node)?, block.format?);
+        let (node, format) = (block.tree.node(entry.node)?, block.format);
         let entries = v3_entries(node, format, &["Kernels"]);
         let items = find(&entries, ".args").into_iter().flat_map(|args| args.value.items());
         let maps = items.filter(|item| item.kind() == Kind::Map).enumerate();
@@ -108,7 +108,7 @@ impl<'a> Kernel<'a> {
     }
 
     pub fn is_v2(&self) -> bool {
-        self.block.format == Some(Format::V2)
+        self.block.format == Format::V2
     }
 
     pub fn target(&self) -> Target {
@@ -188,7 +188,7 @@ impl<'a> Argument<'a> {
 
     pub fn entry(&self, key: &str) -> Option<Entry<'a>> {
         match self.format {
-            Format::V3 => self.node.entry(key),
+            Format::V3 | Format::Pal => self.node.entry(key),
             Format::V2 => find(&v3_entries(self.node, self.format, &V2_ARGUMENT), key),
         }
     }

@@ -17,6 +17,7 @@ mod model;
 pub mod occupancy;
 mod options;
 mod os;
+pub mod pal;
 mod parallel;
 mod printf;
 mod reading;

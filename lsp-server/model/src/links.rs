@@ -88,7 +88,7 @@ impl Links {
 
     /// Reads the names of the entry at `index` again, and links it by them.
     pub(crate) fn relink(self: &mut Arc<Links>, index: usize, block: &Block, descriptors: &[Descriptor]) -> Option<()> {
-        let (node, format) = (block.tree.node(self.entries.get(index)?.node)?, block.format?);
+        let (node, format) = (block.tree.node(self.entries.get(index)?.node)?, block.format);
         let entries = v3_entries(node, format, &["Kernels"]);
         let text = |key: &str| entries.iter().find(|(name, _)| *name == key)?.1.value.text();
         let (name, symbol) = (text(".name"), text(".symbol"));

@@ -36,7 +36,7 @@ pub struct Model {
 impl Model {
     /// An model of nothing, which `reading` fills.
     pub(crate) fn empty(path: &Path, text: Arc<String>, language: Language, options: &Options) -> Model {
-        let target = Target::resolve(options.mcpu.as_deref(), &options.mattr, None);
+        let target = options.target(None);
         Model {
             sources: Sources::new(path, text),
             options: Arc::new(options.clone()),

@@ -32,6 +32,12 @@ impl Registers {
 }
 
 impl RegisterCount {
+    /// Only whole blocks are stored, within which the declared count is the finer.
+    pub(crate) fn finest(self, block: u64) -> Option<u64> {
+        let is_in_block = |count: &u64| self.allocated.is_none_or(|all| (*count).max(1).div_ceil(block) == all / block);
+        self.declared.filter(is_in_block).or(self.allocated)
+    }
+
     pub fn in_words(self, noun: &str) -> Option<String> {
         Some(match (self.declared, self.allocated) {
             (Some(declared), Some(allocated)) if declared != allocated => {
@@ -107,15 +113,12 @@ impl Kernel<'_> {
     }
 
     fn sgprs(&self) -> Option<u64> {
-        let RegisterCount { declared, allocated } = self.registers().sgprs;
-        let Some(allocated) = allocated else {
-            return declared.or_else(|| self.descriptor?.resolved.total_sgprs());
-        };
-        if self.model.language() != Language::CodeObject {
-            return self.descriptor?.resolved.total_sgprs();
+        let stored = self.registers().sgprs;
+        let exact = self.descriptor.and_then(|descriptor| descriptor.resolved.total_sgprs());
+        if stored.allocated.is_some() && self.model.language() != Language::CodeObject {
+            return exact;
         }
-        let is_in_block = |count: &u64| count.div_ceil(DESCRIPTOR_SGPR_BLOCK) == allocated / DESCRIPTOR_SGPR_BLOCK;
-        Some(declared.filter(is_in_block).unwrap_or(allocated))
+        stored.finest(DESCRIPTOR_SGPR_BLOCK).or(exact)
     }
 
     fn needs_lds_at_launch(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use amdhsa_analysis::binary::{self, Binary, OpenedObject};
 use amdhsa_analysis::model::target::Target;
-use amdhsa_analysis::{Analysis, Location, Severity};
+use amdhsa_analysis::{Location, Model, Severity};
 use anyhow::bail;
 use rayon::prelude::*;
 
@@ -12,28 +12,46 @@ use super::report::{self, Problem};
 /// What a command has taken from each source or code object.
 pub struct Contents<T> {
     pub items: Vec<T>,
-    /// They are already printed.
-    pub has_errors: bool,
+    pub errors: Vec<Problem>,
+    /// Why the input holds nothing to take, if that is so.
+    pub absence: Option<String>,
 }
 
-/// Fails if the input has neither metadata nor errors. `mcpu` picks among the code objects of a binary.
+/// `mcpu` picks among the code objects of a binary, and among the parts of a text bundle.
 pub fn read<T: Send>(
     input: Input,
     mcpu: Option<&str>,
-    of_source: impl FnOnce(&Analysis) -> T,
+    of_source: impl Fn(&Model) -> T,
     of_object: impl Fn(&OpenedObject<'_>) -> T + Sync,
-) -> anyhow::Result<Contents<T>> {
+) -> Contents<T> {
     if binary::is_binary(&input.bytes) {
         return read_binary(&input, mcpu, of_object);
     }
-    let absence = absence(&input);
+    let (absence, path) = (absence(&input), input.path.clone());
     let analysis = input.analyse();
-    let has_errors = report::print_errors(&analysis)?;
-    if !has_errors && analysis.blocks().iter().all(|block| block.condition.is_uncalled()) {
-        let why = if analysis.has_metadata() { " outside macros that nothing calls" } else { "" };
-        bail!("{absence}{why}");
+    let mut errors = analysis.diagnostics();
+    errors.retain(|diagnostic| diagnostic.severity == Severity::Error);
+    let wanted = Target::resolve(mcpu.filter(|_| analysis.is_bundle()), &[], None);
+    let parts: Vec<_> = analysis.parts().filter(|part| fits(part.target(), wanted)).collect();
+    let absence = if parts.is_empty() {
+        Some(format!("{} has no part for {}", path.display(), mcpu.unwrap_or_default()))
+    } else if parts.iter().flat_map(|part| part.blocks()).all(|block| block.condition.is_uncalled()) {
+        Some(absence + if analysis.has_metadata() { " outside macros that nothing calls" } else { "" })
+    } else {
+        None
+    };
+    Contents { items: parts.into_iter().map(of_source).collect(), errors: report::problems(&analysis, errors), absence }
+}
+
+impl<T> Contents<T> {
+    /// Prints the errors, and says whether there were any. Fails if the input has neither metadata nor errors.
+    pub fn report(&self) -> anyhow::Result<bool> {
+        if let Some(absence) = self.absence.as_ref().filter(|_| self.errors.is_empty()) {
+            bail!("{absence}");
+        }
+        report::print_problems(&self.errors)?;
+        Ok(!self.errors.is_empty())
     }
-    Ok(Contents { items: vec![of_source(&analysis)], has_errors })
 }
 
 /// What to say of a source in which nothing is found.
@@ -46,24 +64,23 @@ fn read_binary<T: Send>(
     Input { path, bytes, options, .. }: &Input,
     mcpu: Option<&str>,
     take: impl Fn(&OpenedObject<'_>) -> T + Sync,
-) -> anyhow::Result<Contents<T>> {
+) -> Contents<T> {
+    let nothing = |absence| Contents { items: Vec::new(), errors: Vec::new(), absence: Some(absence) };
     let binary = Binary::read(bytes);
     if let Some(reason) = binary.absence() {
-        bail!("{}: {reason}", path.display());
+        return nothing(format!("{}: {reason}", path.display()));
     }
     let mut problems = binary.damage(options);
     let wanted = Target::resolve(mcpu, &[], None);
     let objects: Vec<_> = binary.code_objects().filter(|object| fits(object.target(), wanted)).collect();
     if let Some(mcpu) = mcpu.filter(|_| objects.is_empty() && problems.is_empty()) {
-        bail!("{} has no code object for {mcpu}", path.display());
+        return nothing(format!("{} has no code object for {mcpu}", path.display()));
     }
     let opened = objects.into_par_iter().map(|object| object.open(path, options));
     let (items, found): (Vec<_>, Vec<_>) = opened.map(|object| (take(&object), errors(object.problems()))).unzip();
     problems.extend(found.into_iter().flatten());
     let problems = errors(problems).into_iter().take(amdhsa_analysis::limits::DIAGNOSTICS);
-    let problems: Vec<_> = problems.map(|problem| Problem::in_binary(path, problem)).collect();
-    report::print_problems(&problems)?;
-    Ok(Contents { items, has_errors: !problems.is_empty() })
+    Contents { items, errors: problems.map(|problem| Problem::in_binary(path, problem)).collect(), absence: None }
 }
 
 fn errors(problems: Vec<binary::Problem>) -> Vec<binary::Problem> {
@@ -81,8 +98,8 @@ fn fits(built: Target, wanted: Target) -> bool {
 }
 
 /// Why a source's metadata is not fully known, with the place and the cure.
-pub fn describe_doubt(analysis: &Analysis, (at, why): (Location, &str)) -> String {
-    let sources = analysis.sources();
+pub fn describe_doubt(model: &Model, (at, why): (Location, &str)) -> String {
+    let sources = model.sources();
     let line = sources.line_number(at);
     format!("{}:{line}: {why}; pass the build's `--defsym`, `-D`, `-I` or `--mcpu`", sources.path(at.file).display())
 }

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use amdhsa_analysis::Analysis;
+use amdhsa_analysis::Model;
 use amdhsa_analysis::binary::OpenedObject;
 use amdhsa_analysis::convert::{self, Form, Metadata};
 use amdhsa_analysis::generate::host_header;
@@ -65,14 +65,14 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
 
 /// `None` if the input has errors.
 fn converted(arguments: &Arguments, reader: &Reader) -> anyhow::Result<Option<Vec<u8>>> {
-    let of_source = |analysis: &Analysis| {
-        let metadata = Metadata::of_source(analysis);
-        metadata.doubt.map(|doubt| contents::describe_doubt(analysis, doubt)).map_or(Ok(metadata), Err)
+    let of_source = |model: &Model| {
+        let metadata = Metadata::of_source(model);
+        metadata.doubt.map(|doubt| contents::describe_doubt(model, doubt)).map_or(Ok(metadata), Err)
     };
     let of_object = |object: &OpenedObject<'_>| Ok(object.metadata());
     let input = reader.read(&arguments.file)?;
-    let contents = contents::read(input, arguments.target.settings().mcpu.as_deref(), of_source, of_object)?;
-    if contents.has_errors {
+    let contents = contents::read(input, arguments.target.settings().mcpu.as_deref(), of_source, of_object);
+    if contents.report()? {
         return Ok(None);
     }
     let all: Vec<Metadata> = contents.items.into_iter().collect::<Result<_, _>>().map_err(anyhow::Error::msg)?;

@@ -1,27 +1,25 @@
 //! `inspect`: each kernel's arguments, resources and occupancy.
 
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use amdhsa_analysis::convert::Metadata;
 use amdhsa_analysis::inspect::human::{self, Detail};
-use amdhsa_analysis::inspect::{self, Inspection, KernelReport};
-use amdhsa_analysis::{Analysis, spelling};
+use amdhsa_analysis::inspect::{Inspection, KernelReport};
+use amdhsa_analysis::spelling;
 use anyhow::bail;
 
-use super::contents::{self, Contents};
-use super::input::Input;
+use super::Status;
+use super::inspections::{self, Format};
 use super::target::TargetFlags;
-use super::{Status, report};
 
 /// More kernels than this are shown one a line.
 const MOST_IN_FULL: usize = 24;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Sources or binaries; - is standard input
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
+    /// Sources, binaries and folders; - is standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
     /// Show only the kernel of this name or, if there is none, those whose name contains it
     #[arg(long, value_name = "NAME")]
     kernel: Option<String>,
@@ -38,44 +36,17 @@ pub struct Arguments {
     target: TargetFlags,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    /// Tables, for a terminal
-    Human,
-    /// One array, with an entry for each code object or source
-    Json,
-}
-
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
-    let (mut status, mut inspections) = (Status::Clean, Vec::new());
-    for path in &arguments.files {
-        match read(path, &arguments.target) {
-            Ok(Contents { items, has_errors }) => {
-                status = status.max(if has_errors { Status::Faults } else { Status::Clean });
-                inspections.extend(items);
-            }
-            Err(error) => {
-                report::complain(&format!("{error:#}"));
-                status = Status::Failed;
-            }
-        }
+    let (mut inspections, status) = inspections::read(&arguments.paths, &arguments.target)?;
+    if inspections.is_empty() && status == Status::Clean {
+        let folders: Vec<_> = arguments.paths.iter().map(|path| path.display().to_string()).collect();
+        bail!("no AMDGPU metadata is in {}", folders.join(", "));
     }
     if let Some(name) = arguments.kernel.as_ref().filter(|_| !inspections.is_empty()) {
         select(&mut inspections, name)?;
     }
     print(&inspections, &arguments)?;
     Ok(status)
-}
-
-fn read(path: &Path, target: &TargetFlags) -> anyhow::Result<Contents<Inspection>> {
-    let of_source = |analysis: &Analysis| {
-        let metadata = Metadata::of_source(analysis);
-        if let Some(doubt) = metadata.doubt.filter(|_| analysis.blocks().iter().all(|block| !block.is_troubled())) {
-            report::note(&contents::describe_doubt(analysis, doubt));
-        }
-        inspect::of_source(analysis, metadata)
-    };
-    contents::read(Input::read(path, target)?, target.settings().mcpu.as_deref(), of_source, inspect::of_code_object)
 }
 
 fn select(inspections: &mut Vec<Inspection>, wanted: &str) -> anyhow::Result<()> {
@@ -106,9 +77,13 @@ fn print(inspections: &[Inspection], arguments: &Arguments) -> io::Result<()> {
         Format::Human => {
             let count: usize = inspections.iter().map(|inspection| inspection.kernels.len()).sum();
             let is_brief = arguments.summary || (count > MOST_IN_FULL && !arguments.full);
-            for (index, inspection) in inspections.iter().enumerate() {
-                let text = human::render(inspection, if is_brief { Detail::Summary } else { Detail::Full });
-                write!(output, "{}{text}", if index == 0 { "" } else { "\n" })?;
+            if is_brief && arguments.paths.iter().any(|path| path.is_dir()) {
+                write!(output, "{}", human::render_together(inspections))?;
+            } else {
+                for (index, inspection) in inspections.iter().enumerate() {
+                    let text = human::render(inspection, if is_brief { Detail::Summary } else { Detail::Full });
+                    write!(output, "{}{text}", if index == 0 { "" } else { "\n" })?;
+                }
             }
             if is_brief && !arguments.summary {
                 writeln!(output, "\n`--kernel NAME` or `--full` shows the arguments.")?;

@@ -3,14 +3,17 @@
 mod check;
 mod contents;
 mod convert;
+mod diff;
 mod explain;
 mod input;
 mod inspect;
+mod inspections;
 mod new;
 mod report;
 mod schema;
 mod target;
 mod upgrade;
+mod walk;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
@@ -36,6 +39,8 @@ enum Command {
     Check(check::Arguments),
     /// Show each kernel's arguments, resources and occupancy
     Inspect(inspect::Arguments),
+    /// Compare two sources, binaries or folders, kernel by kernel
+    Diff(diff::Arguments),
     /// Write the metadata as YAML, JSON, MessagePack or an assembly block
     Convert(convert::Arguments),
     /// Rewrite a code object V2 source as V5
@@ -53,7 +58,7 @@ enum Command {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     Clean = 0,
-    /// The input has errors.
+    /// The input has errors or, for `diff`, differences.
     Faults = 1,
     /// The work could not be done: bad usage, or a file that cannot be read.
     Failed = 2,
@@ -80,6 +85,7 @@ fn dispatch(arguments: Arguments) -> anyhow::Result<Status> {
     match arguments.command {
         Some(Command::Check(arguments)) => check::run(arguments),
         Some(Command::Inspect(arguments)) => inspect::run(arguments),
+        Some(Command::Diff(arguments)) => diff::run(arguments),
         Some(Command::Convert(arguments)) => convert::run(arguments),
         Some(Command::Upgrade(arguments)) => upgrade::run(arguments),
         Some(Command::New(arguments)) => new::run(arguments),

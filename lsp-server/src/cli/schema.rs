@@ -20,6 +20,9 @@ enum Document {
     Metadata,
     /// The metadata of code object V2
     MetadataV2,
+    /// The metadata of the PAL driver
+    #[value(alias = "pal")]
+    MetadataPal,
     /// The configuration file, .amdhsa-lsp.yaml
     #[value(alias = "configuration")]
     Config,
@@ -29,6 +32,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     let schema = match arguments.document {
         Document::Metadata => json_schema(Format::V3),
         Document::MetadataV2 => json_schema(Format::V2),
+        Document::MetadataPal => json_schema(Format::Pal),
         Document::Config => crate::config::json_schema(),
     };
     writeln!(io::stdout(), "{schema:#}")?;

@@ -63,8 +63,9 @@ async fn ask_for_processor(server: &Server) -> Result<Option<String>> {
 
 async fn show_occupancy(server: &Server, arguments: &Arguments) -> Result<()> {
     let (uri, position) = arguments.cursor()?;
-    let summary =
-        server.answer(&uri, Need::Exact, move |view| features::occupancy_summary(view.analysis, view.cursor(position)));
+    let summary = server.answer(&uri, Need::Exact, move |view| {
+        features::occupancy_summary(view.part_at(position), view.cursor(position))
+    });
     server.show(
         MessageType::INFO,
         summary.await?.flatten().as_deref().unwrap_or("No kernel here has a known occupancy."),

@@ -9,7 +9,7 @@ use super::requests::At;
 use super::to_proto::View;
 
 pub fn completions(view: &View<'_>, At { position }: At) -> Result<lsp::CompletionList> {
-    let completions = features::completions(view.analysis, view.cursor(position));
+    let completions = features::completions(view.part_at(position), view.cursor(position));
     // Names from the file are narrowed by what is typed, so the editor must ask again.
     let is_incomplete = completions.iter().any(|completion| completion.kind == CompletionKind::Symbol);
     let items = completions.into_iter().enumerate().map(|(rank, completion)| item(view, rank, completion)).collect();

@@ -33,12 +33,12 @@ pub fn highlights(view: &View<'_>, At { position }: At) -> Result<Vec<lsp::Docum
         range: view.range(at),
         kind: Some(if is_definition { lsp::DocumentHighlightKind::WRITE } else { lsp::DocumentHighlightKind::READ }),
     };
-    Ok(features::highlights(view.analysis, view.cursor(position)).into_iter().map(highlight).collect())
+    Ok(features::highlights(view.part_at(position), view.cursor(position)).into_iter().map(highlight).collect())
 }
 
 pub fn prepare_rename(view: &View<'_>, At { position }: At) -> Result<lsp::Range> {
     view.require_source()?;
-    Ok(view.range(features::prepare_rename(view.analysis, view.cursor(position)).map_err(refusal)?))
+    Ok(view.range(features::prepare_rename(view.part_at(position), view.cursor(position)).map_err(refusal)?))
 }
 
 pub fn rename(view: &View<'_>, params: lsp::RenameParams) -> Result<lsp::WorkspaceEdit> {

@@ -25,7 +25,7 @@ pub struct CodeObjectParams {
 }
 
 pub fn kernel_view(view: &View<'_>, At { position }: At) -> Result<Option<Value>> {
-    let found = features::kernel_view(view.analysis, view.cursor(position));
+    let found = features::kernel_view(view.part_at(position), view.cursor(position));
     Ok(found.map(|found| kernel(&found, &|at| view.location(at))))
 }
 

@@ -20,7 +20,7 @@ pub struct At {
 }
 
 pub fn hover(view: &View<'_>, At { position }: At) -> Result<Option<lsp::Hover>> {
-    Ok(features::hover(view.analysis, view.cursor(position)).map(|hover| lsp::Hover {
+    Ok(features::hover(view.part_at(position), view.cursor(position)).map(|hover| lsp::Hover {
         contents: lsp::HoverContents::Markup(markup(hover.markdown, view.abilities.markdown_hover)),
         range: Some(view.range(hover.at)),
     }))
@@ -71,7 +71,7 @@ pub fn lenses(view: &View<'_>, _: IgnoredAny) -> Result<Vec<lsp::CodeLens>> {
             data: None,
         }
     };
-    Ok(features::lenses(view.analysis, view.file)
+    Ok((view.analysis.parts().flat_map(|part| features::lenses(part, view.file)))
         .into_iter()
         .filter(|lens| lens.at.file == view.file)
         .map(lens)

@@ -12,7 +12,7 @@ use super::to_proto::View;
 const MOST_ARGUMENTS: usize = 10_000;
 
 pub fn outline(view: &View<'_>, _: IgnoredAny) -> Result<lsp::DocumentSymbolResponse> {
-    let mut items = features::outline(view.analysis, view.file);
+    let mut items: Vec<_> = view.analysis.parts().flat_map(|part| features::outline(part, view.file)).collect();
     if items.iter().map(|item| item.children.len()).sum::<usize>() > MOST_ARGUMENTS {
         items.iter_mut().for_each(|item| item.children.clear());
     }

@@ -43,6 +43,11 @@ impl<'a> View<'a> {
         Position { file: self.file, offset: self.abilities.encoding.offset(self.analysed.text(self.file), position) }
     }
 
+    /// The analysis or, in a text bundle, that of the part at `position`.
+    pub fn part_at(&self, position: lsp::Position) -> &'a Analysis {
+        self.analysis.part_at(self.cursor(position))
+    }
+
     pub fn selection(&self, range: lsp::Range) -> Location {
         let Range { start, end } = self.offsets(range);
         Location { file: self.file, start, end }

@@ -55,3 +55,5 @@ pub const NOTE_VALUES: usize = 4_000_000;
 pub const FINDINGS: usize = 100_000;
 /// Bytes in a demangled name. A longer one is shown mangled.
 pub const DEMANGLED_BYTES: usize = 16 << 10;
+/// The parts for GPUs in one of clang's text bundles.
+pub const BUNDLE_PARTS: usize = 64;

@@ -109,7 +109,7 @@ impl Analysis {
                 (Check::Block(check), Unit::File, ..) => {
                     self.blocks()
                         .iter()
-                        .filter(|block| block.format.is_some())
+                        .filter(|block| block.format != amdhsa_schemas::Format::Pal)
                         .for_each(|block| check(self, block, report));
                 }
                 (Check::Kernel(check), _, Some(kernel), _) => check(kernel, report),

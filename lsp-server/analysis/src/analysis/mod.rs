@@ -1,5 +1,6 @@
 //! One file, read and checked. `checks` runs the rules on its model, and `output` turns their findings into diagnostics.
 
+mod bundle;
 mod checks;
 mod output;
 
@@ -17,12 +18,15 @@ use crate::{CodeObjectInput, FileId, Host, Location, Model, Options};
 pub struct Analysis {
     model: Model,
     findings: Findings,
+    bundle: Option<Arc<bundle::Bundle>>,
 }
 
 impl Analysis {
     /// Reads and checks a text. `path` tells its language, and where its includes are.
     pub fn new(path: &Path, text: impl Into<Arc<String>>, options: &Options, host: &dyn Host) -> Analysis {
-        Analysis::of(Model::new(path, text, options, host), host)
+        let text = text.into();
+        Analysis::of_bundle(path, &text, options, host)
+            .unwrap_or_else(|| Analysis::of(Model::new(path, text, options, host), host))
     }
 
     /// `found` is what was wrong with the binary itself.
@@ -39,7 +43,7 @@ impl Analysis {
 
     /// Checks a model.
     pub fn of(model: Model, host: &dyn Host) -> Analysis {
-        let mut analysis = Analysis { model, findings: Findings::default() };
+        let mut analysis = Analysis { model, findings: Findings::default(), bundle: None };
         if analysis.is_relevant() {
             analysis.check_everything(host);
         }
@@ -56,6 +60,8 @@ impl Analysis {
         if let Some(changes) = self.model.apply(Location { file, start: range.start, end: range.end }, text) {
             self.check_again(&changes);
         }
+        // The other parts of a bundle still hold the old text.
+        self.findings.is_outdated |= self.bundle.take().is_some();
         self.is_current()
     }
 }

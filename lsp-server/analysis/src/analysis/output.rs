@@ -56,6 +56,7 @@ impl Analysis {
             labels: Vec::new(),
             fixes: Vec::new(),
         }));
+        diagnostics.extend(self.of_later_parts(Analysis::diagnostics));
         diagnostics
     }
 

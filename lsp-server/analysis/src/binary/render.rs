@@ -76,7 +76,7 @@ impl Page {
             Note::V2(yaml) => text.extend([yaml.as_str(), if yaml.ends_with('\n') { "" } else { "\n" }]),
         }
         let format = match note {
-            Note::Current(document) if is_pal(document) => return,
+            Note::Current(document) if is_pal(document) => Format::Pal,
             Note::Current(_) => Format::V3,
             Note::V2(_) | Note::Runtime2016(_) => Format::V2,
         };

@@ -217,13 +217,14 @@ fn other_binaries_and_text_are_passed_over() {
 }
 
 #[test]
-fn pal_notes_are_shown_and_not_verified() {
+fn old_pal_notes_are_read_as_a_map_of_registers() {
     let legacy = Object { note: ("AMD", 12, words(&[(0x2e12, 4), (7, 4)])), ..sound() }.bytes();
     let bare = crate::convert::write(&documents(&legacy), crate::convert::Form::MessagePack).unwrap();
     for bytes in [legacy, bare] {
         assert_eq!(problems(&bytes), [""; 0]);
         let view = Binary::read(&bytes).view(0, Path::new("k.co"), &Options::default()).unwrap();
         assert!(view.sources().text_around(crate::text::Span::in_main(0..0)).contains("11794: 7"));
+        assert_eq!(view.stages().map(|stage| stage.name).collect::<Vec<_>>(), [".cs"]);
     }
 }
 

@@ -26,7 +26,7 @@ pub struct Metadata {
     pub code_object_version: Option<u8>,
     /// The first part whose value is not known, and why. Such values are nil.
     pub doubt: Option<(Location, &'static str)>,
-    /// One for each block or note. PAL's count as V3.
+    /// One for each block or note.
     pub(crate) documents: Vec<(Format, Value)>,
     /// The headers of V2 kernels, by name.
     pub(crate) headers: FxHashMap<String, HeaderFields>,
@@ -41,7 +41,7 @@ impl Metadata {
         let code_object_version = model.code_object_version();
         let mut metadata = Metadata { target, target_id: target.id(), code_object_version, ..Metadata::default() };
         for block in model.blocks().iter().filter(|block| !block.condition.is_uncalled()) {
-            let format = block.format.unwrap_or_default();
+            let format = block.format;
             let mut reader = Reader::new(format, block.llvm);
             metadata.documents.extend(block.root().map(|root| (format, reader.document(root))));
             let begin = block.begin.unwrap_or(block.span);
@@ -65,7 +65,7 @@ impl Metadata {
         let headers = |name: &[u8]| self.headers.get(str::from_utf8(name).ok()?);
         let (mut documents, mut remarks) = (Vec::new(), Vec::new());
         for (format, document) in self.documents {
-            if format == Format::V3 {
+            if format != Format::V2 {
                 documents.push(document);
                 continue;
             }

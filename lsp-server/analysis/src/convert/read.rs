@@ -3,6 +3,7 @@
 use amdhsa_schemas::{Format, Key, Map, Type};
 use rmpv::Value;
 
+use crate::model::pal::register_number;
 use crate::text::Span;
 use crate::yaml::scalar::{LAST_LLVM_WITH_WORD_BOOLEANS, Scalar, infer};
 use crate::yaml::{Entry, Kind, Node};
@@ -44,7 +45,11 @@ impl Reader<'_> {
         let key = map.and_then(|map| map.key(entry.name()));
         let is_collection = key.is_some_and(|key| key.list || key.ty == Type::Map);
         // LLVM infers the type of a key whatever its tag.
-        let name = entry.key.text().map(|name| plain(infer(name, self.llvm)));
+        let name =
+            entry.key.text().map(|name| match key.filter(|key| key.name == "REGISTER").and(register_number(name)) {
+                Some(number) => Value::from(number),
+                None => plain(infer(name, self.llvm)),
+            });
         let name = name.unwrap_or_else(|| self.value(entry.key, None, None));
         match entry.value.kind() {
             // All that V2 takes here is `null` or `~`.
@@ -65,7 +70,7 @@ impl Reader<'_> {
             {
                 infer(text, self.llvm)
             }
-            (Format::V3, _) => node.scalar()?,
+            (Format::V3 | Format::Pal, _) => node.scalar()?,
         };
         Some(plain(scalar))
     }

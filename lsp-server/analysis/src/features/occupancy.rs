@@ -3,49 +3,87 @@
 use super::context::clamp;
 use super::loads::plain;
 use super::{ArgumentView, KernelView, Lens, LensCommand, kernels};
-use crate::model::{Argument, Kernel};
-use crate::text::Position;
+use crate::model::occupancy::Occupancy;
+use crate::model::pal::Stage;
+use crate::model::{Argument, Kernel, Registers};
+use crate::text::{Position, Span};
 use crate::{FileId, Model};
 
-/// One lens for each kernel, on its label or else on its entry.
+/// One lens for each kernel or hardware stage, on its label or else on its entry.
 pub fn lenses(model: &Model, file: FileId) -> Vec<Lens> {
-    let mut lenses = Vec::new();
-    for kernel in model.kernels() {
-        let (title, command) = match summary(&kernel) {
+    let lens = |summary: Option<String>, label: Option<&str>, entry: Span| {
+        let (title, command) = match summary {
             Some(summary) => (summary, LensCommand::ShowOccupancy),
-            None if model.target().processor_name().is_some() => continue,
+            None if model.target().processor_name().is_some() => return None,
             None => ("Set a processor to see the occupancy".to_owned(), LensCommand::SetProcessor),
         };
-        let label = kernel.descriptor.map(|it| &*it.name).or(kernel.name()).and_then(|it| kernels::label_of(model, it));
-        let mut places = label.into_iter().chain([model.locate(kernel.node.first_line_span())]);
-        lenses.extend(places.find(|at| at.file == file).map(|at| Lens { at, title, command }));
-    }
+        let mut places = label.and_then(|it| kernels::label_of(model, it)).into_iter().chain([model.locate(entry)]);
+        places.find(|at| at.file == file).map(|at| Lens { at, title, command })
+    };
+    let of_kernel = |kernel: Kernel<'_>| {
+        let label = kernel.descriptor.map(|it| &*it.name).or(kernel.name());
+        lens(summary(&kernel), label, kernel.node.first_line_span())
+    };
+    let of_stage = |stage: Stage<'_>| {
+        let summary = in_words(stage.registers, stage.occupancy.as_ref()).map(|it| format!("{}: {it}", stage.name));
+        lens(summary, stage.entry_point, stage.key.span())
+    };
+    let mut lenses: Vec<_> = model.kernels().filter_map(of_kernel).chain(model.stages().filter_map(of_stage)).collect();
     // A macro that writes many kernels keeps the lens of the first.
     lenses.sort_by_key(|lens| lens.at);
     lenses.dedup_by_key(|lens| lens.at);
     lenses
 }
 
-/// The kernel at or nearest above the cursor.
+/// The kernel or hardware stage at or nearest above the cursor.
 pub fn kernel_view(model: &Model, cursor: Position) -> Option<KernelView> {
-    kernels::near(model, clamp(model, cursor)).map(|kernel| view(&kernel))
+    let cursor = clamp(model, cursor);
+    kernels::near(model, cursor)
+        .map(|kernel| view(&kernel))
+        .or_else(|| Some(stage_view(model, stage_near(model, cursor)?)))
 }
 
 pub fn kernel_views(model: &Model) -> Vec<KernelView> {
-    model.kernels().map(|kernel| view(&kernel)).collect()
+    model.kernels().map(|kernel| view(&kernel)).chain(model.stages().map(|stage| stage_view(model, stage))).collect()
 }
 
 /// In plain text, for an editor that has no panel.
 pub fn occupancy_summary(model: &Model, cursor: Position) -> Option<String> {
-    let kernel = kernels::near(model, clamp(model, cursor))?;
-    Some(format!("{} on {}: {}", plain(&name_of(&kernel)), model.target().processor?.name, summary(&kernel)?))
+    let KernelView { name, processor, registers, occupancy, .. } = kernel_view(model, cursor)?;
+    Some(format!("{} on {}: {}", plain(&name), processor?, in_words(registers, occupancy.as_ref())?))
 }
 
 pub(super) fn summary(kernel: &Kernel<'_>) -> Option<String> {
-    let occupancy = kernel.occupancy()?;
-    let resources: Vec<_> = kernel.registers().in_words().chain([occupancy.lds_in_words()]).collect();
+    in_words(kernel.registers(), kernel.occupancy().as_ref())
+}
+
+fn in_words(registers: Registers, occupancy: Option<&Occupancy>) -> Option<String> {
+    let occupancy = occupancy?;
+    let resources: Vec<_> = registers.in_words().chain([occupancy.lds_in_words()]).collect();
     let remark = occupancy.remark().map(|remark| format!(" · {remark}")).unwrap_or_default();
     Some(format!("{} · {}{remark}", resources.join(", "), occupancy.headline()))
+}
+
+/// The one whose label or key is nearest above the cursor or, with none there, the first.
+fn stage_near(model: &Model, cursor: Position) -> Option<Stage<'_>> {
+    let line_end = model.sources().line_at(cursor.file, cursor.offset).end();
+    model.stages().min_by_key(|stage| {
+        let label = stage.entry_point.and_then(|name| kernels::label_of(model, name));
+        let places = label.into_iter().chain([model.locate(stage.key.span())]).filter(|at| at.file == cursor.file);
+        places.filter_map(|at| line_end.checked_sub(at.start)).min().unwrap_or(usize::MAX)
+    })
+}
+
+fn stage_view(model: &Model, stage: Stage<'_>) -> KernelView {
+    KernelView {
+        name: stage.entry_point.map_or(stage.name.to_owned(), |symbol| format!("{symbol} ({})", stage.name)),
+        at: model.locate(stage.key.span()),
+        processor: model.target().processor_name(),
+        segment_size: Some(0),
+        arguments: Vec::new(),
+        registers: stage.registers,
+        occupancy: stage.occupancy,
+    }
 }
 
 pub(super) fn name_of(kernel: &Kernel<'_>) -> String {
@@ -114,5 +152,18 @@ mod tests {
         let analysis = analyse(&SAMPLE.replace("gfx942", "gfx1170"));
         assert_eq!(super::lenses(&analysis, crate::FileId::MAIN), []);
         assert_eq!(super::kernel_views(&analysis)[0].processor, Some("gfx1170"));
+    }
+
+    #[test]
+    fn each_hardware_stage_of_pal_has_a_lens() {
+        let text = ".amdgcn_target \"amdgcn-amd-amdpal--gfx1030\"\nmain:\n  s_endpgm\n.amdgpu_pal_metadata\namdpal.pipelines:\n\
+            - .hardware_stages:\n    .ps: { .vgpr_count: 100 }\n    .cs: { .entry_point_symbol: main, .vgpr_count: 100 }\n  \
+            .registers: { 0x2e12: 24, 0x2e13: 0x8000 }\n.end_amdgpu_pal_metadata\n";
+        let lenses = super::lenses(&analyse(text), crate::FileId::MAIN);
+        let shown: Vec<_> =
+            lenses.iter().map(|it| (&text[it.at.range()], it.title.split(", limited").next().unwrap())).collect();
+        // The registers leave waves of 32 lanes off for the compute stage, and do not speak of the other.
+        let compute = ".cs: 100 VGPRs, LDS 512 bytes (1024 allocated) · 4 of 16 waves per SIMD";
+        assert_eq!(shown, [("main", compute), (".ps", ".ps: 100 VGPRs, LDS 0 bytes · 9 of 16 waves per SIMD")]);
     }
 }

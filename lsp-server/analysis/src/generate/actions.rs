@@ -116,7 +116,7 @@ pub fn host_struct_comment(model: &Model, kernel: &Kernel<'_>) -> Option<Vec<Tex
 
 /// The V3+ blocks that are written out in the main file, the last first.
 fn plain_blocks(model: &Model) -> impl Iterator<Item = &Block> {
-    model.blocks().iter().rev().filter(|block| block.format == Some(Format::V3) && !block.span.is_expanded())
+    model.blocks().iter().rev().filter(|block| block.format == Format::V3 && !block.span.is_expanded())
 }
 
 /// Adds an entry after the last of a block's kernels.

@@ -44,7 +44,7 @@ pub(super) fn write(arguments: &[ArgumentEntry], processor: &Processor, first_sg
         }
         next_free_sgpr = first + count;
         // gfx6 and gfx7 count the offset in dwords.
-        let offset = dwords.start * if processor.major() < 8 { 1 } else { 4 };
+        let offset = 4 * dwords.start / u64::from(processor.hardware.scalar_offset_unit);
         let destination = Register::Sgprs(first..next_free_sgpr);
         let load = format!("{} {destination}, s[0:1], {offset:#x}", mnemonic(processor, count));
         _ = writeln!(text, "  {load:<40} ; {comment}");

@@ -26,9 +26,12 @@ impl Serialize for KernelReport {
         undotted(&mut map, &self.entry, &[".name"])?;
         map.serialize_entry("demangled_name", &self.demangled)?;
         map.serialize_entry("args", &items(&self.entry, ".args").iter().map(Argument).collect::<Vec<_>>())?;
-        map.serialize_entry("allocated_vgprs", &self.registers.vgprs.allocated)?;
-        map.serialize_entry("allocated_sgprs", &self.registers.sgprs.allocated)?;
-        let occupancy = self.occupancy.as_ref().map(|occupancy| {
+        map.serialize_entry("allocated_vgprs", &self.facts.registers.vgprs.allocated)?;
+        map.serialize_entry("allocated_sgprs", &self.facts.registers.sgprs.allocated)?;
+        let descriptor = self.facts.descriptor.iter().map(|(directive, value)| (directive.short_name(), *value));
+        let descriptor: serde_json::Value = descriptor.collect();
+        map.serialize_entry("descriptor", &Some(descriptor).filter(|_| !self.facts.descriptor.is_empty()))?;
+        let occupancy = self.facts.occupancy.as_ref().map(|occupancy| {
             serde_json::json!({
                 "waves_per_simd": occupancy.waves_per_simd,
                 "max_waves": occupancy.max_waves,
@@ -54,7 +57,8 @@ impl Serialize for Argument<'_> {
 
 /// Writes the entries of `map` without their dots. The keys in `first` lead, and are null if absent.
 fn undotted<M: SerializeMap>(out: &mut M, map: &Value, first: &[&str]) -> Result<(), M::Error> {
-    const WRITTEN_APART: [&str; 5] = [".args", ".demangled_name", ".allocated_vgprs", ".allocated_sgprs", ".occupancy"];
+    const WRITTEN_APART: [&str; 6] =
+        [".args", ".descriptor", ".demangled_name", ".allocated_vgprs", ".allocated_sgprs", ".occupancy"];
     let leading = first.iter().map(|&key| (key, field(map, key).unwrap_or(&Value::Nil)));
     let entries = map.as_map().into_iter().flatten().filter_map(|(key, value)| Some((key.as_str()?, value)));
     let rest = entries.filter(|(key, _)| !first.contains(key) && !WRITTEN_APART.contains(key));

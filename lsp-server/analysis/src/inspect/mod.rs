@@ -2,21 +2,20 @@
 
 pub mod human;
 mod json;
-mod table;
+mod kernel;
+pub(crate) mod table;
 
-use std::collections::VecDeque;
 use std::path::Path;
 
 use amdhsa_schemas::Format;
+use kernel::FactsByName;
+pub use kernel::KernelReport;
 use rmpv::Value;
-use rustc_hash::FxHashMap;
 
 use crate::binary::OpenedObject;
 use crate::convert::Metadata;
-use crate::convert::document::{as_stored, field, items, to_yaml};
+use crate::convert::document::{as_stored, field, to_yaml};
 use crate::convert::v2::Converter;
-use crate::model::Registers;
-use crate::model::occupancy::Occupancy;
 use crate::yaml::Dialect;
 use crate::{CodeObjectInput, FileId, Model, Options, limits};
 
@@ -32,15 +31,6 @@ pub struct Inspection {
     pub kernels: Vec<KernelReport>,
 }
 
-#[derive(Debug)]
-pub struct KernelReport {
-    /// With the keys of V3 and later.
-    entry: Value,
-    pub demangled: Option<String>,
-    pub registers: Registers,
-    pub occupancy: Option<Occupancy>,
-}
-
 /// `metadata` is that of `model`.
 pub fn of_source(model: &Model, mut metadata: Metadata) -> Inspection {
     metadata.documents.iter_mut().for_each(|(_, document)| *document = as_stored(document));
@@ -53,17 +43,18 @@ pub fn of_code_object(opened: &OpenedObject<'_>) -> Inspection {
 
 fn inspect(model: &Model, metadata: Metadata, origin: String) -> Inspection {
     let (mut notes, mut kernels) = (Vec::new(), Vec::new());
-    let mut occupancies = Occupancies::of(model);
+    let mut facts = FactsByName::of(model);
     let headers = |name: &[u8]| metadata.headers.get(str::from_utf8(name).ok()?);
     for (format, document) in metadata.documents {
-        if format == Format::V3 {
-            kernels.extend(occupancies.reports(&document));
+        if format != Format::V2 {
+            kernels.extend(facts.reports(&document));
             notes.push(document);
         } else if let Ok(converted) = Converter::new(&metadata.target, &headers, false).document(&document) {
             // The headers may have supplied register counts that the V2 document lacks.
-            kernels.extend(Occupancies::of(&analyse(&converted, model)).reports(&as_stored(&converted)));
+            kernels.extend(FactsByName::of(&analyse(&converted, model)).reports(&as_stored(&converted)));
         }
     }
+    kernels.extend(model.stages().map(KernelReport::of_stage));
     let stated = || Some(field(notes.first()?, "amdhsa.target")?.as_str()?.to_owned());
     let target = metadata.target_id.or_else(stated);
     let file = model.sources().path(FileId::MAIN).display().to_string();
@@ -76,40 +67,18 @@ fn analyse(document: &Value, original: &Model) -> Model {
     Model::of_code_object(Path::new(""), input, &Options { lds: original.options().lds, ..Options::default() })
 }
 
-/// By kernel name, in order where names repeat.
-struct Occupancies<'a>(FxHashMap<&'a str, VecDeque<(Registers, Option<Occupancy>)>>);
+impl Inspection {
+    /// The processor, with its features.
+    pub fn processor(&self) -> Option<&str> {
+        self.target.as_deref().map(|id| id.rsplit_once("--").map_or(id, |(_, name)| name))
+    }
 
-impl<'a> Occupancies<'a> {
-    fn of(model: &'a Model) -> Self {
-        let mut by_name = FxHashMap::<_, VecDeque<_>>::default();
-        for kernel in model.kernels().filter(|kernel| !kernel.is_v2() && !kernel.block.condition.is_uncalled()) {
-            by_name
-                .entry(kernel.name().unwrap_or_default())
-                .or_default()
-                .push_back((kernel.registers(), kernel.occupancy()));
+    /// The file, and the code object's place in it.
+    pub fn place(&self) -> String {
+        match self.origin.as_str() {
+            "" => self.file.clone(),
+            origin => format!("{} ({origin})", self.file),
         }
-        Self(by_name)
-    }
-
-    fn reports(&mut self, document: &Value) -> Vec<KernelReport> {
-        let report = |entry: &Value| {
-            let name = field(entry, ".name").and_then(Value::as_str).unwrap_or_default();
-            let (registers, occupancy) = self.0.get_mut(name).and_then(VecDeque::pop_front).unwrap_or_default();
-            KernelReport { entry: entry.clone(), demangled: demangle(name), registers, occupancy }
-        };
-        items(document, "amdhsa.kernels")
-            .iter()
-            .filter(|entry| entry.is_map())
-            .take(limits::DEFINITIONS)
-            .map(report)
-            .collect()
-    }
-}
-
-impl KernelReport {
-    /// `?` if it is not known.
-    pub fn name(&self) -> &str {
-        field(&self.entry, ".name").and_then(Value::as_str).unwrap_or("?")
     }
 }
 

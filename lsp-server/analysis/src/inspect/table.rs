@@ -4,13 +4,13 @@
 const WIDEST_COLUMN: usize = 40;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Align {
+pub(crate) enum Align {
     Left,
     Right,
 }
 
 /// Appends the titles and the rows. A column that is empty in every row is left out.
-pub(super) fn write<const N: usize>(out: &mut String, columns: [(&str, Align); N], rows: &[[String; N]]) {
+pub(crate) fn write<const N: usize>(out: &mut String, columns: [(&str, Align); N], rows: &[[String; N]]) {
     let titles = columns.map(|(title, _)| title.to_owned());
     let widths: [Option<usize>; N] = std::array::from_fn(|column| {
         let widest = rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);

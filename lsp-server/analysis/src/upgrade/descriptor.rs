@@ -105,7 +105,7 @@ impl Writer<'_> {
             let count = self.code.sgpr_count().unwrap_or(addressable).min(addressable);
             return (count.to_string(), source);
         }
-        let reserved = if self.processor.major() >= 8 { 6 } else { 4 };
+        let reserved = u64::from(self.processor.reserved_sgprs(true, true, false));
         let has_init_bug = self.processor.has(Feature::SgprInitBug);
         // Only there does LLVM count the reserved SGPRs against the limit.
         let most = addressable - if self.processor.major() < 8 || has_init_bug { reserved } else { 0 };

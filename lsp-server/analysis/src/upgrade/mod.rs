@@ -45,7 +45,7 @@ pub struct Remark {
 pub fn is_v2(model: &Model) -> bool {
     let assembly = model.assembly();
     model.language() != Language::CodeObject
-        && (model.blocks().iter().any(|block| block.format == Some(Format::V2))
+        && (model.blocks().iter().any(|block| block.format == Format::V2)
             || !assembly.kernel_codes.is_empty()
             || assembly.directives.iter().any(|it| V2_DIRECTIVES.contains(&it.directive.name.as_str())))
 }

@@ -2,8 +2,10 @@
 
 use amdhsa_schemas::{DESCRIPTOR_SGPR_BLOCK, Directive, NEWEST_LLVM, directives};
 
-use super::Settings;
+use super::{Settings, named};
 use crate::target::Target;
+
+const BARRIER_BLOCK: u64 = 4;
 
 /// The directives that give these bytes. With an unknown processor, those that all processors share.
 ///
@@ -30,10 +32,32 @@ pub fn decode(bytes: &[u8], target: Target) -> Vec<(&'static Directive, Option<u
             }
             "next_free_sgpr" => next_free_sgpr(&raw, blocks),
             "accum_offset" => Some((blocks + 1) * 4),
-            _ => Some(blocks * 4),
+            _ => Some(blocks * BARRIER_BLOCK),
         });
     }
     values
+}
+
+impl Settings {
+    /// The directives as [`decode`] would give them back once they are assembled, without those that leave no
+    /// trace in the bytes. So they are the same for a source and for its code object.
+    pub fn stored(&self) -> Vec<(&'static Directive, Option<u64>)> {
+        let Some(processor) = self.target.processor else { return Vec::new() };
+        let is_stored = |directive: &&Directive| {
+            let is_unused = directive.short_name() == "next_free_sgpr" && processor.hardware.sgpr_file.is_none();
+            directive.is_available_on(processor) && directive.field_on(Some(processor)).is_some() && !is_unused
+        };
+        let unreserved = ["reserve_vcc", "reserve_flat_scratch"].map(|name| Some((named(name)?, Some(0))));
+        let unreserved = unreserved.into_iter().flatten().filter(|(it, _)| it.is_available_on(processor));
+        let always_reserved = Settings::new(self.target, self.llvm, unreserved).reserved_sgprs();
+        let value = |directive: &Directive| match directive.short_name() {
+            "next_free_vgpr" => self.allocated_vgprs(),
+            "next_free_sgpr" => Some(self.allocated_sgprs()?.saturating_sub(always_reserved?)),
+            "named_barrier_count" => Some(self.value_of(directive)?.next_multiple_of(BARRIER_BLOCK)),
+            _ => self.value_of(directive),
+        };
+        directives().iter().filter(is_stored).map(|directive| (directive, value(directive))).collect()
+    }
 }
 
 fn next_free_sgpr(raw: &Settings, blocks: u64) -> Option<u64> {

@@ -10,7 +10,6 @@ use amdhsa_syntax::words::quoted;
 use super::TopLevelStatement;
 use super::reader::{Flow, Reader, Statement};
 use super::symbols::Attribute;
-use crate::target::Target;
 
 impl Reader<'_> {
     /// `name` is the statement's first word in lower case.
@@ -53,9 +52,9 @@ impl Reader<'_> {
         }
         self.record(directive, statement);
         match (directive.name.as_str(), &directive.end) {
-            (".amdgpu_metadata", Some(end)) => return self.block(Some(Format::V3), end, statement),
-            (".amd_amdgpu_hsa_metadata", Some(end)) => return self.block(Some(Format::V2), end, statement),
-            (".amdgpu_pal_metadata", Some(end)) => return self.block(None, end, statement),
+            (".amdgpu_metadata", Some(end)) => return self.block(Format::V3, end, statement),
+            (".amd_amdgpu_hsa_metadata", Some(end)) => return self.block(Format::V2, end, statement),
+            (".amdgpu_pal_metadata", Some(end)) => return self.block(Format::Pal, end, statement),
             (".amd_kernel_code_t", Some(end)) => self.kernel_code(end, statement),
             (".amdgpu_hsa_kernel", _) => self.describe_v2_kernel(statement),
             _ => {}
@@ -92,7 +91,7 @@ impl Reader<'_> {
         if let Some(id) =
             written.target_id().filter(|_| written.condition.is_certain() && symbols.target.processor.is_none())
         {
-            symbols.target = Target::resolve(self.options.mcpu.as_deref(), &self.options.mattr, Some(&id));
+            symbols.target = self.options.target(Some(&id));
         }
         Arc::make_mut(&mut self.out.directives).push(written);
         self.passage.is_fixed = true;

@@ -16,7 +16,7 @@ use crate::Condition;
 
 #[derive(Debug)]
 pub(crate) struct CollectedBlock {
-    pub format: Option<Format>,
+    pub format: Format,
     pub input: Input,
     pub span: Span,
     pub begin: Span,
@@ -35,7 +35,7 @@ pub(crate) struct Collected {
 }
 
 impl Reader<'_> {
-    pub(super) fn block(&mut self, format: Option<Format>, end_directive: &str, statement: &mut Statement<'_>) -> Flow {
+    pub(super) fn block(&mut self, format: Format, end_directive: &str, statement: &mut Statement<'_>) -> Flow {
         let (source, begin, start) = (statement.source, statement.span(), statement.cursor.at);
         let mut collected = collect(source, start..statement.cursor.text.len(), end_directive, None);
         let hidden = collected

@@ -32,7 +32,7 @@ impl HiddenLayout {
 
     /// The layout that a block's format and version speak for.
     pub fn of_block(block: &Block) -> Option<HiddenLayout> {
-        let is_old = block.format == Some(Format::V2) || block.version()? < (1, 2);
+        let is_old = block.format == Format::V2 || block.version()? < (1, 2);
         Some(if is_old { HiddenLayout::BeforeV5 } else { HiddenLayout::V5 })
     }
 

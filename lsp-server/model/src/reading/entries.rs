@@ -96,7 +96,7 @@ impl Model {
     /// `old` is the entry's text before the edit, and `now` where it lies after.
     fn frame(&self, block: &Block, old: &str, now: Location) -> Option<Frame> {
         let (root, list) = (block.root()?, block.kernel_list()?);
-        let is_plain = block.format == Some(Format::V3)
+        let is_plain = block.format == Format::V3
             && self.sources.expansions(block.span).all(|expansion| expansion.kind == ExpansionKind::Include)
             && [root, list].iter().all(|it| it.style() == Style::Block);
         let start = root.range().start;

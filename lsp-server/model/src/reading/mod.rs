@@ -76,7 +76,7 @@ impl Model {
         let (mut model, mut report) =
             (Model::empty(path, input.text.into(), Language::CodeObject, options), Faults::default());
         for (range, format) in input.notes {
-            let block = model.parse_document(range, Some(format), &mut report);
+            let block = model.parse_document(range, format, &mut report);
             Arc::make_mut(&mut model.blocks).push(block);
         }
         model.is_relevant = true;
@@ -161,11 +161,11 @@ impl Model {
             return;
         }
         for range in standalone::documents(&text).into_iter().take(limits::DEFINITIONS) {
-            let mut block = self.parse_document(range.clone(), Some(Format::V3), &mut Faults::default());
+            let mut block = self.parse_document(range.clone(), Format::V3, &mut Faults::default());
             let Some(format) = standalone::format_of(&block.tree).or(is_named.then_some(Format::V3)) else { continue };
             // Most documents are sound, and in the usual format.
-            if format == Format::V2 || block.tree.has_faults {
-                block = self.parse_document(range, Some(format), report);
+            if format != Format::V3 || block.tree.has_faults {
+                block = self.parse_document(range, format, report);
             }
             if self.language == Language::Json {
                 block.tree.type_as_json();
@@ -176,7 +176,7 @@ impl Model {
         self.target = self.find_target();
     }
 
-    fn parse_document(&self, range: Range<usize>, format: Option<Format>, report: &mut Faults) -> Block {
+    fn parse_document(&self, range: Range<usize>, format: Format, report: &mut Faults) -> Block {
         let input = Input { source: self.part_of_main(range.clone()), ..Input::default() };
         self.parse(&input, format, Span::in_main(range), report)
     }
@@ -191,9 +191,9 @@ impl Model {
         part.finish()
     }
 
-    fn parse(&self, input: &Input, format: Option<Format>, span: Span, report: &mut Faults) -> Block {
+    fn parse(&self, input: &Input, format: Format, span: Span, report: &mut Faults) -> Block {
         let llvm = match (format, self.options.llvm_version()) {
-            (Some(Format::V2), llvm) => llvm.min(LAST_JUDGE_OF_V2),
+            (Format::V2, llvm) => llvm.min(LAST_JUDGE_OF_V2),
             // A note has been through an assembler already, and its types are as stored.
             _ if self.language == Language::CodeObject => amdhsa_schemas::NEWEST_LLVM,
             (_, llvm) => llvm,

@@ -11,7 +11,7 @@ impl Model {
             .blocks
             .iter()
             .filter_map(|it| Some((it.root()?.get("amdhsa.target")?.text()?.to_owned(), &it.condition)));
-        let resolve = |id: Option<&str>| Target::resolve(self.options.mcpu.as_deref(), &self.options.mattr, id);
+        let resolve = |id: Option<&str>| self.options.target(id);
         let choose = |named: Vec<(String, &Condition)>| {
             let mut named = named.iter().filter(|(_, condition)| !condition.is_uncalled());
             let (first, _) = named.clone().find(|(_, condition)| condition.is_certain()).or(named.clone().next())?;

@@ -3,8 +3,8 @@
 mod baseline;
 mod fix;
 mod run;
-mod walk;
 
+use super::walk;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 

@@ -13,9 +13,9 @@ use rayon::prelude::*;
 
 use super::baseline::Baseline;
 use super::fix;
-use super::walk::Candidate;
 use crate::cli::input::{Input, Reader};
 use crate::cli::report::{self, Problem};
+use crate::cli::walk::Candidate;
 use crate::files;
 
 pub struct Run<'a> {

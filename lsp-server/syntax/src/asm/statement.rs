@@ -12,7 +12,6 @@ use super::token::{Role, Token};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BlockKind {
     Metadata(Format),
-    PalMetadata,
     Descriptor,
     /// `.amd_kernel_code_t`.
     KernelCode,
@@ -23,7 +22,7 @@ impl BlockKind {
         match directive {
             ".amdgpu_metadata" => Some(BlockKind::Metadata(Format::V3)),
             ".amd_amdgpu_hsa_metadata" => Some(BlockKind::Metadata(Format::V2)),
-            ".amdgpu_pal_metadata" => Some(BlockKind::PalMetadata),
+            ".amdgpu_pal_metadata" => Some(BlockKind::Metadata(Format::Pal)),
             ".amdhsa_kernel" => Some(BlockKind::Descriptor),
             ".amd_kernel_code_t" => Some(BlockKind::KernelCode),
             _ => None,
@@ -31,7 +30,7 @@ impl BlockKind {
     }
 
     pub fn holds_yaml(self) -> bool {
-        matches!(self, BlockKind::Metadata(_) | BlockKind::PalMetadata)
+        matches!(self, BlockKind::Metadata(_))
     }
 }
 

@@ -11,7 +11,7 @@ use crate::text::{Line, lines_from};
 
 /// A test that spares other files the parser.
 pub fn may_hold_metadata(text: &str) -> bool {
-    text.contains("amdhsa.") || text.contains("Kernels")
+    text.contains("amdhsa.") || text.contains("amdpal.") || text.contains("Kernels")
 }
 
 /// The documents in `text`: one for each note of a dump, and otherwise the whole.
@@ -61,7 +61,7 @@ pub fn documents(text: &str) -> Vec<Range<usize>> {
 }
 
 fn starts_metadata(content: &str) -> bool {
-    content.starts_with("amdhsa.") || content.starts_with("Version:")
+    content.starts_with("amdhsa.") || content.starts_with("amdpal.") || content.starts_with("Version:")
 }
 
 fn opens_block_scalar(line: Line<'_>) -> bool {
@@ -80,6 +80,11 @@ fn dump_length(text: &str) -> usize {
 
 /// The format of a document, or `None` if it is some other YAML.
 pub fn format_of(tree: &Tree) -> Option<Format> {
+    let with_prefix = |prefix, format| has_root_key(tree, prefix).then_some(format);
+    with_prefix("amdhsa.", Format::V3).or_else(|| with_prefix("amdpal.", Format::Pal)).or_else(|| v2_format(tree))
+}
+
+fn has_root_key(tree: &Tree, prefix: &str) -> bool {
     let Some(root) = tree.root().filter(|root| root.kind() == Kind::Map && !root.is_damaged()) else {
         let starts_line = |key: &str| {
             lines_from(&tree.source.text, 0).any(|line| {
@@ -88,14 +93,12 @@ pub fn format_of(tree: &Tree) -> Option<Format> {
                     .starts_with(key)
             })
         };
-        let has_root_key =
-            tree.root().is_some_and(|root| root.entries().any(|entry| entry.name().starts_with("amdhsa.")));
-        return (has_root_key || starts_line("amdhsa.")).then_some(Format::V3).or_else(|| v2_format(tree));
+        let has_key = tree.root().is_some_and(|root| root.entries().any(|entry| entry.name().starts_with(prefix)));
+        return has_key || starts_line(prefix);
     };
     // A stray line above the first key becomes part of it.
-    let is_metadata =
-        |name: &str| name.rsplit(char::is_whitespace).next().is_some_and(|word| word.starts_with("amdhsa."));
-    root.entries().any(|entry| is_metadata(entry.name())).then_some(Format::V3).or_else(|| v2_format(tree))
+    let has_prefix = |name: &str| name.rsplit(char::is_whitespace).next().is_some_and(|word| word.starts_with(prefix));
+    root.entries().any(|entry| has_prefix(entry.name()))
 }
 
 /// `Version` and `Kernels` are common words, so a V2 document needs a second sign.

@@ -218,5 +218,6 @@ fn block_name(format: Format) -> &'static str {
     match format {
         Format::V2 => ".amd_amdgpu_hsa_metadata",
         Format::V3 => ".amdgpu_metadata",
+        Format::Pal => ".amdgpu_pal_metadata",
     }
 }

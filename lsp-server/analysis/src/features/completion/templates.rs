@@ -66,7 +66,9 @@ pub(super) fn global(table: &'static Map) -> Template {
 pub(super) fn kernel(model: &Model, format: Format, table: &'static Map) -> Template {
     let descriptor = match format {
         Format::V2 => model.assembly().kernel_codes.get(model.links().entries.len()),
-        Format::V3 => model.links().orphan_descriptors().next().and_then(|index| model.descriptors().get(index)),
+        Format::V3 | Format::Pal => {
+            model.links().orphan_descriptors().next().and_then(|index| model.descriptors().get(index))
+        }
     };
     kernel_part(format, table, descriptor)
 }
@@ -97,8 +99,9 @@ fn kernel_part(format: Format, table: &'static Map, descriptor: Option<&Descript
 pub(super) fn document(model: &Model, format: Format) -> Template {
     Template::of(amdhsa_schemas::root(format), |key| match (v3_name(key), &key.map) {
         ("amdhsa.version", _) if model.code_object_version() == Some(4) => Some(Fill::Fixed("[1, 1]".into())),
-        ("amdhsa.version", _) => key.example.clone().map(Fill::Fixed),
+        ("amdhsa.version" | "amdpal.version", _) => key.example.clone().map(Fill::Fixed),
         ("amdhsa.target", _) => model.target().id().map(Fill::Fixed),
+        ("amdpal.pipelines", _) => Some(Fill::Fixed("[]".into())),
         ("amdhsa.kernels", Some(table)) => Some(Fill::Nested(kernel(model, format, table))),
         _ => None,
     })

@@ -222,7 +222,6 @@ fn other_files_get_nothing() {
         ("package.json", "{ \"$0\" }"),
         ("empty.s", "$0"),
         ("x86.s", "main:\n  movl $1, %eax\n  ret\n.amd$0"),
-        ("pal.s", ".amdgpu_pal_metadata\namdpal.pipelines:\n  - .name: a\n    .$0\n.end_amdgpu_pal_metadata\n"),
         ("code.s", ".amdgcn_target \"x\"\n  s_mov$0"),
     ] {
         assert_eq!(labels_in(&Fixture::named(name, text)), [""; 0], "{name}");
@@ -245,4 +244,13 @@ fn the_head_of_a_long_list_need_not_be_in_sight() {
         check(&text, &[first]);
         check(&text.replace(',', ",\n").replace('{', "{\n"), &[first]);
     }
+}
+
+#[test]
+fn pal_metadata_has_keys_and_values_too() {
+    let block =
+        |pipeline| format!(".amdgpu_pal_metadata\namdpal.pipelines:\n  - {pipeline}\n.end_amdgpu_pal_metadata\n");
+    check_completion(&block(".hardware_stages:\n      .cs:\n        .$0"), &[".entry_point", ".entry_point_symbol"]);
+    check_completion(&block(".shader_functions:\n      f:\n        .$0"), &[".vgpr_count"]);
+    check_completion("amdpal.pipelines:\n  - .type: $0\n", &["Cs", "VsPs"]);
 }

@@ -225,12 +225,12 @@ fn kernel_names(place: &Place<'_>, key: &Key, map: Fields<'_>, is_symbol: bool) 
     let model = place.model;
     let (ending, defined) = match place.format {
         Format::V2 => ("@kd", model.assembly().kernel_codes.as_slice()),
-        Format::V3 => (".kd", model.descriptors()),
+        Format::V3 | Format::Pal => (".kd", model.descriptors()),
     };
     let twin = map.text(if is_symbol { ".name" } else { ".symbol" }).map(|name| name.trim_end_matches(ending));
     let is_defined = |name: &&str| match place.format {
         Format::V2 => model.symbols().get(name).is_some(),
-        Format::V3 => !model.links().descriptors_named(name).is_empty(),
+        Format::V3 | Format::Pal => !model.links().descriptors_named(name).is_empty(),
     };
     let twin = twin.filter(|name| defined.is_empty() || is_defined(name));
     let orphans = model.links().orphan_descriptors().filter_map(|index| model.descriptors().get(index));

@@ -106,7 +106,9 @@ fn far_entries(model: &Model, block: &Block, wanted: Location) -> [Range<usize>;
 fn without_comments(model: &Model, text: &str) -> String {
     let statements = Statements::new(text).preprocessed(model.language() == Language::PreprocessedAssembly);
     let mut kept = String::with_capacity(text.len());
-    for token in statements.inside(Some(BlockKind::PalMetadata)).flat_map(|statement| statement.tokens) {
+    for token in
+        statements.inside(Some(BlockKind::Metadata(amdhsa_schemas::Format::V3))).flat_map(|statement| statement.tokens)
+    {
         if matches!(token.role, Role::Metadata | Role::Space | Role::LineEnd) {
             kept.push_str(token.text);
         } else {

@@ -126,5 +126,5 @@ impl<'a> Spot<'a> {
 }
 
 fn kind_of(block: &Block) -> BlockKind {
-    block.format.map_or(BlockKind::PalMetadata, BlockKind::Metadata)
+    BlockKind::Metadata(block.format)
 }

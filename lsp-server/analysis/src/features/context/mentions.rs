@@ -20,7 +20,8 @@ pub fn mentions(model: &Model, within: Location, wanted: &str, mut visit: impl F
         for block in model.blocks() {
             let at = model.locate(block.span);
             let part = Location { start: at.start.max(within.start), end: at.end.min(within.end), ..within };
-            if let Some(format) = block.format.filter(|_| part.start <= part.end) {
+            let format = block.format;
+            if part.start <= part.end {
                 values(&Excerpt::around(model, start_of(part)), (part, format), wanted, &mut visit);
             }
         }

@@ -123,3 +123,15 @@ fn other_files_get_none() {
     assert_eq!(shown(&Fixture::named("ci.yaml", "jobs:\n  - .na$0me: a\n")), None);
     assert_eq!(shown(&Fixture::named("x86.s", ".set n, 4\nmovl $0n, %eax\n")), None);
 }
+
+#[test]
+fn keys_of_pal_are_explained_whatever_their_names() {
+    let block =
+        |pipeline| format!(".amdgpu_pal_metadata\namdpal.pipelines:\n  - {pipeline}\n.end_amdgpu_pal_metadata\n");
+    check_hover(
+        &block(".hardware_stages: { .cs: { .lds_$0size: 0 } }"),
+        ".lds_size",
+        &["hardware stage key", "in bytes"],
+    );
+    check_hover(&block(".registers: { 0x2e$012: 0 }"), "0x2e12", &["offset in dwords"]);
+}

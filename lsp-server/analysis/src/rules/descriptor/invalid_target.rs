@@ -107,7 +107,7 @@ fn fault_of(model: &Model, statement: &TopLevelStatement) -> Option<Fault> {
     }
     let spell = |target: Target| Some(format!("{start}{}", Target { os: Os::named(id.os), ..target }.name()?));
     // V2 has other names for the processors.
-    if model.blocks().iter().any(|block| block.format == Some(Format::V2)) {
+    if model.blocks().iter().any(|block| block.format == Format::V2) {
         return None;
     }
     let llvm = options.llvm_version();
@@ -140,7 +140,7 @@ fn fault_of(model: &Model, statement: &TopLevelStatement) -> Option<Fault> {
 }
 
 fn needs_hsa(model: &Model) -> bool {
-    !model.descriptors().is_empty() || model.blocks().iter().any(|block| block.format.is_some())
+    !model.descriptors().is_empty() || model.blocks().iter().any(|block| block.format != Format::Pal)
 }
 
 #[cfg(test)]

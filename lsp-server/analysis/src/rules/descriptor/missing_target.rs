@@ -25,7 +25,7 @@ pub(super) const RULE: Rule = Rule {
 const KEY: &str = "amdhsa.target";
 
 fn check(model: &Model, block: &Block, report: &mut Report) {
-    if let (Some(Format::V3), Some((1, minor @ (1 | 2)))) = (block.format, block.version())
+    if let (Format::V3, Some((1, minor @ (1 | 2)))) = (block.format, block.version())
         && let Some(root) = block.root().filter(|root| is_left_out(model, *root, &[], KEY))
         && let Some(version) = root.entry("amdhsa.version")
     {

@@ -24,7 +24,7 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check(model: &Model, block: &Block, report: &mut Report) {
-    let root = block.root().filter(|_| block.format == Some(Format::V3));
+    let root = block.root().filter(|_| block.format == Format::V3);
     let entry = root.and_then(|root| root.entry("amdhsa.target"));
     let Some(entry) = entry.filter(|entry| entry.has_colon() && entry.value.kind() != Kind::Unknown) else { return };
     let text = entry.value.text().unwrap_or_default();

@@ -59,7 +59,7 @@ fn check(model: &Model, report: &mut Report) {
             if os == Os::Amdhsa {
                 message += "; `amdhsa-lsp upgrade` rewrites the file";
             }
-            let is_assumed = model.options().triple.is_none() && model.target().os.is_none();
+            let is_assumed = model.target().os.is_none();
             if is_assumed && old().all(|it| it.directive.lasts_outside_hsa) {
                 message += ", or pass `--triple` if it is for Mesa or PAL";
             }

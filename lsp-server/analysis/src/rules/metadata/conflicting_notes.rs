@@ -27,7 +27,7 @@ pub(super) const RULE: Rule = Rule {
 const MOST_COMPARED: usize = 16;
 
 fn check(model: &Model, report: &mut Report) {
-    let blocks = model.blocks().iter().filter(|it| it.format == Some(Format::V3) && !it.condition.is_uncalled());
+    let blocks = model.blocks().iter().filter(|it| it.format == Format::V3 && !it.condition.is_uncalled());
     let (mut versioned, mut printing) = (Vec::new(), Vec::new());
     for block in blocks {
         if let (Some(version), Some(own)) = (block.version(), entry(block, "amdhsa.version"))

@@ -10,7 +10,7 @@ use crate::yaml::Entry;
 pub(super) const RULE: Rule = Rule {
     name: "misspelt-key",
     severity: Severity::Warning,
-    check: Check::Elsewhere,
+    check: Check::File(super::pal::check),
     explanation: "The assembler accepts any key, and the runtime skips those that it does not know, so a misspelt \
         optional key silently does nothing. In code object V2 it is an error.",
     example: Example {

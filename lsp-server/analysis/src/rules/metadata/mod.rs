@@ -8,6 +8,7 @@ mod junk_key;
 mod lookalikes;
 mod missing_key;
 mod misspelt_key;
+mod pal;
 mod printf_format;
 mod reqd_workgroup_size;
 mod slips;

@@ -18,7 +18,7 @@ pub(super) fn key(word: &str, table: &'static Map, wanted: impl Fn(&Key) -> bool
     let found = |guess: Guess<&str>| Some(Guess { meant: table.key(guess.meant)?, is_sure: guess.is_sure });
     if has_vendor_prefix(word) {
         // `x.name` is a key in its own right, but `amdsha.version` is not.
-        let prefixed = table.keys.iter().map(|key| key.name.as_str()).filter(|name| name.starts_with("amdhsa."));
+        let prefixed = table.keys.iter().map(|key| key.name.as_str()).filter(|name| name.starts_with("amd"));
         return found(closest(word, wanted_names().chain(prefixed))?);
     }
     // The wanted keys come first, so that they win a tie.

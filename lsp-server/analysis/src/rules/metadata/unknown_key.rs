@@ -14,7 +14,7 @@ pub(super) const RULE: Rule = Rule {
     check: Check::Elsewhere,
     explanation: "The assembler copies this key into the code object, and the runtime skips it. It may be indented \
         into the wrong map. Give a key of your own a vendor prefix, as in `custom.config`. In code object V2 every \
-        unknown key is an error.",
+        unknown key is an error, and so is a key of PAL's `.registers` that does not start with a number.",
     example: Example {
         replaces: "    .args:",
         bad: "    .tile: 128\n    .args:",
@@ -24,10 +24,10 @@ pub(super) const RULE: Rule = Rule {
 
 pub(super) fn check(verifier: Verifier<'_>, entry: Entry<'_>, table: &Map, report: &mut Report) {
     let name = entry.name();
-    if has_vendor_prefix(name) && !verifier.is_v2() {
+    if table.is_partial || (has_vendor_prefix(name) && !verifier.is_v2()) {
         return;
     }
-    let home = amdhsa_schemas::maps(verifier.format()).into_iter().rfind(|map| map.key(name).is_some());
+    let home = amdhsa_schemas::maps(verifier.format()).into_iter().rfind(|map| map.position(name).is_some());
     let message = match home {
         Some(home) => {
             format!("`{name}` is a key of the {}, not of the {}; check its indentation", home.name, table.name)

@@ -11,7 +11,8 @@ pub(super) const RULE: Rule = Rule {
     severity: Severity::Error,
     check: Check::Elsewhere,
     explanation: "This key takes one of a fixed set of strings, spelt exactly so, and the assembler rejects any \
-        other. A few hidden value kinds need a recent LLVM. `amdhsa-lsp explain .value_kind` lists them all.",
+        other. A few hidden value kinds need a recent LLVM. `amdhsa-lsp explain .value_kind` lists them all. \
+        In PAL's metadata, which nothing verifies, this is a warning.",
     example: Example {
         replaces: ".value_kind: global_buffer",
         bad: ".value_kind: global_bufer",
@@ -20,7 +21,7 @@ pub(super) const RULE: Rule = Rule {
 };
 
 pub(super) fn report(verifier: Verifier<'_>, value: Value<'_>, report: &mut Report) {
-    describe(verifier, value, report.by(&RULE, value.span(), ""));
+    describe(verifier, value, report.by(&RULE, value.span(), "").severity(verifier.severity()));
 }
 
 /// Gives a finding the message and the fixes for a scalar that its key does not list.

@@ -23,7 +23,7 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check(model: &Model, block: &Block, report: &mut Report) {
-    let entry = block.root().and_then(|root| root.entry("amdhsa.version")).filter(|_| block.format == Some(Format::V3));
+    let entry = block.root().and_then(|root| root.entry("amdhsa.version")).filter(|_| block.format == Format::V3);
     let (Some(entry), Some(version @ (major, minor))) = (entry, block.version()) else { return };
     if matches!(version, (1, 0..=2)) {
         return;

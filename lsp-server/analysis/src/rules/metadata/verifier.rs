@@ -6,7 +6,7 @@ use amdhsa_schemas::{Format, Key, Map, Type};
 use super::stray_keys::Strays;
 use super::{boolean_name, ignored_value, junk_key, missing_key, stray_keys, unknown_value, wrong_type};
 use crate::Model;
-use crate::diagnostic::{Report, Severity};
+use crate::diagnostic::{Report, Severity, quoted};
 use crate::edit::Editor;
 use crate::model::{Block, Kernel};
 use crate::text::Span;
@@ -43,7 +43,7 @@ pub(super) fn check_block(model: &Model, block: &Block, report: &mut Report) {
             verifier.map(root, amdhsa_schemas::root(verifier.format()), root.first_line_span(), report);
         }
         Some(root) if root.kind() == Kind::Unknown => {}
-        Some(root) => wrong_type::report_root(root, report),
+        Some(root) => wrong_type::report_root(verifier, root, report),
         None if block.is_troubled() => {}
         None => missing_key::report_empty(verifier, report),
     }
@@ -58,18 +58,23 @@ pub(super) fn check_kernel(kernel: &Kernel<'_>, report: &mut Report) {
 
 impl<'a> Verifier<'a> {
     pub fn format(self) -> Format {
-        self.block.format.unwrap_or_default()
+        self.block.format
     }
 
     pub fn is_v2(self) -> bool {
         self.format() == Format::V2
     }
 
+    /// That of a value which does not fit its key.
+    pub fn severity(self) -> Severity {
+        if self.format() == Format::Pal { Severity::Warning } else { Severity::Error }
+    }
+
     pub fn editor(self) -> Editor<'a> {
         Editor::new(self.model)
     }
 
-    fn map(self, node: Node<'_>, table: &'static Map, at: Span, report: &mut Report) {
+    pub fn map(self, node: Node<'_>, table: &'static Map, at: Span, report: &mut Report) {
         let (mut given, mut has_strays) = (KeySet::default(), false);
         for entry in node.entries().filter(|entry| entry.key.kind() == Kind::Scalar) {
             let name = entry.name();
@@ -78,7 +83,10 @@ impl<'a> Verifier<'a> {
                     given.insert(index);
                     self.entry(Value { key, entry, node: entry.value, is_item: false }, report);
                 }
-                None => has_strays = true,
+                None => match table.any_key.as_deref() {
+                    Some(key) => self.entry(Value { key, entry, node: entry.value, is_item: false }, report),
+                    None => has_strays = true,
+                },
             }
         }
         if has_strays && stray_keys::check(self, node, table, &mut given, report) == Strays::HideKeys {
@@ -131,7 +139,7 @@ impl<'a> Verifier<'a> {
             } else if !is_entry {
                 self.map(node, table, node.first_line_span(), report);
             }
-        } else if key.ty == Type::String {
+        } else if key.ty == Type::String && self.format() != Format::Pal {
             boolean_name::check(self, value, report);
         }
     }
@@ -170,6 +178,8 @@ impl<'a> Verifier<'a> {
             return node.text().is_some_and(|text| has_v2_type(key, text));
         }
         match key.ty {
+            // Some of PAL's compilers write a flag as a number.
+            Type::Boolean if self.format() == Format::Pal && matches!(node.integer(), Some(0 | 1)) => true,
             Type::Integer if !self.model.is_strict() => node.integer().is_some(),
             Type::Boolean if !self.model.is_strict() => node.boolean().is_some(),
             wanted => matches!(
@@ -211,7 +221,7 @@ impl Value<'_> {
 
     /// What to call it in a message.
     pub fn subject(self) -> String {
-        format!("{}`{}`", if self.is_item { "an item of " } else { "" }, self.key.name)
+        format!("{}{}", if self.is_item { "an item of " } else { "" }, quoted(self.entry.name()))
     }
 }
 

@@ -18,7 +18,8 @@ pub(super) const RULE: Rule = Rule {
     explanation: "A value has another type than its key takes, or a list has another length. LLVM types a scalar by \
         its spelling alone, with or without quotes, so a name such as `7` or `inf` needs the tag `!str`. Symbols and \
         expressions are not evaluated inside a block: pass them to a macro as `%expression` under `.altmacro`. The \
-        assembler converts a string that spells an integer or a boolean; `--strict`, like `llvm-readelf`, does not.",
+        assembler converts a string that spells an integer or a boolean; `--strict`, like `llvm-readelf`, does not. \
+        In PAL's metadata, which nothing verifies, this is a warning.",
     example: Example { replaces: ".vgpr_count: 8", bad: ".vgpr_count: 4+4", good: ".vgpr_count: 8" },
 };
 
@@ -32,15 +33,15 @@ struct Diagnosis {
 }
 
 pub(super) fn report(verifier: Verifier<'_>, value: Value<'_>, report: &mut Report) {
-    describe(verifier, value, report.by(&RULE, value.span(), ""));
+    describe(verifier, value, report.by(&RULE, value.span(), "").severity(verifier.severity()));
 }
 
-pub(super) fn report_root(root: Node<'_>, report: &mut Report) {
+pub(super) fn report_root(verifier: Verifier<'_>, root: Node<'_>, report: &mut Report) {
     let message = match root.text() {
         Some(text) => format!("the metadata must be a map of keys, but {}", stray_text(text)),
         None => "the metadata must be a map of keys, but this is a list".to_owned(),
     };
-    report.by(&RULE, root.first_line_span(), message);
+    report.by(&RULE, root.first_line_span(), message).severity(verifier.severity());
 }
 
 /// Gives a finding the message and the fix for a value that does not fit its key.

@@ -22,7 +22,11 @@ pub(super) const RULE: Rule = Rule {
 
 fn check(model: &Model, report: &mut Report) {
     let mut latest = FxHashMap::default();
-    for block in model.blocks().iter().filter(|block| block.format.is_some() && !block.condition.is_uncalled()) {
+    for block in model
+        .blocks()
+        .iter()
+        .filter(|block| block.format != amdhsa_schemas::Format::Pal && !block.condition.is_uncalled())
+    {
         for global in globals(block) {
             let at = global.name_node.span();
             if let Some((earlier, condition)) = latest.insert(global.name, (at, &block.condition))

@@ -36,7 +36,8 @@ fn check(model: &Model, report: &mut Report) {
     if orphans.peek().is_none() || !model.knows_all_symbols() {
         return;
     }
-    let mut blocks = model.blocks().iter().filter(|it| it.format.is_some() && !it.condition.is_uncalled()).peekable();
+    let mut blocks =
+        model.blocks().iter().filter(|it| it.format != Format::Pal && !it.condition.is_uncalled()).peekable();
     if blocks.peek().is_none() {
         return report_no_block(model, orphans, report);
     }
@@ -77,7 +78,7 @@ fn lists_all_its_kernels(block: &Block) -> bool {
             && !list.is_damaged()
             && list.items().all(|it| it.kind() == Kind::Map)
     };
-    block.format == Some(Format::V3) && !block.is_troubled() && block.kernel_list().is_some_and(is_whole)
+    block.format == Format::V3 && !block.is_troubled() && block.kernel_list().is_some_and(is_whole)
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Turns the paths that `check` was given into the files to check.
+//! Turns the paths that a command was given into the files to read.
 
 use std::collections::HashSet;
 use std::fs::File;
