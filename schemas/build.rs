@@ -23,6 +23,7 @@ const TABLES: [&str; 11] = [
     "metadata-v2",
     "operands",
     "processors",
+    "retarget",
     "top-level",
 ];
 

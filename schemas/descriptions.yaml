@@ -5,16 +5,19 @@
 # sentence stands alone in lists. It may hold these:
 #   {type}, {types}    the first type in the mnemonic, as "a 32-bit float" and "32-bit floats"; without one, b32
 #   {source}, {sources}   the last type likewise
+#   {widened}          what a load does with a narrow type
 #   {holds}            the comparison
 #   {memory}           what the unit reads and writes
 
 units:
   - { prefix: s_buffer, title: Scalar memory, memory: a buffer, groups: [scalar_memory, memory],
       note: "`sbase` is a buffer resource of four SGPRs. A read outside the buffer gives 0." }
-  - { prefix: s_scratch, title: Scalar memory, memory: scratch memory, groups: [scalar_memory, memory] }
+  - { prefix: s_scratch, title: Scalar memory, memory: scratch memory, groups: [scalar_memory, memory],
+      note: "An offset in an SGPR counts units of 64 bytes." }
   - { prefix: s, title: Scalar ALU, groups: [scalar, arithmetic] }
   - { prefix: s, title: Program control, groups: [control] }
-  - { prefix: s, title: Scalar memory, memory: memory, groups: [scalar_memory, memory] }
+  - { prefix: s, title: Scalar memory, memory: memory, groups: [scalar_memory, memory],
+      note: "The address is the SGPR pair `sbase` plus the offset, which counts bytes, or dwords before gfx8." }
   - { prefix: v, title: Vector ALU, groups: [vector, arithmetic] }
   - { prefix: ds, title: LDS, memory: LDS, groups: [lds] }
   - { prefix: lds, title: LDS, memory: LDS, groups: [lds] }
@@ -33,7 +36,7 @@ units:
   - { prefix: "", title: Tensor memory, groups: [tensor] }
   - { prefix: "", title: Export, groups: [export] }
 
-# Each is singular, then plural.
+# Each is singular, then plural, and then for a narrow type what a load does with it.
 types:
   b4: [a 4-bit value, 4-bit values]
   b6: [a 6-bit value, 6-bit values]
@@ -46,14 +49,14 @@ types:
   b256: [256 bits, 256-bit values]
   b512: [512 bits, 512-bit values]
   i4: [a signed 4-bit integer, signed 4-bit integers]
-  i8: [a signed 8-bit integer, signed 8-bit integers]
-  i16: [a signed 16-bit integer, signed 16-bit integers]
+  i8: [a signed 8-bit integer, signed 8-bit integers, It is extended by its sign.]
+  i16: [a signed 16-bit integer, signed 16-bit integers, It is extended by its sign.]
   i24: [a signed 24-bit integer, signed 24-bit integers]
   i32: [a signed 32-bit integer, signed 32-bit integers]
   i64: [a signed 64-bit integer, signed 64-bit integers]
   u4: [an unsigned 4-bit integer, unsigned 4-bit integers]
-  u8: [an unsigned 8-bit integer, unsigned 8-bit integers]
-  u16: [an unsigned 16-bit integer, unsigned 16-bit integers]
+  u8: [an unsigned 8-bit integer, unsigned 8-bit integers, It is extended with zeros.]
+  u16: [an unsigned 16-bit integer, unsigned 16-bit integers, It is extended with zeros.]
   u24: [an unsigned 24-bit integer, unsigned 24-bit integers]
   u32: [an unsigned 32-bit integer, unsigned 32-bit integers]
   u64: [an unsigned 64-bit integer, unsigned 64-bit integers]
@@ -73,11 +76,11 @@ types:
   f8f6f4: ["a float of 8, 6 or 4 bits", "floats of 8, 6 or 4 bits"]
   bf16f32: [a bfloat16, "bfloat16 values, rounded from sums of 32-bit floats"]
   byte: [a byte, bytes]
-  ubyte: [an unsigned 8-bit integer, unsigned 8-bit integers]
-  sbyte: [a signed 8-bit integer, signed 8-bit integers]
+  ubyte: [an unsigned 8-bit integer, unsigned 8-bit integers, It is extended with zeros.]
+  sbyte: [a signed 8-bit integer, signed 8-bit integers, It is extended by its sign.]
   short: [a 16-bit value, 16-bit values]
-  ushort: [an unsigned 16-bit integer, unsigned 16-bit integers]
-  sshort: [a signed 16-bit integer, signed 16-bit integers]
+  ushort: [an unsigned 16-bit integer, unsigned 16-bit integers, It is extended with zeros.]
+  sshort: [a signed 16-bit integer, signed 16-bit integers, It is extended by its sign.]
   dword: [a 32-bit value, 32-bit values]
   dwordx2: [a 64-bit value, 64-bit values]
   dwordx3: [96 bits, 96-bit values]
@@ -358,7 +361,7 @@ groups:
 
   scalar_memory:
     stems:
-      load: "Loads {type} from {memory} into SGPRs, once for the whole wave. The address is `sbase` plus the offset. Scalar loads finish in any order, so wait for a count of 0 before using the result."
+      load: "Loads {type} from {memory} into SGPRs, once for the whole wave.{widened} Scalar loads finish in any order, so wait for a count of 0 before using the result."
       store: "Stores {type} from SGPRs to {memory}. It stays in the scalar cache until `s_dcache_wb`."
       memtime: "Reads the 64-bit count of shader clock cycles. The result needs a wait, as a scalar load does."
       memrealtime: "Reads a 64-bit clock that ticks at a fixed rate. The result needs a wait, as a scalar load does."
@@ -487,7 +490,7 @@ groups:
       cndmask: "Chooses {type} by the lane's bit in a mask: `dst = mask ? src1 : src0`. The mask is VCC, or SGPRs in the long encoding."
       cmp: "Compares {types}, and sets a lane's bit of `dst` {holds}. The other bits, and those of inactive lanes, become 0."
       cmpx: "Compares {types}, and keeps a lane active {holds}. The result goes to EXEC, and before gfx10 to `dst` as well."
-      cmps: "Compares {types}, and sets a lane's bit of `dst` {holds}. Any NaN raises the invalid exception."
+      cmps: "Compares {types}, and sets a lane's bit of `dst` {holds}. The other bits become 0. Any NaN raises the invalid exception."
       cmpsx: "Compares {types}, and keeps a lane active {holds}. The result goes to EXEC and `dst`. Any NaN raises the invalid exception."
       cmp_class: "Sets each lane's bit of `dst` to whether {type} is of a class in the mask `src1`. From bit 0 the classes are signalling NaN, quiet NaN, -infinity, -normal, -denormal, -0, +0, +denormal, +normal and +infinity."
       cmpx_class: "Keeps active only the lanes where {type} is of a class in the mask `src1`. From bit 0 the classes are signalling NaN, quiet NaN, -infinity, -normal, -denormal, -0, +0, +denormal, +normal and +infinity."
@@ -595,7 +598,7 @@ groups:
 
   memory:
     stems:
-      load: "Loads {type} for each lane from {memory}."
+      load: "Loads {type} for each lane from {memory}.{widened}"
       store: "Stores {type} for each lane to {memory}."
       load_format: "Loads {type} of an element for each lane from {memory}, converting from the buffer's format."
       store_format: "Stores {type} of an element for each lane to {memory}, converting to the buffer's format."
@@ -648,14 +651,14 @@ groups:
       wbinv: "Writes back and invalidates the caches within the scope that `scope:` gives."
     qualifiers:
       atomic: "It returns the old value if the cache policy asks: with `glc`, `sc0` or `th:TH_ATOMIC_RETURN`, by generation."
-      d16: &low-halves "It uses 16 bits of a register for each value, starting with the low half."
+      d16: &low-halves "Each value takes half of a register, starting with the low one."
       d16_hi: &high-half "It uses the high half of the register."
       addtid: "The lanes use consecutive dwords, so the address needs no VGPR."
       num: "A NaN loses to a number."
 
   lds:
     stems:
-      read: &lds-load "Loads {type} for each lane from LDS, at the byte address `vaddr` plus `offset:`."
+      read: &lds-load "Loads {type} for each lane from LDS, at the byte address `vaddr` plus `offset:`.{widened}"
       load: *lds-load
       write: &lds-store "Stores {type} for each lane to LDS, at the byte address `vaddr` plus `offset:`."
       store: *lds-store

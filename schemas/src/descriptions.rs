@@ -41,6 +41,8 @@ pub struct TypeWords {
     /// With its article.
     pub one: String,
     pub many: String,
+    #[serde(default)]
+    pub widened: Option<String>,
 }
 
 #[derive(Debug, Deserialize)]

@@ -21,6 +21,7 @@ mod metadata;
 pub mod operands;
 mod pal;
 mod processors;
+pub mod retarget;
 mod top_level;
 
 pub use descriptor::{BitField, DefaultValue, Directive, TrapRegister, directive, directive_by_short_name, directives};

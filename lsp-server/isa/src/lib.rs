@@ -3,7 +3,7 @@
 //! This crate knows one statement at a time, and nothing of files, macros or rules. A line is judged for a set of
 //! [`Candidates`] at once, since most sources name no processor.
 
-pub mod checks;
+mod checks;
 mod constant;
 pub mod describe;
 mod effects;
@@ -16,7 +16,9 @@ pub mod named;
 mod read;
 mod register;
 mod register_set;
+pub mod retarget;
 mod signature;
+mod synonyms;
 #[cfg(test)]
 mod testing;
 mod trial;

@@ -88,3 +88,59 @@ impl Instruction {
         Some(if format_bits(a) < 8 && format_bits(b) < 8 { narrow_passes } else { row.passes })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use amdhsa_schemas::instructions::{Flags, Opcode, Role};
+    use amdhsa_syntax::asm::Cursor;
+
+    use crate::register::{Register, RegisterFile};
+    use crate::testing::{Symbols, candidate, run_llvm};
+    use crate::{Matrix, kinds, read};
+
+    /// The opcode with its widest operands, each at the start of its file.
+    fn line(opcode: Opcode) -> String {
+        let slots = opcode.slots().iter().filter(|slot| !matches!(slot.role, Role::Modifier(_)));
+        let operands = slots.filter_map(|slot| {
+            let files = [RegisterFile::Vgpr, RegisterFile::Agpr].into_iter();
+            let mut registers = files.flat_map(|file| (1..=32).rev().map(move |count| Register::new(file, 0, count)));
+            registers.find(|it| kinds::of_register(*it).intersects(slot.class().kinds())).map(|it| it.to_string())
+        });
+        format!("{} {}", opcode.mnemonic().name(), operands.collect::<Vec<_>>().join(", "))
+    }
+
+    #[test]
+    #[ignore = "needs llvm-mca-22"]
+    fn passes_are_those_of_the_scheduling_model() {
+        for processor in ["gfx908", "gfx90a", "gfx942", "gfx950"] {
+            let candidate = candidate(processor);
+            let opcodes = Opcode::all().filter(|it| candidate.is_in(it.candidates()) && it.is(Flags::MAI));
+            let opcodes: Vec<Opcode> = opcodes.filter(|it| Matrix::of(it.mnemonic()).is_some()).collect();
+            let lines: Vec<String> = opcodes.iter().map(|opcode| line(*opcode)).collect();
+            let flags =
+                ["-mtriple=amdgcn", &format!("-mcpu={processor}"), "-instruction-tables", "-resource-pressure=false"];
+            let report = String::from_utf8(run_llvm("llvm-mca-22", &flags, &lines.join("\n")).stdout).unwrap();
+            // The third column is the reciprocal throughput: the passes for which the matrix core is busy.
+            let rows = report.lines().filter(|row| row.contains(" v_"));
+            let theirs: Vec<f32> = rows.map(|row| row.split_whitespace().nth(2).unwrap().parse().unwrap()).collect();
+            assert_eq!(theirs.len(), opcodes.len());
+            for (opcode, theirs) in opcodes.iter().zip(theirs) {
+                // llvm-mca does not look at formats, and takes them for narrow.
+                let row = Matrix::of(opcode.mnemonic()).unwrap().passes(candidate).unwrap();
+                assert_eq!(f32::from(row.narrow_passes.unwrap_or(row.passes)), theirs, "{processor} {opcode:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_format_of_8_bits_doubles_the_passes() {
+        let gfx950 = candidate("gfx950");
+        let passes = |operands: &str| {
+            let line = format!("v_mfma_f32_16x16x128_f8f6f4 v[0:3], {operands}");
+            read(&mut Cursor::new(&line, 0), &Symbols, gfx950.alone()).instruction.unwrap().passes(gfx950)
+        };
+        assert_eq!(passes("v[0:5], v[0:3], 0 cbsz:2 blgp:4"), Some(4));
+        assert_eq!(passes("v[0:5], v[0:7], 0 cbsz:2"), Some(8));
+        assert_eq!(passes("v[0:5], v[0:7], 0 cbsz:unknown"), None);
+    }
+}

@@ -2,27 +2,17 @@
 
 use amdhsa_schemas::instructions::{Access, Candidates, Flags, Role};
 
-use super::scalars::literal;
 use super::subject::{Check, Needs, Subject};
 use crate::instruction::{Operand, SourceModifiers};
 use crate::register::{Register, RegisterFile};
 
-pub(super) const LONG_SOURCES: Check = Check {
+pub(super) const ABSOLUTE_SOURCE: Check = Check {
     applies: |opcode| opcode.is(Flags::VOPD3),
     needs: Needs::Nothing,
-    run: |subject| {
-        subject.sources().try_for_each(|source| {
-            if source.modifiers.contains(SourceModifiers::ABS) {
-                subject.fail(&source, || {
-                    "a dual instruction can negate a source, but not take its absolute value".to_owned()
-                })
-            } else if literal(subject, &source).is_some() {
-                let message = "this pair needs the long dual encoding, which has no room for a literal";
-                subject.fail(&source, || message.to_owned())
-            } else {
-                Ok(())
-            }
-        })
+    run: |subject| match subject.sources().find(|source| source.modifiers.contains(SourceModifiers::ABS)) {
+        Some(source) => subject
+            .fail(&source, || "a dual instruction can negate a source, but not take its absolute value".to_owned()),
+        None => Ok(()),
     },
 };
 
@@ -60,7 +50,11 @@ pub(super) const RESULTS: Check = Check {
 };
 
 pub(super) const BANKS: Check = Check {
-    applies: |opcode| opcode.is(Flags::VOPD),
+    applies: |opcode| {
+        // In the long encoding LLVM loses count of this one's sources, and compares the wrong ones.
+        let mut halves = [Some(opcode.mnemonic()), opcode.second()].into_iter().flatten();
+        opcode.is(Flags::VOPD) && !(opcode.is(Flags::VOPD3) && halves.any(|it| it.name() == "v_dual_dot2acc_f32_bf16"))
+    },
     needs: Needs::Nothing,
     run: |subject| {
         let opcode = subject.instruction.opcode();

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use amdhsa_schemas::instructions::{Candidates, Flags, Modifier, Role, features};
+use amdhsa_schemas::instructions::{Candidates, Flags, Kinds, Modifier, Role, features};
 
 use super::subject::{Check, Needs, Subject, is_named, takes};
 use crate::register::Register;
@@ -68,7 +68,7 @@ fn offset_bounds(subject: &Subject<'_>) -> (RangeInclusive<i64>, &'static str) {
 
 pub(super) fn reads_scalar_buffer(subject: &Subject<'_>) -> bool {
     let base = subject.instruction.opcode().slot(Role::Sbase);
-    base.is_some_and(|slot| slot.class().kinds().contains(amdhsa_schemas::instructions::Kinds::S4))
+    base.is_some_and(|slot| slot.class().kinds().contains(Kinds::S4))
 }
 
 pub(super) const GDS: Check = Check {

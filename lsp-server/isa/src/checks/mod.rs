@@ -13,6 +13,8 @@ mod registers;
 mod scalars;
 mod selectors;
 mod subject;
+#[cfg(test)]
+mod tests;
 
 use std::iter;
 use std::sync::LazyLock;
@@ -20,7 +22,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use amdhsa_schemas::instructions::Opcode;
 
-pub use self::outdated::works_on_exec;
+pub(crate) use self::outdated::works_on_exec;
 use self::subject::{Check, Needs, Subject};
 use crate::fault::Verdict;
 use crate::instruction::{Instruction, Value};
@@ -35,7 +37,7 @@ const CHECKS: &[Check] = &[
     scalars::CONSTANT_BUS,
     scalars::DPP_SECOND_SOURCE,
     scalars::RELATIVE_SOURCE,
-    dual::LONG_SOURCES,
+    dual::ABSOLUTE_SOURCE,
     dual::RESULTS,
     dual::BANKS,
     selectors::HALVES,
@@ -67,7 +69,7 @@ const CHECKS: &[Check] = &[
     policy::SCALAR_FLAGS,
     policy::ATOMIC_RETURN,
     policy::HINT,
-    registers::ONE_FILE,
+    registers::GWS_FILE,
     registers::EVEN_TUPLES,
     registers::EVEN_GWS_DATA,
 ];
@@ -114,16 +116,12 @@ fn possible(instruction: &Instruction) -> u64 {
     for operand in instruction.all_operands() {
         possible |= match operand.value {
             _ if operand.role.modifier().is_some() => const { needing(Needs::Modifier) },
-            Value::Register(register) => {
-                let is_odd = register.count > 1 && register.first % 2 == 1;
-                let odd_tuple = if is_odd { const { needing(Needs::OddTuple) } } else { 0 };
-                match register.file {
-                    RegisterFile::Vgpr => odd_tuple,
-                    RegisterFile::Agpr => odd_tuple | const { needing(Needs::Agpr) },
-                    RegisterFile::LdsDirect => const { needing(Needs::LdsDirect) },
-                    _ => const { needing(Needs::Scalar) },
-                }
-            }
+            Value::Register(register) => match register.file {
+                RegisterFile::Vgpr | RegisterFile::Agpr if register.count == 1 || register.first % 2 == 0 => 0,
+                RegisterFile::Vgpr | RegisterFile::Agpr => const { needing(Needs::OddTuple) },
+                RegisterFile::LdsDirect => const { needing(Needs::LdsDirect) },
+                _ => const { needing(Needs::Scalar) },
+            },
             Value::Off => 0,
             _ => const { needing(Needs::Scalar) | needing(Needs::Constant) },
         };

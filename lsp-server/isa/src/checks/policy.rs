@@ -53,7 +53,8 @@ pub(super) const ATOMIC_RETURN: Check = Check {
         let instruction = subject.instruction;
         let Some(flags) = instruction.modifier_value(Modifier::CachePolicy) else { return Ok(()) };
         let returns = instruction.is(Flags::ATOMIC_RETURN);
-        if returns == (flags & bits::GLC != 0) {
+        // From gfx12 the assembler lets an atomic ask for a value that it has no register for.
+        if returns == (flags & bits::GLC != 0) || (!returns && subject.is_on(HINTED)) {
             return Ok(());
         }
         let word = match () {

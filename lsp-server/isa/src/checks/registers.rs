@@ -1,30 +1,23 @@
 //! The files and the alignment of vector registers.
 
-use amdhsa_schemas::instructions::{Candidates, Flags, Opcode, Role, features};
+use amdhsa_schemas::instructions::{Flags, Opcode, Role, features};
 
 use super::subject::{Check, Needs, Subject, is_named};
 use crate::instruction::Operand;
 use crate::register::{Register, RegisterFile};
 use crate::trial::Outcome;
 
-const CDNA2_AND_LATER: Candidates = features::VGPR_ALIGN2.and(Candidates::major(9));
-
-pub(super) const ONE_FILE: Check = Check {
-    applies: |opcode| opcode.is(Flags::FLAT | Flags::BUFFER | Flags::MIMG | Flags::DS),
-    needs: Needs::Agpr,
-    run: |subject| {
-        let data = subject.instruction.operands().filter(|it| matches!(it.role, Role::Dst | Role::Data | Role::Data1));
-        let in_file = |file| data.clone().find(|it| it.value.register().is_some_and(|register| register.file == file));
-        let Some(agpr) = in_file(RegisterFile::Agpr) else { return Ok(()) };
-        if !subject.is_on(CDNA2_AND_LATER) {
-            return subject
-                .fail(&agpr, || "memory instructions can use AGPRs only on gfx90a, gfx942 and gfx950".to_owned());
+pub(super) const GWS_FILE: Check = Check {
+    applies: |opcode| opcode.is(Flags::GWS),
+    needs: Needs::Nothing,
+    run: |subject| match subject.instruction.operands().next() {
+        Some(data)
+            if data.value.register().is_some_and(|it| it.file == RegisterFile::Agpr)
+                && !subject.is_on(features::VGPR_ALIGN2) =>
+        {
+            subject.fail(&data, || "memory instructions can use AGPRs only on gfx90a, gfx942 and gfx950".to_owned())
         }
-        let Some(vgpr) = in_file(RegisterFile::Vgpr) else { return Ok(()) };
-        subject.fail(if agpr.range().start < vgpr.range().start { &vgpr } else { &agpr }, || {
-            let (agpr, vgpr) = (subject.shown(&agpr), subject.shown(&vgpr));
-            format!("the data and the result must be all AGPRs or all VGPRs, unlike {agpr} and {vgpr}")
-        })
+        _ => Ok(()),
     },
 };
 

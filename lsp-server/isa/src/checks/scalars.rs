@@ -22,7 +22,7 @@ pub(super) fn is_number(value: Value) -> bool {
 
 /// Whether a source is a number that does not fit inline. One that `lit(…)` merely forces does not count.
 #[inline]
-pub(super) fn literal(subject: &Subject<'_>, operand: &Operand) -> Option<Constant> {
+fn literal(subject: &Subject<'_>, operand: &Operand) -> Option<Constant> {
     let mut plain = *operand;
     plain.modifiers -= SourceModifiers::LIT | SourceModifiers::LIT64;
     subject.instruction.constant(&plain).filter(|constant| !matches!(constant, Constant::Inline(_)))
@@ -94,7 +94,8 @@ pub(super) const ONE_LITERAL: Check = Check {
         let mut literals = counted.filter(|it| is_relocation(it) || literal(subject, it).is_some());
         let Some(first) = literals.next() else { return Ok(()) };
         let is_same = |other: &Operand| {
-            !is_relocation(other) && (other.value == first.value || literal(subject, other) == literal(subject, &first))
+            !is_relocation(other)
+                && (other.value == first.value || identity(subject, other) == identity(subject, &first))
         };
         let Some(second) = literals.find(|other| !is_same(other)) else { return Ok(()) };
         subject.fail(&second, || {
@@ -103,6 +104,18 @@ pub(super) const ONE_LITERAL: Check = Check {
         })
     },
 };
+
+/// What tells two literals apart. A vector instruction compares integers as written, so that -100 is not 0xffffff9c.
+fn identity(subject: &Subject<'_>, operand: &Operand) -> Option<i64> {
+    let is_as_written = !subject.instruction.is(Flags::SALU) && !is_wide(operand.slot) && operand.modifiers.is_empty();
+    Some(match (operand.value, literal(subject, operand)?) {
+        (Value::Integer(integer), _) if is_as_written => integer,
+        (_, Constant::Literal(bits)) => bits.into(),
+        (_, Constant::Literal64(bits)) if bits as u32 == 0 => (bits >> 32) as i64,
+        (_, Constant::Literal64(bits)) => bits as i64,
+        (_, Constant::Inline(_)) => return None,
+    })
+}
 
 /// The scalar register that an opcode reads over the constant bus whether it names it or not.
 fn implied_scalar(opcode: Opcode) -> Option<Register> {
@@ -167,8 +180,10 @@ fn constant_bus(subject: &Subject<'_>) -> Outcome {
     if values.len() < 2 {
         return Ok(());
     }
-    let is_long_shift =
-        is_named(opcode, &["v_lshlrev_b64", "v_lshrrev_b64", "v_ashrrev_i64"]) && !opcode.is(Flags::DPP);
+    let is_right_shift = is_named(opcode, &["v_lshrrev_b64", "v_ashrrev_i64"]);
+    let is_long_shift = !opcode.is(Flags::DPP)
+        && (is_named(opcode, &["v_lshlrev_b64"])
+            || (is_right_shift && subject.is_on(const { Candidates::before(12, 5) })));
     let limit = if subject.is_on(const { Candidates::since(10, 0) }) && !is_long_shift { 2 } else { 1 };
     let selects_by_m0 = is_named(opcode, &["v_writelane"]) && instruction.register(Role::Src1) == Some(Register::M0);
     let Some((_, Some(excess))) = values.get(limit).filter(|_| !selects_by_m0) else { return Ok(()) };

@@ -1,12 +1,12 @@
 //! Modifiers of the vector ALU that an opcode takes, but not with every value or on every processor.
 
-use amdhsa_schemas::instructions::{Candidates, Flags, Modifier, Opcode, Role, features};
+use amdhsa_schemas::instructions::{Candidates, Flags, Kinds, Modifier, Opcode, Role, features};
 
 use super::scalars::is_scalar;
 use super::subject::{Check, Needs, SOURCES, is_named, takes};
 use crate::instruction::SourceModifiers;
 use crate::matrix::Matrix;
-use crate::register::{Half, RegisterFile};
+use crate::register::{Half, Register};
 
 pub(super) const CDNA3_AND_LATER: Candidates = Candidates::since(9, 4).and(Candidates::major(9));
 
@@ -85,7 +85,9 @@ pub(super) const PACKED_SCALAR: Check = Check {
         let high = instruction.modifier(Modifier::OpSelHi).map_or(Some(-1), |it| it.value.integer());
         let bits = instruction.modifier_value(Modifier::OpSel).unwrap_or(0) | high.unwrap_or(0);
         let mut picking = subject.sources().enumerate().filter(|(index, _)| bits >> index & 1 == 1);
-        match picking.find(|(_, source)| source.value.register().is_some_and(is_scalar)) {
+        match picking
+            .find(|(_, source)| source.value.register().is_some_and(|it| is_scalar(it) && it != Register::NULL))
+        {
             Some((_, source)) if subject.is_on(const { Candidates::since(12, 0) }) => subject.fail(&source, || {
                 let (here, shown) = (subject.processors(), subject.shown(&source));
                 format!(
@@ -126,19 +128,21 @@ pub(super) const NEGATION: Check = Check {
 };
 
 pub(super) const WIDE_DPP: Check = Check {
-    applies: |opcode| takes(opcode, Modifier::DppControl) && opcode.candidates().intersects(features::DPP_64BIT),
+    applies: |opcode| {
+        let name = opcode.mnemonic().name();
+        let has_wide_result = opcode.slot(Role::Dst).is_some_and(|slot| slot.class().kinds().contains(Kinds::V2));
+        let is_wide = has_wide_result
+            || name.contains("64")
+            || matches!(name, "v_mul_lo_u32" | "v_mul_hi_u32" | "v_mul_hi_i32" | "v_mad_u32");
+        is_wide && takes(opcode, Modifier::DppControl)
+    },
     needs: Needs::Modifier,
     run: |subject| {
         const ROW_SHARE: std::ops::Range<i64> = 0x150..0x160;
         let Some((control, _)) = subject.setting(Modifier::DppControl).filter(|(_, it)| !ROW_SHARE.contains(it)) else {
             return Ok(());
         };
-        let mut registers = subject.instruction.operands().filter_map(|operand| operand.value.register());
-        let is_wide = registers.any(|register| register.file == RegisterFile::Vgpr && register.count == 2)
-            || is_named(subject.instruction.opcode(), &["v_mul_lo_u32", "v_mul_hi_u32", "v_mul_hi_i32", "v_mad_u32"])
-                && !subject.name().ends_with("24")
-                && !subject.name().ends_with("16");
-        if !is_wide || !subject.is_on(features::DPP_64BIT) {
+        if !subject.is_on(features::DPP_64BIT) {
             return Ok(());
         }
         let allowed = if subject.is_on(const { Candidates::major(9) }) { "row_newbcast" } else { "row_share" };

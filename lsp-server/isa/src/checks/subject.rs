@@ -27,7 +27,6 @@ pub(super) enum Needs {
     Constant,
     /// Several vector registers that start at an odd one.
     OddTuple,
-    Agpr,
     LdsDirect,
 }
 

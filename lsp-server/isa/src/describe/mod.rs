@@ -101,6 +101,10 @@ mod tests {
         assert!(
             text("v_cmpx_nlt_f64", "gfx942").contains("64-bit floats, and keeps a lane active if `src0 >= src1` or")
         );
+        assert!(
+            text("ds_read_i8_d16", "gfx942").contains("its sign")
+                && !text("ds_read_u16_d16", "gfx942").contains("zeros")
+        );
         assert!(text("v_cvt_f16_u16", "gfx942").starts_with("Converts an unsigned 16-bit integer to a 16-bit float."));
     }
 

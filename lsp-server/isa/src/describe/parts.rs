@@ -11,6 +11,8 @@ pub(super) struct Parts {
     first_type: &'static TypeWords,
     last_type: &'static TypeWords,
     comparison: &'static str,
+    /// Whether a load leaves a value as wide as it is.
+    keeps_width: bool,
     qualifiers: Vec<&'static str>,
 }
 
@@ -36,15 +38,19 @@ impl Parts {
         };
         let first_type = types.first().copied().or(table.types.get(UNNAMED_TYPE))?;
         let last_type = types.last().copied().unwrap_or(first_type);
-        Some(Parts { unit, stem, first_type, last_type, comparison, qualifiers })
+        let keeps_width = rest.contains("d16") && !rest.contains('8') && !rest.contains("byte");
+        Some(Parts { unit, stem, first_type, last_type, comparison, keeps_width, qualifiers })
     }
 
     pub fn text(&self) -> String {
+        let widened = self.first_type.widened.iter().filter(|_| !self.keeps_width).map(|text| format!(" {text}"));
+        let widened: String = widened.collect();
         let fillings = [
             ("{type}", self.first_type.one.as_str()),
             ("{types}", &self.first_type.many),
             ("{source}", &self.last_type.one),
             ("{sources}", &self.last_type.many),
+            ("{widened}", &widened),
             ("{holds}", self.comparison),
             ("{memory}", &self.unit.memory),
         ];

@@ -53,10 +53,7 @@ pub(super) fn read(reader: &mut Reader<'_>, keyword: &Word<'_>) -> Outcome<i64> 
         return read_numbered_pair(reader, keyword);
     }
     if !reader.eat(b'[') {
-        // LLVM cuts the value to 32 bits before it looks at it.
-        let mut number = reader.number()?;
-        number.value = number.value.map(|value| if value > 0 { value & 0xffff_ffff } else { value });
-        return reader.within(&number, 0..=127, "a format");
+        return reader.number_in(0..=127, "a format");
     }
     let word = reader.peek();
     let value = if word.text.starts_with(UNIFIED_PREFIX) { read_unified(reader)? } else { read_named_pair(reader)? };

@@ -1,7 +1,10 @@
 //! Hardware registers, messages, index modes and versions: the operands of scalar control instructions.
 
+use amdhsa_schemas::Processor;
 use amdhsa_schemas::instructions::{Candidate, Candidates};
 use amdhsa_schemas::operands::{Name, operand_names};
+use amdhsa_syntax::asm::Term;
+use amdhsa_syntax::asm::expression::Scope;
 use amdhsa_syntax::words::listed;
 
 use super::reader::{Number, Reader, Word, each, name_of};
@@ -199,17 +202,34 @@ pub(super) fn print_index_mode(modes: i64) -> String {
     format!("gpr_idx({})", names.map(|(_, name)| name).collect::<Vec<_>>().join(","))
 }
 
-/// The value of a symbol that the assembler defines for `s_version`, such as `UC_VERSION_GFX11`.
-pub fn version_symbol(symbol: &str) -> Option<i64> {
-    if !symbol.starts_with("UC_VERSION_") {
-        return None;
+/// Adds the symbols that the assembler defines for `s_version`, such as `UC_VERSION_GFX11`.
+struct WithVersions<'a>(&'a dyn Scope);
+
+impl Scope for WithVersions<'_> {
+    fn value(&self, symbol: &str) -> Term {
+        let names = operand_names();
+        let found = names.versions.iter().chain(&names.version_flags).find(|name| name.name == symbol);
+        found.map_or_else(|| self.0.value(symbol), |name| Term::Known(name.value))
     }
-    let names = operand_names();
-    names.versions.iter().chain(&names.version_flags).find(|name| name.name == symbol).map(|name| name.value)
+
+    fn processor(&self) -> Option<&'static Processor> {
+        self.0.processor()
+    }
+
+    fn llvm(&self) -> u8 {
+        self.0.llvm()
+    }
 }
 
-/// The operand of `s_version`, as the disassembler gives it.
-pub fn print_version(immediate: i64) -> String {
+pub(super) fn read_version(reader: &mut Reader<'_>) -> Outcome<i64> {
+    let scope = WithVersions(reader.scope);
+    let mut inner = Reader { scope: &scope, unset: None, ..*reader };
+    let version = inner.number_in(-0x8000..=0xffff, "a version")?;
+    (reader.cursor.at, reader.met_unknown, reader.unset) = (inner.cursor.at, inner.met_unknown, inner.unset);
+    Ok(version)
+}
+
+pub(super) fn print_version(immediate: i64) -> String {
     let (names, immediate) = (operand_names(), immediate & 0xffff);
     let (version, flags) = (immediate & 0xff, names.version_flags.iter().filter(|flag| immediate & flag.value != 0));
     if flags.clone().fold(version, |all, flag| all | flag.value) != immediate {

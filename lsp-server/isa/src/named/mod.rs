@@ -17,7 +17,6 @@ use amdhsa_schemas::operands::{Wait, operand_names};
 use amdhsa_syntax::asm::Cursor;
 use amdhsa_syntax::asm::expression::Scope;
 
-pub use self::hardware::{print_version, version_symbol};
 use self::reader::{Reader, available, each, name_at};
 use crate::fault::Verdict;
 use crate::trial::{self, Outcome};
@@ -101,6 +100,7 @@ fn read_role(role: Role, reader: &mut Reader<'_>, mnemonic: &str) -> Outcome<i64
         Role::Hwreg => hardware::read_hwreg(reader),
         Role::SendMsg => hardware::read_sendmsg(reader),
         Role::GprIdx => hardware::read_index_mode(reader),
+        Role::Version => hardware::read_version(reader),
         Role::ExportTarget => graphics::read_export_target(reader),
         Role::InterpSlot => reader.one_of(each(&operand_names().interpolation_slots)),
         Role::InterpAttr => graphics::read_attribute(reader),
@@ -133,6 +133,7 @@ pub fn print(role: Role, value: i64, opcode: Opcode, candidate: Candidate) -> Op
         Role::Hwreg => hardware::print_hwreg(value, candidate),
         Role::SendMsg => hardware::print_sendmsg(value, candidate),
         Role::GprIdx => hardware::print_index_mode(value),
+        Role::Version => hardware::print_version(value),
         Role::ExportTarget => lanes::print_numbered(&names.export_targets, value, candidate, "")?,
         Role::InterpSlot => name_at(&names.interpolation_slots, value)?.to_owned(),
         Role::InterpAttr => graphics::print_attribute(value),
@@ -170,6 +171,9 @@ pub fn keywords(role: Role, mnemonic: &str, candidates: Candidates) -> Vec<Strin
         Role::Hwreg => vec!["hwreg(".into()],
         Role::SendMsg => vec!["sendmsg(".into()],
         Role::GprIdx => vec!["gpr_idx(".into()],
+        Role::Version => {
+            with("", &mut available(&names.versions, candidates).chain(available(&names.version_flags, candidates)))
+        }
         Role::ExportTarget => graphics::export_targets(candidates),
         Role::InterpSlot => names.interpolation_slots.clone(),
         Role::InterpAttr => (0..4).map(graphics::print_attribute).collect(),

@@ -127,8 +127,11 @@ impl<'a> Reader<'a> {
         match term {
             Ok(Term::Known(value)) => Ok(Number { value: Some(value), range }),
             Ok(Term::Unknown) => {
-                self.met_unknown = true;
-                Ok(Number { value: None, range })
+                // The assembler takes the bits of a float for the number.
+                let text = self.cursor.slice(&range);
+                let float = text.parse::<f64>().ok().filter(|_| text.ends_with(|last: char| last.is_ascii_digit()));
+                self.met_unknown |= float.is_none();
+                Ok(Number { value: float.map(|float| float.to_bits() as i64), range })
             }
             Ok(Term::Missing(symbol)) if nearest(&symbol, self.available(names)).is_some() => {
                 Err(self.unknown_name(&Word { text: self.cursor.slice(&range), range }, self.available(names)))

@@ -118,6 +118,7 @@ fn registers_and_messages_agree_with_llvm() {
     let low = (0..0x400).map(|value| value.to_string());
     compare(Role::SendMsg, &["s_sendmsg @"], variants(messages, &["sendmsg"]).into_iter().chain(low));
     let modes = "0; #; gpr_idx(); gpr_idx(@); gpr_idx(DST,@); gpr_idx(DST,); gpr_idx(1); gpr_idx(DST SRC0)";
+    compare(Role::Hwreg, &["s_getreg_b32 s0, @"], variants("0; 0.5; 0.0; hwreg(1.0)", &[]));
     compare(Role::GprIdx, &["s_set_gpr_idx_mode @"], variants(modes, &["gpr_idx"]));
 }
 
@@ -190,6 +191,13 @@ fn formats_and_policies_agree_with_llvm() {
     let others = variants("; scope:@; scope:#; th:TH_DEFAULT; th:1; th:TH_LOAD_WB; th:TH_LOAD; th", &["scope"]);
     let policies = others.into_iter().chain(flags.map(str::to_owned)).chain(pairs).chain(hints);
     compare(Role::Modifier(Modifier::CachePolicy), &["buffer_load_dword v0, off, s[0:3], s4 @"], policies);
+}
+
+#[test]
+fn a_version_is_printed_with_the_names_that_it_is_read_from() {
+    let text = "(UC_VERSION_GFX11|UC_VERSION_W64_BIT)|UC_VERSION_MDP_BIT";
+    assert_eq!(read_text(Role::Version, "s_version", text, Candidates::ALL).value, Some(0xa006));
+    assert_eq!([0xa006, 0x106].map(hardware::print_version), [text, "0x106"]);
 }
 
 #[test]

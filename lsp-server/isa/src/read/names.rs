@@ -10,6 +10,7 @@ use amdhsa_syntax::words::quoted;
 
 use super::line::processors_named;
 use crate::fault::{Fault, FaultKind};
+use crate::synonyms;
 
 /// No name comes near it.
 const LONGEST: usize = 80;
@@ -45,7 +46,9 @@ pub fn unsupported(name: Name, range: Range<usize>, scope: &dyn Scope, candidate
             (candidates.with_any_wave_size() & there).preferred().wave_size()
         )
     } else {
-        format!("`{}` does not exist on {here}, only on {}", name.text(), there.description())
+        let own = synonyms::on(name, candidates);
+        let own = own.map_or(String::new(), |own| format!("; here it is `{}`", own.text()));
+        format!("`{}` does not exist on {here}, only on {}{own}", name.text(), there.description())
     };
     Fault::new(FaultKind::UnsupportedInstruction, range, message)
 }

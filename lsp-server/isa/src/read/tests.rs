@@ -38,7 +38,7 @@ fn check_fault(processor: &str, line: &str, at: &str, message: &str, mended: Opt
 fn a_mnemonic_is_corrected_or_placed() {
     let message = "`v_ad_f32_e32` is no instruction; did you mean `v_add_f32_e32`?";
     check_fault("gfx942", "v_ad_f32_e32 v0, v1, v2", "v_ad_f32_e32", message, Some("v_add_f32_e32 v0, v1, v2"));
-    let message = "`s_load_b32` does not exist on gfx942, only on gfx11 and later";
+    let message = "`s_load_b32` does not exist on gfx942, only on gfx11 and later; here it is `s_load_dword`";
     check_fault("gfx942", "s_load_b32 s0, s[0:1], 0", "s_load_b32", message, None);
     let message = "`v_fma_f32` has no `_e32` encoding on gfx942";
     check_fault("gfx942", "v_fma_f32_e32 v0, v1, v2, v3", "v_fma_f32_e32", message, Some("v_fma_f32 v0, v1, v2, v3"));
