@@ -12,7 +12,7 @@ use std::error::Error;
 use std::path::PathBuf;
 use std::{env, fs};
 
-const TABLES: [&str; 11] = [
+const TABLES: &[&str] = &[
     "descriptions",
     "descriptor",
     "generic",
