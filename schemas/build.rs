@@ -22,6 +22,7 @@ const TABLES: &[&str] = &[
     "metadata-pal",
     "metadata-v2",
     "operands",
+    "pal-stages",
     "processors",
     "retarget",
     "top-level",

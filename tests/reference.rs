@@ -64,6 +64,9 @@ fn a_validator_finds_what_the_verifier_finds() {
     let v2 = r#"{ "Version": [1, 0], "Kernels": [{ "Name": "k", "SymbolName": "k@kd" }] }"#;
     verdict("metadata-v2", v2).unwrap();
     assert!(verdict("metadata-v2", &v2.replace("Kernels", "Kernel")).unwrap_err().contains("was unexpected"));
+    let pal = r#"{ "amdpal.pipelines": [{ "acme.x": 1, ".shader_functions": { "f": { ".lds_size": 4 } } }] }"#;
+    verdict("metadata-pal", pal).unwrap();
+    assert!(verdict("metadata-pal", &pal.replace('4', "[]")).unwrap_err().contains("is not of type 'integer'"));
     let config = r#"{ "mcpu": "gfx942", "rules": { "missing-target": "off" } }"#;
     verdict("config", config).unwrap();
     assert!(verdict("config", &config.replace("off", "of")).unwrap_err().contains("'of'"));

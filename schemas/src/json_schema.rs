@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::{Format, Key, Map, NEWEST_LLVM, Type, root};
+use crate::{Format, Key, Map, NEWEST_LLVM, Type, maps, root};
 
 /// The dialect that the widest range of tools reads.
 pub const JSON_SCHEMA_DIALECT: &str = "http://json-schema.org/draft-07/schema#";
@@ -15,7 +15,18 @@ pub fn json_schema(format: Format) -> Json {
         Format::V3 => "AMDGPU code object metadata, V3 to V6",
         Format::Pal => "AMDGPU metadata for the PAL driver",
     };
-    merged(json!({ "$schema": JSON_SCHEMA_DIALECT, "title": title }), map_schema(root(format), format))
+    let mut schema =
+        merged(json!({ "$schema": JSON_SCHEMA_DIALECT, "title": title }), map_schema(root(format), format));
+    if format == Format::Pal {
+        let inner = maps(format).into_iter().skip(1);
+        schema["definitions"] = inner.map(|map| (definition_name(map), map_schema(map, format))).collect();
+    }
+    schema
+}
+
+/// PAL has the same map under many keys, so each is defined once.
+fn definition_name(map: &Map) -> String {
+    map.name.replace(' ', "-")
 }
 
 fn map_schema(map: &Map, format: Format) -> Json {
@@ -53,6 +64,9 @@ fn key_schema(key: &Key, format: Format) -> Json {
 
 fn item_schema(key: &Key, format: Format) -> Json {
     match (&key.map, key.ty, key.bits) {
+        (Some(map), ..) if format == Format::Pal => {
+            json!({ "allOf": [{ "$ref": format!("#/definitions/{}", definition_name(map)) }] })
+        }
         (Some(map), ..) => map_schema(map, format),
         (_, Type::Integer, Some(bits)) => {
             json!({ "type": "integer", "minimum": 0, "maximum": u64::MAX >> (64 - bits) })

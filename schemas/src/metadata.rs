@@ -1,4 +1,4 @@
-//! The keys and values of code object metadata, from `metadata.yaml` and `metadata-v2.yaml`.
+//! The keys and values of code object metadata, from `metadata.yaml`, `metadata-v2.yaml` and `metadata-pal.yaml`.
 
 use std::sync::LazyLock;
 
@@ -145,12 +145,14 @@ pub fn hidden_block_sizes() -> &'static HiddenBlockSizes {
     &V3.hidden_block
 }
 
+static PAL: LazyLock<Map> = LazyLock::new(|| Table::root(table!("metadata-pal")));
+
 /// The keys at the top of a document.
 pub fn root(format: Format) -> &'static Map {
     match format {
         Format::V2 => &V2,
         Format::V3 => &V3.root,
-        Format::Pal => &crate::pal::TABLE.root,
+        Format::Pal => &PAL,
     }
 }
 

@@ -1,10 +1,8 @@
-//! The hardware stages of a PAL pipeline, and the keys of its metadata, from `metadata-pal.yaml`.
+//! The hardware stages of a PAL pipeline, from `pal-stages.yaml`.
 
 use std::sync::LazyLock;
 
 use serde::Deserialize;
-
-use crate::Map;
 
 /// Where a stage's settings lie in a pipeline's `.registers`, which hold them before PAL 3.
 #[derive(Debug, Deserialize)]
@@ -28,15 +26,8 @@ pub struct ComputeRegisters {
     pub threads: [u32; 3],
 }
 
-#[derive(Deserialize)]
-pub(crate) struct Table {
-    stages: Vec<PalStage>,
-    pub root: Map,
-}
-
-pub(crate) static TABLE: LazyLock<Table> = LazyLock::new(|| table!("metadata-pal"));
-
 /// In the order in which data passes through them.
 pub fn pal_stages() -> &'static [PalStage] {
-    &TABLE.stages
+    static TABLE: LazyLock<Vec<PalStage>> = LazyLock::new(|| table!("pal-stages"));
+    &TABLE
 }

@@ -25,7 +25,13 @@ fn the_triple_decides_whether_v2_has_ended() {
 fn a_later_processor_is_not_judged_by_the_limits_of_others() {
     let project = Project::new();
     let more = ".amdhsa_some_new_setting 1\n.amdhsa_shared_vgpr_count 1\n.end_amdhsa_kernel";
-    project.write("k.s", KERNEL.replace("gfx942", "gfx1310").replace(".end_amdhsa_kernel", more));
+    project.write(
+        "k.s",
+        KERNEL
+            .replace("gfx942", "gfx1310")
+            .replace(".end_amdhsa_kernel", more)
+            .replace("s_endpgm", "s_some_new_instruction s0\n  s_endpgm"),
+    );
     assert_eq!(project.check(&["k.s"]), NOTHING);
     assert_eq!(project.check(&["k.s", "--mcpu", "gfx1310"]), NOTHING);
     assert_eq!(project.check(&["k.s", "--llvm", "22"])[0]["rule"], "invalid-target");

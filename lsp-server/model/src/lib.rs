@@ -8,7 +8,6 @@ mod condition;
 pub mod descriptor;
 pub mod expand;
 mod flow;
-pub mod kernarg;
 mod kernel;
 mod language;
 mod links;
@@ -30,7 +29,7 @@ pub use code_facts::{CodeFacts, KernargLoad, RegisterFile, RegisterUse, WorkItem
 pub use condition::Condition;
 pub use descriptor::{Descriptor, Setting};
 pub use expand::TopLevelStatement;
-pub use kernel::{Argument, ArgumentSlot, Field, Kernel};
+pub use kernel::{Argument, ArgumentSlot, Field, Kernel, kernarg};
 pub use language::Language;
 pub use links::{KernelEntry, Links};
 pub use model::Model;

@@ -3,7 +3,6 @@
 //! A named key of a stage wins over the pipeline's `.registers`, which say the same before PAL 3.
 
 use amdhsa_schemas::{BitField, DESCRIPTOR_SGPR_BLOCK, Format, PalStage, directive_by_short_name, pal_stages};
-use amdhsa_syntax::limits;
 use amdhsa_syntax::yaml::{Kind, Node, scalar};
 use rustc_hash::FxHashMap;
 
@@ -40,7 +39,7 @@ impl Model {
     pub fn stages(&self) -> impl Iterator<Item = Stage<'_>> {
         let is_built = |block: &&Block| block.format == Format::Pal && !block.condition.is_uncalled();
         let lists = self.blocks().iter().filter(is_built).filter_map(|block| block.root()?.get("amdpal.pipelines"));
-        lists.flat_map(Node::items).flat_map(|pipeline| stages_of(self, pipeline)).take(limits::DEFINITIONS)
+        lists.flat_map(Node::items).flat_map(|pipeline| stages_of(self, pipeline))
     }
 }
 

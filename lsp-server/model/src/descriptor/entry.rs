@@ -61,7 +61,7 @@ impl Settings {
 
     /// Returns the SGPR after the last one filled.
     fn add_system_sgprs(&self, registers: &mut Vec<EntryRegister>) -> Option<u64> {
-        let mut next = self.value("user_sgpr_count")?;
+        let mut next = self.value("user_sgpr_count").filter(|_| self.target.later.is_none())?;
         let system = directives().iter().filter(|it| it.user_sgprs == 0 && it.holds.is_some());
         for directive in system {
             if self.value_of(directive)? == 0 {

@@ -31,9 +31,6 @@ pub(super) struct Excess {
 
 /// Of the metadata's size or else the descriptor's.
 pub(super) fn excess(kernel: &Kernel<'_>) -> Option<Excess> {
-    if kernel.target().later.is_some() {
-        return None;
-    }
     let declared = kernel.integer(".group_segment_fixed_size").map(|it| (it.value, it.span()));
     let described = kernel.descriptor.and_then(|it| Some((it.resolved.value(SIZE)?.into(), it.span_of(SIZE))));
     let sizes = || [declared, described].into_iter().flatten().filter(|(size, _)| *size > 0);

@@ -74,12 +74,13 @@ pub(super) const RULES: &[&Rule] = &[
 /// A file names its target at the top, so a check of one kernel or block looks no further.
 const FIRST_DIRECTIVES: usize = 16;
 
-/// The processors that a kernel may be built for, the newest first.
+/// The processors that a kernel may be built for, the newest first. None stands in for one that is later than all.
 fn processors_of(kernel: &Kernel<'_>) -> impl Iterator<Item = &'static Processor> {
     let described = kernel.descriptor.map(|descriptor| descriptor.resolved.possible_processors().rev());
     let others = kernel.target().processor.map_or(processors(), std::slice::from_ref);
     let others = described.is_none().then_some(others.iter().rev());
-    described.into_iter().flatten().chain(others.into_iter().flatten())
+    let has_facts = kernel.target().later.is_none();
+    described.into_iter().flatten().chain(others.into_iter().flatten()).filter(move |_| has_facts)
 }
 
 /// Points at the place from which the processor is known, unless that is a flag.

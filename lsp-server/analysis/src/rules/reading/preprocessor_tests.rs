@@ -1,8 +1,9 @@
 use std::path::Path;
 
+use crate::Options;
 use crate::rules::reading;
+use crate::rules::testing::Analysis;
 use crate::rules::testing::{check_marks, options_in, sample_with};
-use crate::{Analysis, Options};
 
 const TARGET: &str = ".amdgcn_target \"amdgcn-amd-amdhsa--gfx942\"\n";
 

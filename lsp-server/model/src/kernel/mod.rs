@@ -1,5 +1,7 @@
 //! A kernel's metadata entry and its arguments. Keys are asked for by their V3+ names in every format.
 
+pub mod kernarg;
+
 use std::cell::OnceCell;
 
 use amdhsa_schemas::{Format, Value};
@@ -8,9 +10,9 @@ use amdhsa_syntax::yaml::{Entry, Kind, Node};
 
 use crate::Model;
 use crate::block::v3_entries;
-use crate::kernarg::{LayoutFault, v2_offset};
 use crate::target::Target;
 use crate::{Block, CodeFacts, Descriptor};
+use kernarg::{LayoutFault, v2_offset};
 
 /// A view of one entry, made on demand in a few microseconds.
 pub struct Kernel<'a> {
