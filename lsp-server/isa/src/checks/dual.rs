@@ -3,10 +3,12 @@
 use amdhsa_schemas::instructions::{Access, Candidates, Flags, Role};
 
 use super::subject::{Check, Needs, Subject};
+use crate::fault::FaultKind;
 use crate::instruction::{Operand, SourceModifiers};
 use crate::register::{Register, RegisterFile};
 
 pub(super) const ABSOLUTE_SOURCE: Check = Check {
+    kind: FaultKind::Operand,
     applies: |opcode| opcode.is(Flags::VOPD3),
     needs: Needs::Nothing,
     run: |subject| match subject.sources().find(|source| source.modifiers.contains(SourceModifiers::ABS)) {
@@ -31,6 +33,7 @@ fn share_a_bank(first: Register, second: Register, banks: u16) -> bool {
 }
 
 pub(super) const RESULTS: Check = Check {
+    kind: FaultKind::Restriction,
     applies: |opcode| opcode.is(Flags::VOPD),
     needs: Needs::Nothing,
     run: |subject| {
@@ -50,6 +53,7 @@ pub(super) const RESULTS: Check = Check {
 };
 
 pub(super) const BANKS: Check = Check {
+    kind: FaultKind::Restriction,
     applies: |opcode| {
         // In the long encoding LLVM loses count of this one's sources, and compares the wrong ones.
         let mut halves = [Some(opcode.mnemonic()), opcode.second()].into_iter().flatten();

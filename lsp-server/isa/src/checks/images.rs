@@ -4,11 +4,13 @@ use amdhsa_schemas::instructions::{Candidates, Flags, Modifier, Role, features};
 use amdhsa_schemas::operands::{Dimension, operand_names};
 
 use super::subject::{Check, Needs, Subject, is_named, takes};
+use crate::fault::FaultKind;
 use crate::instruction::Operand;
 use crate::register::Register;
 use crate::trial::Outcome;
 
 pub(super) const D16: Check = Check {
+    kind: FaultKind::Modifier,
     applies: |opcode| opcode.is(Flags::IMAGE),
     needs: Needs::Modifier,
     run: |subject| match subject.flag(Modifier::D16) {
@@ -24,6 +26,7 @@ fn dimension(subject: &Subject<'_>) -> Option<&'static Dimension> {
 }
 
 pub(super) const DIMENSION: Check = Check {
+    kind: FaultKind::Modifier,
     applies: |opcode| opcode.is(Flags::IMAGE) && takes(opcode, Modifier::Dim),
     needs: Needs::Nothing,
     run: |subject| match subject.instruction.modifier(Modifier::Dim) {
@@ -40,6 +43,7 @@ pub(super) const DIMENSION: Check = Check {
 };
 
 pub(super) const TENSOR_R128: Check = Check {
+    kind: FaultKind::Modifier,
     applies: |opcode| opcode.is(Flags::TENSOR_COUNTER),
     needs: Needs::Modifier,
     run: |subject| match subject.flag(Modifier::R128) {
@@ -49,6 +53,7 @@ pub(super) const TENSOR_R128: Check = Check {
 };
 
 pub(super) const COMPONENTS: Check = Check {
+    kind: FaultKind::Modifier,
     applies: |opcode| {
         let is_atomic = opcode.flags().contains(Flags::LOADS | Flags::STORES);
         opcode.is(Flags::IMAGE) && takes(opcode, Modifier::Dmask) && (is_atomic || opcode.is(Flags::GATHER4))
@@ -70,6 +75,7 @@ pub(super) const COMPONENTS: Check = Check {
 };
 
 pub(super) const DATA_SIZE: Check = Check {
+    kind: FaultKind::Restriction,
     applies: |opcode| opcode.is(Flags::IMAGE) && takes(opcode, Modifier::Dmask),
     needs: Needs::Nothing,
     run: |subject| {
@@ -119,6 +125,7 @@ fn address_size(subject: &Subject<'_>, dimension: &Dimension) -> u32 {
 }
 
 pub(super) const ADDRESS_SIZE: Check = Check {
+    kind: FaultKind::Restriction,
     applies: |opcode| opcode.is(Flags::IMAGE) && takes(opcode, Modifier::Dim),
     needs: Needs::Modifier,
     run: |subject| {
@@ -141,6 +148,7 @@ pub(super) const ADDRESS_SIZE: Check = Check {
 };
 
 pub(super) const RAY_SIZE: Check = Check {
+    kind: FaultKind::Restriction,
     applies: |opcode| is_named(opcode, &["image_bvh_intersect", "image_bvh64_intersect"]),
     needs: Needs::Nothing,
     run: |subject| {

@@ -5,10 +5,12 @@ use amdhsa_schemas::instructions::{Candidates, Flags, Modifier, Opcode, Role, fe
 use super::scalars::{is_number, is_scalar};
 use super::selectors::CDNA3_AND_LATER;
 use super::subject::{Check, Needs, is_named, takes};
+use crate::fault::FaultKind;
 use crate::matrix::{Matrix, format_bits};
 use crate::register::Register;
 
 pub(super) const AGPR_SOURCE: Check = Check {
+    kind: FaultKind::Operand,
     applies: |opcode| is_named(opcode, &["v_accvgpr_write"]),
     needs: Needs::Scalar,
     run: |subject| match subject.sources().find(|source| source.value.register().is_some_and(is_scalar)) {
@@ -23,8 +25,9 @@ pub(super) const AGPR_SOURCE: Check = Check {
 };
 
 pub(super) const CONSTANT_ACCUMULATOR: Check = Check {
+    kind: FaultKind::Operand,
     applies: |opcode| opcode.is(Flags::MAI) && opcode.candidates().intersects(features::MFMA_INLINE_LITERAL_BUG),
-    needs: Needs::Constant,
+    needs: Needs::Scalar,
     run: |subject| match subject.instruction.operand(Role::Src2) {
         Some(addend) if is_number(addend.value) && subject.is_on(features::MFMA_INLINE_LITERAL_BUG) => {
             subject.fail(&addend, || {
@@ -43,6 +46,7 @@ fn has_any_format(opcode: Opcode) -> bool {
 }
 
 pub(super) const FORMAT_WIDTH: Check = Check {
+    kind: FaultKind::Restriction,
     applies: has_any_format,
     needs: Needs::Nothing,
     run: |subject| {
@@ -69,6 +73,7 @@ pub(super) const FORMAT_WIDTH: Check = Check {
 };
 
 pub(super) const OVERLAP: Check = Check {
+    kind: FaultKind::Restriction,
     applies: |opcode| opcode.is(Flags::MAI) && opcode.slot(Role::Src2).is_some() && !has_any_format(opcode),
     needs: Needs::Nothing,
     run: |subject| {
@@ -89,6 +94,7 @@ pub(super) const OVERLAP: Check = Check {
 };
 
 pub(super) const BLGP_OR_NEG: Check = Check {
+    kind: FaultKind::Modifier,
     applies: |opcode| takes(opcode, Modifier::Blgp),
     needs: Needs::Modifier,
     run: |subject| {

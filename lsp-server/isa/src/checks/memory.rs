@@ -5,11 +5,13 @@ use std::ops::RangeInclusive;
 use amdhsa_schemas::instructions::{Candidates, Flags, Kinds, Modifier, Role, features};
 
 use super::subject::{Check, Needs, Subject, is_named, takes};
+use crate::fault::FaultKind;
 use crate::register::Register;
 
 const GFX12: Candidates = Candidates::since(12, 0);
 
 pub(super) const OFFSET: Check = Check {
+    kind: FaultKind::Operand,
     applies: |opcode| takes(opcode, Modifier::Offset) || opcode.is(Flags::SMEM),
     needs: Needs::Nothing,
     run: |subject| {
@@ -72,6 +74,7 @@ pub(super) fn reads_scalar_buffer(subject: &Subject<'_>) -> bool {
 }
 
 pub(super) const GDS: Check = Check {
+    kind: FaultKind::Modifier,
     applies: |opcode| opcode.is(Flags::DS) && !opcode.is(Flags::GWS) && !opcode.candidates().is_within(features::GDS),
     needs: Needs::Modifier,
     run: |subject| match subject.flag(Modifier::Gds) {
@@ -83,6 +86,7 @@ pub(super) const GDS: Check = Check {
 };
 
 pub(super) const STORE_TFE: Check = Check {
+    kind: FaultKind::Modifier,
     applies: |opcode| opcode.is(Flags::BUFFER) && opcode.is(Flags::STORES) && takes(opcode, Modifier::Tfe),
     needs: Needs::Modifier,
     run: |subject| match subject.instruction.modifier(Modifier::Tfe) {
@@ -94,6 +98,7 @@ pub(super) const STORE_TFE: Check = Check {
 };
 
 pub(super) const NULL_WAIT: Check = Check {
+    kind: FaultKind::Operand,
     applies: |opcode| opcode.is(Flags::SOPK) && is_named(opcode, &["s_waitcnt_"]),
     needs: Needs::Scalar,
     run: |subject| match subject.instruction.operands().next() {

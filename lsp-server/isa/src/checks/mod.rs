@@ -35,6 +35,7 @@ const CHECKS: &[Check] = &[
     scalars::LITERAL_ENCODING,
     scalars::ONE_LITERAL,
     scalars::CONSTANT_BUS,
+    scalars::SHARED_CONSTANT_BUS,
     scalars::DPP_SECOND_SOURCE,
     scalars::RELATIVE_SOURCE,
     dual::ABSOLUTE_SOURCE,
@@ -90,9 +91,9 @@ pub fn check(instruction: &Instruction, text: &str, verdict: &mut Verdict) {
         return;
     }
     trial::run(verdict, |trial| {
-        let subject = Subject { instruction, text, trial };
+        let run = |check: &Check| (check.run)(&Subject { instruction, text, trial, kind: check.kind });
         let remaining = iter::successors(Some(due), |due| Some(due & due.wrapping_sub(1))).take_while(|due| *due != 0);
-        remaining.map(|due| &CHECKS[due.trailing_zeros() as usize]).try_for_each(|check| (check.run)(&subject))
+        remaining.map(|due| &CHECKS[due.trailing_zeros() as usize]).try_for_each(run)
     });
 }
 
@@ -112,7 +113,7 @@ fn applicable(opcode: Opcode) -> u64 {
 /// A bit for each check that finds among the operands what it needs in order to fail.
 #[inline]
 fn possible(instruction: &Instruction) -> u64 {
-    let mut possible = const { needing(Needs::Nothing) };
+    let (mut possible, mut literals, mut bus_values) = (const { needing(Needs::Nothing) }, 0, 0);
     for operand in instruction.all_operands() {
         possible |= match operand.value {
             _ if operand.role.modifier().is_some() => const { needing(Needs::Modifier) },
@@ -120,13 +121,21 @@ fn possible(instruction: &Instruction) -> u64 {
                 RegisterFile::Vgpr | RegisterFile::Agpr if register.count == 1 || register.first % 2 == 0 => 0,
                 RegisterFile::Vgpr | RegisterFile::Agpr => const { needing(Needs::OddTuple) },
                 RegisterFile::LdsDirect => const { needing(Needs::LdsDirect) },
-                _ => const { needing(Needs::Scalar) },
+                _ => {
+                    bus_values += usize::from(operand.access.reads());
+                    const { needing(Needs::Scalar) }
+                }
             },
-            Value::Off => 0,
-            _ => const { needing(Needs::Scalar) | needing(Needs::Constant) },
+            _ => {
+                literals += usize::from(scalars::may_be_literal(&operand));
+                const { needing(Needs::Scalar) }
+            }
         };
     }
-    possible
+    let by_literals = const { [0, needing(Needs::Literal), needing(Needs::Literal) | needing(Needs::TwoLiterals)] };
+    let by_bus_values =
+        const { [0, needing(Needs::BusValue), needing(Needs::BusValue) | needing(Needs::TwoBusValues)] };
+    possible | by_literals[literals.min(2)] | by_bus_values[(bus_values + literals).min(2)]
 }
 
 const fn needing(needs: Needs) -> u64 {

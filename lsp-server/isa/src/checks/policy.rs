@@ -5,11 +5,12 @@ use amdhsa_schemas::operands::operand_names;
 
 use super::memory::reads_scalar_buffer;
 use super::subject::{Check, Needs, takes};
-use crate::fault::Fix;
+use crate::fault::{FaultKind, Fix};
 use crate::instruction::Value;
 use crate::named::policy::{HINTED, WITH_SCOPE_BITS, bits, hint_kind};
 
 pub(super) const SCALE_OFFSET: Check = Check {
+    kind: FaultKind::Modifier,
     applies: |opcode| {
         takes(opcode, Modifier::CachePolicy) && opcode.candidates().intersects(const { Candidates::since(12, 5) })
     },
@@ -34,6 +35,7 @@ pub(super) const SCALE_OFFSET: Check = Check {
 };
 
 pub(super) const SCALAR_FLAGS: Check = Check {
+    kind: FaultKind::Modifier,
     applies: |opcode| opcode.is(Flags::SMEM),
     needs: Needs::Modifier,
     run: |subject| match subject.setting(Modifier::CachePolicy) {
@@ -47,6 +49,7 @@ pub(super) const SCALAR_FLAGS: Check = Check {
 };
 
 pub(super) const ATOMIC_RETURN: Check = Check {
+    kind: FaultKind::Modifier,
     applies: |opcode| opcode.is(Flags::ATOMIC) && !opcode.is(Flags::IMAGE) && takes(opcode, Modifier::CachePolicy),
     needs: Needs::Nothing,
     run: |subject| {
@@ -77,6 +80,7 @@ pub(super) const ATOMIC_RETURN: Check = Check {
 };
 
 pub(super) const HINT: Check = Check {
+    kind: FaultKind::Modifier,
     applies: |opcode| takes(opcode, Modifier::CachePolicy) && opcode.candidates().intersects(HINTED),
     needs: Needs::Modifier,
     run: |subject| {

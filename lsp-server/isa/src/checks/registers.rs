@@ -3,11 +3,13 @@
 use amdhsa_schemas::instructions::{Flags, Opcode, Role, features};
 
 use super::subject::{Check, Needs, Subject, is_named};
+use crate::fault::FaultKind;
 use crate::instruction::Operand;
 use crate::register::{Register, RegisterFile};
 use crate::trial::Outcome;
 
 pub(super) const GWS_FILE: Check = Check {
+    kind: FaultKind::Operand,
     applies: |opcode| opcode.is(Flags::GWS),
     needs: Needs::Nothing,
     run: |subject| match subject.instruction.operands().next() {
@@ -27,6 +29,7 @@ fn has_free_result(opcode: Opcode) -> bool {
 }
 
 pub(super) const EVEN_TUPLES: Check = Check {
+    kind: FaultKind::Register,
     applies: |opcode| opcode.candidates().intersects(features::VGPR_ALIGN2),
     needs: Needs::OddTuple,
     run: |subject| {
@@ -39,6 +42,7 @@ pub(super) const EVEN_TUPLES: Check = Check {
 };
 
 pub(super) const EVEN_GWS_DATA: Check = Check {
+    kind: FaultKind::Register,
     applies: |opcode| opcode.is(Flags::GWS),
     needs: Needs::Nothing,
     run: |subject| {

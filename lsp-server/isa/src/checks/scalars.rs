@@ -1,10 +1,11 @@
 //! Limits on the sources that are not vector registers: literals, the constant bus and `lds_direct`.
 
-use amdhsa_schemas::instructions::{Candidates, Flags, Implicit, Kinds, NumberType, Opcode, Role, Slot, features};
+use amdhsa_schemas::instructions::{Candidates, Flags, Implicit, NumberType, Opcode, Role, Slot, features};
 use smallvec::SmallVec;
 
 use super::subject::{Check, Needs, SOURCES, Subject, is_named};
 use crate::constant::{Constant, is_own_literal};
+use crate::fault::FaultKind;
 use crate::instruction::{Operand, SourceModifiers, Value};
 use crate::register::{Register, RegisterFile};
 use crate::trial::Outcome;
@@ -18,6 +19,18 @@ pub(super) fn is_scalar(register: Register) -> bool {
 
 pub(super) fn is_number(value: Value) -> bool {
     matches!(value, Value::Integer(_) | Value::Float(_) | Value::UnknownNumber)
+}
+
+/// A quick guess, which errs towards yes.
+#[inline]
+pub(super) fn may_be_literal(operand: &Operand) -> bool {
+    let is_usual = match operand.value {
+        Value::Integer(integer) => (-16..=64).contains(&integer),
+        Value::Float(float) => matches!(float.abs(), 0.5 | 1.0 | 2.0 | 4.0),
+        _ => false,
+    };
+    let is_never_inline = is_own_literal(operand.slot) || operand.slot.number_type == NumberType::PackedF16Literal;
+    !is_usual || is_never_inline || !operand.modifiers.is_empty()
 }
 
 /// Whether a source is a number that does not fit inline. One that `lit(…)` merely forces does not count.
@@ -37,6 +50,7 @@ fn is_relocation(operand: &Operand) -> bool {
 }
 
 pub(super) const LDS_DIRECT: Check = Check {
+    kind: FaultKind::Operand,
     applies: |opcode| opcode.is(VECTOR_ALU),
     needs: Needs::LdsDirect,
     run: |subject| {
@@ -59,8 +73,9 @@ pub(super) const LDS_DIRECT: Check = Check {
 };
 
 pub(super) const LITERAL_ENCODING: Check = Check {
+    kind: FaultKind::Operand,
     applies: |opcode| opcode.is(Flags::VOP3 | Flags::VOP3P) && !opcode.slots().iter().any(is_own_literal),
-    needs: Needs::Constant,
+    needs: Needs::Literal,
     run: |subject| {
         for source in subject.sources().filter(|source| is_relocation(source) || literal(subject, source).is_some()) {
             if !subject.is_on(features::VOP3_LITERAL) {
@@ -87,8 +102,9 @@ pub(super) const LITERAL_ENCODING: Check = Check {
 };
 
 pub(super) const ONE_LITERAL: Check = Check {
+    kind: FaultKind::Restriction,
     applies: |opcode| opcode.slots().iter().filter(|slot| slot.number_type != NumberType::None).count() > 1,
-    needs: Needs::Constant,
+    needs: Needs::TwoLiterals,
     run: |subject| {
         let counted = subject.instruction.operands().filter(|it| SOURCES.contains(&it.role) || is_own_literal(it.slot));
         let mut literals = counted.filter(|it| is_relocation(it) || literal(subject, it).is_some());
@@ -131,15 +147,17 @@ fn implied_scalar(opcode: Opcode) -> Option<Register> {
 }
 
 pub(super) const CONSTANT_BUS: Check = Check {
-    applies: |opcode| {
-        let may_be_scalar = |slot: &&Slot| {
-            is_own_literal(slot)
-                || (SOURCES.contains(&slot.role) && slot.class().kinds().intersects(Kinds::S1 | Kinds::S2 | Kinds::VCC))
-        };
-        let most = opcode.slots().iter().filter(may_be_scalar).count() + usize::from(implied_scalar(opcode).is_some());
-        opcode.is(VECTOR_ALU | Flags::VOPD) && most > 1
-    },
-    needs: Needs::Scalar,
+    kind: FaultKind::Restriction,
+    applies: |opcode| opcode.is(VECTOR_ALU | Flags::VOPD) && implied_scalar(opcode).is_none(),
+    needs: Needs::TwoBusValues,
+    run: constant_bus,
+};
+
+/// Where a register that the opcode implies takes one place on the bus.
+pub(super) const SHARED_CONSTANT_BUS: Check = Check {
+    kind: FaultKind::Restriction,
+    applies: |opcode| opcode.is(VECTOR_ALU | Flags::VOPD) && implied_scalar(opcode).is_some(),
+    needs: Needs::BusValue,
     run: constant_bus,
 };
 
@@ -180,9 +198,9 @@ fn constant_bus(subject: &Subject<'_>) -> Outcome {
     if values.len() < 2 {
         return Ok(());
     }
-    let is_right_shift = is_named(opcode, &["v_lshrrev_b64", "v_ashrrev_i64"]);
+    let is_right_shift = matches!(subject.name(), "v_lshrrev_b64" | "v_ashrrev_i64");
     let is_long_shift = !opcode.is(Flags::DPP)
-        && (is_named(opcode, &["v_lshlrev_b64"])
+        && (subject.name() == "v_lshlrev_b64"
             || (is_right_shift && subject.is_on(const { Candidates::before(12, 5) })));
     let limit = if subject.is_on(const { Candidates::since(10, 0) }) && !is_long_shift { 2 } else { 1 };
     let selects_by_m0 = is_named(opcode, &["v_writelane"]) && instruction.register(Role::Src1) == Some(Register::M0);
@@ -221,6 +239,7 @@ fn require_vgpr(subject: &Subject<'_>, role: Role, processors: Candidates, why: 
 }
 
 pub(super) const DPP_SECOND_SOURCE: Check = Check {
+    kind: FaultKind::Operand,
     applies: |opcode| opcode.is(Flags::DPP),
     needs: Needs::Scalar,
     run: |subject| {
@@ -230,6 +249,7 @@ pub(super) const DPP_SECOND_SOURCE: Check = Check {
 };
 
 pub(super) const RELATIVE_SOURCE: Check = Check {
+    kind: FaultKind::Operand,
     applies: |opcode| opcode.is(Flags::SDWA) && is_named(opcode, &["v_movrels"]),
     needs: Needs::Scalar,
     run: |subject| require_vgpr(subject, Role::Src0, Candidates::ALL, "M0 is added to its number"),

@@ -4,6 +4,7 @@ use amdhsa_schemas::instructions::{Candidates, Flags, Kinds, Modifier, Opcode, R
 
 use super::scalars::is_scalar;
 use super::subject::{Check, Needs, SOURCES, is_named, takes};
+use crate::fault::FaultKind;
 use crate::instruction::SourceModifiers;
 use crate::matrix::Matrix;
 use crate::register::{Half, Register};
@@ -11,6 +12,7 @@ use crate::register::{Half, Register};
 pub(super) const CDNA3_AND_LATER: Candidates = Candidates::since(9, 4).and(Candidates::major(9));
 
 pub(super) const HALVES: Check = Check {
+    kind: FaultKind::Modifier,
     applies: |opcode| {
         takes(opcode, Modifier::OpSel) && opcode.candidates().intersects(const { Candidates::since(11, 0) })
     },
@@ -36,6 +38,7 @@ pub(super) const HALVES: Check = Check {
 };
 
 pub(super) const INTEGER_CLAMP: Check = Check {
+    kind: FaultKind::Modifier,
     applies: |opcode| opcode.is(Flags::INTEGER_CLAMP),
     needs: Needs::Modifier,
     run: |subject| match subject.flag(Modifier::Clamp) {
@@ -47,6 +50,7 @@ pub(super) const INTEGER_CLAMP: Check = Check {
 };
 
 pub(super) const PERMLANE_OP_SEL: Check = Check {
+    kind: FaultKind::Modifier,
     applies: |opcode| is_named(opcode, &["v_permlane16_b32", "v_permlanex16", "v_permlane16_var"]),
     needs: Needs::Modifier,
     run: |subject| match subject.setting(Modifier::OpSel) {
@@ -57,6 +61,7 @@ pub(super) const PERMLANE_OP_SEL: Check = Check {
 };
 
 pub(super) const DOT_OP_SEL: Check = Check {
+    kind: FaultKind::Modifier,
     applies: |opcode| opcode.is(Flags::DOT),
     needs: Needs::Modifier,
     run: |subject| {
@@ -78,6 +83,7 @@ pub(super) const DOT_OP_SEL: Check = Check {
 };
 
 pub(super) const PACKED_SCALAR: Check = Check {
+    kind: FaultKind::Restriction,
     applies: |opcode| is_named(opcode, &["v_pk_add_f32", "v_pk_mul_f32", "v_pk_fma_f32"]),
     needs: Needs::Scalar,
     run: |subject| {
@@ -113,6 +119,7 @@ fn negatable(opcode: Opcode) -> i64 {
 }
 
 pub(super) const NEGATION: Check = Check {
+    kind: FaultKind::Modifier,
     applies: |opcode| opcode.is(Flags::DOT | Flags::WMMA | Flags::SWMMAC) && negatable(opcode) != 0b111,
     needs: Needs::Modifier,
     run: |subject| {
@@ -128,6 +135,7 @@ pub(super) const NEGATION: Check = Check {
 };
 
 pub(super) const WIDE_DPP: Check = Check {
+    kind: FaultKind::Modifier,
     applies: |opcode| {
         let name = opcode.mnemonic().name();
         let has_wide_result = opcode.slot(Role::Dst).is_some_and(|slot| slot.class().kinds().contains(Kinds::V2));
@@ -153,6 +161,7 @@ pub(super) const WIDE_DPP: Check = Check {
 };
 
 pub(super) const ACCUMULATOR_SELECT: Check = Check {
+    kind: FaultKind::Modifier,
     applies: |opcode| opcode.is(Flags::SDWA) && is_named(opcode, &["v_mac_f"]),
     needs: Needs::Modifier,
     run: |subject| {
@@ -167,6 +176,7 @@ pub(super) const ACCUMULATOR_SELECT: Check = Check {
 };
 
 pub(super) const DIV_SCALE_ABS: Check = Check {
+    kind: FaultKind::Operand,
     applies: |opcode| is_named(opcode, &["v_div_scale"]),
     needs: Needs::Nothing,
     run: |subject| {

@@ -11,6 +11,7 @@ use crate::register::Register;
 use crate::trial::{Outcome, Trial};
 
 pub(super) struct Check {
+    pub kind: FaultKind,
     /// It is asked once for each opcode, so it may be slow.
     pub applies: fn(Opcode) -> bool,
     pub needs: Needs,
@@ -24,7 +25,11 @@ pub(super) enum Needs {
     Modifier,
     /// An operand that is not a vector register.
     Scalar,
-    Constant,
+    Literal,
+    TwoLiterals,
+    /// A scalar register that is read, or a literal.
+    BusValue,
+    TwoBusValues,
     /// Several vector registers that start at an odd one.
     OddTuple,
     LdsDirect,
@@ -34,6 +39,7 @@ pub(super) struct Subject<'a> {
     pub instruction: &'a Instruction,
     pub text: &'a str,
     pub trial: &'a Trial,
+    pub kind: FaultKind,
 }
 
 pub(super) const SOURCES: [Role; 3] = [Role::Src0, Role::Src1, Role::Src2];
@@ -104,7 +110,7 @@ impl Subject<'_> {
         message: impl FnOnce() -> String,
         fixes: impl FnOnce() -> Vec<Fix>,
     ) -> Outcome {
-        Err(self.trial.reject(|| Fault { fixes: fixes(), ..Fault::new(FaultKind::Restriction, range, message()) }))
+        Err(self.trial.reject(|| Fault { fixes: fixes(), ..Fault::new(self.kind, range, message()) }))
     }
 
     /// Blames a modifier, and offers to remove it.

@@ -122,8 +122,7 @@ fn each_fault_is_on_its_operand_and_each_fix_cures_it() {
     for Case { processor, failing, blamed, passing } in cases() {
         let found = faults(processor, &failing);
         let is_cured = |fix: &crate::Fix| faults(processor, &crate::testing::apply(&failing, fix)).is_empty();
-        let is_right =
-            |it: &Fault| it.kind == FaultKind::Restriction && it.range.start == blamed && it.fixes.iter().all(is_cured);
+        let is_right = |it: &Fault| it.kind.is_error() && it.range.start == blamed && it.fixes.iter().all(is_cured);
         if found.len() != 1 || !is_right(&found[0]) || !faults(processor, &passing).is_empty() {
             wrong.push(format!("{processor} {failing}: {found:?}, then {:?}", faults(processor, &passing)));
         }
@@ -138,8 +137,9 @@ fn each_check_has_a_failing_line() {
         let alone = candidate(case.processor).alone();
         let Some(instruction) = read(&mut Cursor::new(&case.failing, 0), &Symbols, alone).instruction else { continue };
         for (index, check) in CHECKS.iter().enumerate().filter(|(_, check)| (check.applies)(instruction.opcode())) {
-            let run =
-                |trial: &trial::Trial| (check.run)(&Subject { instruction: &instruction, text: &case.failing, trial });
+            let run = |trial: &trial::Trial| {
+                (check.run)(&Subject { instruction: &instruction, text: &case.failing, trial, kind: check.kind })
+            };
             if trial::run(&mut Verdict::new(alone), run).is_none() {
                 failed.insert(index);
             }

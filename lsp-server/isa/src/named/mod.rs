@@ -18,7 +18,7 @@ use amdhsa_syntax::asm::Cursor;
 use amdhsa_syntax::asm::expression::Scope;
 
 use self::reader::{Reader, available, each, name_at};
-use crate::fault::Verdict;
+use crate::fault::{FaultKind, Verdict};
 use crate::trial::{self, Outcome};
 
 /// The modifier that starts with this word, if it is one of those that [`read`] reads. The `offset:` of
@@ -80,8 +80,9 @@ pub fn read(
     verdict: &mut Verdict,
 ) -> Option<i64> {
     let start = *cursor;
+    let kind = if role.modifier().is_some() { FaultKind::Modifier } else { FaultKind::Operand };
     let (value, end, unset) = trial::run(verdict, |trial| {
-        let mut reader = Reader { cursor: start, scope, trial, met_unknown: false, unset: None };
+        let mut reader = Reader { cursor: start, scope, trial, kind, met_unknown: false, unset: None };
         let value = read_role(role, &mut reader, mnemonic)?;
         Ok((Some(value).filter(|_| !reader.met_unknown), reader.cursor.at, reader.unset))
     })?;

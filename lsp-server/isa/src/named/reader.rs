@@ -17,6 +17,8 @@ pub(super) struct Reader<'a> {
     pub cursor: Cursor<'a>,
     pub scope: &'a dyn Scope,
     pub trial: &'a Trial,
+    /// That of a wrong value: `Operand` or `Modifier`.
+    pub kind: FaultKind,
     /// Whether a stand-in took the place of some value.
     pub met_unknown: bool,
     /// The first expression that waits for a symbol.
@@ -108,7 +110,7 @@ impl<'a> Reader<'a> {
 
     #[cold]
     pub fn invalid(&self, range: &Range<usize>, message: impl FnOnce() -> String) -> Rejected {
-        self.trial.reject(|| Fault::new(FaultKind::Operand, range.clone(), message()))
+        self.trial.reject(|| Fault::new(self.kind, range.clone(), message()))
     }
 
     /// An expression that must have a value where it stands.
@@ -122,6 +124,11 @@ impl<'a> Reader<'a> {
     pub fn number_or_name(&mut self, names: &[Name]) -> Outcome<Number> {
         self.cursor.skip_blanks();
         let start = self.cursor.at;
+        // Most are one digit in brackets, and the general parser would take longer than all the rest.
+        if let [digit @ b'0'..=b'9', b')' | b']' | b',', ..] = self.cursor.rest() {
+            self.cursor.at += 1;
+            return Ok(Number { value: Some((digit - b'0').into()), range: start..start + 1 });
+        }
         let term = expression::parse(&mut self.cursor, self.scope);
         let range = start..self.cursor.at;
         match term {
@@ -246,7 +253,7 @@ impl<'a> Reader<'a> {
         self.trial.reject(|| {
             let (here, there) = (self.trial.processors(), elsewhere.description());
             let message = format!("{} does not exist on {here}; it is for {there}", quoted(word.text));
-            Fault::new(FaultKind::Operand, word.range.clone(), message)
+            Fault::new(self.kind, word.range.clone(), message)
         })
     }
 
@@ -254,7 +261,7 @@ impl<'a> Reader<'a> {
     pub fn unknown_name<'n>(&self, word: &Word<'_>, names: impl Iterator<Item = &'n str> + Clone) -> Rejected {
         const MOST_LISTED: usize = 12;
         self.trial.reject(|| {
-            let fault = |message| Fault::new(FaultKind::Operand, word.range.clone(), message);
+            let fault = |message| Fault::new(self.kind, word.range.clone(), message);
             let found = quoted(word.text);
             match nearest(word.text, names.clone()) {
                 Some(name) => fault(format!("unknown name {found}; did you mean `{name}`?")).with_replacement(name),
