@@ -6,6 +6,7 @@ mod descriptor;
 mod header;
 mod rewrite;
 mod statements;
+mod verify;
 
 use std::borrow::Cow;
 
@@ -76,6 +77,7 @@ pub fn upgrade(model: &Model) -> Result<Upgrade, Remark> {
     if let Some([_, inner]) = upgrade.edits.array_windows().find(|[one, next]| one.at.end > next.at.start) {
         return Err(Remark { offset: inner.at.start, message: "this lies inside a block that is not ended".into() });
     }
+    verify::verify(model, &upgrade.edits)?;
     upgrade.remarks.extend(context.remarks_on_includes());
     upgrade.remarks.sort_by_key(|remark| remark.offset);
     upgrade.remarks.dedup();

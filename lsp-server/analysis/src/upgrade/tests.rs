@@ -33,6 +33,20 @@ fn remarks_become_comments_at_the_top() {
 }
 
 #[test]
+fn code_that_depends_on_what_only_v2_has_is_refused() {
+    let text = format!("{SOURCE}.ifdef k.kd\ns_nop 1\n.endif\ns_endpgm\n");
+    let refusal = upgrade(&analyse(&text)).unwrap_err();
+    assert_eq!((&text[refusal.offset..], refusal.message.contains("other code")), ("s_endpgm\n", true));
+}
+
+#[test]
+fn a_line_of_the_preprocessor_inside_a_header_is_refused() {
+    let text = SOURCE.replace("  gds_", "#ifdef A\n  gds_").replace(".end_amd_kernel", "#endif\n.end_amd_kernel");
+    let analysis = Analysis::new(Path::new("k.S"), text, &Options::default(), &[]);
+    assert!(upgrade(&analysis).unwrap_err().message.contains("preprocessor"));
+}
+
+#[test]
 fn half_typed_text_gives_disjoint_edits_or_a_refusal() {
     let pieces = ["\\", "\"", "'", "\n", "\r", ":", "é", "/*", ";", "\n.macro m a\n", "\n.if x\n", "\n.end\n", "\nl:"];
     let mut random = fastrand::Rng::with_seed(7);

@@ -60,6 +60,13 @@ impl NewValue {
         format!(".{name}\n{}.end_{name}\n", self.document(Dialect::V3, levels))
     }
 
+    /// The entries of a map in flow style, without its brackets. A long map gets a line for each.
+    pub fn flow_entries(&self, dialect: Dialect) -> String {
+        let mut writer = Writer { out: String::new(), dialect, levels: 0 };
+        writer.spread_entries(self, 0);
+        writer.out
+    }
+
     /// A key and this value, for a map in brackets.
     pub fn flow_entry(&self, key: &str, dialect: Dialect) -> String {
         let mut writer = Writer { out: String::new(), dialect, levels: 0 };
@@ -123,6 +130,30 @@ impl Writer {
         self.node(value, level + 1);
     }
 
+    fn spread_entries(&mut self, map: &NewValue, level: usize) {
+        /// More than an argument has, and fewer than a kernel.
+        const MOST_ON_ONE_LINE: usize = 7;
+        let NewValue::Map(entries) = map else { return self.flow(map) };
+        let is_long = entries.len() > MOST_ON_ONE_LINE || entries.iter().any(|(_, value)| only_map(value).is_some());
+        for (index, (key, value)) in entries.iter().enumerate() {
+            if index > 0 {
+                self.out.push_str(if is_long { ",\n" } else { ", " });
+                self.indent(if is_long { level } else { 0 });
+            }
+            let Some(inner) = only_map(value) else {
+                self.flow_entry(key, value);
+                continue;
+            };
+            let is_in_list = matches!(value, NewValue::List(_));
+            self.key(key);
+            self.out.push_str(if is_in_list { ": [\n" } else { ":\n" });
+            self.indent(level + 1);
+            self.out.push_str("{ ");
+            self.spread_entries(inner, level + 2);
+            self.out.push_str(if is_in_list { " } ]" } else { " }" });
+        }
+    }
+
     fn flow_entry(&mut self, key: &NewValue, value: &NewValue) {
         let colon = if self.key(key) { "\n : " } else { ": " };
         self.out.push_str(colon);
@@ -177,6 +208,14 @@ impl Writer {
 
     fn indent(&mut self, level: usize) {
         self.out.extend(std::iter::repeat_n(' ', INDENT * level));
+    }
+}
+
+/// The value if it is a map, or its one item if that is.
+fn only_map(value: &NewValue) -> Option<&NewValue> {
+    match value {
+        NewValue::List(items) if items.len() == 1 => items.first().filter(|item| matches!(item, NewValue::Map(_))),
+        _ => Some(value).filter(|value| matches!(value, NewValue::Map(_))),
     }
 }
 

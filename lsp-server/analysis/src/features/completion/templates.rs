@@ -7,8 +7,9 @@ use super::values::descriptor_figure;
 use crate::Model;
 use crate::features::context::v3_name;
 use crate::model::Descriptor;
-use crate::yaml::string;
+use crate::yaml::{Dialect, NewValue, string};
 
+const BLANK: char = '\0';
 const POINTER_BYTES: i128 = 8;
 
 /// The entries of a map.
@@ -114,34 +115,39 @@ impl Template {
 
     /// Writes the entries, with no brackets around them. `line_break` leads to the column of the first.
     pub fn write(&self, out: &mut Snippet, style: Style, line_break: &str) {
-        let is_long = self.0.iter().any(|(_, fill)| matches!(fill, Fill::Nested(_) | Fill::Name(..)));
-        let separator = match style {
-            Style::Block => line_break.to_owned(),
-            _ => format!(",{}", if is_long { line_break } else { " " }),
+        let mut fills = Vec::new();
+        let value = self.with_blanks(style, &mut fills);
+        let text = match style {
+            Style::Block => value.block(Dialect::V3, NewValue::ALL_LEVELS),
+            Style::Flow => value.flow_entries(Dialect::V3),
+            Style::Json => value.flow_entries(Dialect::Json),
         };
-        let key_quote = if style == Style::Json { "\"" } else { "" };
-        for (index, (key, fill)) in self.0.iter().enumerate() {
-            out.text(if index == 0 { "" } else { &separator }).text(&format!("{key_quote}{}{key_quote}:", key.name));
-            let quote = if key.ty == Type::String { key_quote } else { "" };
-            match fill {
-                Fill::Fixed(text) => out.text(" ").text(quote).text(text).text(quote),
-                Fill::Stop(text) => out.text(" ").text(quote).stop(text).text(quote),
-                Fill::Name(name, suffix) => out.text(" ").text(quote).name(name).text(suffix).text(quote),
-                Fill::Nested(nested) => nested.write_nested(out, style, line_break, key.list),
+        let mut fills = fills.into_iter();
+        for part in text.trim_end_matches('\n').replace('\n', line_break).split(BLANK) {
+            out.text(part);
+            match fills.next() {
+                Some(Fill::Fixed(text)) => out.text(text),
+                Some(Fill::Stop(text)) => out.stop(text),
+                Some(Fill::Name(name, suffix)) => out.name(name).text(suffix),
+                Some(Fill::Nested(_)) | None => out,
             };
         }
     }
 
-    fn write_nested<'a>(&self, out: &'a mut Snippet, style: Style, line_break: &str, in_list: bool) -> &'a mut Snippet {
-        let (before, opening, closing) = match (style, in_list) {
-            (Style::Block, true) => ("", "  - ", ""),
-            (Style::Block, false) => ("", "  ", ""),
-            (_, true) => (" [", "  { ", " } ]"),
-            (_, false) => ("", "  { ", " }"),
-        };
-        out.text(before).text(line_break).text(opening);
-        self.write(out, style, &format!("{line_break}{}", " ".repeat(opening.len())));
-        out.text(closing)
+    /// With [`BLANK`] for each scalar. `fills` gets what stands there, in order.
+    fn with_blanks<'a>(&'a self, style: Style, fills: &mut Vec<&'a Fill>) -> NewValue {
+        NewValue::map(self.0.iter().map(|(key, fill)| {
+            let value = match fill {
+                Fill::Nested(nested) if key.list => NewValue::list([nested.with_blanks(style, fills)]),
+                Fill::Nested(nested) => nested.with_blanks(style, fills),
+                _ => {
+                    fills.push(fill);
+                    let quote = if style == Style::Json && key.ty == Type::String { "\"" } else { "" };
+                    NewValue::Raw(format!("{quote}{BLANK}{quote}"))
+                }
+            };
+            (key.name.as_str(), value)
+        }))
     }
 }
 

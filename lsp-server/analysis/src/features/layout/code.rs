@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::constants::{self, Operand};
+use super::constants::{self, Freedom, Operand};
 use super::notes::{self, Earlier, Note, Verdict};
 use super::plan::{Move, Plan};
 use super::unfollowed;
@@ -18,14 +18,25 @@ const READABLE_GRANULE: i128 = 16;
 /// Arguments named in one note.
 const MOST_NAMED: usize = 4;
 
-pub(super) fn mend(kernel: &Kernel<'_>, plan: &Plan, earlier: &Earlier<'_>) -> (Vec<TextEdit>, Vec<Note>) {
+#[derive(Default)]
+pub(super) struct Mended {
+    pub edits: Vec<TextEdit>,
+    pub notes: Vec<Note>,
+    /// The byte at which each load starts after the edits, unless it has a note.
+    pub starts: Vec<i128>,
+}
+
+pub(super) fn mend(kernel: &Kernel<'_>, plan: &Plan, earlier: &Earlier<'_>, freedom: Freedom) -> Mended {
     let model = kernel.model;
     let Some(descriptor) = kernel.descriptor else {
         let is_missed = plan.has_moves() && model.language().is_assembly();
         let message = "this entry names no descriptor, so no load was moved".to_owned();
-        return (Vec::new(), is_missed.then_some(Note { at: None, message }).into_iter().collect());
+        return Mended {
+            notes: is_missed.then_some(Note { at: None, message }).into_iter().collect(),
+            ..Mended::default()
+        };
     };
-    let (mut operands, mut notes) = (Vec::new(), Vec::new());
+    let (mut operands, mut notes, mut starts) = (Vec::new(), Vec::new(), Vec::new());
     let unit = model.target().processor.map_or(1, |processor| processor.hardware.scalar_offset_unit.into());
     for load in &descriptor.code.loads {
         let expectation = expectation(kernel, plan, bytes_of(load));
@@ -37,6 +48,7 @@ pub(super) fn mend(kernel: &Kernel<'_>, plan: &Plan, earlier: &Earlier<'_>) -> (
                 (shift, fault) => (shift, fault.map(|fault| format!("this load {fault}"))),
             },
         };
+        starts.push(i128::from(load.start) + shift.unwrap_or(0));
         let is_alone =
             !load.span.is_expanded() || model.encounters(model.locate(load.span).start_position()).nth(1).is_none();
         let written = i128::from(load.written_offset);
@@ -54,11 +66,11 @@ pub(super) fn mend(kernel: &Kernel<'_>, plan: &Plan, earlier: &Earlier<'_>) -> (
         notes.extend(message.map(|message| Note::on(model, load.span, message)));
     }
     operands.extend(kernarg_size(descriptor, plan));
-    let (edits, unmended) = constants::rewrite(kernel, plan, &operands);
+    let (edits, unmended) = constants::rewrite(kernel, plan, &operands, freedom);
     notes.extend(unmended);
     notes.extend(preload(kernel, descriptor, plan, earlier));
     notes.extend(unfollowed::notes(model, descriptor, plan, earlier));
-    (edits, notes)
+    Mended { edits, notes, starts }
 }
 
 /// What a load that stays as it is was written for: the first argument of each run that moves together, and the last.

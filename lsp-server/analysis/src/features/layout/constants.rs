@@ -40,6 +40,13 @@ pub(super) struct Operand {
     pub unit: i128,
 }
 
+/// What may be changed.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Freedom {
+    ConstantsToo,
+    OperandsOnly,
+}
+
 #[derive(Default)]
 struct Variable<'a> {
     /// The expression of each statement that sets it.
@@ -61,7 +68,12 @@ struct Constants<'a> {
 }
 
 /// Returns the edits, and a note on each operand that is left wrong and each constant that may be.
-pub(super) fn rewrite(kernel: &Kernel<'_>, plan: &Plan, operands: &[Operand]) -> (Vec<TextEdit>, Vec<Note>) {
+pub(super) fn rewrite(
+    kernel: &Kernel<'_>,
+    plan: &Plan,
+    operands: &[Operand],
+    freedom: Freedom,
+) -> (Vec<TextEdit>, Vec<Note>) {
     let model = kernel.model;
     let text_of = |operand: &Operand| model.sources().text(operand.span);
     let is_own = |operand: &&Operand| {
@@ -85,6 +97,7 @@ pub(super) fn rewrite(kernel: &Kernel<'_>, plan: &Plan, operands: &[Operand]) ->
             constants.new_value_by_name(name, *old).filter(|_| !wishes.contains_key(name)).map(|new| (*name, new)),
         );
     }
+    wishes.retain(|_, _| freedom == Freedom::ConstantsToo);
     let mut edits = constants.grant(&wishes);
     let is_operand = |name: &str| operands.iter().any(|operand| base_of(text_of(operand)) == Some(name));
     let unexplained = table.iter().filter(|(name, _)| !is_operand(name));

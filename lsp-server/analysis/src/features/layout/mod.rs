@@ -3,7 +3,7 @@
 //! The list says what is wanted. The offsets that are written say what the code still reads: `history`
 //! tells which of them are real, `plan` works out the new ones, and `code` carries the difference to the
 //! loads, with `constants` for offsets that are expressions. What cannot be mended for sure is named,
-//! by `notes`.
+//! by `notes`, and `verify` reads the result.
 
 mod code;
 mod constants;
@@ -12,12 +12,14 @@ mod notes;
 mod plan;
 mod sums;
 mod unfollowed;
+mod verify;
 
+use constants::Freedom;
 use history::{Guess, Reading};
 use notes::{Earlier, Note};
 use plan::Plan;
 
-use super::{Action, ActionKind, loads};
+use super::{Action, ActionKind, kernels, loads};
 use crate::edit::Editor;
 use crate::model::{Argument, Kernel};
 use crate::yaml::{Kind, Style};
@@ -63,19 +65,29 @@ fn action(kernel: &Kernel<'_>, reading: &Reading, earlier: &Earlier<'_>, kind: A
     if !changes_layout && earlier.is_empty() {
         return None;
     }
-    let (code_edits, code_notes) = code::mend(kernel, &plan, earlier);
-    edits.extend(code_edits);
-    notes.extend(code_notes);
     notes.extend(
         reading.guess.filter(|guess| guess.is_toss_up).and_then(|guess| doubts(kernel, guess)).unwrap_or_default(),
     );
-    let notes = notes::merged(notes);
-    let comments = earlier.edits(kernel, &notes);
     if !changes_layout {
-        return tidy_action(comments);
+        let notes = notes::merged(code::mend(kernel, &plan, earlier, Freedom::OperandsOnly).notes);
+        return tidy_action(earlier.edits(kernel, &notes));
     }
-    edits.extend(comments);
-    edits.sort_by_key(|edit| edit.at);
+    let attempt = |freedom| {
+        let mended = code::mend(kernel, &plan, earlier, freedom);
+        let notes = notes::merged(notes.iter().cloned().chain(mended.notes).collect());
+        let mut edits = [edits.clone(), mended.edits, earlier.edits(kernel, &notes)].concat();
+        edits.sort_by_key(|edit| edit.at);
+        verify::verify(kernel, &plan, &mended.starts, &edits, &notes).map(|()| (edits, notes))
+    };
+    // A macro may put the name of a constant together, so that only the result shows who else uses it.
+    let (edits, notes) = match attempt(Freedom::ConstantsToo).or_else(|_| attempt(Freedom::OperandsOnly)) {
+        Ok(verified) => verified,
+        Err(at) => {
+            let line = kernels::line_name(kernel.model, at);
+            let notice = Some(format!("Nothing is changed, since {line} would not come out as it should."));
+            return Some(Action { notice, ..Action::rewrite(&format!("{TITLE} (not possible)"), Vec::new()) });
+        }
+    };
 
     let describe = |index: usize| kernel.arguments.get(index).map(Argument::description).unwrap_or_default();
     let guess = reading.guess.map(|guess| format!(", with {} as the new one", describe(guess.new)));

@@ -44,6 +44,7 @@ const OPENINGS: [&str; 12] = [
     CONSTANT,
 ];
 
+#[derive(Clone)]
 pub(super) struct Note {
     pub at: Option<Location>,
     /// A clause that starts with its subject.

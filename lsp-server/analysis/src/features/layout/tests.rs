@@ -224,6 +224,12 @@ fn a_constant_that_other_code_needs_stays() {
 }
 
 #[test]
+fn a_constant_whose_name_a_macro_builds_stays_and_the_load_moves_without_it() {
+    let code = |offset| format!(".set at_b, 4\n.macro use n\ns_nop at_\\n\n.endm\nuse b\n{}", loads(offset));
+    check(&kernel("a 0 4, x ? 4, b 4 4", 8, &code("1@at_b")), &kernel("a 0 4, x 4 4, b 8 4", 12, &code("1@at_b+4")));
+}
+
+#[test]
 fn a_macro_is_changed_only_if_it_stands_for_one_load() {
     let code =
         |offset: &str, calls: &str| format!(".macro get at=0\n{}\n.endm\n{calls}", loads(&format!("1@{offset}")));
