@@ -140,6 +140,19 @@ fn only_utf16_is_called_so_and_other_yaml_passes() {
 }
 
 #[test]
+fn a_hint_that_repeats_in_a_kernel_is_given_once() {
+    let project = Project::new();
+    project.write(
+        "k.s",
+        kernel_with(&[(".size: 8", ".size: 8\n        .colour: 1"), (".size: 4", ".size: 4\n        .colour: 2")]),
+    );
+    let [hint] = &project.check(&[])[..] else { panic!() };
+    assert!(hint["message"].as_str().unwrap().ends_with("(and 1 more like it in this kernel)"), "{hint}");
+    assert!(hint["related"][0]["line"].as_u64() > hint["line"].as_u64(), "{hint}");
+    assert_eq!(project.check(&["--rule", "unknown-key=warning"]).len(), 2);
+}
+
+#[test]
 fn a_rule_takes_its_level_from_the_flag() {
     let project = Project::new();
     project.write(".amdhsa-lsp.yaml", "rules: { unknown-value: off }\n");

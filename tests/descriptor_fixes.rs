@@ -81,7 +81,8 @@ fn faulty(changes: &[(&str, &'static str)]) -> (String, &'static str) {
 }
 
 fn reported(text: &str, rule: &str) -> Vec<Diagnostic> {
-    let diagnostics = Analysis::new(Path::new("k.s"), text.to_owned(), &Options::default(), &[]).diagnostics();
+    let options = Options { rules: [("missing-target".into(), Some(Severity::Hint))].into(), ..Options::default() };
+    let diagnostics = Analysis::new(Path::new("k.s"), text.to_owned(), &options, &[]).diagnostics();
     diagnostics.into_iter().filter(|diagnostic| diagnostic.rule.name == rule).collect()
 }
 
@@ -113,7 +114,7 @@ fn a_code_object_shows_the_same_faults() {
         assert_eq!(object.is_err(), reported(&text, rule)[0].severity == Severity::Error, "{rule}");
         let Ok(object) = object else { continue };
         project.write("k.o", object);
-        let found = project.check(&["k.o"]);
+        let found = project.check(&["k.o", "--rule", "missing-target=hint"]);
         // An object does not tell a size of 0 from one that is left out.
         let is_expected = !text.contains("kernarg_size 0");
         assert_eq!(found.iter().any(|it| it["rule"] == *rule), is_expected, "{rule}: {found:#?}");

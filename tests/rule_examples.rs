@@ -38,7 +38,10 @@ const MORE_MISTAKES: &[(&str, &[(&str, &str)])] = &[
 const RULES_FOR_BINARIES: [&str; 2] = ["misaligned-kernel", "malformed-binary"];
 
 fn diagnostics(text: &str) -> Vec<Diagnostic> {
-    Analysis::new(Path::new("example.s"), text.to_owned(), &Options::default(), &[]).diagnostics()
+    let off = rules::all().filter(|rule| !rule.is_on_by_default());
+    let options =
+        Options { rules: off.map(|rule| (rule.name.into(), Some(rule.severity))).collect(), ..Options::default() };
+    Analysis::new(Path::new("example.s"), text.to_owned(), &options, &[]).diagnostics()
 }
 
 fn source_rules() -> Vec<&'static Rule> {

@@ -150,6 +150,11 @@ pub fn from_current_folder(path: &Path) -> &Path {
     std::env::current_dir().ok().and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path)
 }
 
+/// How many of their first parts are the same.
+pub fn shared_depth(one: &Path, other: &Path) -> usize {
+    one.components().zip(other.components()).take_while(|(one, other)| one == other).count()
+}
+
 /// Takes out each `.`, and each `..` that does not lead out of a link.
 pub fn without_dots(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();

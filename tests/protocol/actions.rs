@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{applied, codes, expect_codes, open, start};
-use crate::support::lsp::{Client, position, range_of};
+use crate::support::lsp::{Client, position, range_of, uri};
 use crate::support::{KERNEL, Project, kernel_with};
 
 /// The actions at `part`, each with the text that it leads to.
@@ -88,6 +88,7 @@ Version: [ 1, 0 ]
 Kernels:
   - Name: old
     SymbolName: 'old@kd'
+...
 .end_amd_amdgpu_hsa_metadata
 ";
     let results = actions(text, ".amd_amdgpu_hsa_metadata", Value::Null);
@@ -147,4 +148,40 @@ fn a_command_writes_a_new_kernel_or_says_why_not() {
         let error = client.response(id)["error"].take();
         assert!(error["message"].as_str().unwrap().contains(reason), "{error}");
     }
+}
+
+#[test]
+fn laying_out_is_a_quick_fix_only_for_a_fault_of_the_layout() {
+    let text = kernel_with(&[(".offset: 8", ".offset: 4"), (".address_space", ".adress_space")]);
+    let kind_at = |part| {
+        let offered = actions(&text, part, Value::Null).into_iter().map(|(action, _)| action);
+        offered.into_iter().find(|it| it["title"].as_str().unwrap().starts_with("Lay out")).unwrap()["kind"].take()
+    };
+    assert_eq!([kind_at(".offset: 4"), kind_at(".adress_space")], ["quickfix", "refactor.rewrite"]);
+}
+
+#[test]
+fn a_missing_include_offers_the_folder_that_holds_it() {
+    let project = Project::new();
+    project.write("lib/gfx9/common.inc", "");
+    let edits = json!({ "documentChanges": true, "resourceOperations": ["create"] });
+    let mut client = start(&project, json!({ "workspace": { "workspaceEdit": edits } }));
+    let text = format!(".include \"gfx9/common.inc\"\n{KERNEL}");
+    let kernel = open(&mut client, &project, "src/k.s", &text);
+    expect_codes(&mut client, &kernel, &["missing-include"]);
+    let mut steps = || {
+        let context = json!({ "diagnostics": [], "only": ["quickfix"] });
+        let parameters =
+            json!({ "textDocument": { "uri": kernel }, "range": range_of(&text, "common"), "context": context });
+        client.request("textDocument/codeAction", parameters)[0]["edit"]["documentChanges"].take()
+    };
+    let new = steps();
+    assert_eq!(new[0], json!({ "kind": "create", "uri": uri(&project.path(".amdhsa-lsp.yaml")) }));
+    assert_eq!(applied("", &new[1]["edits"]), "include-dirs: [lib]\n");
+
+    project.write("src/.amdhsa-lsp.yaml", "llvm: 22\n");
+    let config = applied("llvm: 22\n", &steps()[0]["edits"]);
+    assert_eq!(config, "llvm: 22\ninclude-dirs: [../lib]\n");
+    project.write("src/.amdhsa-lsp.yaml", config);
+    expect_codes(&mut client, &kernel, &[]);
 }

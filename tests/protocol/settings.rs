@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::{changed_on_disk, expect_codes, expect_error, open, spawn, start};
+use super::{at, changed_on_disk, expect_codes, expect_error, open, spawn, start};
 use crate::support::lsp::{range_of, uri};
-use crate::support::{Project, kernel_with};
+use crate::support::{KERNEL, Project, kernel_with};
 
 /// Names no processor, and uses a directive that gfx942 has and gfx900 lacks.
 fn without_target() -> String {
@@ -100,4 +100,29 @@ fn a_mistake_is_shown_on_the_configuration_file_until_it_is_mended() {
     client.edit(&config, 2, range_of(text, "mpcu"), "mcpu");
     assert_eq!(client.diagnostics(&config, 2), [] as [Value; 0]);
     expect_error(&mut client, &kernel, true);
+}
+
+#[test]
+fn a_message_names_the_source_of_the_processor() {
+    let project = Project::new();
+    project.write(".amdhsa-lsp.yaml", "mcpu: gfx90a\n");
+    project.write("k.s", KERNEL);
+    let says = |diagnostics: &[Value], part| diagnostics[0]["message"].as_str().unwrap().contains(part);
+    assert!(says(&project.check(&[]), "but `mcpu` in `.amdhsa-lsp.yaml`"));
+    assert!(says(&project.check(&["--mcpu", "gfx950"]), "but `--mcpu`"));
+    let mut client = spawn(&project);
+    client.initialize(json!({ "capabilities": {}, "initializationOptions": { "mcpu": "gfx950" } }));
+    let kernel = open(&mut client, &project, "k.s", KERNEL);
+    assert!(says(&client.diagnostics(&kernel, 1), "but the setting `amdhsa.mcpu`"));
+}
+
+#[test]
+fn the_configuration_file_completes_its_rules() {
+    let project = Project::new();
+    let mut client = start(&project, json!({}));
+    let text = "rules:\n  arg-ov\n";
+    let config = open(&mut client, &project, ".amdhsa-lsp.yaml", text);
+    let list = client.request("textDocument/completion", at(&config, text, "ov\n"));
+    let item = list["items"].as_array().unwrap().iter().find(|item| item["label"] == "arg-overlap").unwrap();
+    assert_eq!(item["textEdit"], json!({ "range": range_of(text, "arg-ov"), "newText": "arg-overlap: " }));
 }

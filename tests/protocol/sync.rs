@@ -66,6 +66,15 @@ fn other_files_get_no_diagnostics_and_an_unsaved_one_goes_by_its_content() {
 }
 
 #[test]
+fn an_empty_untitled_document_goes_by_its_language() {
+    let project = Project::new();
+    let mut client = start(&project, json!({}));
+    client.open("untitled:Untitled-1", "");
+    let list = client.request("textDocument/completion", super::at("untitled:Untitled-1", "", ""));
+    assert!(list["items"][0]["label"].as_str().unwrap().starts_with("kernel for "), "{list}");
+}
+
+#[test]
 fn an_open_include_wins_over_the_disk_until_it_is_closed() {
     let project = Project::new();
     project.write("registers.inc", ".set registers, 4\n");

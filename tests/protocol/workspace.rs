@@ -81,7 +81,7 @@ fn rename_changes_every_user_of_the_include_and_nothing_else() {
 fn rename_refuses_what_another_user_cannot_take_and_names_one_that_it_cannot_reach() {
     let (project, mut client) = shared_project();
     project.write("b.s", format!(".set taken, 1\n{}", user("b.s")));
-    project.write("far/lost.s", user("lost.s"));
+    project.write("lost.s", user("lost.s").replace("shared.inc", "unknown/shared.inc"));
     let first = open(&mut client, &project, "a.s", &user("a.s"));
     let rename = |new_name: &str| with(at(&first, &user("a.s"), "TILE"), "newName", json!(new_name));
     let id = client.send_request("textDocument/rename", rename("taken"));

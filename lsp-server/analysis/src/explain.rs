@@ -68,7 +68,10 @@ fn sorted_rules() -> Vec<&'static Rule> {
 fn rule_page(rule: &Rule) -> String {
     let [bad, good] = rule.example.excerpts();
     let (name, severity, explanation) = (rule.name, rule.severity.name(), rule.explanation);
-    format!("**`{name}`** · {severity}\n\n{explanation}\n\nBad:\n\n```\n{bad}\n```\n\nGood:\n\n```\n{good}\n```")
+    let default = if rule.is_on_by_default() { "" } else { ", off by default" };
+    format!(
+        "**`{name}`** · {severity}{default}\n\n{explanation}\n\nBad:\n\n```\n{bad}\n```\n\nGood:\n\n```\n{good}\n```"
+    )
 }
 
 /// A hover only names a key's values. Here there is room for what each means.

@@ -15,6 +15,7 @@ pub mod listing;
 mod model;
 pub mod occupancy;
 mod options;
+pub mod origin;
 mod os;
 pub mod pal;
 mod parallel;

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use amdhsa_schemas::{NEWEST_LLVM, OLDEST_LLVM};
 
+use crate::origin::Origins;
 use crate::target::{Target, Triple};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -51,6 +52,7 @@ pub struct Options {
     pub strict: bool,
     /// Severities by rule name. `None` turns the rule off.
     pub rules: BTreeMap<String, Option<Severity>>,
+    pub origins: Origins,
 }
 
 impl Options {

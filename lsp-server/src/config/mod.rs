@@ -1,5 +1,7 @@
 //! Finds the `.amdhsa-lsp.yaml` that governs a file, and works out the file's options.
 
+mod completion;
+mod edit;
 mod schema;
 mod settings;
 pub mod values;
@@ -13,12 +15,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 use amdhsa_analysis::{Host, Options};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
+pub use completion::{Offer, completions};
+pub use edit::add_include_dir;
 pub use schema::json_schema;
 pub use settings::Settings;
 
 use crate::files;
 
-pub const FILE_NAME: &str = ".amdhsa-lsp.yaml";
+pub const FILE_NAME: &str = amdhsa_analysis::model::origin::CONFIGURATION_FILE;
 
 /// Far above any real file. The YAML library's time grows with the square of the nesting.
 const MOST_BYTES: usize = 256 << 10;
@@ -59,6 +63,7 @@ impl Configs {
             config.apply(&file, &mut options);
         }
         chosen.apply(Path::new(""), &mut options);
+        chosen.keys().for_each(|key| _ = options.origins.from_file.remove(&key));
         Ok(options)
     }
 
@@ -102,12 +107,13 @@ impl Config {
     }
 
     fn apply(&self, file: &Path, options: &mut Options) {
-        self.settings.apply(&self.folder, options);
-        let Ok(relative) = file.strip_prefix(&self.folder) else { return };
-        for (files, settings) in &self.overrides {
-            if files.matched_path_or_any_parents(relative, false).is_ignore() {
-                settings.apply(&self.folder, options);
-            }
+        let relative = file.strip_prefix(&self.folder).ok();
+        let matches =
+            |files: &Gitignore| relative.is_some_and(|it| files.matched_path_or_any_parents(it, false).is_ignore());
+        let overrides = self.overrides.iter().filter(|(files, _)| matches(files)).map(|(_, settings)| settings);
+        for settings in [&self.settings].into_iter().chain(overrides) {
+            settings.apply(&self.folder, options);
+            options.origins.from_file.extend(settings.keys());
         }
     }
 }

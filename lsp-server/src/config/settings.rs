@@ -47,6 +47,14 @@ impl Settings {
         options.rules.extend(self.rules.iter().cloned());
     }
 
+    /// Those that it sets, of the keys whose origin a message can name.
+    pub(super) fn keys(&self) -> impl Iterator<Item = String> {
+        let are_set =
+            [("triple", self.triple.is_some()), ("mcpu", self.mcpu.is_some()), ("mattr", !self.mattr.is_empty())];
+        let keys = are_set.into_iter().filter(|(_, is_set)| *is_set).map(|(key, _)| key.to_owned());
+        keys.chain(self.defsyms.iter().map(|(name, _)| format!("defsyms.{name}")))
+    }
+
     /// The options where there is no configuration file.
     pub fn alone(&self) -> Options {
         let mut options = Options::default();

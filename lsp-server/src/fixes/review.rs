@@ -75,7 +75,7 @@ impl Review {
         let own: Vec<FileId> =
             sources.files().filter(|file| files::identity(sources.path(*file)) == identity).collect();
         let mut offered = Vec::new();
-        for diagnostic in withdraw_unsafe(analysis, analysis.diagnostics()) {
+        for diagnostic in withdraw_unsafe(analysis, analysis.all_diagnostics()) {
             let (rule, offset, is_own) = (diagnostic.rule.name, diagnostic.at.start, own.contains(&diagnostic.at.file));
             if diagnostic.severity == Severity::Error {
                 let file = (!is_own).then(|| sources.path(diagnostic.at.file).to_owned());

@@ -6,8 +6,8 @@ use serde_json::json;
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::{self as lsp, CodeAction, CodeActionKind};
 
-use super::commands;
 use super::to_proto::View;
+use super::{commands, include_dirs};
 use crate::files;
 use crate::fixes::{self, Fixer};
 
@@ -73,6 +73,9 @@ fn at_cursor(view: &View<'_>, params: &lsp::CodeActionParams) -> (Vec<CodeAction
 }
 
 fn quick_fixes(view: &View<'_>, diagnostic: &Diagnostic) -> Vec<CodeAction> {
+    if diagnostic.rule.name == "missing-include" {
+        return include_dirs::offers(view, diagnostic);
+    }
     let action = |fix: &Fix| CodeAction {
         title: fix.title.clone(),
         kind: Some(CodeActionKind::QUICKFIX),

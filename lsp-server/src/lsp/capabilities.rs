@@ -23,6 +23,7 @@ pub struct Abilities {
     pub lens_refresh: bool,
     pub hint_refresh: bool,
     pub applies_edits: bool,
+    pub creates_files: bool,
     /// It takes a code action with its edit, and not only a command.
     pub action_literals: bool,
     pub preferred_actions: bool,
@@ -72,6 +73,7 @@ impl Abilities {
             versioned_edits: has("/workspace/workspaceEdit/documentChanges"),
             lens_refresh: has("/workspace/codeLens/refreshSupport"),
             hint_refresh: has("/workspace/inlayHint/refreshSupport"),
+            creates_files: lists("/workspace/workspaceEdit/resourceOperations", json!("create")),
             applies_edits: has("/workspace/applyEdit"),
             action_literals: capabilities
                 .pointer("/textDocument/codeAction/codeActionLiteralSupport")

@@ -1,5 +1,6 @@
 //! Puts completions in the form that the client can insert.
 
+use amdhsa_analysis::Location;
 use amdhsa_analysis::features::{self, Completion, CompletionKind};
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::{self as lsp, CompletionItemKind as Kind};
@@ -7,13 +8,34 @@ use tower_lsp::lsp_types::{self as lsp, CompletionItemKind as Kind};
 use super::markup::markup;
 use super::requests::At;
 use super::to_proto::View;
+use crate::config::{self, Offer};
 
 pub fn completions(view: &View<'_>, At { position }: At) -> Result<lsp::CompletionList> {
-    let completions = features::completions(view.part_at(position), view.cursor(position));
+    let completions = match config::is_config(view.analysis.sources().path(view.file)) {
+        true => in_configuration(view, position).unwrap_or_default(),
+        false => features::completions(view.part_at(position), view.cursor(position)),
+    };
     // Names from the file are narrowed by what is typed, so the editor must ask again.
     let is_incomplete = completions.iter().any(|completion| completion.kind == CompletionKind::Symbol);
     let items = completions.into_iter().enumerate().map(|(rank, completion)| item(view, rank, completion)).collect();
     Ok(lsp::CompletionList { is_incomplete, items })
+}
+
+fn in_configuration(view: &View<'_>, position: lsp::Position) -> Option<Vec<Completion>> {
+    let text = String::from(view.analysed.text(view.file));
+    let (word, offers) = config::completions(&text, view.cursor(position).offset)?;
+    let completion = |Offer { label, text, is_key, documentation }| Completion {
+        kind: if is_key { CompletionKind::Key } else { CompletionKind::Value },
+        detail: None,
+        documentation,
+        replaces: Location { file: view.file, start: word.start, end: word.end },
+        suggests_next: text != label,
+        filter: label.clone(),
+        label,
+        snippet: text.clone(),
+        text,
+    };
+    Some(offers.into_iter().map(completion).collect())
 }
 
 fn item(view: &View<'_>, rank: usize, completion: Completion) -> lsp::CompletionItem {

@@ -42,7 +42,7 @@ impl FolderIndex {
         let of = |include: &PathBuf| {
             let mut users = index.naming(include);
             users.retain(|user| Language::of(user, "") != Language::AssemblyFragment);
-            users.sort_by_key(|user| Reverse(shared_depth(user, include)));
+            users.sort_by_key(|user| Reverse(files::shared_depth(user, include)));
             users.into_iter().take(most)
         };
         includes.iter().flat_map(of).collect()
@@ -51,8 +51,4 @@ impl FolderIndex {
 
 pub fn sources(folders: &[PathBuf]) -> impl Iterator<Item = PathBuf> {
     folders.iter().flat_map(|folder| files::walk(folder)).flatten().filter(|path| files::has_source_name(path))
-}
-
-fn shared_depth(one: &Path, other: &Path) -> usize {
-    one.components().zip(other.components()).take_while(|(one, other)| one == other).count()
 }

@@ -13,6 +13,7 @@ mod code_object;
 mod commands;
 mod completion;
 mod folders;
+mod include_dirs;
 mod index;
 mod markup;
 mod navigation;

@@ -62,10 +62,12 @@ impl EditorSettings {
     /// A configuration file with a mistake is left out.
     pub fn options(&self, file: &Path, configs: &Configs, host: &impl Host) -> (Options, Option<Mistake>) {
         let chosen = self.for_file(file);
-        match configs.options(file, &chosen, host) {
+        let (mut options, mistake) = match configs.options(file, &chosen, host) {
             Ok(options) => (options, None),
             Err(mistake) => (chosen.alone(), Some(mistake)),
-        }
+        };
+        options.origins.is_in_editor = true;
+        (options, mistake)
     }
 
     fn for_file(&self, file: &Path) -> Settings {

@@ -41,7 +41,7 @@ impl Findings {
         }
         findings.retain(|finding| {
             let count = &mut self.counts[finding.severity as usize];
-            let is_on = options.rules.get(finding.rule.name) != Some(&None);
+            let is_on = options.rules.get(finding.rule.name).map_or(finding.rule.is_on_by_default(), Option::is_some);
             let is_kept = is_on && *count < limits::FINDINGS;
             self.is_saturated |= is_on && !is_kept;
             *count += usize::from(is_kept);
@@ -52,8 +52,8 @@ impl Findings {
         }
     }
 
-    pub fn all(&self) -> impl Iterator<Item = &Finding> {
-        self.by_unit.values().flat_map(|findings| findings.iter())
+    pub fn all(&self) -> impl Iterator<Item = (Unit, &Finding)> {
+        self.by_unit.iter().flat_map(|(unit, findings)| findings.iter().map(|finding| (*unit, finding)))
     }
 }
 

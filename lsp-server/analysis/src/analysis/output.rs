@@ -1,10 +1,12 @@
 //! Turns findings into diagnostics: located, at their final severity, once each, and in order.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Analysis;
+use super::checks::Unit;
 use crate::diagnostic::{Diagnostic, Finding, Fix, Label, Severity, TextEdit};
 use crate::limits;
 use crate::rules::reading::{block_structure, limit_exceeded, yaml_syntax};
@@ -12,8 +14,11 @@ use crate::text::{ExpansionKind, FileId, Location, Sources, Span};
 
 /// Of a long chain of calls, the innermost few and the outermost are shown.
 const CALLS_SHOWN: usize = 4;
+/// Of a hint's repeats within a kernel, so many are labelled.
+const REPEATS_SHOWN: usize = 8;
 
 struct Placed<'a> {
+    unit: Unit,
     finding: &'a Finding,
     at: Location,
     severity: Severity,
@@ -22,7 +27,17 @@ struct Placed<'a> {
 impl Analysis {
     /// In the order of the text, the main file first.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        let place = |finding| Placed { finding, at: self.locate(finding.at), severity: self.severity(finding) };
+        self.diagnostics_up_to(limits::DIAGNOSTICS)
+    }
+
+    /// Past the limit that suits a reader, for a program that fixes them.
+    pub fn all_diagnostics(&self) -> Vec<Diagnostic> {
+        self.diagnostics_up_to(usize::MAX)
+    }
+
+    fn diagnostics_up_to(&self, limit: usize) -> Vec<Diagnostic> {
+        let place =
+            |(unit, finding)| Placed { unit, finding, at: self.locate(finding.at), severity: self.severity(finding) };
         let mut placed: Vec<_> = self.findings.all().map(place).collect();
         placed.sort_by_key(|it| (it.severity, it.at, it.finding.rule.name));
 
@@ -43,20 +58,46 @@ impl Analysis {
                 && *first_expansions.entry((name, *at)).or_insert(expansion) == expansion
                 && seen.insert((name, *at, finding.message.as_str()))
         });
-        let mut diagnostics: Vec<_> = kept.by_ref().take(limits::DIAGNOSTICS).map(|it| self.diagnostic(&it)).collect();
+        let mut diagnostics = self.without_repeated_hints(kept.by_ref(), limit);
         diagnostics.sort_by_key(|it| (it.at, it.severity, it.rule.name));
         diagnostics.extend(kept.next().map(|Placed { at, severity, .. }| Diagnostic {
             rule: &limit_exceeded::RULE,
             severity,
             at,
-            message: format!(
-                "the limit of {} diagnostics for a file is reached; this and more are not shown",
-                limits::DIAGNOSTICS
-            ),
+            message: format!("the limit of {limit} diagnostics for a file is reached; this and more are not shown"),
             labels: Vec::new(),
             fixes: Vec::new(),
         }));
         diagnostics.extend(self.of_later_parts(Analysis::diagnostics));
+        diagnostics
+    }
+
+    /// Takes `limit` diagnostics. A hint that comes again in the same kernel becomes a label of the first.
+    fn without_repeated_hints<'a>(
+        &self,
+        mut placed: impl Iterator<Item = Placed<'a>>,
+        limit: usize,
+    ) -> Vec<Diagnostic> {
+        let (mut diagnostics, mut firsts) = (Vec::<Diagnostic>::new(), BTreeMap::new());
+        while diagnostics.len() < limit
+            && let Some(next) = placed.next()
+        {
+            if next.severity == Severity::Hint && matches!(next.unit, Unit::Kernel(_) | Unit::Descriptor(_)) {
+                let key = (next.unit, next.finding.rule.name);
+                let (index, repeats) = firsts.entry(key).or_insert((diagnostics.len(), 0));
+                if let Some(first) = diagnostics.get_mut(*index) {
+                    *repeats += 1;
+                    if *repeats <= REPEATS_SHOWN {
+                        first.labels.push(Label { at: next.at, message: next.finding.message.clone() });
+                    }
+                    continue;
+                }
+            }
+            diagnostics.push(self.diagnostic(&next));
+        }
+        for (index, repeats) in firsts.into_values().filter(|(_, repeats)| *repeats > 0) {
+            diagnostics[index].message += &format!(" (and {repeats} more like it in this kernel)");
+        }
         diagnostics
     }
 
@@ -79,7 +120,7 @@ impl Analysis {
     }
 
     fn diagnostic(&self, placed: &Placed<'_>) -> Diagnostic {
-        let Placed { finding, at, severity } = *placed;
+        let Placed { finding, at, severity, .. } = *placed;
         let label = |at: Span, message: &str| Label { at: self.locate(at), message: message.to_owned() };
         let mut calls: Vec<_> = self.sources().expansions(finding.at).collect();
         // A recursion makes the same call many times.

@@ -122,3 +122,8 @@ impl Report {
         self.findings
     }
 }
+
+/// Explains a number of registers that stands nowhere in the file.
+pub(crate) fn rounding(declared: u64, allocated: u64) -> String {
+    if declared == allocated { String::new() } else { format!(" ({declared}, rounded up to whole blocks)") }
+}

@@ -46,6 +46,13 @@ pub(crate) enum Check {
     Elsewhere,
 }
 
+impl Rule {
+    /// Those that are not report only once a setting gives them a level.
+    pub fn is_on_by_default(&self) -> bool {
+        self.name != "missing-target"
+    }
+}
+
 impl PartialEq for Rule {
     fn eq(&self, other: &Rule) -> bool {
         self.name == other.name

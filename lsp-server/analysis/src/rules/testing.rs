@@ -35,6 +35,7 @@ pub(crate) fn options_in(text: &str) -> Options {
             "--mcpu" => options.mcpu = words.next().map(String::from),
             "--mattr" => options.mattr.extend(words.next().map(String::from)),
             "--llvm" => options.llvm = Some(words.next().unwrap().parse().unwrap()),
+            "--hint" => drop(options.rules.insert(words.next().unwrap().into(), Some(crate::Severity::Hint))),
             "--strict" => options.strict = true,
             "--defsym" => {
                 let (name, value) = words.next().unwrap().split_once('=').unwrap();

@@ -48,7 +48,7 @@ fn descriptor(rule: &Rule) -> Value {
         "shortDescription": { "text": first_sentence },
         "fullDescription": { "text": rule.explanation },
         "help": { "text": help, "markdown": help },
-        "defaultConfiguration": { "level": level(rule.severity) },
+        "defaultConfiguration": { "enabled": rule.is_on_by_default(), "level": level(rule.severity) },
     })
 }
 

@@ -125,11 +125,12 @@ fn symbol(spot: &Spot<'_>, word: Token<'_>) -> Option<String> {
         }
         SymbolKind::Variable => {
             let here = value(if word.role == Role::Assigned { spot.position_of(word.start) } else { before });
-            let origin =
-                if symbol.definition.is_none() && !word.text.starts_with('.') { ", from `--defsym`" } else { "" };
+            let is_given = symbol.definition.is_none() && !word.text.starts_with('.');
+            let source = is_given.then(|| model.options().origins.name(&format!("defsyms.{}", symbol.name)));
+            let origin = source.map(|source| format!(", from {source}")).unwrap_or_default();
             let later = || value(end).filter(|_| symbol.is_constant()).map(|value| shown(value, ""));
             let unknown = || format!("{}\n\nIts value here cannot be known from this file.", heading("symbol"));
-            here.map(|value| shown(value, origin)).or_else(later).unwrap_or_else(unknown)
+            here.map(|value| shown(value, &origin)).or_else(later).unwrap_or_else(unknown)
         }
         SymbolKind::Label | SymbolKind::Common => {
             page(&heading(describe(symbol)), "", [symbol.size.map(|size| format!("Size: {size} bytes"))])

@@ -3,6 +3,7 @@
 use amdhsa_schemas::Feature;
 
 use crate::Model;
+use crate::diagnostic::rounding;
 use crate::diagnostic::{Report, Severity};
 use crate::edit::Editor;
 use crate::model::Descriptor;
@@ -56,7 +57,7 @@ fn check_vgprs(model: &Model, descriptor: &Descriptor, report: &mut Report) -> O
 
     let place = if first > 0 { format!(", which is VGPR {} of the wave,", count - 1) } else { String::new() };
     let demand = Demand { used, name: format!("`{letter}{}`{place}", used.number), count };
-    demand.report(model, descriptor, "next_free_vgpr", &format!("{allocated} VGPRs"), report);
+    demand.report(model, descriptor, "next_free_vgpr", (allocated, "VGPRs"), report);
     Some(())
 }
 
@@ -67,14 +68,25 @@ fn check_sgprs(model: &Model, descriptor: &Descriptor, report: &mut Report) -> O
     let allocated = settings.granted_sgprs()?;
     (count > allocated).then_some(())?;
     let demand = Demand { used, name: format!("`s{}`", used.number), count };
-    demand.report(model, descriptor, "next_free_sgpr", &format!("{allocated} SGPRs"), report);
+    demand.report(model, descriptor, "next_free_sgpr", (allocated, "SGPRs"), report);
     Some(())
 }
 
 impl Demand {
-    fn report(&self, model: &Model, descriptor: &Descriptor, directive: &str, allocated: &str, report: &mut Report) {
+    fn report(
+        &self,
+        model: &Model,
+        descriptor: &Descriptor,
+        directive: &str,
+        (allocated, unit): (u64, &str),
+        report: &mut Report,
+    ) {
         let Demand { used, name, count } = self;
-        let finding = report.at(used.span, format!("{name} lies beyond the {allocated} that the descriptor allocates"));
+        let rounding = rounding(descriptor.resolved.accepted(directive).unwrap_or(allocated), allocated);
+        let finding = report.at(
+            used.span,
+            format!("{name} lies beyond the {allocated} {unit} that the descriptor allocates{rounding}"),
+        );
         finding.label(descriptor.span_of(directive), format!("the code needs {count}"));
         let limit = amdhsa_schemas::directive_by_short_name(directive).and_then(|it| descriptor.resolved.limit_of(it));
         if limit.is_none_or(|limit| limit.allows(*count)) {
@@ -97,7 +109,7 @@ mod tests {
         check_sample(&[more, (LOAD, "v_mov_b32 v15, s31\n  v_accvgpr_write_b32 a7, 0")], &[]);
         check_sample(
             &[more, (LOAD, "v_mov_b64 v[16:17], 0")],
-            &[(&RULE, "v[16:17]", "`v17` lies beyond the 16 VGPRs")],
+            &[(&RULE, "v[16:17]", "`v17` lies beyond the 16 VGPRs that the descriptor allocates (9, rounded up")],
         );
         check_sample(
             &[more, (LOAD, "v_accvgpr_write_b32 a8, 0")],

@@ -100,7 +100,8 @@ fn fault_of(model: &Model, statement: &TopLevelStatement) -> Option<Fault> {
     let start = text.strip_suffix(id.features)?.strip_suffix(id.processor)?;
     if let Some(triple) = &options.triple {
         if start != triple.id_start && !(is_newer && id.os == triple.os.name()) {
-            return fault(format!("{} does not start with `{}`, as `--triple` has it", quoted(text), triple.id_start));
+            let source = options.origins.name("triple");
+            return fault(format!("{} does not start with `{}`, as {source} has it", quoted(text), triple.id_start));
         }
     } else if !is_triple || (id.architecture != "amdgcn" && !is_newer) || (id.os != "amdhsa" && needs_hsa(model)) {
         return fault(format!("{} does not start with `amdgcn-amd-amdhsa--`", quoted(text)));
@@ -134,13 +135,22 @@ fn fault_of(model: &Model, statement: &TopLevelStatement) -> Option<Fault> {
     }
     let message = match spell(own) {
         Some(proper) if proper == expected => format!("the assembler spells this target `{expected}`"),
-        _ => format!("this is {}, but `--mcpu` and `--mattr` give `{expected}`", quoted(text)),
+        _ => format!("this is {}, but {} `{expected}`", quoted(text), what_gives_the_target(options)),
     };
     Some(Fault { message, meant: Some(expected) })
 }
 
 fn needs_hsa(model: &Model) -> bool {
     !model.descriptors().is_empty() || model.blocks().iter().any(|block| block.format != Format::Pal)
+}
+
+fn what_gives_the_target(options: &crate::Options) -> String {
+    let [mcpu, mattr] = ["mcpu", "mattr"].map(|key| options.origins.name(key));
+    match (&options.mcpu, options.mattr.is_empty()) {
+        (None, _) => format!("{mattr} gives"),
+        (Some(_), true) => format!("{mcpu}, with nothing from {mattr}, gives"),
+        (Some(_), false) => format!("{mcpu} and {mattr} give"),
+    }
 }
 
 #[cfg(test)]

@@ -41,17 +41,22 @@ fn check(model: &Model, block: &Block, report: &mut Report) {
 mod tests {
     use super::super::testing::check;
 
+    const ON: (&str, &str) = (".text", "# --hint missing-target\n.text");
     const NO_TARGET: (&str, &str) = ("amdhsa.target", "#");
 
     #[test]
     fn it_is_wanted_from_version_1_1() {
-        check(&[NO_TARGET], "hint missing-target: version 1.2");
-        check(&[NO_TARGET, ("[ 1, 2 ]", "[ 1, 0 ]")], "");
+        check(&[NO_TARGET], "");
+        check(&[ON, NO_TARGET], "hint missing-target: version 1.2");
+        check(&[ON, NO_TARGET, ("[ 1, 2 ]", "[ 1, 0 ]")], "");
     }
 
     #[test]
     fn an_unknown_version_may_not_want_it() {
         let block = ".amdgpu_metadata\namdhsa.version: [ 1, \\minor ]\namdhsa.kernels: []\n.end_amdgpu_metadata";
-        crate::rules::testing::check_rule(&super::RULE, &format!(".macro notes minor\n{block}\n.endm\n"));
+        crate::rules::testing::check_rule(
+            &super::RULE,
+            &format!("# --hint missing-target\n.macro notes minor\n{block}\n.endm\n"),
+        );
     }
 }

@@ -89,6 +89,8 @@ fn label_processor(model: &Model, finding: &mut Finding) {
     let is_from_file = model.options().mcpu.is_none() && model.target().processor.is_some();
     if let Some(span) = target_directive(model).or_else(in_metadata).filter(|_| is_from_file) {
         finding.label(span, "the processor is named here");
+    } else if model.options().mcpu.is_some() {
+        finding.message += &format!("; the processor comes from {}", model.options().origins.name("mcpu"));
     }
 }
 

@@ -29,8 +29,13 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
         // Otherwise the descriptor is at fault, and `register-outside-allocation` says so.
         && highest.is_none_or(|highest| u64::from(highest.number) < allocated)
     {
-        let finding =
-            pair.report(format!("`.sgpr_count` is {count}, but the descriptor allocates {allocated}"), report);
+        let rounding = format!(
+            " ({} and {} reserved, rounded up to whole blocks)",
+            pair.described,
+            total.saturating_sub(pair.described)
+        );
+        let finding = pair
+            .report(format!("`.sgpr_count` is {count}, but the descriptor allocates {allocated}{rounding}"), report);
         pair.fix_metadata(total, finding);
         let reserved = i128::from(total) - i128::from(pair.described);
         pair.fix_descriptor((count - reserved).try_into().unwrap_or(u64::MAX), finding);

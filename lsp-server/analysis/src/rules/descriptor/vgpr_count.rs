@@ -1,6 +1,7 @@
 //! A `.vgpr_count` that the descriptor contradicts.
 
 use super::pair::{Pair, fix_field, label_directive};
+use crate::diagnostic::rounding;
 use crate::diagnostic::{Report, Severity};
 use crate::model::Kernel;
 use crate::model::RegisterFile;
@@ -28,8 +29,11 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
     {
         // Then the descriptor is at fault, and `register-outside-allocation` says so.
         if descriptor.code.highest(RegisterFile::Vgpr).is_none_or(|highest| u64::from(highest.number) < allocated) {
-            let finding =
-                pair.report(format!("`.vgpr_count` is {count}, but the descriptor allocates {allocated}"), report);
+            let rounding = rounding(pair.described, allocated);
+            let finding = pair.report(
+                format!("`.vgpr_count` is {count}, but the descriptor allocates {allocated}{rounding}"),
+                report,
+            );
             pair.fix_metadata(pair.described, finding);
             pair.fix_descriptor(count.try_into().unwrap_or(u64::MAX), finding);
         }

@@ -34,7 +34,8 @@ fn check(model: &Model, report: &mut Report) {
     });
     // One wrong triple is one mistake.
     if let Some((name, needed, at)) = needs.next() {
-        let source = if is_flagged { "`--triple` names" } else { "the file is for" };
+        let source =
+            if is_flagged { model.options().origins.name("triple") + " names" } else { "the file is for".to_owned() };
         report.at(at, format!("`{name}` needs a triple such as `{}`, but {source} `{}`", needed.triple(), os.name()));
     }
 }
