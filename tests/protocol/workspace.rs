@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::{applied, at, codes, expect_codes, open, start};
-use crate::support::lsp::{Client, range_of, uri};
-use crate::support::{KERNEL, Project};
+use crate::support::lsp::{Client, position, range_of, uri};
+use crate::support::{KERNEL, Project, kernel_with};
 
 const SHARED: &str = ".set TILE, 3\n.macro pause\n  s_nop DELAY\n.endm\n";
 
@@ -112,5 +112,56 @@ fn an_include_is_judged_through_a_closed_user_and_never_alone() {
     std::fs::remove_file(project.path("k.S")).unwrap();
     client.published_when(&include, |it| codes(it["diagnostics"].as_array().unwrap()).contains(&"duplicate-directive"));
     client.close(&include);
+    expect_codes(&mut client, &include, &[]);
+}
+
+#[test]
+fn an_edit_does_not_wait_for_a_request_that_reads_closed_files() {
+    let (project, mut client) = shared_project();
+    let laborious = ".set count, 0\n.rept 3000\n.rept 3000\n.set count, count + 1\n.endr\n.endr\n";
+    project.write("b.s", user("b.s") + laborious);
+    let text = user("a.s");
+    let first = open(&mut client, &project, "a.s", &text);
+    expect_codes(&mut client, &first, &[]);
+    let parameters = with(at(&first, &text, "TILE"), "context", json!({ "includeDeclaration": true }));
+    let id = client.send_request("textDocument/references", parameters);
+    client.edit(&first, 2, range_of(&text, "by_value"), "by_valu");
+    assert_eq!(codes(&client.diagnostics(&first, 2)), ["unknown-value"]);
+    client.notify("$/cancelRequest", json!({ "id": id }));
+    assert_eq!(client.response(id)["error"]["code"], -32800);
+}
+
+#[test]
+fn edits_to_an_include_leave_what_a_fresh_server_finds() {
+    let project = Project::new();
+    let whole = kernel_with(&[("next_free_vgpr 4", "next_free_vgpr registers")]);
+    let (code, rest) = whole.split_at(whole.find(".amdhsa_kernel").unwrap());
+    let (saved, user) = (format!(".set registers, 4\n{rest}"), format!("{code}.include \"rest.inc\"\n"));
+    for (name, text) in [("rest.inc", &saved), ("open.s", &user), ("closed.S", &user)] {
+        project.write(name, text);
+    }
+    let (mut client, mut random) = (start(&project, json!({})), fastrand::Rng::with_seed(11));
+    open(&mut client, &project, "open.s", &user);
+    let (include, mut version) = (uri(&project.path("rest.inc")), 1);
+    for _ in 0..12 {
+        let mut text = saved.clone();
+        client.open(&include, &text);
+        for _ in 0..random.usize(1..6) {
+            let (start, insertion) = (random.usize(..text.len()), random.choice(["", "9", "x", "\n", " "]).unwrap());
+            version += 1;
+            client.edit(
+                &include,
+                version,
+                json!({ "start": position(&text, start), "end": position(&text, start + 1) }),
+                insertion,
+            );
+            text.replace_range(start..=start, insertion);
+        }
+        let mut fresh = start(&project, json!({}));
+        fresh.open(&include, &text);
+        let expected = fresh.diagnostics(&include, 1);
+        client.published_when(&include, |it| it["version"] == version && it["diagnostics"] == json!(expected));
+        client.close(&include);
+    }
     expect_codes(&mut client, &include, &[]);
 }

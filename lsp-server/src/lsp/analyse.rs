@@ -57,12 +57,11 @@ impl Drop for Job {
 
 /// Analyses every unit that needs it. Each has at most one job, which bounds the memory.
 pub fn start_due(workspace: &mut Workspace, server: &Server) {
-    let is_due = |unit: &Unit| unit.outdated && unit.job.is_none();
-    if workspace.settings.are_awaited() || !workspace.units.values().any(is_due) {
+    if workspace.settings.are_awaited() || !workspace.units.values().any(Unit::is_due) {
         return;
     }
     let (files, deadline) = (&workspace.files, Instant::now() + QUICK_TIME);
-    for unit in workspace.units.values_mut().filter(|unit| is_due(unit)) {
+    for unit in workspace.units.values_mut().filter(|unit| unit.is_due()) {
         (unit.outdated, unit.findings) = (false, None);
         let is_small = files.buffers.get(&unit.uri).is_some_and(|buffer| buffer.text.len_bytes() <= QUICK_BYTES);
         let is_quick = is_small && !unit.slow && !unit.is_code_object() && Instant::now() < deadline;

@@ -7,9 +7,10 @@ use std::sync::{Arc, OnceLock};
 
 use amdhsa_analysis::{Analysis, FileId, Location};
 use ropey::Rope;
-use tower_lsp::lsp_types::Url;
+use tower_lsp::lsp_types::{self as lsp, Url};
 
 use super::buffer::{Buffer, Files};
+use super::positions::Encoding;
 use crate::files;
 
 /// A copy is cheap, and later edits leave it alone.
@@ -69,6 +70,13 @@ impl Analysed {
         let sources = self.analysis.sources();
         let whole = || Rope::from_str(&sources.slice(Location { file, start: 0, end: sources.len(file) }));
         self.file(file).text.get_or_init(whole)
+    }
+
+    pub fn range(&self, at: Location, encoding: Encoding) -> lsp::Range {
+        match self.file(at.file).follows_buffer {
+            true => encoding.range(self.text(at.file), at.range()),
+            false => encoding.range_on_disk(self.text(at.file), at.range()),
+        }
     }
 
     pub fn depends_on(&self, path: &Path) -> bool {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use amdhsa_analysis::text::readable;
 use ropey::Rope;
 use tower_lsp::lsp_types as lsp;
 
@@ -54,6 +55,23 @@ impl Encoding {
     pub fn range(self, text: &Rope, offsets: Range<usize>) -> lsp::Range {
         lsp::Range::new(self.position(text, offsets.start), self.position(text, offsets.end))
     }
+
+    /// In a text as the editor will show it: without a byte order mark, and with one character for a byte that is not UTF-8.
+    pub fn range_on_disk(self, text: &Rope, offsets: Range<usize>) -> lsp::Range {
+        /// Further along a line, counting again for each place would take too long.
+        const FARTHEST: u32 = 10_000;
+        let shown = |offset: usize| {
+            let position = self.position(text, offset);
+            let before = text.get_byte_slice(text.line_to_byte(position.line as usize)..offset);
+            let Some(before) = before.filter(|it| it.len_bytes() != it.len_chars() && position.character <= FARTHEST)
+            else {
+                return position;
+            };
+            let before = String::from(before);
+            lsp::Position::new(position.line, self.length(&readable(before.trim_start_matches('\u{feff}'))))
+        };
+        lsp::Range::new(shown(offsets.start), shown(offsets.end))
+    }
 }
 
 pub fn narrow(count: usize) -> u32 {
@@ -76,6 +94,13 @@ mod tests {
                 assert_eq!(encoding.offset(&text, lsp::Position::new(line, column)), offset);
             }
         }
+    }
+
+    #[test]
+    fn a_mark_takes_no_column_on_disk_and_a_stray_byte_one() {
+        let text = amdhsa_analysis::text::decode(b"\xef\xbb\xbf/*\xe9*/ x".to_vec());
+        let range = Encoding::Utf16.range_on_disk(&Rope::from_str(&text), text.len() - 1..text.len());
+        assert_eq!((range.start.character, range.end.character), (6, 7));
     }
 
     #[test]

@@ -69,7 +69,6 @@ impl Outbox {
 }
 
 fn next_publications(workspace: &mut Workspace) -> Option<Vec<PublishDiagnosticsParams>> {
-    notice_users(workspace);
     while collect_findings(workspace).is_some() {}
     let is_ready = |identity: &&PathBuf| {
         workspace.units.values().all(|unit| {
@@ -82,17 +81,6 @@ fn next_publications(workspace: &mut Workspace) -> Option<Vec<PublishDiagnostics
     let identity = workspace.outbox.due.iter().find(is_ready)?.clone();
     workspace.outbox.due.remove(&identity);
     Some(publications(workspace, &identity))
-}
-
-/// An include that has got its first user, or lost its last, is judged afresh.
-fn notice_users(workspace: &mut Workspace) {
-    let has_users = |unit: &Unit| unit.needs_users() && workspace.users(unit).next().is_some();
-    let changed = workspace.units.values().filter(|unit| has_users(unit) != unit.is_judged_by_users);
-    let changed: Vec<Url> = changed.map(|unit| unit.uri.clone()).collect();
-    for unit in workspace.units.values_mut().filter(|unit| changed.contains(&unit.uri)) {
-        (unit.is_judged_by_users, unit.findings) = (!unit.is_judged_by_users, None);
-        workspace.outbox.refresh = true;
-    }
 }
 
 /// Brings one more unit's findings up to date, or returns `None`.

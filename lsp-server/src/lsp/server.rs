@@ -43,6 +43,9 @@ impl Server {
         let mut workspace = self.workspace();
         let result = change(&mut workspace);
         analyse::start_due(&mut workspace, self);
+        if workspace.notice_users() {
+            analyse::start_due(&mut workspace, self);
+        }
         self.shared.updated.notify_waiters();
         result
     }

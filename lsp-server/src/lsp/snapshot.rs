@@ -58,7 +58,6 @@ impl Drop for Interest {
 impl Snapshot {
     /// For a request about no document.
     pub fn of(workspace: &Workspace) -> Snapshot {
-        let settled = workspace.units.values().filter(|unit| unit.is_settled());
         Snapshot {
             abilities: workspace.abilities.clone(),
             files: Files { buffers: workspace.files.buffers.clone(), disk: Arc::default() },
@@ -66,7 +65,7 @@ impl Snapshot {
             index: workspace.index.clone(),
             readings: Vec::new(),
             warnings: Mutex::default(),
-            settled: settled.filter_map(|unit| unit.analysed.clone()).collect(),
+            settled: workspace.units.values().filter_map(Unit::current).cloned().collect(),
             configs: Configs::default(),
             is_abandoned: Arc::default(),
         }
@@ -79,7 +78,7 @@ impl Snapshot {
         };
         let users: Vec<&Unit> = workspace.users(own).collect();
         let reading = |unit: &&Unit| {
-            let analysed = unit.analysed.as_ref().filter(|_| need == Need::Prompt || unit.is_settled())?;
+            let analysed = if need == Need::Prompt { unit.analysed.as_ref() } else { unit.current() }?;
             Some((analysed.clone(), analysed.following(uri).next()?))
         };
         let is_through_users = own.needs_users() && !users.is_empty();

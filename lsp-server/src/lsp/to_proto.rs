@@ -69,7 +69,7 @@ impl<'a> View<'a> {
     }
 
     pub fn range(&self, at: Location) -> lsp::Range {
-        self.abilities.encoding.range(self.analysed.text(at.file), at.range())
+        self.analysed.range(at, self.abilities.encoding)
     }
 
     pub fn location(&self, at: Location) -> lsp::Location {
@@ -86,7 +86,7 @@ impl<'a> View<'a> {
 }
 
 fn location(abilities: &Abilities, analysed: &Analysed, at: Location) -> lsp::Location {
-    lsp::Location::new(analysed.file(at.file).uri.clone(), abilities.encoding.range(analysed.text(at.file), at.range()))
+    lsp::Location::new(analysed.file(at.file).uri.clone(), analysed.range(at, abilities.encoding))
 }
 
 /// With the versions, where the client takes them, so that it refuses an edit for a text that has moved on.

@@ -108,9 +108,19 @@ impl Unit {
         self.is_open && (self.is_fragment() || self.analysed.as_ref().is_some_and(is_plain))
     }
 
-    /// Whether its diagnostics are those of its present text and surroundings.
+    /// An `.inc` that has users is not analysed alone, however it is edited.
+    pub fn is_due(&self) -> bool {
+        self.outdated && self.job.is_none() && !(self.is_judged_by_users && self.is_fragment())
+    }
+
+    /// Whether what it says will stand until the next event.
     pub fn is_settled(&self) -> bool {
-        !self.outdated && self.job.is_none()
+        self.job.is_none() && !self.is_due()
+    }
+
+    /// Its analysis, if that is of its present text and surroundings.
+    pub fn current(&self) -> Option<&Analysed> {
+        self.analysed.as_ref().filter(|_| !self.outdated && self.job.is_none())
     }
 
     pub fn depends_on(&self, path: &Path) -> bool {

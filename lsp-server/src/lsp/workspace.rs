@@ -146,6 +146,18 @@ impl Workspace {
         })
     }
 
+    /// An include that has got its first user, or lost its last, is judged afresh. Returns whether there was one.
+    pub fn notice_users(&mut self) -> bool {
+        let has_users = |unit: &Unit| unit.needs_users() && self.users(unit).next().is_some();
+        let changed = self.units.values().filter(|unit| has_users(unit) != unit.is_judged_by_users);
+        let changed: Vec<Url> = changed.map(|unit| unit.uri.clone()).collect();
+        for unit in self.units.values_mut().filter(|unit| changed.contains(&unit.uri)) {
+            (unit.is_judged_by_users, unit.findings) = (!unit.is_judged_by_users, None);
+            self.outbox.refresh = true;
+        }
+        !changed.is_empty()
+    }
+
     /// Whether a user of it may yet turn up.
     pub fn awaits_users(&self, unit: &Unit) -> bool {
         let is_loading = |other: &Unit| !other.is_open && other.analysed.is_none() && !other.is_settled();
