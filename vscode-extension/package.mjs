@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { createVSIX } from '@vscode/vsce';
 import { build } from 'esbuild';
+import { notices } from './notices.mjs';
 
 const [server, vsix, platform = `${process.platform}-${process.arch}`] = process.argv.slice(2);
 if (server === undefined || vsix === undefined) {
@@ -32,10 +33,14 @@ const bundledServer = path.join(
 fs.copyFileSync(server, bundledServer);
 fs.chmodSync(bundledServer, 0o755);
 
-for (const licence of ['LICENSE-MIT', 'LICENSE-APACHE']) {
-  fs.copyFileSync(path.join(root, '..', licence), path.join(dist, licence));
-}
-fs.writeFileSync(path.join(dist, 'NOTICES.txt'), notices(Object.keys(metafile.inputs)));
+const licences = ['LICENSE-MIT', 'LICENSE-APACHE'].map((name) =>
+  fs.readFileSync(path.join(root, '..', name), 'utf8'),
+);
+const terms =
+  'You may use this extension under either of the two licences below. dist/NOTICES.txt has those of its parts.';
+fs.writeFileSync(path.join(root, 'LICENSE.txt'), [terms, ...licences].join('\n\n'));
+const bundledFiles = Object.keys(metafile.inputs).map((file) => path.join(root, file));
+fs.writeFileSync(path.join(dist, 'NOTICES.txt'), notices(bundledFiles, platform));
 
 await createVSIX({
   cwd: root,
@@ -43,26 +48,4 @@ await createVSIX({
   target: platform,
   dependencies: false,
   allowMissingRepository: true,
-  skipLicense: true,
 });
-
-/**
- * The licence texts of the npm packages in the bundle, which must travel with it.
- * @param {string[]} bundledFiles
- */
-function notices(bundledFiles) {
-  const packages = new Set(
-    bundledFiles.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []),
-  );
-  return [...packages]
-    .flatMap((folder) =>
-      fs
-        .readdirSync(path.join(root, folder))
-        .filter((file) => /^licen[cs]e/i.test(file))
-        .map((file) => {
-          const text = fs.readFileSync(path.join(root, folder, file), 'utf8');
-          return `${path.basename(folder)}\n\n${text}`;
-        }),
-    )
-    .join('\n\n');
-}

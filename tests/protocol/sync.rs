@@ -66,12 +66,12 @@ fn other_files_get_no_diagnostics_and_an_unsaved_one_goes_by_its_content() {
 }
 
 #[test]
-fn an_empty_untitled_document_goes_by_its_language() {
+fn a_new_untitled_document_goes_by_its_language() {
     let project = Project::new();
     let mut client = start(&project, json!({}));
-    client.open("untitled:Untitled-1", "");
-    let list = client.request("textDocument/completion", super::at("untitled:Untitled-1", "", ""));
-    assert!(list["items"][0]["label"].as_str().unwrap().starts_with("kernel for "), "{list}");
+    client.open("untitled:Untitled-1", ".amd");
+    let list = client.request("textDocument/completion", super::at("untitled:Untitled-1", ".amd", "amd"));
+    assert!(list.to_string().contains(".amdhsa_kernel"), "{list}");
 }
 
 #[test]

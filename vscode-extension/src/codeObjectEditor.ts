@@ -71,6 +71,10 @@ export class CodeObjectEditor {
     panel.onDidDispose(() => {
       this.disposed = true;
       listeners.dispose();
+      void vscode.window.tabGroups.close(
+        this.metadataTabs(() => true),
+        true,
+      );
     });
   }
 
@@ -82,20 +86,31 @@ export class CodeObjectEditor {
     if (this.disposed || !this.owesMetadata || !this.isRead || !this.panel.active) return;
     this.owesMetadata = false;
     await vscode.window.showTextDocument(await vscode.workspace.openTextDocument(this.yaml), {
-      viewColumn: vscode.ViewColumn.Beside,
+      viewColumn: this.metadataColumn(),
       preserveFocus: true,
     });
-    await vscode.window.tabGroups.close(this.tabsOfOtherObjects(), true);
+    // Their titles are all alike, so only the selected code object keeps its tab.
+    const others = this.metadataTabs(({ query }) => query !== this.yaml.query);
+    await vscode.window.tabGroups.close(others, true);
   }
 
-  /** Their titles are all alike, so only the selected code object keeps its tab. */
-  private tabsOfOtherObjects(): vscode.Tab[] {
-    const { scheme, path, query } = this.yaml;
-    const isOther = (uri: vscode.Uri) =>
-      uri.scheme === scheme && uri.path === path && uri.query !== query;
+  /** The nearest other column, so that a new one is made only if the page has the window to itself. */
+  private metadataColumn(): vscode.ViewColumn {
+    const own = this.panel.viewColumn ?? vscode.ViewColumn.One;
+    const columns = vscode.window.tabGroups.all.map(({ viewColumn }) => viewColumn).sort();
+    const nearest = columns.find((it) => it > own) ?? columns.filter((it) => it < own).at(-1);
+    return nearest ?? vscode.ViewColumn.Beside;
+  }
+
+  private metadataTabs(isWanted: (uri: vscode.Uri) => boolean): vscode.Tab[] {
+    const isOurs = (uri: vscode.Uri) =>
+      uri.scheme === METADATA_SCHEME && binaryUri(uri).toString() === this.binary.toString();
     return vscode.window.tabGroups.all
       .flatMap(({ tabs }) => tabs)
-      .filter(({ input }) => input instanceof vscode.TabInputText && isOther(input.uri));
+      .filter(
+        ({ input }) =>
+          input instanceof vscode.TabInputText && isOurs(input.uri) && isWanted(input.uri),
+      );
   }
 
   private async load(): Promise<void> {
@@ -162,7 +177,7 @@ export class CodeObjectEditor {
       const target = action.argument === null ? kernel : kernel?.arguments[action.argument];
       if (!target) return;
       const position = positionFromProtocol(target.location.range.start);
-      await reveal({ uri: this.yaml, position }, vscode.ViewColumn.Beside);
+      await reveal({ uri: this.yaml, position }, this.metadataColumn());
     }
   }
 }

@@ -1,10 +1,11 @@
 // The entry point: builds each part and registers the commands.
 import * as vscode from 'vscode';
+import { ACTION_COMMANDS, runAction } from './actionCommands';
 import { CodeObjectEditor, openCodeObject } from './codeObjectEditor';
 import { type Cursor, isSource, needsServer } from './documents';
 import { insertKernel, selectProcessor } from './kernelCommands';
 import { KernelPanel } from './kernelPanel';
-import { adoptUnownedAssembly } from './language';
+import { LanguageAdopter } from './language';
 import { MetadataDocuments } from './metadataDocuments';
 import { Server } from './server';
 
@@ -30,7 +31,7 @@ export function activate(context: vscode.ExtensionContext): void {
     server,
     panel,
     new MetadataDocuments(server),
-    adoptUnownedAssembly(),
+    new LanguageAdopter(server),
     CodeObjectEditor.register(context.extensionUri, server),
     vscode.workspace.onDidOpenTextDocument(startIfNeeded),
     vscode.commands.registerCommand('amdhsa.restartServer', () => server.restart()),
@@ -41,6 +42,9 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.commands.registerCommand('amdhsa.showKernelPanel', () => panel.show()),
     registerAtCursor('amdhsa.insertKernel', (cursor) => insertKernel(server, cursor)),
     registerAtCursor('amdhsa.selectProcessor', (cursor) => selectProcessor(server, cursor)),
+    ...Object.entries(ACTION_COMMANDS).map(([command, action]) =>
+      registerAtCursor(command, (cursor) => runAction(action, cursor)),
+    ),
   );
   vscode.workspace.textDocuments.forEach(startIfNeeded);
 }

@@ -16,6 +16,9 @@ import { configuredServer, SECTION, serverSettings } from './settings';
 export class Server implements vscode.Disposable {
   /** Replaces a server command that comes with no more than its `[uri, position]`. */
   readonly commandOverrides = new Map<string, (cursor: Cursor) => Promise<void>>();
+  private readonly checked = new vscode.EventEmitter<vscode.Uri>();
+  /** Fires for each list of diagnostics, an empty one too. */
+  readonly onDidCheck = this.checked.event;
   /** Undefined until a file needs the server. A failed start stays rejected until a restart. */
   private client: Promise<lsp.LanguageClient> | undefined;
   private program = configuredServer();
@@ -26,6 +29,7 @@ export class Server implements vscode.Disposable {
     private readonly log: vscode.LogOutputChannel,
   ) {
     this.listeners = vscode.Disposable.from(
+      this.checked,
       vscode.workspace.onDidChangeConfiguration(async (change) => {
         if (change.affectsConfiguration(SECTION)) await this.followSettings();
       }),
@@ -54,6 +58,15 @@ export class Server implements vscode.Disposable {
     const [uri, position] = cursorToProtocol(cursor);
     const client = await this.connect();
     return client.sendRequest('amdhsa/kernelView', { textDocument: { uri }, position });
+  }
+
+  /** Whether it is AMDGPU assembly, by its own text or by a file that includes it. */
+  async isAssembly(document: vscode.Uri): Promise<boolean> {
+    const client = await this.connect();
+    const textDocument = { uri: uriToProtocol(document) };
+    return (
+      (await client.sendRequest<boolean | null>('amdhsa/isAssembly', { textDocument })) ?? false
+    );
   }
 
   /** Takes the URI of a metadata document. */
@@ -113,6 +126,10 @@ export class Server implements vscode.Disposable {
         outputChannel: this.log,
         uriConverters: { code2Protocol: uriToProtocol, protocol2Code: uriFromProtocol },
         middleware: {
+          handleDiagnostics: (uri, diagnostics, next) => {
+            next(uri, diagnostics);
+            this.checked.fire(uri);
+          },
           executeCommand: (command, args: unknown[], next): unknown => {
             const override = args.length === 2 ? this.commandOverrides.get(command) : undefined;
             return override ? override(cursorFromProtocol(args[0], args[1])) : next(command, args);

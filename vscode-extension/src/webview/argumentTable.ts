@@ -20,8 +20,10 @@ export function drawArguments({ kernel, currentArgument }: KernelState, send: Se
     'tr',
     '',
     element('th', '', 'Name'),
-    ...['Offset', 'Hex', 'Size'].map((title) => element('th', 'number', title)),
-    element('th', '', 'Kind'),
+    element('th', 'number', 'Offset'),
+    element('th', 'number wide-only', 'Hex'),
+    element('th', 'number', 'Size'),
+    element('th', 'wide-only', 'Kind'),
   );
   const table = element('table', '', element('thead', '', head), element('tbody', '', ...rows));
   arrowKeyGroup(table);
@@ -44,14 +46,15 @@ function drawRow(argument: Argument, index: number): HTMLElement {
   // A press of this button is a click on its row.
   const name = element('button', 'link', swatch, argumentName(argument, index));
   name.id = `argument-${index}`;
+  name.title = kind ?? '';
   return element(
     'tr',
     '',
     element('td', '', name),
     element('td', 'number', exact(offset, String)),
-    element('td', 'number dim', exact(offset, hex)),
+    element('td', 'number dim wide-only', exact(offset, hex)),
     element('td', 'number', exact(size, String)),
-    element('td', 'dim', kind ?? '?'),
+    element('td', 'dim wide-only', kind ?? '?'),
   );
 }
 

@@ -85,6 +85,16 @@ export class Workbench extends CodeServer {
     await this.page.keyboard.press('Enter');
   }
 
+  /** Opens the list of completions, until the server has joined in and the first holds `hasText`. */
+  async suggest(hasText: string): Promise<void> {
+    await eventually(async () => {
+      await this.command('hideSuggestWidget');
+      await this.command('editor.action.triggerSuggest');
+      const first = this.page.locator('.suggest-widget.visible .focused', { hasText });
+      await first.waitFor({ timeout: 5000 });
+    });
+  }
+
   async acceptSuggestion(label: string): Promise<void> {
     await this.page.locator('.suggest-widget.visible .focused', { hasText: label }).waitFor();
     await this.page.keyboard.press('Enter');

@@ -83,7 +83,7 @@ impl Analysis {
             && let Some(next) = placed.next()
         {
             if next.severity == Severity::Hint && matches!(next.unit, Unit::Kernel(_) | Unit::Descriptor(_)) {
-                let key = (next.unit, next.finding.rule.name);
+                let key = (next.unit, next.finding.rule.name, wording(&next.finding.message));
                 let (index, repeats) = firsts.entry(key).or_insert((diagnostics.len(), 0));
                 if let Some(first) = diagnostics.get_mut(*index) {
                     *repeats += 1;
@@ -148,6 +148,11 @@ impl Analysis {
             fixes: finding.fixes.iter().map(fix).collect(),
         }
     }
+}
+
+/// A message without its names and numbers.
+fn wording(message: &str) -> String {
+    message.split('`').step_by(2).flat_map(str::chars).filter(|character| !character.is_ascii_digit()).collect()
 }
 
 /// Reads `amdhsa-lsp: allow(rule, ...)` on a line, and on the comment lines just above it.

@@ -76,6 +76,27 @@ export function testCodeObjects(workbench: Workbench): void {
     await workbench.screenshot('bundle');
   });
 
+  workbench.test(
+    'a second code object adds no column, and each takes its metadata along',
+    async () => {
+      const expectTabs = (...groups: string[][]) =>
+        eventually(async () => {
+          const labels = await workbench.call(({ window }) =>
+            window.tabGroups.all.map(({ tabs }) => tabs.map(({ label }) => label).sort()),
+          );
+          assert.deepEqual(labels, groups);
+        });
+      const object = assemble(blend(), 'gfx942');
+      await workbench.open('one/a.co', object);
+      await expectTabs(['a.co'], ['a.co.yaml']);
+      await workbench.command('workbench.action.focusSecondEditorGroup');
+      await workbench.open('one/b.co', object);
+      await expectTabs(['a.co', 'b.co.yaml'], ['a.co.yaml', 'b.co']);
+      await workbench.command('workbench.action.closeActiveEditor');
+      await expectTabs(['a.co'], ['a.co.yaml']);
+    },
+  );
+
   workbench.test('a damaged code object gives a message', async () => {
     await workbench.open('one/cut.co', assemble(blend(), 'gfx942').subarray(0, 100));
     await part('.message', /ELF/).waitFor();

@@ -1,5 +1,6 @@
 // Diagnostics, completion, hover, fixes, rename and new kernels, as the user meets them.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { assemble, blend, eventually } from '../support';
 import type { Workbench } from '../workbench';
 
@@ -122,6 +123,88 @@ export function testEditing(workbench: Workbench): void {
     await eventually(async () => {
       assert.equal(await workbench.text(), blend().replace(/\bblend\b/g, 'mix'));
     });
+  });
+
+  for (const kind of ['file', 'untitled document']) {
+    workbench.test(`the first offer in an empty ${kind} is a kernel that links`, async () => {
+      if (kind === 'file') {
+        await workbench.open('one/from-nothing.s', '');
+      } else {
+        await workbench.call(async ({ window, workspace }) => {
+          await window.showTextDocument(await workspace.openTextDocument({ language: 'amdgpu' }));
+        });
+      }
+      await workbench.suggest('kernel for gfx942');
+      await workbench.screenshot('empty-file');
+      await keyboard().press('Enter');
+      await workbench.expectLanguage('amdgpu');
+      await keyboard().type('first');
+      await eventually(async () => {
+        assert.match(await workbench.text(), /^first:[^]*\.amdhsa_kernel first$[^]*first\.kd/m);
+      });
+      await workbench.lens(/waves/).waitFor();
+      const object = workbench.write('first.o', assemble(await workbench.text(), 'gfx942'));
+      execFileSync('ld.lld-22', ['-shared', '--no-undefined', object, '-o', `${object}.co`]);
+    });
+  }
+
+  workbench.test('the list of completions outlasts the first directive', async () => {
+    await workbench.open('one/first-directive.s', '.text\n');
+    await workbench.select('.text\n|');
+    await keyboard().type('.amd');
+    await workbench.suggest('.amd');
+    await keyboard().type('gcn_ta', { delay: 200 });
+    await workbench.acceptSuggestion('.amdgcn_target');
+    await keyboard().press('Escape');
+    await workbench.select('|.text');
+    await workbench.expectLanguage('amdgpu');
+  });
+
+  workbench.test('each action runs from the palette, or says where it applies', async () => {
+    const [descriptor = ''] = /^\.amdhsa_kernel[^]*\.end_amdhsa_kernel\n/m.exec(blend()) ?? [];
+    const [block = ''] = /^\.amdgpu_metadata[^]*/m.exec(blend()) ?? [];
+    const overlapping = blend(['.offset: 8\n', '.offset: 4\n']);
+    const v2 = '.amd_amdgpu_hsa_metadata\nVersion: [ 1, 0 ]\n.end_amd_amdgpu_hsa_metadata\n';
+    const cases: [string, string, string, RegExp][] = [
+      [
+        'Lay Out Arguments',
+        blend(['.offset: 16\n', '.offset: 20\n']),
+        '.name: |gain',
+        /gain\s+\.offset: 16/,
+      ],
+      [
+        'Write the Missing Metadata Entry',
+        blend([block, '']),
+        '.amdhsa_kernel |blend',
+        /\.symbol: blend\.kd/,
+      ],
+      [
+        'Write the Missing Descriptor',
+        blend([descriptor, '']),
+        '.symbol: |blend',
+        /\.amdhsa_kernel blend/,
+      ],
+      ['Write a C Struct', blend(), '.name: |gain', /struct/],
+      [
+        'Upgrade to Code Object V5',
+        `.hsa_code_object_isa 9,0,6,"AMD","AMDGPU"\n${v2}`,
+        '|Version',
+        /amdhsa\.version/,
+      ],
+      ['Allow This Rule', overlapping, '.offset: |4\n', /allow\(arg-overlap\)/],
+      ['Apply All Safe Fixes', blend(['blend.kd', 'blend']), '|.text', /blend\.kd/],
+    ];
+    for (const [title, source, cursor, result] of cases) {
+      await workbench.open(`one/${title}.s`, source);
+      await workbench.expectLanguage('amdgpu');
+      await workbench.select(cursor);
+      await workbench.palette(`AMDHSA: ${title}`);
+      await eventually(async () => {
+        assert.match(await workbench.text(), result, title);
+      });
+    }
+    await workbench.palette('AMDHSA: Apply All Safe Fixes');
+    await workbench.notification('No problem in this file has a safe fix').waitFor();
   });
 
   workbench.test('a new kernel assembles, after a bad signature is mended', async () => {

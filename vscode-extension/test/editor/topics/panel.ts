@@ -45,6 +45,39 @@ export function testPanel(workbench: Workbench): void {
     assert.ok(colours.size > 1);
   });
 
+  workbench.test('at 250 px nothing spills out, and no name breaks inside a word', async () => {
+    await openWithPanel('one/narrow.s', blend());
+    await workbench.select('.name: |dst');
+    await workbench.call(async ({ commands }) => {
+      const groups = [{ size: 982 }, { size: 250 }];
+      await commands.executeCommand('vscode.setEditorLayout', { orientation: 0, groups });
+    });
+    await part('th', 'Kind').waitFor({ state: 'hidden' });
+    const measure = (expression: string) => part('body').evaluate<number, undefined>(expression);
+    assert.ok((await measure('innerWidth')) <= 255);
+    for (const [kind, theme] of [
+      ['high-contrast', 'Default High Contrast'],
+      ['dark', 'Dark Modern'],
+    ]) {
+      await workbench.configure('workbench.colorTheme', theme);
+      await part(`body.vscode-${kind}`).waitFor();
+      await workbench.screenshot(`kernel-panel-narrow-${kind}`);
+      assert.equal(
+        await measure(
+          'document.documentElement.scrollWidth - document.documentElement.clientWidth',
+        ),
+        0,
+      );
+    }
+    const cells = `[...document.querySelectorAll('.resource > *')]`;
+    assert.equal(
+      await measure(`${cells}.filter((it) => it.scrollWidth > it.clientWidth).length`),
+      0,
+    );
+    const heights = `[...document.querySelectorAll('tbody tr')].map((row) => row.offsetHeight)`;
+    assert.ok((await measure(`Math.max(...${heights}) - Math.min(...${heights})`)) < 5);
+  });
+
   workbench.test('the panel follows edits, the cursor and the active file', async () => {
     await openWithPanel('one/follow.s', blend());
     await workbench.type('.offset: «8»\n', '4');

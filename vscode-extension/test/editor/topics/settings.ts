@@ -1,5 +1,6 @@
 // Settings, configuration files and includes reach the server when they change.
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import { blend, eventually } from '../support';
 import type { Workbench } from '../workbench';
 
@@ -58,16 +59,40 @@ export function testSettings(workbench: Workbench): void {
       });
       await workbench.configure('amdhsa.includeDirs', [`\${workspaceFolder}/${folder}`], 1);
       await workbench.expectProblems();
-      let tries = 0;
-      await eventually(async () => {
-        // A watcher that the server has just asked for starts late, so the file is written again.
-        // Not on each try: the client holds events back until they pause.
-        if (tries++ % 15 === 0) setRegisters(9000);
-        assert.ok((await workbench.problems()).some(({ severity }) => severity === 'error'));
-      });
+      setRegisters(9000);
+      await expectErrors('registers');
       await workbench.configure('amdhsa.includeDirs', undefined, 1);
     });
   }
+
+  workbench.test(
+    'a missing include finds its folder, which is followed through a clean build',
+    async () => {
+      const build = (count: number) =>
+        workbench.write('one/clean/build/gen/sizes.inc', `.set registers, ${count}\n`);
+      build(88);
+      workbench.write('one/clean/.amdhsa-lsp.yaml', 'llvm: 22\n');
+      const source = blend(['next_free_vgpr 88', 'next_free_vgpr registers']);
+      await workbench.open('one/clean/k.s', `.include "sizes.inc"\n${source}`);
+      await workbench.expectProblems('sizes.inc');
+      await workbench.select('siz|es.inc');
+      await workbench.focusAction('build/gen');
+      await workbench.page.keyboard.press('Enter');
+      await workbench.expectProblems();
+
+      fs.rmSync(`${workbench.home}/one/clean/build`, { recursive: true });
+      await workbench.expectProblems('sizes.inc');
+      build(9000);
+      await expectErrors('registers');
+    },
+  );
+
+  workbench.test('.amdhsa-lsp.yaml completes its keys', async () => {
+    await workbench.open('one/completed/.amdhsa-lsp.yaml', '');
+    await eventually(async () => {
+      assert.ok((await workbench.completions()).includes('include-dirs'));
+    });
+  });
 
   for (const place of ['This file', 'This workspace folder']) {
     workbench.test(`the lens sets an unknown processor for "${place}"`, async () => {

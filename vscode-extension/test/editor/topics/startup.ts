@@ -40,6 +40,24 @@ export function testStartup(workbench: Workbench): void {
     },
   );
 
+  workbench.test('an include of macros alone gets our language from a closed user', async () => {
+    workbench.write('one/macros/user.s', `.include "macros.inc"\n${blend()}`);
+    await workbench.open('one/macros/macros.inc', '.macro pause\n  s_nop 0\n.endm\n');
+    await workbench.expectLanguage('amdgpu');
+  });
+
+  workbench.test('half of a surrogate pair does not end the server', async () => {
+    await workbench.open('one/half.s', blend());
+    await workbench.call(async ({ window, Position }) => {
+      await window.activeTextEditor?.edit((edit) => {
+        edit.insert(new Position(0, 0), '; \ud83d\n');
+      });
+    });
+    await workbench.type('«by_value»', 'by_valu');
+    await workbench.expectProblems('by_valu');
+    assert.doesNotMatch(workbench.log(), /stopping, since/);
+  });
+
   workbench.test(
     'a file that another extension owns is checked, and its block coloured',
     async () => {

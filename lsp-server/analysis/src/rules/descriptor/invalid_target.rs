@@ -135,7 +135,10 @@ fn fault_of(model: &Model, statement: &TopLevelStatement) -> Option<Fault> {
     }
     let message = match spell(own) {
         Some(proper) if proper == expected => format!("the assembler spells this target `{expected}`"),
-        _ => format!("this is {}, but {} `{expected}`", quoted(text), what_gives_the_target(options)),
+        _ => {
+            let source = what_gives_the_target(options, built.processor_name() == own.processor_name());
+            format!("this is {}, but {source} `{expected}`", quoted(text))
+        }
     };
     Some(Fault { message, meant: Some(expected) })
 }
@@ -144,11 +147,12 @@ fn needs_hsa(model: &Model) -> bool {
     !model.descriptors().is_empty() || model.blocks().iter().any(|block| block.format != Format::Pal)
 }
 
-fn what_gives_the_target(options: &crate::Options) -> String {
+fn what_gives_the_target(options: &crate::Options, only_features_differ: bool) -> String {
     let [mcpu, mattr] = ["mcpu", "mattr"].map(|key| options.origins.name(key));
     match (&options.mcpu, options.mattr.is_empty()) {
         (None, _) => format!("{mattr} gives"),
-        (Some(_), true) => format!("{mcpu}, with nothing from {mattr}, gives"),
+        (Some(_), true) if only_features_differ => format!("{mcpu}, with nothing from {mattr}, gives"),
+        (Some(_), true) => format!("{mcpu} gives"),
         (Some(_), false) => format!("{mcpu} and {mattr} give"),
     }
 }
@@ -183,7 +187,7 @@ mod tests {
     #[test]
     fn must_match_the_flags() {
         check_id("--mcpu gfx942 --mattr -xnack", r#""HSA--gfx942:xnack-""#, "");
-        check_id("--mcpu gfx90a", r#""HSA--gfx942""#, "give `amdgcn-amd-amdhsa--gfx90a`");
+        check_id("--mcpu gfx90a", r#""HSA--gfx942""#, "`--mcpu` gives `amdgcn-amd-amdhsa--gfx90a`");
         check_id("--mcpu gfx942", r#""HSA--gfx942:xnack-""#, "`--mattr`");
         check_id("--mattr +xnack", r#""HSA--gfx942""#, "gfx942:xnack+`");
     }
@@ -211,7 +215,7 @@ mod tests {
         check_id("--mcpu gfx12-5-generic", r#""HSA--gfx12-5-generic""#, "");
         check_id("", r#""HSA--gfx1310:xnack-""#, "");
         check_id("--llvm 22", r#""HSA--gfx1154""#, "came after LLVM 22");
-        check_id("--mcpu gfx1171", r#""HSA--gfx1170""#, "give `amdgcn-amd-amdhsa--gfx1171`");
+        check_id("--mcpu gfx1171", r#""HSA--gfx1170""#, "`--mcpu` gives `amdgcn-amd-amdhsa--gfx1171`");
     }
 
     #[test]
