@@ -181,18 +181,3 @@ fn a_code_object_has_hover_but_takes_no_edit() {
     assert!(features::rename(&view, after(".symbol: s"), "other").is_err());
     assert_eq!(features::actions(&view, point(after(".siz").offset), &[]), []);
 }
-
-#[test]
-#[ignore = "needs llvm-mc-22"]
-fn snippets_assemble_as_they_stand() {
-    for mcpu in ["gfx900", "gfx942", "gfx1100", "gfx1200"] {
-        let mut text =
-            format!(".amdgcn_target \"amdgcn-amd-amdhsa--{mcpu}\"\n.globl mine\nmine:\n  s_endpgm\n.rodata\n");
-        for label in [".amdhsa_kernel", ".amdgpu_metadata"] {
-            let offers = features::completions(&analyse(&text), Position::in_main(text.len()));
-            text = format!("{text}{}\n", offers.iter().find(|offer| offer.label == label).unwrap().text);
-        }
-        assemble(22, &text, &[&format!("-mcpu={mcpu}")]).unwrap_or_else(|error| panic!("{error}\n{text}"));
-        assert_eq!(analyse(&text).diagnostics(), [], "{text}");
-    }
-}

@@ -17,5 +17,6 @@ mod protocol;
 mod real_kernels;
 mod reference;
 mod rule_examples;
+mod snippets;
 mod support;
 mod typing_slips;

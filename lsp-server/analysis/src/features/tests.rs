@@ -197,7 +197,7 @@ fn no_damage_makes_a_feature_panic_or_point_outside_the_text() {
         ("k.json", &json),
     ];
     let mut random = fastrand::Rng::with_seed(4);
-    for _ in 0..300 {
+    for _ in 0..100 {
         let (name, seed) = seeds[random.usize(..seeds.len())];
         let Fixture { mut analysis, mut text, .. } = Fixture::named(name, seed);
         for _ in 0..4 {

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use amdhsa_schemas::NEWEST_LLVM;
-
 use super::error::{Context, Problem, SyntaxError};
 use super::scanner::TokenKind;
 use super::{Tree, parser, recovery, repair_limit};
@@ -20,10 +18,10 @@ pub struct Draft {
 }
 
 impl Draft {
-    pub fn parse(mut text: String) -> Option<Draft> {
+    pub fn parse(mut text: String, llvm: u8) -> Option<Draft> {
         let (mut supplied, mut losses, mut last_closed) = (Vec::<usize>::new(), 0, None);
         for _ in 0..=repair_limit(text.len()) {
-            let (fault, context) = match parser::parse(&text, NEWEST_LLVM) {
+            let (fault, context) = match parser::parse(&text, llvm) {
                 Ok(parser::Document { nodes, decoded, .. }) => {
                     let span = Span::in_main(0..text.len());
                     let source = MappedText::written(Arc::new(text), span);
@@ -31,7 +29,7 @@ impl Draft {
                         source: source.into(),
                         nodes: nodes.into(),
                         decoded: decoded.into(),
-                        llvm: NEWEST_LLVM,
+                        llvm,
                         ..Tree::default()
                     };
                     return Some(Draft { tree, losses, supplied });
@@ -90,7 +88,7 @@ mod tests {
     #[test]
     fn brackets_and_commas_are_supplied() {
         let text = "a: [ { b: 1\nc: [ { d: 2 } { e: 3 ]\nf: 4";
-        let draft = Draft::parse(text.to_owned()).unwrap();
+        let draft = Draft::parse(text.to_owned(), amdhsa_schemas::NEWEST_LLVM).unwrap();
         assert_eq!(*draft.tree.source.text, "a: [ { b: 1}]\nc: [ { d: 2 }, { e: 3 }]\nf: 4");
         let last = draft.tree.root().unwrap().get("f").unwrap().range().start;
         assert_eq!((draft.given_offset(last), draft.parsed_offset(text.len() - 1)), (text.len() - 1, last));

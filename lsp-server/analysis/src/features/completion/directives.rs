@@ -5,10 +5,10 @@ use std::ops::Range;
 use amdhsa_schemas::{Directive, Format, TopLevelDirective, directives, kernel_code_fields, top_level_directives};
 
 use super::snippet::Snippet;
-use super::{templates, values};
+use super::{blocks, values};
 use crate::Model;
 use crate::asm::{BlockKind, Role, Statement, Statements, Token};
-use crate::features::context::{Spot, WrittenDescriptor, is_amdgpu_instruction, line_ending};
+use crate::features::context::{Spot, WrittenDescriptor, is_amdgpu_instruction};
 use crate::features::{Completion, CompletionKind, markdown};
 
 /// A directive that takes more values than this has none offered.
@@ -66,7 +66,7 @@ impl Typing<'_> {
         let offer = |directive: &TopLevelDirective| {
             let is_alone = self.is_last();
             let (kind, snippet) = match directive.end.as_deref().filter(|_| is_alone) {
-                Some(end) => (CompletionKind::Snippet, self.block(&directive.name, end)),
+                Some(end) => (CompletionKind::Snippet, blocks::block(self.spot, &directive.name, end)),
                 None if is_alone => (CompletionKind::Directive, Snippet::of(&format!("{} ", directive.name))),
                 None => (CompletionKind::Directive, Snippet::of(&directive.name)),
             };
@@ -75,50 +75,6 @@ impl Typing<'_> {
             Completion { suggests_next, ..offer.documented(markdown::top_level(directive)) }
         };
         top_level_directives().iter().filter(is_usable).map(offer).collect()
-    }
-
-    fn block(&self, name: &str, end: &str) -> Snippet {
-        let (ending, line) = (
-            line_ending(self.model, self.spot.position),
-            self.model.sources().line_at(self.spot.position.file, self.spot.offset()),
-        );
-        let own_line = format!("{ending}{}", line.text.get(..line.indent()).unwrap_or_default());
-        let mut snippet = Snippet::of(name);
-        if let Some(format) = [Format::V3, Format::V2].into_iter().find(|format| block_name(*format) == name) {
-            snippet.text(&format!("{ending}---{ending}"));
-            templates::document(self.model, format).write(&mut snippet, templates::Style::Block, ending);
-            snippet.text(&format!("{ending}..."));
-        } else if name == ".amdhsa_kernel" {
-            snippet.text(" ").name(self.undescribed_kernel().unwrap_or("kernel"));
-            for (directive, value) in directives().iter().filter_map(|it| Some((it, self.first_value(it)?))) {
-                snippet.text(&format!("{own_line}  {} ", directive.name)).stop(value);
-            }
-        } else {
-            snippet.text(&own_line).cursor();
-        }
-        snippet.text(&own_line).text(end);
-        snippet
-    }
-
-    /// What a new descriptor says for a directive, if anything.
-    fn first_value(&self, directive: &Directive) -> Option<&'static str> {
-        let target = self.model.target();
-        let is_everywhere = directive.processors == Default::default();
-        target.processor.map_or(is_everywhere, |processor| directive.is_available_on(processor)).then_some(())?;
-        match directive.short_name() {
-            "user_sgpr_kernarg_segment_ptr" => Some("1"),
-            "wavefront_size32" => Some(if target.default_wavefront_size() == Some(32) { "1" } else { "0" }),
-            "next_free_sgpr" => Some("16"),
-            _ => directive.is_required().then_some("8"),
-        }
-    }
-
-    /// The nearest exported name above that has no descriptor.
-    fn undescribed_kernel(&self) -> Option<&str> {
-        let above = self.spot.excerpt.statements_holding(".glob").take_while(|it| it.start < self.spot.offset());
-        let exporting = above.filter(|statement| statement.is(".globl") || statement.is(".global"));
-        let names = exporting.filter_map(|statement| Some(statement.with_role(Role::Symbol).next_back()?.name()));
-        names.filter(|name| self.model.links().descriptors_named(name).is_empty()).last()
     }
 
     fn top_level_operands(&self) -> Option<Vec<Completion>> {
@@ -133,9 +89,10 @@ impl Typing<'_> {
                 filter: format!("{quote}{id}"),
                 ..offer(id, CompletionKind::Value, &format!("\"{id}\""))
             }),
-            ".amdhsa_kernel" => {
-                self.undescribed_kernel().map(|name| offer(name, CompletionKind::Symbol, name)).into_iter().collect()
-            }
+            ".amdhsa_kernel" => blocks::undescribed_kernel(self.spot)
+                .map(|name| offer(name, CompletionKind::Symbol, name))
+                .into_iter()
+                .collect(),
             _ => {
                 let values = directive.values.iter().filter(|(_, since)| *since <= self.model.options().llvm_version());
                 values.map(|(value, _)| value.to_string()).map(|it| offer(&it, CompletionKind::Value, &it)).collect()

@@ -1,8 +1,10 @@
 //! Completion: keys and values in metadata, and AMDGPU directives in assembly.
 
+mod blocks;
 mod directives;
 mod keys;
 mod snippet;
+mod starters;
 mod templates;
 mod values;
 
@@ -26,6 +28,7 @@ pub fn completions(model: &Model, position: Position) -> Vec<Completion> {
     let spot = excerpt.spot(position);
     let mut offers = Place::at(&spot).and_then(|place| in_metadata(&place)).unwrap_or_default();
     if model.language().is_assembly() && !spot.statement.is_comment_at(spot.offset()) {
+        offers.extend(starters::offers(&spot).unwrap_or_default());
         offers.extend(directives::offers(&spot).unwrap_or_default());
     }
     offers

@@ -31,6 +31,16 @@ impl Snippet {
         self.numbered(NAME_STOP, default)
     }
 
+    /// Writes `text` with the kernel's name in place of each `mark`.
+    pub fn text_with_name(&mut self, text: &str, mark: &str, name: &str) {
+        for (index, part) in text.split(mark).enumerate() {
+            if index > 0 {
+                self.name(name);
+            }
+            self.text(part);
+        }
+    }
+
     /// Where the cursor is left.
     pub fn cursor(&mut self) -> &mut Snippet {
         self.snippet.push_str("$0");

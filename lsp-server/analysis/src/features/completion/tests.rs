@@ -199,6 +199,15 @@ fn snippets_build_a_sound_file_from_nothing() {
 }
 
 #[test]
+fn an_empty_file_is_offered_a_kernel_for_each_processor() {
+    for text in ["$0", "; a comment\n.amd$0\n", "ker$0"] {
+        check_completion(text, &["kernel for gfx942"]);
+        assert_eq!(Fixture::new(&accept(text, "kernel for gfx1201")).analysis.diagnostics(), []);
+    }
+    assert_eq!(labels("# --mcpu gfx90a\n$0"), ["kernel for gfx90a"]);
+}
+
+#[test]
 fn an_item_snippet_takes_its_neighbours_style() {
     let value = ".name: value, .offset: 8, .size: 4, .value_kind: by_value";
     let in_block = format!("      - {}", value.replace(", ", "\n        "));
@@ -220,7 +229,7 @@ fn other_files_get_nothing() {
         ("ci.yaml", "jobs:\n  - $0"),
         ("empty.yaml", "$0"),
         ("package.json", "{ \"$0\" }"),
-        ("empty.s", "$0"),
+        ("empty.inc", "$0"),
         ("x86.s", "main:\n  movl $1, %eax\n  ret\n.amd$0"),
         ("code.s", ".amdgcn_target \"x\"\n  s_mov$0"),
     ] {

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use amdhsa_schemas::{Format, NEWEST_LLVM};
+
 use super::{Excerpt, in_file, start_of};
 use crate::asm::{BlockKind, Role, Statements};
-use crate::model::Block;
+use crate::model::{Block, LAST_JUDGE_OF_V2};
 use crate::{FileId, Language, Location, Model};
 
 /// A shorter document is taken whole.
@@ -13,6 +15,8 @@ const SHORT_BYTES: usize = 8 << 10;
 pub struct Document {
     /// The assembler's comments are blanked.
     pub text: String,
+    /// The LLVM whose dialect it is in.
+    pub llvm: u8,
     file: FileId,
     /// The ranges of the file that it is made of.
     parts: Vec<Range<usize>>,
@@ -20,7 +24,7 @@ pub struct Document {
 
 impl Document {
     /// The document that holds the start of `wanted`, with every entry that `wanted` touches.
-    pub fn covering(excerpt: &Excerpt<'_>, wanted: Location) -> Document {
+    pub fn covering(excerpt: &Excerpt<'_>, format: Format, wanted: Location) -> Document {
         let model = excerpt.model;
         let block = model.block_at(start_of(wanted)).or(model.blocks().first().filter(|_| !is_assembly(model)));
         let whole = extent(excerpt, block, wanted);
@@ -36,7 +40,8 @@ impl Document {
         }
         let text: String = parts.iter().map(|part| model.sources().slice(in_file(wanted.file, part.clone()))).collect();
         let text = if is_assembly(model) { without_comments(model, &text) } else { text };
-        Document { text, file: wanted.file, parts }
+        let llvm = if format == Format::V2 { LAST_JUDGE_OF_V2 } else { NEWEST_LLVM };
+        Document { text, llvm, file: wanted.file, parts }
     }
 
     /// Where an offset of the file is in the text.

@@ -58,8 +58,8 @@ fn values(
     wanted: &str,
     visit: &mut impl FnMut(Mention<'_>),
 ) {
-    let document = Document::covering(excerpt, within);
-    let Some(draft) = Draft::parse(document.text.clone()) else { return };
+    let document = Document::covering(excerpt, format, within);
+    let Some(draft) = Draft::parse(document.text.clone(), document.llvm) else { return };
     let mut pending: Vec<(Node<'_>, &Map)> = draft.tree.root().map(|it| (it, root(format))).into_iter().collect();
     while let Some((node, table)) = pending.pop() {
         pending.extend(node.items().map(|item| (item, table)));

@@ -74,13 +74,13 @@ impl<'a> Place<'a> {
         if spot.statement.is_comment_at(cursor.offset) {
             return None;
         }
-        let document = Document::covering(spot.excerpt, around(model, cursor, 0));
+        let document = Document::covering(spot.excerpt, format, around(model, cursor, 0));
         let (text, offset) = (document.text.as_str(), document.offset_of(cursor.offset));
-        let (range, parsed, lacks_dash) = match sound_scalar(text, offset, format) {
+        let (range, parsed, lacks_dash) = match sound_scalar(&document, offset, format) {
             Some((range, parsed)) => (range, parsed, false),
             None => {
                 let range = typed_word(text, offset)?;
-                let (parsed, lacks_dash) = with_placeholder(text, range.clone())?;
+                let (parsed, lacks_dash) = with_placeholder(&document, range.clone())?;
                 (range, parsed, lacks_dash)
             }
         };
@@ -201,8 +201,8 @@ pub fn v3_name(key: &Key) -> &str {
 }
 
 /// The scalar at the cursor, if the document as it stands has it for a key with a colon, or for a simple value.
-fn sound_scalar(text: &str, cursor: usize, format: Format) -> Option<(Range<usize>, Parsed)> {
-    let draft = Draft::parse(text.to_owned())?;
+fn sound_scalar(document: &Document, cursor: usize, format: Format) -> Option<(Range<usize>, Parsed)> {
+    let (text, draft) = (&document.text, Draft::parse(document.text.clone(), document.llvm)?);
     let node = draft.tree.scalar_before(draft.parsed_offset(cursor) + 1)?;
     let start = draft.given_offset(node.range().start);
     let written = text.get(start..start + node.range().len())?;
@@ -231,7 +231,8 @@ fn typed_word(text: &str, cursor: usize) -> Option<Range<usize>> {
 }
 
 /// The document with a key or a value in place of `word`, and whether that needed a dash before it.
-fn with_placeholder(text: &str, word: Range<usize>) -> Option<(Parsed, bool)> {
+fn with_placeholder(document: &Document, word: Range<usize>) -> Option<(Parsed, bool)> {
+    let text = &document.text;
     let (before, after) = (text.get(..word.start)?, text.get(word.end..)?);
     let (line_before, line_after) = (before.get(line_start(text, word.start)..)?, after.get(..line_end(after, 0))?);
     let is_value = line_before.split_whitespace().rfind(|it| !it.starts_with('!')).is_some_and(|it| it.ends_with(':'));
@@ -242,7 +243,7 @@ fn with_placeholder(text: &str, word: Range<usize>) -> Option<(Parsed, bool)> {
         Some(_) => ": \"\",",
     };
     let attempt = |lead: &str, after: &str| {
-        let draft = Draft::parse(format!("{before}{lead}{PLACEHOLDER}{ending}{after}"))?;
+        let draft = Draft::parse(format!("{before}{lead}{PLACEHOLDER}{ending}{after}"), document.llvm)?;
         let start = draft.parsed_offset(before.len() + lead.len());
         let node = draft.tree.scalar_before(start + 1).filter(|it| it.range() == (start..start + PLACEHOLDER.len()))?;
         Some((Parsed { scalar: node.index(), draft }, lead == "- "))

@@ -123,6 +123,13 @@ fn rename_works_from_every_part() {
 }
 
 #[test]
+fn a_block_that_mixes_brackets_and_dashes_is_renamed_too() {
+    let text = "$0old:\n.amd_amdgpu_hsa_metadata\n{ Version: [ 1, 0 ],\n  Kernels:\n  - { Name: old, SymbolName: 'old@kd',
+      Attrs:\n        { ReqdWorkGroupSize: [ 64, 1, 1 ] }\n      Args:\n      - { Name: x, Size: 4 }\n    }\n}\n.end_amd_amdgpu_hsa_metadata\n";
+    assert_eq!(renamed(text, "new").unwrap(), text.replace("$0", "").replace("old", "new"));
+}
+
+#[test]
 fn a_name_that_is_no_string_is_tagged() {
     for written in ["scale", "'scale'", "!str scale"] {
         let text = sample_with(&[(".name: scale", &format!(".name: {written}")), ("scale:", "$0scale:")]);
