@@ -16,6 +16,7 @@ mod occupancy;
 mod protocol;
 mod real_kernels;
 mod reference;
+mod rename;
 mod rule_examples;
 mod snippets;
 mod support;

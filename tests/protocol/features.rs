@@ -108,7 +108,12 @@ fn the_outline_is_nested_only_for_a_client_that_can_show_it() {
     let nesting = json!({ "textDocument": { "documentSymbol": { "hierarchicalDocumentSymbolSupport": true } } });
     let (mut client, uri, _project) = opened(KERNEL, nesting);
     let outline = client.request("textDocument/documentSymbol", whole(&uri));
-    let kernel = outline.as_array().unwrap().iter().find(|item| item["children"] != json!([])).unwrap();
+    let kernel = outline
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|item| item["detail"] == "fill" && item["children"] != json!([]))
+        .unwrap();
     assert_eq!(find(&kernel["children"], "name", "cells")["selectionRange"], range_of(KERNEL, "cells"));
 
     let (mut client, uri, _project) = opened(KERNEL, json!({}));
@@ -123,11 +128,34 @@ fn workspace_symbols_come_from_open_documents_and_from_the_disk() {
     project.write("other.s", KERNEL);
     let closed_uri = uri(&project.write("sub/closed.s", KERNEL.replace("fill", "paint_closed")));
     let symbols = client.request("workspace/symbol", json!({ "query": "PNT" }));
-    let mut found: Vec<_> =
+    let found: Vec<_> =
         symbols.as_array().unwrap().iter().map(|it| json!([it["name"], it["location"]["uri"]])).collect();
-    found.retain(|it| !it[0].as_str().unwrap().ends_with(".kd"));
-    found.dedup();
     assert_eq!(found, [json!(["paint_open", open_uri]), json!(["paint_closed", closed_uri])]);
+}
+
+#[test]
+fn instructions_get_signatures_colours_and_register_hints() {
+    let text = kernel_with(&[("  s_endpgm", "  .set data, 1\n  v_add_f32 v[data], v0, v1\n  s_endpgm")]);
+    let offsets = json!({ "signatureInformation": { "parameterInformation": { "labelOffsetSupport": true } } });
+    let (mut client, uri, _project) = opened(&text, json!({ "textDocument": { "signatureHelp": offsets } }));
+    let help = client.request("textDocument/signatureHelp", at(&uri, &text, "v0, v1\n  s_end"));
+    let signature = &help["signatures"][help["activeSignature"].as_u64().unwrap() as usize];
+    let start =
+        signature["parameters"][help["activeParameter"].as_u64().unwrap() as usize]["label"][0].as_u64().unwrap();
+    assert!(signature["label"].as_str().unwrap()[start as usize..].starts_with("src0"), "{help}");
+
+    let line = json!({ "textDocument": { "uri": uri }, "range": range_of(&text, "v_add_f32 v[data]") });
+    let (number, tokens) =
+        (&line["range"]["start"]["line"], client.request("textDocument/semanticTokens/range", line.clone()));
+    assert_eq!(
+        tokens["data"].as_array().unwrap()[..10],
+        *json!([number, 2, 9, 0, 2, 0, 10, 1, 1, 32]).as_array().unwrap()
+    );
+    assert!(client.request("textDocument/semanticTokens/full", whole(&uri))["data"].as_array().unwrap().len() > 50);
+
+    assert_eq!(client.request("textDocument/inlayHint", line.clone()), json!([]));
+    client.notify("workspace/didChangeConfiguration", json!({ "settings": { "registerHints": true } }));
+    assert_eq!(client.request("textDocument/inlayHint", line)[0]["label"], "= v1");
 }
 
 #[test]

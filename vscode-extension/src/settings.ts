@@ -16,6 +16,7 @@ const SERVER_KEYS = [
   'lds',
   'strict',
   'rules',
+  'registerHints',
 ];
 
 /**

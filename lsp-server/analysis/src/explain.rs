@@ -1,5 +1,7 @@
-//! The documentation of rules, keys, values, directives and processors, as Markdown.
+//! The documentation of rules, keys, values, directives, instructions and processors, as Markdown.
 
+use amdhsa_isa::{Candidates, Name, Suffixes, describe};
+use amdhsa_schemas::generic::generic_directives;
 use amdhsa_schemas::{Format, Key, Map, directives, kernel_code_fields, maps, processors, top_level_directives};
 
 use crate::Severity;
@@ -19,7 +21,8 @@ pub fn pages(name: &str) -> Result<Vec<String>, Option<&'static str>> {
         pages.dedup();
         pages
     };
-    let spellings = ["", ".", "amdhsa.", ".amdhsa_"].map(|prefix| format!("{prefix}{}", name.trim_end_matches(':')));
+    let spellings = ["", ".", "amdhsa.", ".amdhsa_"]
+        .map(|prefix| format!("{prefix}{}", Suffixes::split(name.trim_end_matches(':')).0));
     let pages: Vec<_> = spellings.iter().flat_map(|spelling| named(spelling)).collect();
     if pages.is_empty() {
         return Err(spellings.iter().find_map(|spelling| nearest(spelling, topics.iter().map(|(topic, _)| *topic))));
@@ -103,5 +106,13 @@ fn topics() -> Vec<Topic> {
     topics.extend(processors().iter().map(|it| topic(&it.name, || markdown::processor(it))));
     topics
         .extend(amdhsa_schemas::later_processors().iter().map(|it| topic(&it.name, || markdown::later_processor(it))));
+    for directive in generic_directives().iter().filter(|directive| !directive.doc.is_empty()) {
+        topics.extend(directive.names.iter().map(|name| topic(name, || markdown::generic(name, directive))));
+    }
+    let instruction = |name: Name| markdown::instruction(name, Suffixes::NONE, Candidates::ALL, None);
+    topics.extend(Name::all().map(|name| topic(name.text(), move || instruction(name))));
+    topics.extend(
+        describe::words().map(|(word, _)| topic(word, move || markdown::operand_word(word).unwrap_or_default())),
+    );
     topics
 }

@@ -12,6 +12,7 @@ pub mod explain;
 pub mod features;
 pub mod generate;
 pub mod inspect;
+pub mod proof;
 pub mod rules;
 pub mod upgrade;
 pub mod workspace;

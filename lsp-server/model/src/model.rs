@@ -11,7 +11,7 @@ use amdhsa_syntax::fault::{Fault, Faults};
 use amdhsa_syntax::text::{FileId, Location, Position, Sources, Span};
 
 use crate::Options;
-use crate::expand::{Assembly, Encounter, Symbols, SymbolsAt, Traced};
+use crate::expand::{Assembly, Encounter, Run, Symbols, SymbolsAt, Time, Traced};
 use crate::target::Target;
 use crate::{Block, Descriptor, Host, Language, Links, Workers};
 
@@ -126,9 +126,14 @@ impl Model {
         !matches!(self.language, Language::Yaml | Language::Json) && !self.assembly.is_incomplete
     }
 
+    /// The time just after the statement at `position`, when the assembler first reads it.
+    pub fn time_at(&self, position: Position) -> Time {
+        self.assembly.time_at(&self.sources, position)
+    }
+
     /// The symbols just after the statement at `position`.
     pub fn scope_at(&self, position: Position) -> SymbolsAt<'_> {
-        self.symbols().at(self.assembly.time_at(&self.sources, position))
+        self.symbols().at(self.time_at(position))
     }
 
     /// The value of a whole expression just after the statement at `position`. A symbol that only a later line
@@ -149,6 +154,17 @@ impl Model {
     /// or a repetition, and never in skipped text.
     pub fn encounters(&self, position: Position) -> impl Iterator<Item = Encounter<'_>> {
         self.assembly.encounters(&self.sources, position)
+    }
+
+    /// The code before the statement at `position` and from it on, for about `reach` bytes each way.
+    pub fn runs_around(&self, position: Position, reach: usize) -> Option<(Vec<&Run>, Vec<&Run>)> {
+        let met = self.encounters(position).next().map(|met| met.id);
+        Some(self.assembly.runs_around(met.or_else(|| self.assembly.run_near(&self.sources, position))?, reach))
+    }
+
+    /// Whether a condition surely keeps the assembler from `position`.
+    pub fn is_skipped(&self, position: Position) -> bool {
+        self.assembly.is_skipped(&self.sources, position)
     }
 
     /// What the macro call or repetition on the line of `position` leads to. A very long expansion is cut short.

@@ -1,4 +1,4 @@
-//! `explain`: prints the documentation of a rule, key, value, directive or processor.
+//! `explain`: prints the documentation of a rule, key, value, directive, instruction or processor.
 
 use std::io::Write;
 
@@ -14,7 +14,7 @@ const WIDTH: usize = 100;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Such as arg-overlap, .value_kind, global_buffer, .amdhsa_accum_offset or gfx942 [default: list the rules]
+    /// Such as arg-overlap, .value_kind, global_buffer, .amdhsa_accum_offset, v_fma_f32, vmcnt or gfx942 [default: list the rules]
     name: Option<String>,
 }
 
@@ -24,7 +24,9 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
         Some((_, Ok(pages))) => pages.join("\n\n"),
         Some((name, Err(Some(meant)))) => bail!("nothing is called {name}; did you mean `{meant}`?"),
         Some((name, Err(None))) => {
-            bail!("no rule, key, value or directive is called {name}; `amdhsa-lsp explain` lists the rules")
+            bail!(
+                "no rule, key, value, directive or instruction is called {name}; `amdhsa-lsp explain` lists the rules"
+            )
         }
     };
     write!(anstream::stdout(), "{}", for_terminal(&markdown))?;
@@ -37,7 +39,7 @@ fn for_terminal(markdown: &str) -> String {
     for line in markdown.lines() {
         if line.starts_with("```") {
             is_code = !is_code;
-        } else if is_code {
+        } else if is_code || line.starts_with('|') {
             text += format!("    {line}").trim_end();
             text.push('\n');
         } else if let Some((title, rest)) = line.strip_prefix("**").and_then(|line| line.split_once("**")) {

@@ -27,6 +27,8 @@ pub struct Settings {
     pub lds: Option<u32>,
     pub strict: Option<bool>,
     pub rules: Vec<(String, Option<Severity>)>,
+    /// Only an editor sets it.
+    pub register_hints: bool,
 }
 
 /// File patterns, and the settings for the files that match.
@@ -74,6 +76,7 @@ impl Settings {
                 mistakes.push(format!("The setting amdhsa.{name} is ignored: {error}"));
             }
         }
+        settings.register_hints = section.get("registerHints").is_some_and(|value| *value == true);
         (settings, mistakes)
     }
 }

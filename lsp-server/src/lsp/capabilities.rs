@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use tower_lsp::lsp_types::{CompletionItemKind, ServerCapabilities, SymbolKind};
 
 use super::positions::Encoding;
-use super::{actions, commands};
+use super::{actions, colours, commands};
 
 #[derive(Default)]
 pub struct Abilities {
@@ -22,6 +22,7 @@ pub struct Abilities {
     pub versioned_edits: bool,
     pub lens_refresh: bool,
     pub hint_refresh: bool,
+    pub colour_refresh: bool,
     pub applies_edits: bool,
     pub creates_files: bool,
     /// It takes a code action with its edit, and not only a command.
@@ -31,6 +32,8 @@ pub struct Abilities {
     pub related_places: bool,
     pub markdown_hover: bool,
     pub markdown_completion: bool,
+    pub markdown_signature: bool,
+    pub parameter_offsets: bool,
     pub outline_kinds: Kinds,
     pub workspace_symbol_kinds: Kinds,
     pub completion_kinds: Kinds,
@@ -74,6 +77,7 @@ impl Abilities {
             lens_refresh: has("/workspace/codeLens/refreshSupport"),
             hint_refresh: has("/workspace/inlayHint/refreshSupport"),
             creates_files: lists("/workspace/workspaceEdit/resourceOperations", json!("create")),
+            colour_refresh: has("/workspace/semanticTokens/refreshSupport"),
             applies_edits: has("/workspace/applyEdit"),
             action_literals: capabilities
                 .pointer("/textDocument/codeAction/codeActionLiteralSupport")
@@ -85,6 +89,13 @@ impl Abilities {
             markdown_completion: lists(
                 "/textDocument/completion/completionItem/documentationFormat",
                 json!("markdown"),
+            ),
+            markdown_signature: lists(
+                "/textDocument/signatureHelp/signatureInformation/documentationFormat",
+                json!("markdown"),
+            ),
+            parameter_offsets: has(
+                "/textDocument/signatureHelp/signatureInformation/parameterInformation/labelOffsetSupport",
             ),
             outline_kinds: kinds("/textDocument/documentSymbol/symbolKind/valueSet"),
             workspace_symbol_kinds: kinds("/workspace/symbol/symbolKind/valueSet"),
@@ -102,6 +113,8 @@ pub fn offered(abilities: &Abilities) -> serde_json::Result<ServerCapabilities> 
         "positionEncoding": if abilities.encoding == Encoding::Utf8 { "utf-8" } else { "utf-16" },
         "textDocumentSync": { "openClose": true, "change": INCREMENTAL, "save": true },
         "completionProvider": { "triggerCharacters": features::TRIGGER_CHARACTERS },
+        "signatureHelpProvider": { "triggerCharacters": features::SIGNATURE_TRIGGERS },
+        "semanticTokensProvider": colours::capability(),
         "hoverProvider": true,
         "definitionProvider": true,
         "referencesProvider": true,

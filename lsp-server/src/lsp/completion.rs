@@ -15,8 +15,10 @@ pub fn completions(view: &View<'_>, At { position }: At) -> Result<lsp::Completi
         true => in_configuration(view, position).unwrap_or_default(),
         false => features::completions(view.part_at(position), view.cursor(position)),
     };
-    // Names from the file are narrowed by what is typed, so the editor must ask again.
-    let is_incomplete = completions.iter().any(|completion| completion.kind == CompletionKind::Symbol);
+    // Instructions and names from the file are narrowed by what is typed, so the editor must ask again.
+    let is_incomplete = completions.iter().any(|completion| {
+        matches!(completion.kind, CompletionKind::Symbol | CompletionKind::Instruction | CompletionKind::Macro)
+    });
     let items = completions.into_iter().enumerate().map(|(rank, completion)| item(view, rank, completion)).collect();
     Ok(lsp::CompletionList { is_incomplete, items })
 }
@@ -54,6 +56,10 @@ fn item(view: &View<'_>, rank: usize, completion: Completion) -> lsp::Completion
             CompletionKind::Value => abilities.completion_kinds.completion(Kind::ENUM_MEMBER, Kind::VALUE),
             CompletionKind::Directive => Kind::KEYWORD,
             CompletionKind::Symbol => Kind::REFERENCE,
+            CompletionKind::Instruction => Kind::FUNCTION,
+            CompletionKind::Macro => Kind::METHOD,
+            CompletionKind::Register => Kind::VARIABLE,
+            CompletionKind::Modifier => Kind::PROPERTY,
             CompletionKind::Snippet => Kind::SNIPPET,
         }),
         detail: completion.detail,

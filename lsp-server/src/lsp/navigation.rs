@@ -29,9 +29,13 @@ pub fn references(view: &View<'_>, params: lsp::ReferenceParams) -> Result<Vec<l
 }
 
 pub fn highlights(view: &View<'_>, At { position }: At) -> Result<Vec<lsp::DocumentHighlight>> {
-    let highlight = |Reference { at, is_definition }| lsp::DocumentHighlight {
+    let highlight = |Reference { at, is_definition, is_write }| lsp::DocumentHighlight {
         range: view.range(at),
-        kind: Some(if is_definition { lsp::DocumentHighlightKind::WRITE } else { lsp::DocumentHighlightKind::READ }),
+        kind: Some(if is_definition || is_write {
+            lsp::DocumentHighlightKind::WRITE
+        } else {
+            lsp::DocumentHighlightKind::READ
+        }),
     };
     Ok(features::highlights(view.part_at(position), view.cursor(position)).into_iter().map(highlight).collect())
 }

@@ -46,7 +46,7 @@ pub async fn publish_forever(server: Server) {
     }
 }
 
-/// An editor asks for lenses and hints again after an edit. When something else changed them, it must be told.
+/// An editor asks for lenses, hints and colours again after an edit. When something else changed them, it must be told.
 pub async fn refresh_forever(server: Server) {
     loop {
         let abilities =
@@ -57,6 +57,9 @@ pub async fn refresh_forever(server: Server) {
         }
         if abilities.hint_refresh {
             let _ = server.client.inlay_hint_refresh().await;
+        }
+        if abilities.colour_refresh {
+            let _ = server.client.semantic_tokens_refresh().await;
         }
     }
 }

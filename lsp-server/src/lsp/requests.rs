@@ -54,7 +54,10 @@ pub fn inlay_hints(view: &View<'_>, params: lsp::InlayHintParams) -> Result<Vec<
         padding_right: None,
         data: None,
     };
-    Ok(features::inlay_hints(view.analysis, view.selection(params.range)).into_iter().map(hint).collect())
+    let within = view.selection(params.range);
+    let wants_registers = view.snapshot.settings.for_file(view.analysis.sources().path(view.file)).register_hints;
+    let registers = if wants_registers { features::register_hints(view.analysis, within) } else { Vec::new() };
+    Ok(registers.into_iter().chain(features::inlay_hints(view.analysis, within)).map(hint).collect())
 }
 
 pub fn lenses(view: &View<'_>, _: IgnoredAny) -> Result<Vec<lsp::CodeLens>> {

@@ -18,11 +18,12 @@ use super::server::Server;
 use super::snapshot::Need;
 use super::stdio::Answers;
 use super::to_proto::View;
-use super::{actions, completion, navigation, panel, requests, symbols};
+use super::{actions, colours, completion, navigation, panel, requests, signature, symbols};
 
 fn route(method: &str) -> Option<Route> {
     Some(match method {
         "textDocument/completion" => Route::new(Need::Prompt, completion::completions),
+        "textDocument/signatureHelp" => Route::new(Need::Prompt, signature::help),
         "textDocument/hover" => Route::new(Need::Prompt, requests::hover),
         "textDocument/definition" => Route::new(Need::Prompt, navigation::definition),
         "textDocument/documentHighlight" => Route::new(Need::Prompt, navigation::highlights),
@@ -31,6 +32,8 @@ fn route(method: &str) -> Option<Route> {
         "textDocument/rename" => Route::new(Need::Current, navigation::rename),
         "textDocument/codeAction" => Route::new(Need::Exact, actions::code_actions),
         "textDocument/inlayHint" => Route::new(Need::Exact, requests::inlay_hints),
+        "textDocument/semanticTokens/range" => Route::new(Need::Exact, colours::in_range),
+        "textDocument/semanticTokens/full" => Route::new(Need::Exact, colours::whole),
         "textDocument/documentSymbol" => Route::new(Need::Latest, symbols::outline),
         "textDocument/foldingRange" => Route::new(Need::Latest, requests::folds),
         "textDocument/codeLens" => Route::new(Need::Latest, requests::lenses),

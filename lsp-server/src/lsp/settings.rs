@@ -70,7 +70,7 @@ impl EditorSettings {
         (options, mistake)
     }
 
-    fn for_file(&self, file: &Path) -> Settings {
+    pub fn for_file(&self, file: &Path) -> Settings {
         let around = self.folders.iter().filter(|(_, folder)| file.starts_with(folder));
         let folder = around.max_by_key(|(_, folder)| folder.as_os_str().len());
         let mut settings = self.answered.get(&folder.map(|(uri, _)| uri.clone())).unwrap_or(&self.sent).clone();
@@ -130,6 +130,8 @@ async fn ask(server: Server, question: u64, scopes: Vec<Option<Url>>) {
 fn apply(server: &Server) {
     let mistakes = server.update(|workspace| {
         workspace.reconfigure(|_| true);
+        // The setting for hints changes no analysis.
+        workspace.outbox.refresh |= workspace.units.values().any(|unit| unit.analysed.is_some());
         std::mem::take(&mut workspace.settings.mistakes)
     });
     for mistake in mistakes {

@@ -20,7 +20,9 @@ pub fn outline(view: &View<'_>, _: IgnoredAny) -> Result<lsp::DocumentSymbolResp
         return Ok(items.iter().map(|item| nested(view, item)).collect::<Vec<_>>().into());
     }
     let with_children = items.iter().flat_map(|item| {
-        let children = item.children.iter().map(|child| (child, Some(item.name.clone())));
+        // An entry that is only called "(metadata)" has its kernel's name as its detail.
+        let container = item.detail.as_ref().filter(|_| item.kind == OutlineKind::Kernel).unwrap_or(&item.name);
+        let children = item.children.iter().map(move |child| (child, Some(container.clone())));
         std::iter::once((item, None)).chain(children)
     });
     let flat = |(item, container): (&OutlineItem, _)| {
@@ -61,6 +63,8 @@ fn kind(kind: OutlineKind, known: &Kinds) -> SymbolKind {
         OutlineKind::Descriptor => known.symbol(SymbolKind::STRUCT, SymbolKind::CLASS),
         OutlineKind::Kernel => known.symbol(SymbolKind::OBJECT, SymbolKind::MODULE),
         OutlineKind::Argument => SymbolKind::FIELD,
+        OutlineKind::Label => known.symbol(SymbolKind::KEY, SymbolKind::PROPERTY),
+        OutlineKind::Variable => SymbolKind::CONSTANT,
         OutlineKind::Global => SymbolKind::VARIABLE,
         OutlineKind::Macro => known.symbol(SymbolKind::OPERATOR, SymbolKind::METHOD),
     }

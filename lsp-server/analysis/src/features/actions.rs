@@ -1,6 +1,6 @@
 //! The actions at a cursor, besides the fixes that diagnostics carry.
 
-use super::context::{Excerpt, clamp, in_file, line_ending, start_of};
+use super::context::{Excerpt, clamp, in_file, line_ending};
 use super::{Action, ActionKind, kernels, layout};
 use crate::text::{Position, Span};
 use crate::{Diagnostic, FileId, Language, Location, Model, Severity, TextEdit, generate, upgrade};
@@ -79,7 +79,8 @@ fn allow(model: &Model, diagnostic: &Diagnostic) -> Option<Action> {
     let indent = if indent.is_empty() && above.ends_with('\'') { " " } else { indent };
     let mark = if model.language().is_assembly() { ';' } else { '#' };
     let (name, start) = (diagnostic.rule.name, line.end() - text.len());
-    let comment = format!("{indent}{mark} amdhsa-lsp: allow({name}){}", line_ending(model, start_of(diagnostic.at)));
+    let comment =
+        format!("{indent}{mark} amdhsa-lsp: allow({name}){}", line_ending(model, diagnostic.at.start_position()));
     let action = Action::rewrite(
         &format!("Allow `{name}` on this line"),
         vec![TextEdit { at: in_file(diagnostic.at.file, start..start), text: comment }],

@@ -1,5 +1,7 @@
 //! What the features answer with.
 
+use std::ops::Range;
+
 use crate::model::Registers;
 use crate::model::occupancy::Occupancy;
 use crate::{Location, TextEdit};
@@ -32,6 +34,11 @@ pub enum CompletionKind {
     /// A name from the file.
     Symbol,
     Snippet,
+    Instruction,
+    Macro,
+    Register,
+    /// Or a counter, or a name that one takes.
+    Modifier,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -44,6 +51,8 @@ pub struct Hover {
 pub struct Reference {
     pub at: Location,
     pub is_definition: bool,
+    /// Whether an instruction writes the register here.
+    pub is_write: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -68,6 +77,59 @@ pub enum OutlineKind {
     Argument,
     Global,
     Macro,
+    Label,
+    /// Set by `.set` or `=`.
+    Variable,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SignatureHelp {
+    pub signatures: Vec<Signature>,
+    pub active: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Signature {
+    pub label: String,
+    /// Markdown.
+    pub documentation: Option<String>,
+    pub parameters: Vec<Parameter>,
+    /// The parameter at the cursor.
+    pub active: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Parameter {
+    /// In the signature's label.
+    pub range: Range<usize>,
+    /// Markdown.
+    pub documentation: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Colour {
+    pub at: Location,
+    pub kind: ColourKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ColourKind {
+    ScalarInstruction,
+    VectorInstruction,
+    MatrixInstruction,
+    MemoryInstruction,
+    LdsInstruction,
+    Vgpr,
+    Agpr,
+    Sgpr,
+    SpecialRegister,
+    Modifier,
+    Macro,
+    Parameter,
+    Label,
+    Variable,
+    /// A line that the assembler passes over.
+    Skipped,
 }
 
 #[derive(Clone, Debug, PartialEq)]

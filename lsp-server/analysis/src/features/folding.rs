@@ -1,15 +1,14 @@
 //! What can be folded: blocks, macros, conditions, comments, a kernel's code and the collections of metadata.
 
 use super::context::{Excerpt, in_file, whole_file};
-use super::{OutlineKind, workspace_symbols};
+use super::outline;
 use crate::asm::{Construct, Nesting, Role};
 use crate::yaml::Node;
 use crate::{FileId, Location, Model};
 
 /// Each spans several lines, and starts on the line that stays in view.
 pub fn folds(model: &Model, file: FileId) -> Vec<Location> {
-    let code = workspace_symbols(model).into_iter().filter(|item| item.kind == OutlineKind::Code);
-    let mut folds: Vec<_> = code.map(|item| item.whole).collect();
+    let mut folds: Vec<_> = outline::code(model).collect();
     if model.is_relevant() && model.language().is_assembly() {
         add_directives(model, file, &mut folds);
     }

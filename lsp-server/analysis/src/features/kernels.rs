@@ -1,6 +1,6 @@
 //! Finds the kernel, descriptor or macro that a name or a cursor means.
 
-use super::context::{Excerpt, start_of, touches};
+use super::context::Excerpt;
 use crate::asm::Role;
 use crate::diagnostic::quoted;
 use crate::model::expand::MacroDefinition;
@@ -57,7 +57,7 @@ pub(super) fn near(model: &Model, cursor: Position) -> Option<Kernel<'_>> {
         let starts = model.links().entries.iter().enumerate().flat_map(|(index, entry)| {
             let label = entry.name.as_deref().and_then(|name| label_of(model, name));
             let written = entry.lines.map(|lines| model.locate(lines));
-            label.into_iter().chain(written).map(move |at| (start_of(at), index))
+            label.into_iter().chain(written).map(move |at| (at.start_position(), index))
         });
         let above = starts.filter(|(start, _)| start.file == cursor.file && *start <= line_end).max();
         model.kernel(above.map_or(0, |(_, index)| index))
@@ -66,10 +66,6 @@ pub(super) fn near(model: &Model, cursor: Position) -> Option<Kernel<'_>> {
 
 pub(super) fn label_of(model: &Model, name: &str) -> Option<Location> {
     Some(model.locate(model.symbols().get(name)?.definition?))
-}
-
-pub(super) fn is_in_macro(model: &Model, cursor: Position) -> bool {
-    model.assembly().macros.iter().any(|definition| touches(model.locate(definition.span), cursor))
 }
 
 /// Where `span` is written or, if that is in a macro, the outermost call.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::context::{Excerpt, start_of};
+use super::context::Excerpt;
 use super::markdown::{code, page};
 use super::{InlayHint, kernels};
 use crate::diagnostic::quoted;
@@ -53,8 +53,8 @@ pub(super) fn explain(model: &Model, mnemonic: Location) -> Option<String> {
         at.file == mnemonic.file && mnemonic.range().contains(&at.start)
     };
     // Only a load in a macro, or one beside a label, takes a search through every kernel.
-    let is_plain = model.encounters(start_of(mnemonic)).next().is_some();
-    let descriptors: &[Descriptor] = match model.descriptor_of_code_at(start_of(mnemonic)) {
+    let is_plain = model.encounters(mnemonic.start_position()).next().is_some();
+    let descriptors: &[Descriptor] = match model.descriptor_of_code_at(mnemonic.start_position()) {
         _ if !is_plain => model.descriptors(),
         found => std::slice::from_ref(found?),
     };

@@ -1,9 +1,10 @@
-//! What an editor asks for, as functions from an analysis and an offset of its main file to plain data.
+//! What an editor asks for, as functions from an analysis and a position in one of its files to plain data.
 //!
-//! Completion, hover, definition, references and highlights read the text through `context`, and so
+//! Completion, signature help, hover, definition, references and highlights read the text through `context`, and so
 //! also answer for an analysis that is out of date. The rest want a current one.
 
 mod actions;
+mod colours;
 mod completion;
 mod context;
 mod data;
@@ -17,8 +18,12 @@ mod navigation;
 mod occupancy;
 mod outline;
 mod processor;
+mod register_hints;
+mod signature;
+mod symbols;
 
 pub use actions::actions;
+pub use colours::colours;
 pub use completion::{TRIGGER_CHARACTERS, completions};
 pub use data::*;
 pub use folding::folds;
@@ -28,6 +33,8 @@ pub use navigation::{definitions, highlights, prepare_rename, references, rename
 pub use occupancy::{kernel_view, kernel_views, lenses, occupancy_summary};
 pub use outline::{outline, workspace_symbols};
 pub use processor::set_processor;
+pub use register_hints::register_hints;
+pub use signature::{SIGNATURE_TRIGGERS, signature_help};
 
 #[cfg(test)]
 mod testing;

@@ -95,14 +95,27 @@ fn the_outline_lists_kernels_and_arguments() {
     let items = outline(&fixture.analysis, FileId::MAIN);
     let names: Vec<_> = items.iter().map(|item| (item.name.as_str(), item.kind)).collect();
     use OutlineKind::*;
-    assert_eq!(names, [("m", Macro), ("scale", Code), ("scale.kd", Descriptor), ("scale", Kernel)]);
+    assert_eq!(names, [("m", Macro), ("scale", Code), ("(descriptor)", Descriptor), ("(metadata)", Kernel)]);
     assert!(fixture.text[items[1].whole.range()].contains("s_endpgm"));
     let count = &items[3].children[1];
     assert_eq!(
         (&fixture.text[count.name_at.range()], count.detail.as_deref()),
         ("count", Some("by_value, bytes 8 to 11"))
     );
-    assert_eq!(workspace_symbols(&fixture.analysis).len(), items.len());
+}
+
+#[test]
+fn the_outline_and_the_search_hold_labels_symbols_and_each_kernel_once() {
+    let code =
+        "loop:\n.LBB0_1:\n1:\n.set scale.num_vgpr, 8\n.macro alloc name\n\\name = 3\n.endm\nalloc late\ns_endpgm";
+    let text = format!(".set n, 4\n{}", sample_with(&[("s_endpgm", code)])).replace("scale", "_Z5scalePf");
+    let analysis = Fixture::new(&text).analysis;
+    let items = outline(&analysis, FileId::MAIN);
+    assert_eq!((&*items[0].name, items[0].detail.as_deref()), ("n", Some("= 4")));
+    assert_eq!((&*items[1].name, &*items[1].children[0].name, items[1].children.len()), ("scale(float*)", "loop", 1));
+    let mut names: Vec<_> = workspace_symbols(&analysis).into_iter().map(|item| item.name).collect();
+    names.sort();
+    assert_eq!(names, ["alloc", "late", "loop", "n", "scale(float*)"]);
 }
 
 #[test]
@@ -220,6 +233,10 @@ fn call_everything(analysis: &Analysis, text: &str, offset: usize) {
     let cursor = Position::in_main(offset);
     let mut places = definitions(analysis, cursor);
     places.extend(completions(analysis, cursor).iter().map(|it| it.replaces));
+    drop(signature_help(analysis, cursor));
+    let nearby = in_main(offset.saturating_sub(40)..offset);
+    places.extend(colours(analysis, nearby).iter().map(|it| it.at));
+    places.extend(register_hints(analysis, nearby).iter().map(|it| in_main(it.offset..it.offset)));
     places.extend(hover(analysis, cursor).map(|it| it.at));
     places.extend(references(analysis, cursor).iter().chain(&highlights(analysis, cursor)).map(|it| it.at));
     places.extend(prepare_rename(analysis, cursor).into_iter().chain(folds(analysis, FileId::MAIN)));

@@ -37,7 +37,9 @@ pub fn place(mut cursor: Cursor<'_>, offset: usize, scope: &dyn Scope, candidate
     let candidates = Some(candidates & name.candidates()).filter(|it| !it.is_empty()).unwrap_or(name.candidates());
     let current = current_operand(cursor.text.get(..offset)?, cursor.at);
     let mut line = Line::new(name, suffix, cursor.text, start..cursor.at);
-    let before = Cursor::new(cursor.text.get(..current.start)?, cursor.at);
+    // Any number of counters make up one operand.
+    let takes_counters = matches!(name.symbolic_role(0), Some(Role::Waitcnt | Role::Depctr | Role::DelayAlu));
+    let before = Cursor::new(cursor.text.get(..if takes_counters { cursor.at } else { current.start })?, cursor.at);
     operands::parse_all(&mut Parser::new(before, scope, candidates, UnsetSymbols::AreNumbers), &mut line);
 
     // A faulty operand ends the parse, but its commas still count.

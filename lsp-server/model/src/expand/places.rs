@@ -139,6 +139,30 @@ impl Assembly {
         Some(RunId { passage, index: self.passages[passage].code.partition_point(|run| start(run) <= line_end) })
     }
 
+    /// The runs before the place and those from it on, as far as about `reach` bytes of text go.
+    pub(crate) fn runs_around(&self, place: RunId, reach: usize) -> (Vec<&Run>, Vec<&Run>) {
+        let passages = reach / super::passage::USUAL_BYTES;
+        let start = RunId { passage: place.passage.saturating_sub(passages), index: 0 };
+        let end = RunId { passage: place.passage + passages + 1, index: 0 };
+        (self.runs(start, place).collect(), self.runs(place, end).collect())
+    }
+
+    /// Whether a condition keeps the assembler from `position`, each time that it reads that file.
+    pub(crate) fn is_skipped(&self, sources: &Sources, position: Position) -> bool {
+        let mut passages = self.passages_at(sources, position).peekable();
+        // What the C preprocessor drops is in no passage, and neither is what follows a limit or `.end`.
+        let is_dropped = || {
+            !self.preprocessed.boundaries.is_empty()
+                && !self.needs_whole_pass
+                && !self.included_by_calls.contains(&position.file)
+        };
+        if passages.peek().is_none() {
+            is_dropped()
+        } else {
+            passages.all(|index| self.passages[index].entry.is_skipping)
+        }
+    }
+
     /// The runs from `start` up to `end`.
     pub(crate) fn runs(&self, start: RunId, end: RunId) -> impl Iterator<Item = &Run> {
         (start.passage..self.passages.len().min(end.passage + 1)).flat_map(move |passage| {

@@ -7,6 +7,9 @@ use super::scanner::TokenKind;
 use super::{Tree, parser, recovery, repair_limit};
 use crate::text::{MappedText, Span};
 
+/// Each costs a parse, and a keystroke must not wait for many.
+const MOST_REPAIRS: usize = 16;
+
 #[derive(Debug)]
 pub struct Draft {
     /// Of the text with what was supplied.
@@ -20,7 +23,7 @@ pub struct Draft {
 impl Draft {
     pub fn parse(mut text: String, llvm: u8) -> Option<Draft> {
         let (mut supplied, mut losses, mut last_closed) = (Vec::<usize>::new(), 0, None);
-        for _ in 0..=repair_limit(text.len()) {
+        for _ in 0..=repair_limit(text.len()).min(MOST_REPAIRS) {
             let (fault, context) = match parser::parse(&text, llvm) {
                 Ok(parser::Document { nodes, decoded, .. }) => {
                     let span = Span::in_main(0..text.len());

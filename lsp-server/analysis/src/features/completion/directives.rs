@@ -1,14 +1,15 @@
-//! Offers AMDGPU directives, the lines of a descriptor, and the operands of both.
+//! Offers directives, the lines of a descriptor, and the operands of both.
 
 use std::ops::Range;
 
+use amdhsa_schemas::generic::generic_directives;
 use amdhsa_schemas::{Directive, Format, TopLevelDirective, directives, kernel_code_fields, top_level_directives};
 
 use super::snippet::Snippet;
 use super::{blocks, values};
 use crate::Model;
 use crate::asm::{BlockKind, Role, Statement, Statements, Token};
-use crate::features::context::{Spot, WrittenDescriptor, is_amdgpu_instruction};
+use crate::features::context::{Spot, WrittenDescriptor, instruction_named};
 use crate::features::{Completion, CompletionKind, markdown};
 
 /// A directive that takes more values than this has none offered.
@@ -48,7 +49,7 @@ impl Typing<'_> {
         let heads = self.spot.excerpt.statements().filter_map(|statement| statement.head());
         let mut instructions = heads.filter(|head| head.role == Role::Mnemonic).map(|head| head.text).peekable();
         self.statement.head().is_some_and(|head| head.text.starts_with(".amd"))
-            && (instructions.peek().is_none() || instructions.any(is_amdgpu_instruction))
+            && (instructions.peek().is_none() || instructions.any(|word| instruction_named(word).is_some()))
     }
 
     fn may_end_metadata(&self) -> bool {
@@ -74,7 +75,12 @@ impl Typing<'_> {
             let suggests_next = is_alone && (directive.name == ".amdgcn_target" || !directive.values.is_empty());
             Completion { suggests_next, ..offer.documented(markdown::top_level(directive)) }
         };
-        top_level_directives().iter().filter(is_usable).map(offer).collect()
+        let generic = generic_directives().iter().filter(|it| !it.rare && !it.doc.is_empty() && it.is_known_to(llvm));
+        let generic = generic.flat_map(|directive| directive.names.iter().map(move |name| (name, directive)));
+        let generic = generic.map(|(name, directive)| {
+            Completion::word(self.spot, name, CompletionKind::Directive).documented(markdown::generic(name, directive))
+        });
+        top_level_directives().iter().filter(is_usable).map(offer).chain(generic).collect()
     }
 
     fn top_level_operands(&self) -> Option<Vec<Completion>> {

@@ -1,8 +1,10 @@
-//! Completion: keys and values in metadata, and AMDGPU directives in assembly.
+//! Completion: keys and values in metadata, and directives, instructions and operands in assembly.
 
 mod blocks;
+mod code;
 mod directives;
 mod keys;
+mod names;
 mod snippet;
 mod starters;
 mod templates;
@@ -10,7 +12,7 @@ mod values;
 
 use snippet::Snippet;
 
-use super::context::{Excerpt, Place, Subject};
+use super::context::{Excerpt, Place, Spot, Subject};
 use super::{Completion, CompletionKind};
 use crate::text::Position;
 use crate::{Language, Location, Model};
@@ -26,10 +28,11 @@ pub fn completions(model: &Model, position: Position) -> Vec<Completion> {
     }
     let excerpt = Excerpt::around(model, position);
     let spot = excerpt.spot(position);
-    let mut offers = Place::at(&spot).and_then(|place| in_metadata(&place)).unwrap_or_default();
+    let mut offers = Place::while_typing(&spot).and_then(|place| in_metadata(&place)).unwrap_or_default();
     if model.language().is_assembly() && !spot.statement.is_comment_at(spot.offset()) {
         offers.extend(starters::offers(&spot).unwrap_or_default());
         offers.extend(directives::offers(&spot).unwrap_or_default());
+        offers.extend(code::offers(&spot).unwrap_or_default());
     }
     offers
 }
@@ -54,6 +57,11 @@ impl Completion {
             text: snippet.plain,
             suggests_next: false,
         }
+    }
+
+    /// A word in place of the one at the cursor.
+    fn word(spot: &Spot<'_>, text: &str, kind: CompletionKind) -> Completion {
+        Completion::new(text, kind, spot.replaced(), Snippet::of(text))
     }
 
     fn detailed(self, detail: impl Into<String>) -> Completion {

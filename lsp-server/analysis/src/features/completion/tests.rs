@@ -224,6 +224,37 @@ fn an_item_snippet_takes_its_neighbours_style() {
 }
 
 #[test]
+fn mnemonics_are_those_of_the_processor() {
+    let on = |mcpu: &str, typed: &str| labels(&format!(".amdgcn_target \"amdgcn-amd-amdhsa--{mcpu}\"\n{typed}$0\n"));
+    assert!(on("gfx942", "v_mfma").contains(&"v_mfma_f32_32x32x8_f16".to_owned()));
+    assert!(!on("gfx1100", "v_mfma").iter().any(|label| label.starts_with("v_mfma")));
+    assert_eq!(on("gfx1201", "l: s_wait_loadc")[0], "s_wait_loadcnt");
+    assert!(on("gfx942", ".p2").contains(&".p2align".to_owned()));
+}
+
+#[test]
+fn an_operand_is_offered_what_fits() {
+    let start = ".amdgcn_target \"amdgcn-amd-amdhsa--gfx942\"\n.set base, 4\n.macro step\n.endm\nloop:\n";
+    let check = |line: &str, offered: &[&str], left_out: &[&str]| {
+        let labels = labels_in(&Fixture::new(&format!("{start}{line}\n")));
+        assert!(offered.iter().all(|it| labels.contains(&(*it).to_owned())), "{line}: {labels:?}");
+        assert!(!left_out.iter().any(|it| labels.contains(&(*it).to_owned())), "{line}: {labels:?}");
+    };
+    check("ste$0", &["step"], &["base"]);
+    check("s_branch $0", &["loop"], &["base", "vcc"]);
+    check("s_mov_b64 $0", &["s[N:N+1]", "vcc", "exec"], &["v[N]", "base", "m0"]);
+    check("v_mov_b32 v[b$0", &["base"], &["loop", "vcc"]);
+    check("global_load_dword v0, v[2:3], $0", &["off"], &["glc"]);
+    check("global_load_dword v0, v[2:3], off $0", &["offset", "sc0"], &["glc", "base"]);
+    check("s_waitcnt vmcnt(0) $0", &["lgkmcnt"], &["loop"]);
+    check("s_getreg_b32 s0, hwreg($0)", &["HW_REG_MODE"], &["loop"]);
+    check(".set top, 1 + $0", &["base", "loop"], &["vcc"]);
+    check(".amdhsa_kernel k\n.amdhsa_next_free_vgpr ba$0\n.end_amdhsa_kernel", &["base"], &["loop"]);
+    check(".macro m first\ns_nop \\$0\n.endm", &["\\first"], &["base"]);
+    check("s_nop 0 ; $0", &[], &["base", "s_nop"]);
+}
+
+#[test]
 fn other_files_get_nothing() {
     for (name, text) in [
         ("ci.yaml", "jobs:\n  - $0"),
@@ -231,7 +262,6 @@ fn other_files_get_nothing() {
         ("package.json", "{ \"$0\" }"),
         ("empty.inc", "$0"),
         ("x86.s", "main:\n  movl $1, %eax\n  ret\n.amd$0"),
-        ("code.s", ".amdgcn_target \"x\"\n  s_mov$0"),
     ] {
         assert_eq!(labels_in(&Fixture::named(name, text)), [""; 0], "{name}");
     }

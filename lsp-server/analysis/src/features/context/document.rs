@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use amdhsa_schemas::{Format, NEWEST_LLVM};
 
-use super::{Excerpt, in_file, start_of};
+use super::{Excerpt, in_file};
 use crate::asm::{BlockKind, Role, Statements};
 use crate::model::{Block, LAST_JUDGE_OF_V2};
 use crate::{FileId, Language, Location, Model};
@@ -26,7 +26,7 @@ impl Document {
     /// The document that holds the start of `wanted`, with every entry that `wanted` touches.
     pub fn covering(excerpt: &Excerpt<'_>, format: Format, wanted: Location) -> Document {
         let model = excerpt.model;
-        let block = model.block_at(start_of(wanted)).or(model.blocks().first().filter(|_| !is_assembly(model)));
+        let block = model.block_at(wanted.start_position()).or(model.blocks().first().filter(|_| !is_assembly(model)));
         let whole = extent(excerpt, block, wanted);
         let mut parts = vec![whole.clone()];
         for far in

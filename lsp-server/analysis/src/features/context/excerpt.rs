@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use amdhsa_schemas::Format;
 
-use super::{around, clamp, in_file, start_of};
+use super::{around, clamp, in_file};
 use crate::asm::{BlockKind, Statement, Statements, Token};
 use crate::model::Block;
 use crate::text::Position;
@@ -38,7 +38,7 @@ impl<'a> Excerpt<'a> {
 
     pub fn covering(model: &'a Model, at: Location) -> Excerpt<'a> {
         if !model.language().is_assembly() {
-            let block = model.block_at(start_of(at)).or(model.blocks().first());
+            let block = model.block_at(at.start_position()).or(model.blocks().first());
             return Excerpt { model, at, text: "".into(), block: block.map(kind_of) };
         }
         let edge = |offset: usize| clamp(model, Position { file: at.file, offset });
@@ -47,6 +47,11 @@ impl<'a> Excerpt<'a> {
         let descriptor = || model.descriptor_at(start).map(|_| BlockKind::Descriptor);
         let block = model.block_at(start).map(kind_of).or_else(descriptor).filter(|_| start.offset > 0);
         Excerpt { model, at, text: model.sources().slice(at), block }
+    }
+
+    /// Just `at`, which starts outside any comment or block.
+    pub fn from_statement(model: &'a Model, at: Location) -> Excerpt<'a> {
+        Excerpt { model, at, text: model.sources().slice(at), block: None }
     }
 
     pub fn spot(&'a self, position: Position) -> Spot<'a> {
@@ -101,6 +106,37 @@ impl<'a> Spot<'a> {
     /// The word that the cursor is in, or at either edge of.
     pub fn word(&self) -> Option<Token<'a>> {
         self.statement.word_at(self.offset())
+    }
+
+    /// What a completion replaces: the word, or nothing.
+    pub fn replaced(&self) -> Location {
+        let before = self.statement.slice(self.statement.start..self.offset());
+        let lone_backslash = self.offset() - usize::from(before.ends_with('\\'))..self.offset();
+        self.locate(self.word().map_or(lone_backslash, |word| word.range()))
+    }
+
+    /// The part of the word before the cursor.
+    pub fn typed(&self) -> &'a str {
+        self.statement.slice(self.replaced().start..self.offset())
+    }
+
+    /// How many operands come before the cursor's. There is none on the labels or the first word.
+    pub fn operand_index(&self) -> Option<usize> {
+        let first_operand = self.statement.operands().next();
+        let head = self.statement.code().take_while(|token| Some(*token) != first_operand).last()?;
+        if self.offset() <= head.end() || head.text == ":" {
+            return None;
+        }
+        let (mut commas, mut depth) = (0, 0usize);
+        for token in self.statement.operands().take_while(|token| token.end() <= self.offset()) {
+            match token.text {
+                "(" | "[" => depth += 1,
+                ")" | "]" => depth = depth.saturating_sub(1),
+                "," if depth == 0 => commas += 1,
+                _ => {}
+            }
+        }
+        Some(commas)
     }
 
     pub fn locate(&self, range: Range<usize>) -> Location {

@@ -4,7 +4,7 @@
 use amdhsa_schemas::{Format, Key, Map, root};
 
 use super::document::Document;
-use super::{Excerpt, Scalar, in_file, start_of, v3_name};
+use super::{Excerpt, Scalar, in_file, v3_name};
 use crate::asm::{BlockKind, Role, Statement};
 use crate::yaml::{Draft, Kind, Node, Tag};
 use crate::{Location, Model};
@@ -20,9 +20,8 @@ pub fn mentions(model: &Model, within: Location, wanted: &str, mut visit: impl F
         for block in model.blocks() {
             let at = model.locate(block.span);
             let part = Location { start: at.start.max(within.start), end: at.end.min(within.end), ..within };
-            let format = block.format;
             if part.start <= part.end {
-                values(&Excerpt::around(model, start_of(part)), (part, format), wanted, &mut visit);
+                values(&Excerpt::around(model, part.start_position()), (part, block.format), wanted, &mut visit);
             }
         }
         return;

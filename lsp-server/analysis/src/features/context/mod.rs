@@ -1,6 +1,7 @@
 //! What stands at a cursor, read from the nearby text. So it holds for half-typed lines, macro bodies, skipped
 //! arms and a model that is out of date, and costs the same in any file.
 
+mod code;
 mod descriptor;
 mod document;
 mod excerpt;
@@ -9,6 +10,10 @@ mod place;
 
 use std::ops::Range;
 
+pub(super) use code::{
+    MOST_ENCOUNTERS, candidates_at, instruction_named, is_in_macro, register_named, register_operands, registers_at,
+    scope_before, starts_register,
+};
 pub(super) use descriptor::WrittenDescriptor;
 pub(super) use excerpt::{Excerpt, Spot};
 pub(super) use mentions::{Mention, mentions, names_symbol};
@@ -36,15 +41,6 @@ pub(super) fn in_file(file: FileId, range: Range<usize>) -> Location {
 
 pub(super) fn in_main(range: Range<usize>) -> Location {
     in_file(FileId::MAIN, range)
-}
-
-pub(super) fn start_of(at: Location) -> Position {
-    Position { file: at.file, offset: at.start }
-}
-
-/// Whether a cursor is inside `at`, or at either edge.
-pub(super) fn touches(at: Location, cursor: Position) -> bool {
-    at.file == cursor.file && (at.start..=at.end).contains(&cursor.offset)
 }
 
 pub(super) fn whole_file(model: &Model, file: FileId) -> Location {
@@ -78,8 +74,4 @@ pub(super) fn lines_in(model: &Model, within: Location) -> impl Iterator<Item = 
 pub(super) fn line_ending(model: &Model, cursor: Position) -> &str {
     let lines = lines_in(model, around(model, cursor, LONGEST_USUAL_LINE));
     lines.map(|line| line.ending).find(|ending| !ending.is_empty()).unwrap_or("\n")
-}
-
-pub(super) fn is_amdgpu_instruction(head: &str) -> bool {
-    head.starts_with("s_") || head.starts_with("v_")
 }

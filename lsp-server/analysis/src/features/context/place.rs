@@ -8,7 +8,7 @@ use amdhsa_schemas::{Format, Key, Map, root};
 
 use super::document::Document;
 use super::{Spot, around};
-use crate::text::{Position, line_end, line_start};
+use crate::text::{Position, line_around, line_end, line_start};
 use crate::yaml::{Draft, Kind, Node, Style, Tag};
 use crate::{Location, Model};
 
@@ -69,7 +69,17 @@ struct Level<'a> {
 }
 
 impl<'a> Place<'a> {
+    /// Of a scalar that is written in full.
     pub fn at(spot: &Spot<'a>) -> Option<Place<'a>> {
+        Place::new(spot, false)
+    }
+
+    /// Also where a word is half typed, or not begun.
+    pub fn while_typing(spot: &Spot<'a>) -> Option<Place<'a>> {
+        Place::new(spot, true)
+    }
+
+    fn new(spot: &Spot<'a>, is_typing: bool) -> Option<Place<'a>> {
         let (model, cursor, format) = (spot.model, spot.position, spot.format()?);
         if spot.statement.is_comment_at(cursor.offset) {
             return None;
@@ -79,7 +89,7 @@ impl<'a> Place<'a> {
         let (range, parsed, lacks_dash) = match sound_scalar(&document, offset, format) {
             Some((range, parsed)) => (range, parsed, false),
             None => {
-                let range = typed_word(text, offset)?;
+                let range = typed_word(text, offset).filter(|_| is_typing)?;
                 let (parsed, lacks_dash) = with_placeholder(&document, range.clone())?;
                 (range, parsed, lacks_dash)
             }
@@ -202,7 +212,11 @@ pub fn v3_name(key: &Key) -> &str {
 
 /// The scalar at the cursor, if the document as it stands has it for a key with a colon, or for a simple value.
 fn sound_scalar(document: &Document, cursor: usize, format: Format) -> Option<(Range<usize>, Parsed)> {
-    let (text, draft) = (&document.text, Draft::parse(document.text.clone(), document.llvm)?);
+    let text = &document.text;
+    if line_around(text, cursor).text.trim().is_empty() {
+        return None;
+    }
+    let draft = Draft::parse(text.clone(), document.llvm)?;
     let node = draft.tree.scalar_before(draft.parsed_offset(cursor) + 1)?;
     let start = draft.given_offset(node.range().start);
     let written = text.get(start..start + node.range().len())?;

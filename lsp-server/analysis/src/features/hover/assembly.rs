@@ -1,13 +1,12 @@
-//! Explains a directive, a kernarg load, a kernel's entry state, a symbol or a macro.
+//! Explains a directive, a kernarg load, or a kernel's entry state, and gathers the other parts of a hover in assembly.
 
-use crate::FileId;
+use super::{instructions, symbols};
 use crate::Model;
 use crate::asm::{BlockKind, Role, Token};
-use crate::features::context::{Excerpt, Spot, WrittenDescriptor, start_of, touches};
+use crate::features::context::{Spot, WrittenDescriptor};
 use crate::features::markdown::{self, code, number, page};
 use crate::features::{Hover, kernels, loads, occupancy};
 use crate::model::descriptor::Settings;
-use crate::model::expand::{Symbol, SymbolKind};
 use crate::model::target::TargetId;
 use crate::model::{Descriptor, Kernel};
 use crate::text::{Position, UNKNOWN};
@@ -21,19 +20,26 @@ pub(super) fn hover(spot: &Spot<'_>) -> Option<Hover> {
     let is_in_statement = (whole.start..=whole.end).contains(&spot.offset());
     let of_word = word.and_then(|word| of_word(spot, word));
     let of_statement = is_in_statement.then(|| of_statement(spot, first)).flatten();
-    let at = word.filter(|word| of_word.is_some() || *word == first).map_or(whole, |word| word.name_range());
-    let parts: Vec<_> = of_word.into_iter().chain(of_statement).collect();
+    let (operand, of_registers) = spot.model.is_relevant().then(|| instructions::of_registers(spot)).flatten().unzip();
+    let at = word.filter(|word| of_word.is_some() || *word == first).map(|word| word.name_range());
+    let at = at.or(operand).unwrap_or(whole);
+    let mut parts: Vec<_> = [of_registers, of_word, of_statement].into_iter().flatten().collect();
+    parts.dedup();
+    // What this very load reads says more than what any load does.
+    if word == Some(first) && first.role == Role::Mnemonic {
+        parts.reverse();
+    }
     (!parts.is_empty()).then(|| Hover { at: spot.locate(at), markdown: parts.join(RULE) })
 }
 
 /// A code object shows its descriptors in comments, so only the model can tell their parts.
 pub(super) fn in_decoded_descriptor(model: &Model, descriptor: &Descriptor, cursor: Position) -> Option<Hover> {
     let at = model.locate(descriptor.name_span);
-    if touches(at, cursor) {
+    if at.holds(cursor) {
         return Some(Hover { at, markdown: of_descriptor(model, descriptor) });
     }
     descriptor.settings.iter().find_map(|setting| {
-        let at = Some(model.locate(setting.name_span.to(setting.value_span))).filter(|at| touches(*at, cursor))?;
+        let at = Some(model.locate(setting.name_span.to(setting.value_span))).filter(|at| at.holds(cursor))?;
         Some(Hover { at, markdown: markdown::directive(setting.directive()?, Some(&descriptor.resolved)) })
     })
 }
@@ -67,19 +73,25 @@ fn of_word(spot: &Spot<'_>, word: Token<'_>) -> Option<String> {
     }
     match word.role {
         _ if !model.is_relevant() => None,
-        Role::Directive | Role::Mnemonic | Role::MacroName => {
-            let at = model.locate(kernels::macro_named(model, word.text, spot.position)?.name_span);
-            let excerpt = Excerpt::covering(model, at);
-            let definition = excerpt.spot(start_of(at)).statement;
-            Some(format!("**{}** · macro", code(definition.slice(definition.operand_range()))))
-        }
+        Role::Directive | Role::Mnemonic | Role::MacroName => symbols::of_macro(spot, word)
+            .or_else(|| instructions::of_word(spot, word))
+            .or_else(|| of_generic(spot, word)),
+        Role::Keyword | Role::Function => instructions::of_word(spot, word),
         Role::String => TargetId::parse(word.name())?.target().processor.map(markdown::processor),
         Role::Label | Role::Assigned | Role::Symbol => {
             let kernel = kernels::descriptor_named(model, word.name()).map(|it| of_descriptor(model, it));
-            kernel.or_else(|| symbol(spot, word))
+            kernel.or_else(|| symbols::of_symbol(spot, word)).or_else(|| instructions::of_word(spot, word))
         }
         _ => None,
     }
+}
+
+fn of_generic(spot: &Spot<'_>, word: Token<'_>) -> Option<String> {
+    let directive =
+        amdhsa_schemas::generic::generic_directive(word.text).filter(|directive| !directive.doc.is_empty())?;
+    let expansion = directive.action.opens_repetition().then(|| symbols::expansion(spot)).flatten();
+    let parts = [markdown::generic(&word.text.to_ascii_lowercase(), directive)].into_iter().chain(expansion);
+    Some(parts.collect::<Vec<_>>().join("\n\n"))
 }
 
 fn of_descriptor(model: &Model, descriptor: &Descriptor) -> String {
@@ -105,45 +117,4 @@ fn entry_state(name: Option<&str>, settings: &Settings, kernel: Option<&Kernel<'
     });
     let occupancy = kernel.and_then(occupancy::summary).map(|summary| format!("\n\n{summary}"));
     page(&heading, "At entry:", registers) + &occupancy.unwrap_or_default()
-}
-
-fn symbol(spot: &Spot<'_>, word: Token<'_>) -> Option<String> {
-    let (model, name) = (spot.model, word.name());
-    let symbol = model.symbols().get(name);
-    let heading = |kind: &str| format!("**{}** · {kind}", code(name));
-    let value = |position: Position| model.evaluate(word.text, position).map(|value| number(value.into()));
-    let end = Position::in_main(model.sources().len(FileId::MAIN));
-    let before = spot.position_of(spot.statement.start.saturating_sub(1));
-    let shown = |value: String, when: &str| format!("**{}** = {value}{when}", code(name));
-    let Some(symbol) = symbol else {
-        return value(before).filter(|_| word.text.starts_with('.')).map(|value| shown(value, ""));
-    };
-    Some(match symbol.kind {
-        SymbolKind::Variable if kernels::is_in_macro(model, spot.position) && !symbol.is_constant() => {
-            let last = value(end).map(|value| format!(" At the end of the file it is {value}."));
-            format!("{}\n\nIts value here depends on the call.{}", heading("symbol"), last.unwrap_or_default())
-        }
-        SymbolKind::Variable => {
-            let here = value(if word.role == Role::Assigned { spot.position_of(word.start) } else { before });
-            let is_given = symbol.definition.is_none() && !word.text.starts_with('.');
-            let source = is_given.then(|| model.options().origins.name(&format!("defsyms.{}", symbol.name)));
-            let origin = source.map(|source| format!(", from {source}")).unwrap_or_default();
-            let later = || value(end).filter(|_| symbol.is_constant()).map(|value| shown(value, ""));
-            let unknown = || format!("{}\n\nIts value here cannot be known from this file.", heading("symbol"));
-            here.map(|value| shown(value, &origin)).or_else(later).unwrap_or_else(unknown)
-        }
-        SymbolKind::Label | SymbolKind::Common => {
-            page(&heading(describe(symbol)), "", [symbol.size.map(|size| format!("Size: {size} bytes"))])
-        }
-        SymbolKind::Undefined | SymbolKind::Descriptor => return None,
-    })
-}
-
-fn describe(symbol: &Symbol) -> &'static str {
-    match (symbol.is_function, symbol.is_local()) {
-        (true, true) => "local function",
-        (true, false) => "global function",
-        (false, true) => "local label",
-        (false, false) => "global symbol",
-    }
 }

@@ -1,7 +1,9 @@
-//! Hover: what the key, value, directive, load or symbol at the cursor means.
+//! Hover: what the key, value, directive, instruction, register or symbol at the cursor means.
 
 mod assembly;
+mod instructions;
 mod metadata;
+mod symbols;
 
 use super::Hover;
 use super::context::{Excerpt, Place};

@@ -82,7 +82,7 @@ fn a_load_names_its_arguments() {
     let in_macro = ".macro get at\n s_lo$0ad_dword s6, s[0:1], \\at\n.endm\nget 4\nget 8";
     check_sample("s_load_dword s6, s[0:1], 8", in_macro, "s_load_dword", &["`data[4..8]`", "`count`"]);
     let other = Fixture::new(&sample_with(&[("s_load_dword s6, s[0:1]", "s_load$0_dword s6, s[4:5]")]));
-    assert_eq!(shown(&other), None);
+    assert!(!shown(&other).unwrap().1.contains("Kernarg"));
 }
 
 #[test]
@@ -107,6 +107,45 @@ fn a_symbol_has_the_value_of_its_line() {
     check_hover(&text(".macro m\ns_nop $0n\n.endm"), "n", &["depends on the call"]);
     check_hover(&text(".macro m a, b=2 ; c\n.endm\nm$0 1"), "m", &["`m a, b=2`"]);
     assert_eq!(shown(&Fixture::new(&text("s_nop 0 ; $0n"))), None);
+}
+
+#[test]
+fn an_instruction_and_its_words_are_explained() {
+    let on = |mcpu: &str, line: &str| format!(".amdgcn_target \"amdgcn-amd-amdhsa--{mcpu}\"\n{line}\n");
+    check_hover(
+        &on("gfx942", "ds_read$0_b64 v[0:1], v2"),
+        "ds_read_b64",
+        &["LDS", "On gfx942", "dst:v[2]", "Processors:"],
+    );
+    check_hover(&on("gfx1100", "s_load$0_dword s0, s[0:1]"), "s_load_dword", &["Another name for `s_load_b32`"]);
+    check_hover(&on("gfx1100", "v_mfma_f32_32x32x8_f16$0"), "v_mfma_f32_32x32x8_f16", &["Not on gfx1100", "passes"]);
+    check_hover(&on("gfx942", "S_ADD$0_U32 s0, s1, s2"), "S_ADD_U32", &["Also writes SCC"]);
+    check_hover(&on("gfx942", "ds_read2_b32 v[0:1], v2 off$0set1:4"), "offset1", &["**`offset1`**", "0 to 255"]);
+    check_hover(&on("gfx942", "s_waitcnt lgkm$0cnt(0)"), "lgkmcnt", &["**`lgkmcnt`**"]);
+    check_hover(&on("gfx942", "s_mov_b32 m$00, -1"), "m0", &["**`m0`**"]);
+    check_hover(&on("gfx942", ".P2A$0LIGN 8"), ".P2ALIGN", &["`.p2align"]);
+    assert_eq!(shown(&Fixture::new(&on("gfx942", "/*\ns_n$0op 0\n*/"))), None);
+}
+
+#[test]
+fn registers_and_symbols_have_the_values_of_each_round() {
+    let text = |marked: &str, plain: &str| {
+        let code = ".set c, 40\n.set i, 0\n.rept 4\nv_mov_b32 v[8+i], v[c+2]\n.set i, i+1\n.if i\n.endif\n.endr\n";
+        format!(".amdhsa_code_object_version 5\n{}", code.replacen(plain, marked, 1))
+    };
+    check_hover(&text("v[$0c", "v[c"), "c", &["**`v[c+2]`** = `v42`", "**`c`** = 40"]);
+    check_hover(&text("$0v[8", "v[8"), "v[8+i]", &["= `v8`, `v9`, `v10`, `v11`"]);
+    check_hover(&text("8+$0i", "8+i"), "i", &["**`i`** = 0 to 3"]);
+    check_hover(&text("i, $0i+1", "i, i+1"), "i", &["= 0 to 3"]);
+    check_hover(&text("$0i, i+1", "i, i+1"), "i", &["= 1 to 4"]);
+    check_hover(&text(".if $0i", ".if i"), "i", &["depends on the round"]);
+}
+
+#[test]
+fn a_call_shows_its_expansion() {
+    let start = ".amdhsa_code_object_version 5\n.macro m a\ns_nop \\a ; ```\n.if 0\ns_endpgm\n.endif\n.endm\nm 1\n";
+    check_hover(&format!("{start}$0m 7\n"), "m", &["**`m a`** · macro", "```amdgpu\ns_nop 7\n```"]);
+    check_hover(&format!("{start}.i$0rp n, 2, 3\nm \\n\n.endr\n"), ".irp", &["```amdgpu\ns_nop 2\ns_nop 3\n```"]);
 }
 
 #[test]

@@ -1,16 +1,20 @@
 //! Definition, references and highlights. Names are found in the text as written, so that macro
 //! bodies and arms that the assembler skips count too.
 
+mod built;
 mod name;
+mod registers;
 mod rename;
+mod unchanged;
 
 use name::{Name, NameKind};
 pub use rename::{prepare_rename, rename};
 
-use super::context::{Excerpt, Spot, around, in_file, start_of, whole_files};
+use super::context::{Excerpt, Spot, around, in_file, whole_files};
+use super::symbols::{in_force, spelling_of};
 use super::{Reference, kernels};
 use crate::asm::{Role, Token};
-use crate::model::expand::SymbolKind;
+use crate::model::expand::{Definition, SymbolKind};
 use crate::text::Position;
 use crate::{Location, Model};
 
@@ -31,21 +35,26 @@ pub fn definitions(model: &Model, cursor: Position) -> Vec<Location> {
     included_file(&spot).or_else(local).into_iter().collect()
 }
 
-/// In every file of the model.
+/// In every file of the model or, for a register, in its kernel.
 pub fn references(model: &Model, cursor: Position) -> Vec<Reference> {
     let excerpt = Excerpt::around(model, cursor);
-    let Some(name) = Name::at(&excerpt.spot(cursor)) else { return Vec::new() };
+    let spot = excerpt.spot(cursor);
+    let Some(name) = Name::at(&spot) else { return registers::uses(&spot, usize::MAX).unwrap_or_default() };
     name.occurrences(model, whole_files(model)).into_iter().map(|it| it.reference).collect()
 }
 
 /// The references that lie near enough to be seen.
 pub fn highlights(model: &Model, cursor: Position) -> Vec<Reference> {
     let excerpt = Excerpt::around(model, cursor);
-    Name::at(&excerpt.spot(cursor)).map(|name| nearby(model, &name)).unwrap_or_default()
+    let spot = excerpt.spot(cursor);
+    Name::at(&spot)
+        .map(|name| nearby(model, &name))
+        .or_else(|| registers::uses(&spot, NEARBY_BYTES))
+        .unwrap_or_default()
 }
 
 fn nearby(model: &Model, name: &Name) -> Vec<Reference> {
-    let within = around(model, start_of(name.at), NEARBY_BYTES);
+    let within = around(model, name.at.start_position(), NEARBY_BYTES);
     name.occurrences(model, std::iter::once(within)).into_iter().map(|it| it.reference).collect()
 }
 
@@ -53,25 +62,22 @@ fn definitions_of(model: &Model, name: &Name, statement_start: usize) -> Vec<Loc
     let symbol = model.symbols().get(&name.word).filter(|symbol| symbol.kind != SymbolKind::Descriptor);
     let modelled = match symbol {
         _ if name.kind == NameKind::Macro => {
-            kernels::macro_named(model, &name.word, start_of(name.at)).map(|it| it.name_span)
+            kernels::macro_named(model, &name.word, name.at.start_position()).map(|it| it.name_span)
         }
-        Some(symbol) if symbol.is_defined() => symbol.definition,
+        Some(symbol) if symbol.is_defined() => {
+            let is_definition = |it: &Definition| spelling_of(model, &name.word, it.at) == Some(name.at);
+            let before = model.time_at(Position { file: name.at.file, offset: statement_start.saturating_sub(1) });
+            let next = symbol.definitions().find(|it| it.time > before).filter(is_definition);
+            next.or_else(|| in_force(symbol, before)).map(|it| it.at).or(symbol.definition)
+        }
         _ => {
             let entry = || model.kernel(*model.links().kernels_named(&name.word).first()?)?.descriptor;
             let descriptor = kernels::descriptor_named(model, &name.word).or_else(entry);
             descriptor.map(|it| it.name_span).or_else(|| model.symbols().get(&name.stem)?.definition)
         }
     };
-    let modelled = modelled.map(|span| model.locate(span));
-    let is_set_again = symbol.is_some_and(|symbol| symbol.kind == SymbolKind::Variable && !symbol.is_constant());
-    if modelled.is_some() && !is_set_again {
-        return modelled.into_iter().collect();
-    }
-    let written = nearby(model, name).into_iter().filter(|it| it.is_definition).map(|it| it.at);
-    let is_in_force =
-        |at: &Location| (at.start < statement_start || *at == name.at) && !kernels::is_in_macro(model, start_of(*at));
-    if let Some(definition) = written.clone().rfind(is_in_force).or(modelled) {
-        return vec![definition];
+    if let Some(span) = modelled {
+        return vec![spelling_of(model, &name.word, span).unwrap_or_else(|| kernels::outside_macros(model, span))];
     }
     let anywhere = name.occurrences(model, whole_files(model)).into_iter().map(|it| it.reference);
     anywhere.filter(|it| it.is_definition).map(|it| it.at).collect()

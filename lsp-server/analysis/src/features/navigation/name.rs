@@ -1,10 +1,13 @@
 //! The symbol, kernel or macro at a cursor, and the places that name it.
 
-use amdhsa_isa::SPECIAL_REGISTERS;
 use amdhsa_schemas::Format;
 
 use crate::asm::{Role, Statement, Token, is_word_byte};
-use crate::features::context::{Mention, Place, Scalar, Spot, Subject, in_file, mentions, names_symbol};
+use crate::features::context::{
+    Mention, Place, Scalar, Spot, Subject, in_file, instruction_named, mentions, names_symbol, register_named,
+    starts_register,
+};
+use crate::features::symbols::spelling_of;
 use crate::features::{Reference, kernels};
 use crate::{Language, Location, Model};
 
@@ -25,8 +28,6 @@ pub(super) const ENDINGS: [&str; 14] = [
     ".has_indirect_call",
     ".runtime_handle",
 ];
-
-const NUMBERED_REGISTERS: [&str; 5] = ["v", "s", "a", "acc", "ttmp"];
 
 pub(super) struct Name {
     /// As written at the cursor.
@@ -50,6 +51,8 @@ pub(super) struct Occurrence {
     pub reference: Reference,
     /// In metadata, the value that holds it.
     pub value: Option<(Scalar, Format)>,
+    /// Whether the name is a macro of the C preprocessor.
+    pub is_replaced: bool,
 }
 
 impl Name {
@@ -90,8 +93,9 @@ impl Name {
         for within in within {
             let occurrence = |word: &str, start: usize, is_definition: bool, value| {
                 let name = Name::new(word, in_file(within.file, start..start), self.kind);
-                let reference = Reference { at: name.at, is_definition: is_definition && name.stem == word };
-                (name.stem == self.stem).then_some(Occurrence { reference, value })
+                let reference =
+                    Reference { at: name.at, is_definition: is_definition && name.stem == word, is_write: false };
+                (name.stem == self.stem).then_some(Occurrence { reference, value, is_replaced: false })
             };
             mentions(model, within, &self.stem, |mention| match mention {
                 Mention::Value(value, format) if self.kind == NameKind::Symbol => {
@@ -114,7 +118,12 @@ impl Name {
                 }
             });
         }
-        let mut found = if replaced.iter().any(|it| it.reference.is_definition) { replaced } else { found };
+        if replaced.iter().any(|it| it.reference.is_definition) {
+            found = replaced.into_iter().map(|it| Occurrence { is_replaced: true, ..it }).collect();
+        }
+        let first_definition = model.symbols().get(&self.stem).and_then(|symbol| symbol.definition);
+        let in_call = first_definition.and_then(|span| spelling_of(model, &self.stem, span));
+        found.iter_mut().filter(|it| Some(it.reference.at) == in_call).for_each(|it| it.reference.is_definition = true);
         found.sort_by_key(|occurrence| occurrence.reference);
         found
     }
@@ -139,16 +148,8 @@ fn identifiers(token: Token<'_>, name: &str) -> impl Iterator<Item = usize> {
     starts.map(move |start| token.start + start)
 }
 
-/// Whether the assembler reads `name` as a register in an operand.
-pub(super) fn is_register(name: &str) -> bool {
-    let whole = [".l", ".h"].iter().find_map(|half| name.strip_suffix(half)).unwrap_or(name);
-    let is_numbered = |file: &&str| whole.strip_prefix(file).is_some_and(|number| number.parse::<u32>().is_ok());
-    SPECIAL_REGISTERS.iter().any(|(special, _)| *special == name || special.strip_prefix("src_") == Some(name))
-        || NUMBERED_REGISTERS.iter().any(is_numbered)
-}
-
 /// The name of the function that `word` belongs to, and where in `word` that starts.
-fn stem_of(word: &str) -> (usize, &str) {
+pub(super) fn stem_of(word: &str) -> (usize, &str) {
     let stem = ENDINGS.iter().find_map(|ending| word.strip_suffix(ending));
     match stem.map(|stem| (stem, stem.strip_prefix(".L").unwrap_or(stem))) {
         Some((stem, bare)) if !bare.is_empty() => (stem.len() - bare.len(), bare),
@@ -156,11 +157,22 @@ fn stem_of(word: &str) -> (usize, &str) {
     }
 }
 
-fn is_symbol(statement: &Statement<'_>, word: Token<'_>) -> bool {
-    let is_register_file =
-        || NUMBERED_REGISTERS.contains(&word.text) && statement.slice(word.end()..statement.end()).starts_with('[');
-    matches!(word.role, Role::Label | Role::Assigned | Role::Symbol)
-        && word.name().starts_with(|first: char| !first.is_ascii_digit())
-        && !is_register(word.text)
-        && !is_register_file()
+pub(super) fn is_symbol(statement: &Statement<'_>, word: Token<'_>) -> bool {
+    let is_other =
+        || register_named(word.text).is_some() || starts_register(statement, word) || is_flag(statement, word);
+    let is_named = word.name().starts_with(|first: char| !first.is_ascii_digit());
+    is_named && (matches!(word.role, Role::Label | Role::Assigned) || (word.role == Role::Symbol && !is_other()))
+}
+
+/// Whether an instruction takes the word for its own, as it does `off`, and `glc` after the operands.
+fn is_flag(statement: &Statement<'_>, word: Token<'_>) -> bool {
+    let previous = statement.operands().take_while(|token| token.start < word.start).last();
+    let follows_operand = previous.is_some_and(|it| it.role != Role::Punctuation || matches!(it.text, "]" | ")"));
+    let starts_operand = previous.is_none_or(|it| it.text == ",");
+    let is_own = if word.text == "off" {
+        starts_operand
+    } else {
+        follows_operand && amdhsa_isa::modifier_of(word.text).is_some()
+    };
+    is_own && statement.head().is_some_and(|head| instruction_named(head.text).is_some())
 }

@@ -1,19 +1,24 @@
-//! Renames a kernel, a symbol or a macro, or says why the file would then not assemble.
+//! Renames a kernel, a symbol or a macro, or says where that would change more than the name.
 
 use amdhsa_schemas::Format;
 
-use super::name::{ENDINGS, Name, NameKind, Occurrence, is_register};
+use super::name::{ENDINGS, Name, NameKind, Occurrence};
+use super::{built, unchanged};
 use crate::asm::{Role, is_word_byte};
 use crate::diagnostic::quoted;
-use crate::features::context::{Excerpt, Mention, is_amdgpu_instruction, mentions, whole_files};
-use crate::features::kernels;
+use crate::features::context::{Excerpt, Mention, instruction_named, mentions, register_named, whole_files};
+use crate::features::kernels::{self, line_name};
+use crate::proof::{Comparison, Difference};
 use crate::text::{Position, Span};
 use crate::yaml::string;
 use crate::{Language, Location, Model, TextEdit};
 
 /// Where the name at the cursor lies, if it can be renamed.
 pub fn prepare_rename(model: &Model, cursor: Position) -> Result<Location, String> {
-    Ok(find(model, cursor)?.0.at)
+    let (name, occurrences) = find(model, cursor)?;
+    // A refusal that holds for any new name should come before one is typed.
+    proved_edits(model, &name, &occurrences, &format!("{}_under_another_name", name.stem))?;
+    Ok(name.at)
 }
 
 pub fn rename(model: &Model, cursor: Position, new_name: &str) -> Result<Vec<TextEdit>, String> {
@@ -23,6 +28,15 @@ pub fn rename(model: &Model, cursor: Position, new_name: &str) -> Result<Vec<Tex
     }
     check_spelling(model, &name, new_name)?;
     check_is_free(model, new_name)?;
+    proved_edits(model, &name, &occurrences, new_name)
+}
+
+fn proved_edits(
+    model: &Model,
+    name: &Name,
+    occurrences: &[Occurrence],
+    new_name: &str,
+) -> Result<Vec<TextEdit>, String> {
     let needs_tag = string(new_name).starts_with('!') && model.language() != Language::Json;
     if needs_tag && name.kind != NameKind::Macro && entry_names(model, &name.stem).any(|span| span.substituted) {
         return Err(format!(
@@ -36,7 +50,33 @@ pub fn rename(model: &Model, cursor: Position, new_name: &str) -> Result<Vec<Tex
         }
         _ => TextEdit { at: occurrence.reference.at, text: new_name.to_owned() },
     };
-    Ok(occurrences.iter().map(edit).collect())
+    let edits: Vec<_> = occurrences.iter().map(edit).collect();
+    let comparison = Comparison::new(model, &edits).ok_or("the places of this name overlap")?;
+    let is_replaced = occurrences.iter().any(|occurrence| occurrence.is_replaced);
+    // The files of the comparison are numbered as they are read, so its own model names the places.
+    let read = &comparison.before.model;
+    unchanged::check(&comparison, name, new_name, is_replaced).map_err(|it| refusal(read, &name.stem, it))?;
+    match built::unseen_builder(&comparison.before, &name.stem) {
+        Some(at) => Err(format!(
+            "a macro may build the name {} from parts on {}, so it must be renamed by hand",
+            quoted(&name.stem),
+            line_name(read, at)
+        )),
+        None => Ok(edits),
+    }
+}
+
+fn refusal(model: &Model, name: &str, Difference { at, call }: Difference) -> String {
+    let (name, place, excerpt) = (quoted(name), line_name(model, at), Excerpt::around(model, at.start_position()));
+    let function =
+        || excerpt.spot(at.start_position()).statement.with_role(Role::Function).next().map(|it| quoted(it.text));
+    let called = call.map(|call| format!("{} on {}", quoted(&model.sources().slice(call)), line_name(model, call)));
+    match called.or_else(|| function().filter(|_| model.language() == Language::PreprocessedAssembly)) {
+        Some(called) => {
+            format!("the macro {called} builds a name from parts, on {place}, so {name} must be renamed by hand")
+        }
+        None => format!("renaming {name} would change what the assembler reads on {place}, so it must be done by hand"),
+    }
 }
 
 fn find(model: &Model, cursor: Position) -> Result<(Name, Vec<Occurrence>), String> {
@@ -54,52 +94,7 @@ fn find(model: &Model, cursor: Position) -> Result<(Name, Vec<Occurrence>), Stri
     if is_given || !is_defined {
         return Err(format!("{} is defined outside this file and its includes", quoted(&name.stem)));
     }
-    match pieced_together_at(model, &name, &occurrences) {
-        Some(at) => {
-            let place = kernels::line_name(model, at);
-            Err(format!(
-                "a macro builds the name {} from parts on {place}, so it must be renamed by hand",
-                quoted(&name.stem)
-            ))
-        }
-        None => Ok((name, occurrences)),
-    }
-}
-
-/// A place that spells the name in a way that no occurrence stands for.
-fn pieced_together_at(model: &Model, name: &Name, occurrences: &[Occurrence]) -> Option<Location> {
-    let is_edited = |at: Location| {
-        let line = model.sources().line_at(at.file, at.start);
-        let next = occurrences.partition_point(|it| it.reference.at < Location { start: line.start, end: 0, ..at });
-        occurrences.get(next).is_some_and(|it| it.reference.at.file == at.file && it.reference.at.start <= line.end())
-    };
-    let is_reached = |span: Span| model.sources().expansions(span).any(|it| is_edited(model.locate(it.call)));
-    let label = model.symbols().get(&name.stem).and_then(|symbol| symbol.definition);
-    let descriptor = kernels::descriptor_named(model, &name.stem).map(|descriptor| descriptor.name_span);
-    let mut built = label.into_iter().chain(descriptor).chain(entry_names(model, &name.stem));
-    let unreached =
-        built.find(|span| name.kind != NameKind::Macro && span.substituted && span.is_expanded() && !is_reached(*span));
-    unreached.map(|span| model.locate(span)).or_else(|| joined_to_parameter(model, &name.stem))
-}
-
-/// A word such as `tile_\size`, which some call may turn into `name`.
-fn joined_to_parameter(model: &Model, name: &str) -> Option<Location> {
-    /// A shorter start, as in `v\number`, is nearly always a register's.
-    const SHORTEST_START: usize = 2;
-    let mut found = None;
-    for file in whole_files(model) {
-        mentions(model, file, "\\", |mention| {
-            let Mention::Statement(statement) = mention else { return };
-            let joined = statement.code().find(|word| {
-                (SHORTEST_START..name.len()).contains(&word.text.len())
-                    && word.role == Role::Fragment
-                    && name.starts_with(word.text)
-                    && statement.slice(word.end()..statement.end()).starts_with('\\')
-            });
-            found = found.or(joined.map(|word| Location { start: word.start, end: word.start, ..file }));
-        });
-    }
-    found
+    Ok((name, occurrences))
 }
 
 /// Where the `.name` of each entry that has this name is written.
@@ -117,12 +112,12 @@ fn check_spelling(model: &Model, name: &Name, new_name: &str) -> Result<(), Stri
         || (may_have_dot && new_name.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphabetic)));
     let fault = if !has_good_start || !new_name.is_ascii() || !new_name.bytes().all(is_word_byte) {
         "is not a name: start with a letter or `_`, and go on with letters, digits, `_`, `.` and `$`"
-    } else if is_register(new_name) {
+    } else if register_named(new_name).is_some() {
         "is a register"
     } else if ENDINGS.iter().any(|ending| new_name.ends_with(ending)) {
         "has an ending that marks a descriptor or another symbol of a function"
-    } else if name.kind == NameKind::Macro && is_amdgpu_instruction(new_name) && !is_amdgpu_instruction(&name.stem) {
-        "may be an instruction"
+    } else if name.kind == NameKind::Macro && instruction_named(new_name).is_some() {
+        "is an instruction"
     } else {
         return Ok(());
     };
@@ -147,7 +142,7 @@ fn check_is_free(model: &Model, new_name: &str) -> Result<(), String> {
     }
     let is_defined = model.options().defines.iter().any(|(name, _)| name == new_name);
     match taken {
-        Some(at) => Err(format!("{} is already in use on {}", quoted(new_name), kernels::line_name(model, at))),
+        Some(at) => Err(format!("{} is already in use on {}", quoted(new_name), line_name(model, at))),
         None if is_defined || model.symbols().get(new_name).is_some() || entry_names(model, new_name).count() > 0 => {
             Err(format!("{} is already in use", quoted(new_name)))
         }

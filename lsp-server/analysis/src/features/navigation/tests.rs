@@ -50,6 +50,9 @@ fn labels_symbols_and_macros_have_definitions() {
         ".set «n», 1\ns_mov_b32 s[n$0:n+1], 0\n",
         "n = 1\n«n» = 2\ns_nop $0n\nn = 3\n",
         ".macro «m»\n.endm\nm$0\n",
+        ".macro alloc name\n.set \\name, 1\n.endm\nalloc a\nalloc «b»\nv_mov_b32 v[$0b], 0\n",
+        ".macro alloc name\n.set \\name\\()_lo, 1\n.endm\n«alloc» a\ns_nop $0a_lo\n",
+        "n = 1\n«$0n» = 2\n",
         ".macro m a, «b»=1\ns_nop \\b$0\n.endm\n",
         "1:\ns_branch 1$0f\n«1»:\n1:\n",
         ".if 0\n«skipped»:\ns_branch $0skipped\n.endif\n",
@@ -108,7 +111,35 @@ amdhsa.kernels:
     check_references(
         "{\"amdhsa.kernels\": [{\".name\": \"«k$0»\", \".symbol\": \"«k».kd\", \".args\": [{\".name\": \"k\"}]}]}",
     );
-    check_references(&format!("{TARGET}v_mov_b32 v$00, v0\n"));
+}
+
+#[test]
+fn a_register_is_found_under_every_name_in_its_kernel() {
+    let code = ".set d, 5\n.macro clear r\nv_mov_b32 v[\\r], 0\n.endm\nclear «d»\nv_add_f32 v1, «$0v5», «v[d]»\n\
+        ds_read_b64 «v[4:5]», v6\n.type f,@function\nf:\nv_mov_b32 v5, 0\n";
+    check_references(&format!("{TARGET}{code}"));
+    let fixture = Fixture::new(&format!("{TARGET}{code}").replace(['«', '»'], ""));
+    let writes: Vec<_> = highlights(&fixture.analysis, fixture.position()).iter().map(|it| it.is_write).collect();
+    assert_eq!(writes, [true, false, false, true]);
+    check_references(&format!("{TARGET}v_cmp_eq_u32 «vcc», v0, v1\n«s_cbranch_vccz» 0\ns_mov_b32 s0, «vcc_$0lo»\n"));
+}
+
+#[test]
+fn a_refusal_names_the_macro_that_builds_the_name() {
+    let suffix = format!("{TARGET}.set a_$0off, 8\n.macro M n\ns_mov_b32 s9, \\n\\()_off\n.endm\n");
+    let refusal = renamed(&format!("{suffix}M a\n"), "b").unwrap_err();
+    assert!(refusal.starts_with("the macro `M` on line 6 builds a name from parts, on line 4"), "{refusal}");
+    assert!(renamed(&format!("{suffix}M c\n.if 0\nM a\n.endif\n"), "b").unwrap_err().contains("on line 4"));
+    assert!(renamed(&format!("{suffix}M c\n"), "b").is_ok());
+    let pasted = Fixture::named("k.S", &format!("#define CAT(a,b) a##b\n{TARGET}.set $0tile0, 3\ns_nop CAT(tile,0)\n"));
+    assert!(rename(&pasted.analysis, pasted.position(), "t").unwrap_err().contains("`CAT`"));
+}
+
+#[test]
+fn a_keyword_is_neither_renamed_nor_made() {
+    let text = format!("{TARGET}.set $0vmcnt, 1\ns_waitcnt vmcnt(vmcnt)\n");
+    assert_eq!(renamed(&text, "n").unwrap(), format!("{TARGET}.set n, 1\ns_waitcnt vmcnt(n)\n"));
+    assert!(renamed(&format!("{TARGET}.set $0n, 1\ns_getreg_b32 s0, hwreg(n)\n"), "HW_REG_STATUS").is_err());
 }
 
 #[test]

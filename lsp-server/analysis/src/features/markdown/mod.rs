@@ -1,6 +1,10 @@
 //! The tables' facts as Markdown: a heading line, what the thing means, and a list of facts.
 
+mod instructions;
+
+use amdhsa_schemas::generic::GenericDirective;
 use amdhsa_schemas::{Directive, KernelCodeField, Key, Map, OLDEST_LLVM, Processor, TopLevelDirective, Value};
+pub use instructions::{instruction, operand_word};
 
 use crate::diagnostic::quoted;
 use crate::model::descriptor::Settings;
@@ -87,6 +91,17 @@ pub fn top_level(directive: &TopLevelDirective) -> String {
     page(&format!("**`{}`** · directive", signature.trim_end()), &directive.doc, facts)
 }
 
+pub fn generic(name: &str, directive: &GenericDirective) -> String {
+    let others: Vec<_> =
+        directive.names.iter().filter(|it| !it.eq_ignore_ascii_case(name)).map(|it| format!("`{it}`")).collect();
+    let facts = [
+        (!others.is_empty()).then(|| format!("Also spelt {}", others.join(", "))),
+        since_llvm(directive.since_llvm),
+        (directive.until_llvm < amdhsa_schemas::NEWEST_LLVM).then(|| format!("Up to LLVM {}", directive.until_llvm)),
+    ];
+    page(&format!("**`{}`** · directive", directive.signature(name)), &directive.doc, facts)
+}
+
 pub fn kernel_code_field(field: &KernelCodeField, processor: Option<&Processor>) -> String {
     let facts = [
         Some(format!("Bits: {}", field.field.width)),
@@ -133,6 +148,16 @@ pub(super) fn code(text: &str) -> String {
     }
     let fence = "`".repeat(longest_run.min(inside.len()) + 1);
     format!("{fence} {inside} {fence}")
+}
+
+/// Lines of assembly in a fence that none of them can close.
+pub(super) fn code_block(lines: &[String]) -> String {
+    const LONGEST: usize = 400;
+    let lines: Vec<_> =
+        lines.iter().map(|line| line.get(..line.floor_char_boundary(LONGEST)).unwrap_or_default()).collect();
+    let text = lines.join("\n");
+    let fence = "`".repeat(text.split(|character| character != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+    format!("{fence}amdgpu\n{text}\n{fence}")
 }
 
 /// In decimal and, where that differs, in hexadecimal.

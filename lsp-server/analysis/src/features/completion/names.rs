@@ -1,0 +1,94 @@
+//! Offers the names that the file defines: symbols, labels, macros and a macro's parameters.
+
+use rustc_hash::FxHashSet;
+
+use crate::Language;
+use crate::asm::{Construct, Nesting, Role, Token};
+use crate::features::context::{Excerpt, Spot, in_file, scope_before};
+use crate::features::{Completion, CompletionKind, markdown};
+use crate::model::expand::{Symbol, SymbolKind};
+use crate::text::UNKNOWN;
+
+/// The editor asks again as the word grows.
+const MOST_NAMES: usize = 200;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Wanted {
+    Any,
+    Variables,
+    Labels,
+    /// Only what is replaced by text: parameters, and the preprocessor's macros.
+    Substitutes,
+}
+
+pub(super) fn macros(spot: &Spot<'_>) -> Vec<Completion> {
+    let names = spot.model.assembly().macros.iter().map(|definition| &*definition.name);
+    narrowed(spot, names).map(|name| Completion::word(spot, name, CompletionKind::Macro).detailed("macro")).collect()
+}
+
+pub(super) fn symbols(spot: &Spot<'_>, wanted: Wanted) -> Vec<Completion> {
+    let model = spot.model;
+    let parameters = parameters(spot).into_iter().map(|parameter| format!("\\{}", parameter.text));
+    let mut offers: Vec<_> =
+        parameters.map(|it| Completion::word(spot, &it, CompletionKind::Symbol).detailed("parameter")).collect();
+    if spot.typed().starts_with('\\') {
+        return offers;
+    }
+    if model.language() == Language::PreprocessedAssembly {
+        // Definitions stand at the top of a file, or near their use.
+        let tops: Vec<_> = model.sources().files().map(|file| Excerpt::covering(model, in_file(file, 0..0))).collect();
+        let lines = tops.iter().chain([spot.excerpt]).flat_map(|excerpt| excerpt.statements_holding("define"));
+        let names = lines.filter_map(|line| line.with_role(Role::Defined).next()).map(|name| name.text);
+        offers.extend(
+            narrowed(spot, names).map(|name| Completion::word(spot, name, CompletionKind::Macro).detailed("#define")),
+        );
+    }
+    let is_wanted = |symbol: &&Symbol| match symbol.kind {
+        // The assembler's own start with a dot.
+        SymbolKind::Variable if symbol.definition.is_none() && symbol.name.starts_with('.') => {
+            spot.typed().starts_with('.')
+        }
+        SymbolKind::Variable => matches!(wanted, Wanted::Any | Wanted::Variables),
+        SymbolKind::Label => matches!(wanted, Wanted::Any | Wanted::Labels),
+        SymbolKind::Common | SymbolKind::Descriptor | SymbolKind::Undefined => wanted == Wanted::Any,
+    };
+    let nearby = spot.excerpt.statements().directives().flat_map(|statement| statement.tokens);
+    let nearby = nearby.filter(|token| matches!(token.role, Role::Label | Role::Assigned));
+    let symbols = nearby.filter_map(|token| model.symbols().get(token.name())).chain(model.symbols().iter());
+    let scope = scope_before(model, spot.position_of(spot.statement.start));
+    offers.extend(narrowed(spot, symbols.filter(is_wanted).map(|symbol| &*symbol.name)).map(|name| {
+        let detail = scope.value(name).known().map(|value| format!("= {}", markdown::number(value.into())));
+        Completion { detail, ..Completion::word(spot, name, CompletionKind::Symbol) }
+    }));
+    offers
+}
+
+/// Whether a name holds the typed characters in order, case apart, as an editor's own filter asks.
+pub(super) fn matches_typed(name: &str, typed: &str) -> bool {
+    let mut rest = name.bytes();
+    typed.bytes().all(|wanted| rest.any(|found| found.eq_ignore_ascii_case(&wanted)))
+}
+
+fn narrowed<'a>(spot: &Spot<'_>, names: impl Iterator<Item = &'a str>) -> impl Iterator<Item = &'a str> {
+    let (typed, mut seen) = (spot.typed().to_owned(), FxHashSet::default());
+    let is_plain = |name: &str| {
+        name.bytes().all(crate::asm::is_word_byte) && !name.contains(UNKNOWN) && !name.starts_with(char::is_numeric)
+    };
+    names.filter(move |name| matches_typed(name, &typed) && is_plain(name) && seen.insert(*name)).take(MOST_NAMES)
+}
+
+/// Those of the macros and repetitions around the cursor.
+fn parameters<'a>(spot: &Spot<'a>) -> Vec<Token<'a>> {
+    let mut open = Vec::new();
+    for statement in spot.excerpt.statements().directives().take_while(|it| it.start < spot.statement.start) {
+        match statement.nesting() {
+            Some(Nesting::Opens(Construct::Macro | Construct::Repetition)) => open.push(statement),
+            Some(Nesting::Closes(Construct::Macro | Construct::Repetition)) => drop(open.pop()),
+            _ => {}
+        }
+    }
+    open.iter()
+        .flat_map(|statement| statement.with_role(Role::Parameter))
+        .filter(|it| !it.text.starts_with('\\'))
+        .collect()
+}
