@@ -11,7 +11,7 @@ export async function insertKernel(server: Server, cursor: Cursor): Promise<void
   let signature = await askSignature(EXAMPLE_SIGNATURE);
   if (signature === undefined) return;
   const processor =
-    (await server.kernelView(cursor))?.processor ?? (await pickProcessor(server, 'New Kernel'));
+    (await server.kernelView(cursor))?.processor ?? (await pickProcessor(server, cursor, 'New Kernel'));
   if (processor === undefined) return;
 
   while (signature !== undefined) {
@@ -26,7 +26,7 @@ export async function insertKernel(server: Server, cursor: Cursor): Promise<void
 
 export async function selectProcessor(server: Server, cursor: Cursor): Promise<void> {
   const title = 'Set Processor';
-  const processor = await pickProcessor(server, title);
+  const processor = await pickProcessor(server, cursor, title);
   if (processor === undefined) return;
 
   const saveSetting = (target: vscode.ConfigurationTarget) =>
@@ -64,10 +64,20 @@ function askSignature(value: string, refusal?: string): Thenable<string | undefi
   });
 }
 
-async function pickProcessor(server: Server, title: string): Promise<string | undefined> {
-  const items = server
-    .processors()
-    .then((all) => all.map(({ name, description }) => ({ label: name, description })));
+/** Those that accept the file's instructions come first. */
+async function pickProcessor(
+  server: Server,
+  cursor: Cursor,
+  title: string,
+): Promise<string | undefined> {
+  const [all, fitting] = await Promise.all([server.processors(), server.fittingProcessors(cursor)]);
+  const group = (heading: string, fits: boolean): vscode.QuickPickItem[] => [
+    { label: heading, kind: vscode.QuickPickItemKind.Separator },
+    ...all
+      .filter(({ name }) => fitting.includes(name) === fits)
+      .map(({ name, description }) => ({ label: name, description })),
+  ];
+  const items = [...group('fit this file', true), ...group('others', false)];
   const picked = await vscode.window.showQuickPick(items, {
     title,
     placeHolder: 'The processor that you assemble for',

@@ -69,6 +69,13 @@ export class Server implements vscode.Disposable {
     );
   }
 
+  async fittingProcessors(cursor: Cursor): Promise<string[]> {
+    const [uri] = cursorToProtocol(cursor);
+    const client = await this.connect();
+    const params = { textDocument: { uri } };
+    return (await client.sendRequest<string[] | null>('amdhsa/fittingProcessors', params)) ?? [];
+  }
+
   /** Takes the URI of a metadata document. */
   async codeObject(metadata: vscode.Uri): Promise<CodeObject> {
     const client = await this.connect();

@@ -84,7 +84,7 @@ fn quick_fixes(view: &View<'_>, diagnostic: &Diagnostic) -> Vec<CodeAction> {
         is_preferred: view
             .abilities
             .preferred_actions
-            .then_some(!fix.retargets && (fix.safe || diagnostic.fixes.len() == 1)),
+            .then_some(!fix.retargets && (fix.safe || fix.respells || diagnostic.fixes.len() == 1)),
         ..CodeAction::default()
     };
     diagnostic.fixes.iter().map(action).collect()

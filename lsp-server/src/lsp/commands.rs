@@ -47,14 +47,17 @@ pub async fn execute(server: Server, params: ExecuteCommandParams) -> Result<()>
 async fn set_processor(server: &Server, arguments: &Arguments) -> Result<()> {
     let processor = match arguments.processor(2)? {
         Some(processor) => Some(processor),
-        None => ask_for_processor(server).await?,
+        None => ask_for_processor(server, &arguments.cursor()?.0).await?,
     };
     let Some(processor) = processor else { return Ok(()) };
     edit(server, arguments, move |view, at| features::set_processor(view.analysis, at, &processor)).await
 }
 
-async fn ask_for_processor(server: &Server) -> Result<Option<String>> {
+async fn ask_for_processor(server: &Server, uri: &Url) -> Result<Option<String>> {
+    let fitting = server.answer(uri, Need::Exact, |view| view.analysis.fitting_candidates()).await?.unwrap_or_default();
+    let fitting: Vec<_> = fitting.processors().collect();
     let choices = super::panel::known_processors()
+        .filter(|processor| fitting.is_empty() || fitting.contains(processor))
         .map(|processor| MessageActionItem { title: processor.name.clone(), properties: Default::default() });
     let question = "Which processor do you assemble for?";
     let choice = server.client.show_message_request(MessageType::INFO, question, Some(choices.collect())).await?;

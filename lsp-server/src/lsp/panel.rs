@@ -59,6 +59,11 @@ impl Server {
     }
 }
 
+/// The names of the processors that accept the document's descriptors and instructions.
+pub fn fitting_processors(view: &View<'_>, _: IgnoredAny) -> Result<Vec<&'static str>> {
+    Ok(view.analysis.fitting_candidates().processors().map(|processor| processor.name.as_str()).collect())
+}
+
 pub fn known_processors() -> impl Iterator<Item = &'static Processor> {
     amdhsa_schemas::processors().iter().filter(|processor| processor.is_known_to(NEWEST_LLVM))
 }

@@ -38,6 +38,7 @@ fn route(method: &str) -> Option<Route> {
         "textDocument/foldingRange" => Route::new(Need::Latest, requests::folds),
         "textDocument/codeLens" => Route::new(Need::Latest, requests::lenses),
         "amdhsa/kernelView" => Route::new(Need::Latest, panel::kernel_view),
+        "amdhsa/fittingProcessors" => Route::new(Need::Latest, panel::fitting_processors),
         "amdhsa/isAssembly" => Route::new(Need::Latest, panel::is_assembly),
         _ => return None,
     })

@@ -59,6 +59,8 @@ pub struct Fix<Place = Location> {
     /// It cannot change a layout or a size, so it may be applied unasked.
     pub safe: bool,
     /// It only respells an instruction for the processor, and so may be applied along with all others that do.
+    pub respells: bool,
+    /// It builds the file for another GPU, so no editor may prefer it.
     pub retargets: bool,
     pub edits: Vec<TextEdit<Place>>,
 }
@@ -94,7 +96,7 @@ impl Fix<Span> {
     pub fn of(title: String, safe: bool, edits: impl IntoIterator<Item = TextEdit<Span>>) -> Option<Fix<Span>> {
         let edits: Vec<_> = edits.into_iter().collect();
         let is_possible = !edits.is_empty() && edits.iter().all(|edit| !edit.at.substituted);
-        is_possible.then_some(Fix { title, safe, retargets: false, edits })
+        is_possible.then_some(Fix { title, safe, respells: false, retargets: false, edits })
     }
 }
 

@@ -137,7 +137,13 @@ impl Analysis {
         });
         let fix = |fix: &Fix<Span>| {
             let edits = fix.edits.iter().map(|edit| TextEdit { at: self.locate(edit.at), text: edit.text.clone() });
-            Fix { title: fix.title.clone(), safe: fix.safe, retargets: fix.retargets, edits: edits.collect() }
+            Fix {
+                title: fix.title.clone(),
+                safe: fix.safe,
+                respells: fix.respells,
+                retargets: fix.retargets,
+                edits: edits.collect(),
+            }
         };
         Diagnostic {
             rule: finding.rule,

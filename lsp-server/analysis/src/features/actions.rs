@@ -1,7 +1,7 @@
 //! The actions at a cursor, besides the fixes that diagnostics carry.
 
 use super::context::{Excerpt, clamp, in_file, line_ending};
-use super::{Action, ActionKind, kernels, layout};
+use super::{Action, ActionKind, kernels, layout, respelling};
 use crate::text::{Position, Span};
 use crate::{Diagnostic, FileId, Language, Location, Model, Severity, TextEdit, generate, upgrade};
 
@@ -30,6 +30,7 @@ pub fn actions(model: &Model, selection: Location, diagnostics: &[Diagnostic]) -
         actions.extend(edits.filter(|edits| !is_a_fix(edits)).map(|edits| Action::rewrite(title, edits)));
     }
     actions.extend(upgrade_to_v5(model, cursor));
+    actions.extend(respelling::respell(model, selection.file, diagnostics));
 
     for action in diagnostics.iter().filter_map(|diagnostic| allow(model, diagnostic)) {
         actions.extend((!actions.contains(&action)).then_some(action));

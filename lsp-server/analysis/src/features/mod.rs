@@ -19,6 +19,7 @@ mod occupancy;
 mod outline;
 mod processor;
 mod register_hints;
+mod respelling;
 mod signature;
 mod symbols;
 

@@ -1,5 +1,7 @@
 //! The lens above each kernel, and the data of the kernel panel.
 
+use amdhsa_isa::Candidates;
+
 use super::context::clamp;
 use super::loads::plain;
 use super::{ArgumentView, KernelView, Lens, LensCommand, kernels};
@@ -15,7 +17,7 @@ pub fn lenses(model: &Model, file: FileId) -> Vec<Lens> {
         let (title, command) = match summary {
             Some(summary) => (summary, LensCommand::ShowOccupancy),
             None if model.target().processor_name().is_some() => return None,
-            None => ("Set a processor to see the occupancy".to_owned(), LensCommand::SetProcessor),
+            None => (which_fit(model), LensCommand::SetProcessor),
         };
         let mut places = label.and_then(|it| kernels::label_of(model, it)).into_iter().chain([model.locate(entry)]);
         places.find(|at| at.file == file).map(|at| Lens { at, title, command })
@@ -33,6 +35,14 @@ pub fn lenses(model: &Model, file: FileId) -> Vec<Lens> {
     lenses.sort_by_key(|lens| lens.at);
     lenses.dedup_by_key(|lens| lens.at);
     lenses
+}
+
+fn which_fit(model: &Model) -> String {
+    match model.fitting_candidates().with_any_wave_size() {
+        Candidates::ALL => "Set a processor to see the occupancy".to_owned(),
+        Candidates::NONE => "No one processor fits every line · set one to see which are wrong".to_owned(),
+        fitting => format!("Fits {} · set a processor to see the occupancy", fitting.description()),
+    }
 }
 
 /// The kernel or hardware stage at or nearest above the cursor.

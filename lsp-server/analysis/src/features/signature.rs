@@ -2,7 +2,7 @@
 
 use amdhsa_isa::{Place, describe};
 
-use super::context::{Excerpt, Spot, candidates_at};
+use super::context::{Excerpt, Spot};
 use super::{Parameter, Signature, SignatureHelp, kernels};
 use crate::asm::{Role, Token};
 use crate::{Model, Position};
@@ -26,7 +26,7 @@ pub fn signature_help(model: &Model, position: Position) -> Option<SignatureHelp
 }
 
 fn of_instruction(spot: &Spot<'_>, place: Place) -> SignatureHelp {
-    let candidate = candidates_at(spot.model, spot.position).preferred();
+    let candidate = spot.model.candidates_at(spot.position).preferred();
     let role =
         place.parameter.and_then(|index| Some(place.signatures.get(place.signature)?.parameters.get(index)?.role));
     let parameter =

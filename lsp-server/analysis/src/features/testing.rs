@@ -57,7 +57,7 @@ impl Fixture {
         assert!(edits.windows(2).all(|pair| pair[0].at.end <= pair[1].at.start), "{edits:?}");
         crate::rules::testing::apply(
             &self.text,
-            &crate::Fix { title: String::new(), safe: false, retargets: false, edits },
+            &crate::Fix { title: String::new(), safe: false, respells: false, retargets: false, edits },
         )
     }
 }

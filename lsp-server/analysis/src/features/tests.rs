@@ -58,6 +58,9 @@ fn an_unknown_processor_can_be_set() {
     };
     let (header, bare) = ("/* Copyright\n */\n; note\n\n", sample_with(&UNTARGETED));
     assert_eq!(lenses(&Fixture::new(&bare).analysis, FileId::MAIN)[0].command, LensCommand::SetProcessor);
+    let title = |text: &str| lenses(&Fixture::new(text).analysis, FileId::MAIN).remove(0).title;
+    assert!(title(&bare).starts_with("Fits gfx90a"), "{}", title(&bare));
+    assert!(title(&bare.replace("s_endpgm", "v_prng_b32 v0, v0\ns_endpgm")).starts_with("Fits gfx950 ·"));
     let expected = format!("{header}{}", sample_with(&UNTARGETED[1..]));
     assert_eq!(set(&format!("{header}{bare}").replace('\n', "\r\n")).unwrap(), expected.replace('\n', "\r\n"));
     assert_eq!(set(&SAMPLE.replace("gfx942", "gfx9999")).unwrap(), SAMPLE);

@@ -110,7 +110,7 @@ impl<'a> Judge<'a> {
             let edits = fix.edits.iter().map(|(range, text)| TextEdit::replace(source.span(range.clone()), text));
             fault
                 .fixes
-                .extend(Fix::of(fix.title.clone(), false, edits).map(|it| Fix { retargets: fix.retargets, ..it }));
+                .extend(Fix::of(fix.title.clone(), false, edits).map(|it| Fix { respells: fix.retargets, ..it }));
         }
         self.faults.push(fault);
     }

@@ -125,6 +125,7 @@ pub fn problems(analysis: &Analysis, diagnostics: Vec<Diagnostic>) -> Vec<Proble
     let fix = |fix: Fix| Fix {
         title: fix.title,
         safe: fix.safe,
+        respells: fix.respells,
         retargets: fix.retargets,
         edits: fix.edits.into_iter().map(edit).collect(),
     };

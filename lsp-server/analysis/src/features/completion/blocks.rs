@@ -1,6 +1,5 @@
 //! Snippets for a descriptor or a metadata block, with whatever the file lacks for it to assemble and link.
 
-use amdhsa_isa::Candidates;
 use amdhsa_schemas::{Directive, Format, directives};
 
 use super::snippet::Snippet;
@@ -41,7 +40,7 @@ fn descriptor(spot: &Spot<'_>, next_line: &str, snippet: &mut Snippet) {
     let (model, mut target) = (spot.model, spot.model.target());
     // What a descriptor must say depends on the processor, so the first one has to settle that.
     if target.processor_name().is_none() && model.descriptors().is_empty() {
-        target = Target::resolve(Some(Candidates::ALL.preferred().name()), &model.options().mattr, None);
+        target = Target::resolve(Some(model.fitting_candidates().preferred().name()), &model.options().mattr, None);
         snippet.text(&format!(".amdgcn_target \"{}\"{next_line}", target.id().unwrap_or_default()));
     }
     let exported = undescribed_kernel(spot);

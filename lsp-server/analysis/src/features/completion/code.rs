@@ -6,7 +6,7 @@ use amdhsa_schemas::generic::{OperandKind, generic_directive};
 use super::names::{self, Wanted, matches_typed};
 use super::snippet::Snippet;
 use crate::asm::{BlockKind, Role};
-use crate::features::context::{Spot, candidates_at, register_named};
+use crate::features::context::{Spot, register_named};
 use crate::features::{Completion, CompletionKind, markdown};
 
 /// A longer list goes without the page of each instruction.
@@ -53,7 +53,7 @@ pub(super) fn offers(spot: &Spot<'_>) -> Option<Vec<Completion>> {
 }
 
 fn instructions(spot: &Spot<'_>) -> Vec<Completion> {
-    let (typed, candidates) = (spot.typed(), candidates_at(spot.model, spot.position));
+    let (typed, candidates) = (spot.typed(), spot.model.candidates_at(spot.position));
     let mut names: Vec<_> = amdhsa_isa::names(candidates).filter(|name| matches_typed(name.text(), typed)).collect();
     let is_alias = |name: &Name| name.mnemonic_on(candidates).is_none_or(|mnemonic| mnemonic.name() != name.text());
     names.sort_by_key(|name| (!name.text().starts_with(typed), is_alias(name)));
@@ -72,7 +72,7 @@ fn instructions(spot: &Spot<'_>) -> Vec<Completion> {
 }
 
 fn in_instruction(spot: &Spot<'_>, place: Place) -> Vec<Completion> {
-    let candidates = candidates_at(spot.model, spot.position);
+    let candidates = spot.model.candidates_at(spot.position);
     let word = |text: &String| {
         let (label, mut snippet) = (text.trim_end_matches([':', '(']), Snippet::of(text));
         if text.ends_with('(') {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use amdhsa_isa::{Candidates, Name, Register, Suffixes, read_register};
+use amdhsa_isa::{Name, Register, Suffixes, read_register};
 use amdhsa_schemas::Processor;
 
 use super::Spot;
@@ -20,13 +20,6 @@ pub fn instruction_named(word: &str) -> Option<(Name, Suffixes)> {
         Some((Name::find(stem)?, suffix))
     };
     find(word).or_else(|| word.contains(char::is_uppercase).then(|| find(&word.to_ascii_lowercase())).flatten())
-}
-
-/// The processors and wave sizes that the code at a place may be for.
-pub fn candidates_at(model: &Model, position: Position) -> Candidates {
-    let descriptor = model.descriptor_of_code_at(position);
-    let lanes = descriptor.and_then(|descriptor| descriptor.resolved.wavefront_size());
-    Candidates::of(model.target().processor, lanes.map(u32::from))
 }
 
 /// The register that a single word names, such as `v7` or `vcc`.
@@ -117,7 +110,7 @@ impl Spot<'_> {
         let statement = &self.statement;
         let cursor = Cursor::new(statement.text, self.instruction().and(statement.head())?.start - statement.start);
         let scope = scope_before(self.model, self.position_of(statement.start));
-        amdhsa_isa::place(cursor, self.offset() - statement.start, &*scope, candidates_at(self.model, self.position))
+        amdhsa_isa::place(cursor, self.offset() - statement.start, &*scope, self.model.candidates_at(self.position))
     }
 
     /// The operand at the cursor, and the registers that it comes to.

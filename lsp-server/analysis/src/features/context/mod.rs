@@ -11,8 +11,8 @@ mod place;
 use std::ops::Range;
 
 pub(super) use code::{
-    MOST_ENCOUNTERS, candidates_at, instruction_named, is_in_macro, register_named, register_operands, registers_at,
-    scope_before, starts_register,
+    MOST_ENCOUNTERS, instruction_named, is_in_macro, register_named, register_operands, registers_at, scope_before,
+    starts_register,
 };
 pub(super) use descriptor::WrittenDescriptor;
 pub(super) use excerpt::{Excerpt, Spot};

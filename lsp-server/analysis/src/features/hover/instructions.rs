@@ -5,7 +5,7 @@ use std::ops::Range;
 use amdhsa_isa::{Register, modifier_of, signatures};
 
 use crate::asm::{Role, Token};
-use crate::features::context::{Spot, candidates_at, instruction_named, register_named};
+use crate::features::context::{Spot, instruction_named, register_named};
 use crate::features::markdown::{self, code};
 
 const MOST_REGISTERS: usize = 8;
@@ -13,7 +13,7 @@ const MOST_REGISTERS: usize = 8;
 /// For a word of an instruction that is no symbol.
 pub(super) fn of_word(spot: &Spot<'_>, word: Token<'_>) -> Option<String> {
     let (name, _) = spot.instruction()?;
-    let candidates = candidates_at(spot.model, spot.position);
+    let candidates = spot.model.candidates_at(spot.position);
     if word.role == Role::Mnemonic || word.text.starts_with("v_dual_") {
         let (name, suffix) = instruction_named(word.text)?;
         return Some(markdown::instruction(name, suffix, candidates, spot.model.target().processor_name()));

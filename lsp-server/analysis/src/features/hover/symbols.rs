@@ -32,8 +32,9 @@ pub(super) fn of_symbol(spot: &Spot<'_>, word: Token<'_>) -> Option<String> {
     if symbol.is_constant()
         && let Some(value) = at_end()
     {
-        let origin = if symbol.definition.is_none() && !name.starts_with('.') { ", from `--defsym`" } else { "" };
-        return Some(shown(value) + origin);
+        let is_given = symbol.definition.is_none() && !name.starts_with('.');
+        let source = is_given.then(|| model.options().origins.name(&format!("defsyms.{name}")));
+        return Some(shown(value) + &source.map(|source| format!(", from {source}")).unwrap_or_default());
     }
     let values = values_met(spot, word, symbol);
     let unknown = |why: &str| format!("{}\n\nIts value here {why}.", heading("symbol"));

@@ -6,7 +6,7 @@ use std::ops::Range;
 use amdhsa_isa::{Register, RegisterFile};
 
 use crate::features::Reference;
-use crate::features::context::{Spot, candidates_at};
+use crate::features::context::Spot;
 use crate::model::expand::{Content, Run};
 use crate::text::MappedText;
 use crate::{Location, Model};
@@ -14,7 +14,7 @@ use crate::{Location, Model};
 /// `reach` is about how many bytes are read on each side of the cursor.
 pub(super) fn uses(spot: &Spot<'_>, reach: usize) -> Option<Vec<Reference>> {
     let (model, (operand, registers)) = (spot.model, spot.registers()?);
-    let candidates = candidates_at(model, spot.position);
+    let candidates = model.candidates_at(spot.position);
     let is_wanted = |register: &Register| registers.iter().any(|wanted| wanted.overlaps(*register));
     let mut places = BTreeMap::<Location, bool>::new();
     for run in kernel_around(spot, operand.start, reach)? {
