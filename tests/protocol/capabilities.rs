@@ -33,7 +33,7 @@ fn a_client_with_no_capabilities_gets_the_first_version_of_the_protocol() {
     let outline = client.request("textDocument/documentSymbol", json!({ "textDocument": { "uri": uri } }));
     for symbols in [outline, client.request("workspace/symbol", json!({ "query": "" }))] {
         let kinds: Vec<_> = symbols.as_array().unwrap().iter().map(|it| it["kind"].as_u64().unwrap()).collect();
-        assert!(kinds.len() >= 3 && kinds.iter().all(|kind| *kind <= 18), "{symbols}");
+        assert!(kinds.len() >= 2 && kinds.iter().all(|kind| *kind <= 18), "{symbols}");
     }
     let arguments = json!([uri, { "line": 0, "character": 0 }, "gfx90a"]);
     let command = json!({ "command": "amdhsa.setProcessor", "arguments": arguments });

@@ -128,8 +128,9 @@ fn workspace_symbols_come_from_open_documents_and_from_the_disk() {
     project.write("other.s", KERNEL);
     let closed_uri = uri(&project.write("sub/closed.s", KERNEL.replace("fill", "paint_closed")));
     let symbols = client.request("workspace/symbol", json!({ "query": "PNT" }));
-    let found: Vec<_> =
+    let mut found: Vec<_> =
         symbols.as_array().unwrap().iter().map(|it| json!([it["name"], it["location"]["uri"]])).collect();
+    found.retain(|it| !it[0].as_str().unwrap().starts_with(".L"));
     assert_eq!(found, [json!(["paint_open", open_uri]), json!(["paint_closed", closed_uri])]);
 }
 

@@ -88,7 +88,7 @@ impl<'a> Lexer<'a> {
                     Role::Comment
                 }
                 _ if self.previous.is_none() && self.is_yaml() => {
-                    ahead.rest_of_statement();
+                    skip_yaml(&mut ahead);
                     ahead.at = start + ahead.since(start).trim_end_matches([' ', '\t']).len();
                     self.head = Some(0..0);
                     Role::Metadata
@@ -232,6 +232,20 @@ impl<'a> Lexer<'a> {
     /// Whether a name here is part of a parameter's default value.
     fn is_in_value(&self) -> bool {
         self.previous.is_some_and(|token| token.role == Role::Punctuation && !matches!(token.text, "," | ")" | "]"))
+    }
+}
+
+/// The assembler lets an apostrophe hide a line end, and with it the end of the block. Here the block is meant to end.
+fn skip_yaml(cursor: &mut Cursor<'_>) {
+    while !cursor.at_statement_end() {
+        let before = *cursor;
+        if cursor.at_hidden() {
+            cursor.skip_hidden();
+        }
+        if cursor.at == before.at || (before.byte() == Some(b'\'') && cursor.since(before.at).contains(['\n', '\r'])) {
+            cursor.at = before.at + 1;
+        }
+        cursor.skip_ordinary();
     }
 }
 

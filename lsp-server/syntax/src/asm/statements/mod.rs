@@ -104,7 +104,8 @@ impl<'a> Statements<'a> {
             return false;
         }
         cursor.next_statement();
-        if self.is_preprocessed && cursor.since(self.cursor.at).contains(['\\', '#']) {
+        let passed = cursor.since(self.cursor.at);
+        if (self.is_preprocessed && passed.contains(['\\', '#'])) || (is_yaml && passed.contains('\'')) {
             return false;
         }
         self.cursor = cursor;

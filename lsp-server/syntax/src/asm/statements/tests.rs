@@ -59,6 +59,10 @@ fn blocks_have_their_own_words() {
         ".amdgpu_metadata\n a: b ; c\n.end_amdgpu_metadata\na:",
         "Directive(.amdgpu_metadata) Metadata(a: b) Comment(; c) Directive(.end_amdgpu_metadata) Label(a)",
     );
+    check(
+        ".amdgpu_metadata\na: 'b'\n.end_amdgpu_metadata",
+        "Directive(.amdgpu_metadata) Metadata(a: 'b') Directive(.end_amdgpu_metadata)",
+    );
     check(".amd_kernel_code_t\nf = n", "Directive(.amd_kernel_code_t) Field(f) Symbol(n)");
 }
 
