@@ -10,7 +10,7 @@ use super::requests::At;
 use super::to_proto::View;
 
 pub fn help(view: &View<'_>, At { position }: At) -> Result<Option<lsp::SignatureHelp>> {
-    Ok(features::signature_help(view.analysis, view.cursor(position)).map(|help| {
+    Ok(features::signature_help(view.part_at(position), view.cursor(position)).map(|help| {
         let signatures: Vec<_> = help.signatures.iter().map(|it| signature(view, it)).collect();
         let active_parameter = signatures.get(help.active).and_then(|active| active.active_parameter);
         lsp::SignatureHelp { signatures, active_signature: Some(help.active as u32), active_parameter }

@@ -164,6 +164,15 @@ fn generators_and_the_upgrade_are_offered_in_their_places() {
 }
 
 #[test]
+fn a_whole_file_is_respelt_once_for_its_processor() {
+    let code = ".macro add\nv_addc_co_u32 v0, vcc, v1, v2, vcc\n.endm\nadd\nadd\nglobal_load_dword v0, v[2:3], off nt\ns_nop$0 0\n";
+    let respelt = after_action(&format!(".amdgcn_target \"amdgcn-amd-amdhsa--gfx1201\"\n{code}"), "Respell");
+    assert!(respelt.contains("v_add_co_ci_u32") && respelt.contains("th:TH_LOAD_NT"), "{respelt}");
+    assert_eq!(faults(&respelt), [""; 0]);
+    assert!(actions_at(&Fixture::new(&respelt)).iter().all(|action| !action.title.starts_with("Respell")));
+}
+
+#[test]
 fn no_damage_makes_a_feature_panic_or_point_outside_the_text() {
     const SCRAPS: [&str; 34] = [
         "\n",
