@@ -262,6 +262,13 @@
 - {names: [.pseudoprobe], operands: *any, rare: true, doc: Marks a place for a sampling profiler.}
 - {names: [.macros_on, .macros_off], rare: true, doc: Turns the expansion of macros on or off.}
 - {names: [.bundle_align_mode, .bundle_lock, .bundle_unlock], operands: *any, optional: 1, until_llvm: 21, rare: true, doc: Keeps groups of instructions from crossing a boundary.}
+- {names: [.prefalign], action: data, operands: *any, since_llvm: 23, rare: true, doc: Asks for an alignment that helps but is not needed.}
+- names: [.amdgpu_info, .end_amdgpu_info, .amdgpu_flags, .amdgpu_num_vgpr, .amdgpu_num_agpr, .amdgpu_num_sgpr, .amdgpu_private_segment_size, .amdgpu_use, .amdgpu_call, .amdgpu_indirect_call, .amdgpu_typeid, .amdgpu_occupancy, .amdgpu_wave_size]
+  operands: *any
+  optional: 1
+  since_llvm: 23
+  rare: true
+  doc: Tells the linker what a function uses and calls, between `.amdgpu_info` and `.end_amdgpu_info`.
 - names: [.cv_file, .cv_loc, .cv_func_id, .cv_inline_site_id, .cv_linetable, .cv_inline_linetable, .cv_def_range, .cv_string, .cv_stringtable, .cv_filechecksums, .cv_filechecksumoffset, .cv_fpo_data]
   operands: *any
   optional: 1

@@ -8,6 +8,7 @@ mod cli;
 mod configuration;
 mod descriptor_fixes;
 mod descriptor_limits;
+mod directives;
 mod editing;
 mod formats;
 mod generate;

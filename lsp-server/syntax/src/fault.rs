@@ -10,6 +10,12 @@ pub enum FaultKind {
     /// A metadata block or a descriptor that does not start or end as it must.
     BlockStructure,
     MissingInclude,
+    UnknownDirective,
+    /// An `.error` that is surely reached.
+    ErrorDirective,
+    DuplicateSymbol,
+    /// A symbol that nothing sets, and that is spelt almost as one that is set.
+    MisspeltSymbol,
     Yaml,
     DuplicateKey,
     /// An assembler comment that cuts a string short.

@@ -12,6 +12,14 @@ pub const EXPRESSION_NESTING: usize = 128;
 pub const MACRO_DEPTH: usize = 20;
 /// Parameters of one macro.
 pub const MACRO_PARAMETERS: usize = 1_000;
+/// Values of one `.irp` or `.irpc`.
+pub const REPEATED_VALUES: usize = 200_000;
+/// Definitions of one macro, each under another undecidable condition.
+pub const MACRO_ALTERNATIVES: usize = 64;
+/// Lines in one descriptor or `.amd_kernel_code_t`: several times as many as there are names.
+pub const SETTINGS: usize = 256;
+/// Different symbols that directives use and nothing sets, for which a near spelling is looked up.
+pub const UNSET_SYMBOLS: usize = 20_000;
 /// Macros of the C preprocessor inside one another.
 pub const PREPROCESSOR_DEPTH: usize = 256;
 /// Tokens that the C preprocessor reads in one line, or makes for it.

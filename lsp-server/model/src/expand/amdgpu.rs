@@ -8,24 +8,44 @@ use amdhsa_syntax::fault::{FaultKind, TextEdit};
 use amdhsa_syntax::words::quoted;
 
 use super::TopLevelStatement;
-use super::reader::{Flow, Reader, Statement};
+use super::reader::{Flow, Reader, Statement, Stop};
 use super::symbols::Attribute;
 
+/// Its operands are like those of `.comm`, so the table of generic directives has them.
+const LDS: &str = ".amdgpu_lds";
+
 impl Reader<'_> {
-    /// `name` is the statement's first word in lower case.
-    pub(super) fn amdgpu_directive(&mut self, name: &str, statement: &mut Statement<'_>) -> Flow {
-        let at = statement.span();
-        let Some(directive) = top_level_directive(name).or_else(|| nearest(name).filter(|_| !self.out.is_incomplete))
-        else {
-            if name.starts_with(".amdhsa_") && !std::mem::replace(&mut self.is_astray, true) {
+    /// Returns false if the statement is no such directive, nor a slip for one.
+    pub(super) fn amdgpu_directive(&mut self, statement: &mut Statement<'_>) -> Result<bool, Stop> {
+        let name = statement.word.to_ascii_lowercase();
+        let is_slip = (name.contains("amd") || name.starts_with(".hsa_")) && !self.out.is_incomplete;
+        if let Some(directive) = top_level_directive(&name).or_else(|| is_slip.then(|| nearest(&name))?) {
+            if directive.name == LDS {
+                return Ok(false);
+            }
+            self.known_directive(directive, &name, statement)?;
+        } else if name.starts_with(".amdhsa_") {
+            if !std::mem::replace(&mut self.is_astray, true) {
                 let message =
                     format!("{} belongs between `.amdhsa_kernel` and `.end_amdhsa_kernel`", quoted(statement.word));
-                self.report.add(FaultKind::BlockStructure, at, message);
+                self.report.add(FaultKind::BlockStructure, statement.span(), message);
                 self.out.is_incomplete = true;
             }
             statement.cursor.next_statement();
-            return Ok(());
-        };
+        } else {
+            return Ok(false);
+        }
+        Ok(true)
+    }
+
+    /// `name` is the statement's first word in lower case.
+    fn known_directive(
+        &mut self,
+        directive: &'static TopLevelDirective,
+        name: &str,
+        statement: &mut Statement<'_>,
+    ) -> Flow {
+        let at = statement.span();
         let was_astray = std::mem::take(&mut self.is_astray);
         if directive.end.as_deref() == Some(name) {
             if !was_astray {
@@ -101,5 +121,5 @@ impl Reader<'_> {
 /// The directive of which `name` is a slip of the finger.
 fn nearest(name: &str) -> Option<&'static TopLevelDirective> {
     let names = top_level_directives().iter().map(|directive| directive.name.as_str());
-    top_level_directive(amdhsa_syntax::spelling::nearest_within(name, 2, names.filter(|name| *name != ".amdgpu_lds"))?)
+    top_level_directive(amdhsa_syntax::spelling::nearest_within(name, 2, names)?)
 }

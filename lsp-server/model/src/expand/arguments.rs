@@ -3,15 +3,19 @@
 use std::ops::Range;
 
 use amdhsa_syntax::asm::Cursor;
-use amdhsa_syntax::asm::expression::{self, Scope};
-use amdhsa_syntax::limits;
+use amdhsa_syntax::asm::expression::{self, ExpressionError, Scope};
 use amdhsa_syntax::text::{MappedText, Span, UNKNOWN};
+use amdhsa_syntax::words::quoted;
+use amdhsa_syntax::{limits, spelling};
+
+use super::literals;
 
 #[derive(Debug)]
 pub(super) struct Parameter {
     pub name: Box<str>,
     default: Option<Argument>,
     is_vararg: bool,
+    is_required: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -23,7 +27,7 @@ pub(super) struct Argument {
 
 impl Parameter {
     pub fn named(name: &str) -> Parameter {
-        Parameter { name: name.into(), default: None, is_vararg: false }
+        Parameter { name: name.into(), default: None, is_vararg: false, is_required: false }
     }
 }
 
@@ -32,21 +36,43 @@ pub(super) struct ArgumentReader<'a, 'text> {
     pub source: &'a MappedText,
     pub scope: &'a dyn Scope,
     pub altmacro: bool,
+    /// The first, after which the assembler reads no further.
+    pub flaw: Option<Flaw>,
+}
+
+pub(super) enum Flaw {
+    /// What should stand at an offset.
+    Expected(&'static str, usize),
+    Other(Range<usize>, String),
 }
 
 impl ArgumentReader<'_, '_> {
-    pub fn parameters(mut self) -> Vec<Parameter> {
-        let mut parameters = Vec::new();
+    pub fn parameters(&mut self) -> Vec<Parameter> {
+        let mut parameters = Vec::<Parameter>::new();
         while parameters.len() < limits::MACRO_PARAMETERS {
             self.cursor.eat(b',');
             self.cursor.skip_blanks();
-            let mut parameter = Parameter::named(self.cursor.word());
-            if parameter.name.is_empty() {
+            if self.cursor.at_statement_end() {
                 break;
+            }
+            let Ok(range) = literals::name(self.cursor) else {
+                self.expected("the name of a parameter");
+                break;
+            };
+            let mut parameter = Parameter::named(self.cursor.slice(&range));
+            if parameters.iter().any(|earlier| earlier.name == parameter.name) {
+                self.reject(range, format!("two parameters are named {}", quoted(&parameter.name)));
+            } else if parameters.last().is_some_and(|last| last.is_vararg) {
+                self.reject(range, "no parameter can follow one that is `:vararg`".into());
             }
             if self.cursor.eat(b':') {
                 self.cursor.skip_blanks();
-                parameter.is_vararg = self.cursor.word() == "vararg";
+                match { *self.cursor }.word() {
+                    "vararg" => parameter.is_vararg = true,
+                    "req" => parameter.is_required = true,
+                    _ => self.expected("`req` or `vararg`"),
+                }
+                self.cursor.skip_word();
             }
             parameter.default = self.cursor.eat(b'=').then(|| self.argument());
             parameters.push(parameter);
@@ -54,54 +80,116 @@ impl ArgumentReader<'_, '_> {
         parameters
     }
 
-    /// One argument for each parameter. One that is left out is blamed on `call`.
-    pub fn bind(mut self, parameters: &[Parameter], call: Span) -> Vec<Argument> {
-        let mut given = vec![None; parameters.len()];
-        for position in 0..parameters.len() {
+    /// One argument for each parameter. One that is left out is blamed on `call`, the span of the macro's `name`.
+    pub fn bind(&mut self, parameters: &[Parameter], name: Range<usize>, call: Span) -> Vec<Argument> {
+        let (mut given, mut has_keywords) = (vec![None; parameters.len()], false);
+        let mut comma = None;
+        for position in 0.. {
             self.cursor.skip_blanks();
-            if self.cursor.at_statement_end() {
+            let start = self.cursor.at;
+            let is_over = self.cursor.at_statement_end();
+            if is_over && (comma.is_none() || parameters.is_empty() || (position < parameters.len() && !has_keywords)) {
                 break;
             }
-            let index =
-                self.keyword().map_or(Some(position), |name| parameters.iter().position(|it| *it.name == *name));
+            let token = if is_over { comma.map(|at| at..at + 1) } else { None };
+            if position >= parameters.len() && !(parameters.is_empty() && self.cursor.byte() == Some(b',')) {
+                let extra = token.unwrap_or_else(|| self.cursor.rest_of_statement());
+                self.reject(extra, too_many(self.cursor.slice(&name), parameters, comma.is_none()));
+                break;
+            }
+            let keyword = self.keyword();
+            let index = keyword.clone().map_or(Some(position), |keyword| self.index_of(keyword, parameters));
             let is_vararg = parameters.get(position).is_some_and(|parameter| parameter.is_vararg);
+            self.cursor.skip_blanks();
+            let value_start = self.cursor.at;
             let argument = if is_vararg { self.rest() } else { self.argument() };
-            if let Some(slot) = index.and_then(|index| given.get_mut(index)).filter(|_| !argument.text.is_empty()) {
+            if has_keywords && keyword.is_none() {
+                let range = token.unwrap_or(start..self.cursor.at.max(start + 1));
+                self.reject(range, "after an argument that names its parameter, every argument must".into());
+            }
+            has_keywords |= keyword.is_some();
+            if let Some(slot) = index.and_then(|index| given.get_mut(index)).filter(|_| self.cursor.at > value_start) {
                 *slot = Some(argument);
             }
-            self.cursor.eat(b',');
+            comma = self.cursor.eat(b',').then(|| self.cursor.at - 1);
         }
-        let omitted = || Argument { text: String::new(), at: call.as_substituted() };
         let pairs = given.into_iter().zip(parameters);
-        pairs.map(|(given, parameter)| given.or_else(|| parameter.default.clone()).unwrap_or_else(omitted)).collect()
+        pairs.map(|(given, parameter)| self.or_default(given, parameter, &name, call)).collect()
     }
 
-    /// The values of an `.irp` or, `by_character`, of an `.irpc`.
-    pub fn list(mut self, by_character: bool, call: Span) -> Vec<Argument> {
+    fn or_default(
+        &mut self,
+        given: Option<Argument>,
+        parameter: &Parameter,
+        name: &Range<usize>,
+        call: Span,
+    ) -> Argument {
+        if given.is_none() && parameter.is_required {
+            let message = format!("{} needs a value for {}", quoted(self.cursor.slice(name)), quoted(&parameter.name));
+            self.reject(name.clone(), message);
+        }
+        // After a flaw, what is missing from the body is no fault of its own.
+        let omitted = || Argument { text: self.flaw.iter().map(|_| UNKNOWN).collect(), at: call.as_substituted() };
+        given.or_else(|| parameter.default.clone()).unwrap_or_else(omitted)
+    }
+
+    fn index_of(&mut self, keyword: Range<usize>, parameters: &[Parameter]) -> Option<usize> {
+        let name = self.cursor.slice(&keyword);
+        let index = parameters.iter().position(|parameter| *parameter.name == *name);
+        if index.is_none() && self.flaw.is_none() {
+            let meant = spelling::nearest(name, parameters.iter().map(|parameter| &*parameter.name));
+            let advice = meant.map(|meant| format!("; did you mean {}?", quoted(meant))).unwrap_or_default();
+            self.reject(keyword, format!("this macro has no parameter {}{advice}", quoted(name)));
+        }
+        index
+    }
+
+    /// The values of an `.irp`, or one more than the limit.
+    pub fn list(&mut self) -> Vec<Argument> {
         let mut values = Vec::new();
-        while values.len() < limits::DEFINITIONS {
+        self.cursor.skip_blanks();
+        while !self.cursor.at_statement_end() && values.len() <= limits::REPEATED_VALUES {
+            values.push(self.argument());
             self.cursor.eat(b',');
             self.cursor.skip_blanks();
-            if self.cursor.at_statement_end() {
-                break;
-            }
-            values.push(self.argument());
         }
-        if !by_character {
-            return values;
+        values
+    }
+
+    /// The values of an `.irpc`, or one more than the limit.
+    pub fn characters(&mut self, call: Span) -> Vec<Argument> {
+        self.cursor.skip_blanks();
+        if self.cursor.at_statement_end() {
+            self.expected("a word or a string");
         }
-        let characters = values.iter().flat_map(|value| value.text.chars()).take(limits::DEFINITIONS);
+        let text = self.argument().text;
+        self.cursor.eat(b',');
+        self.cursor.skip_blanks();
+        if !self.cursor.at_statement_end() {
+            self.expected("the end of the line, since `.irpc` takes one word or string");
+        }
+        let characters = text.chars().take(limits::REPEATED_VALUES + 1);
         characters.map(|character| Argument { text: character.into(), at: call.as_substituted() }).collect()
     }
 
-    fn keyword(&mut self) -> Option<Box<str>> {
+    fn expected(&mut self, what: &'static str) {
+        self.flaw.get_or_insert(Flaw::Expected(what, self.cursor.at));
+    }
+
+    fn reject(&mut self, range: Range<usize>, message: String) {
+        self.flaw.get_or_insert(Flaw::Other(range, message));
+    }
+
+    fn keyword(&mut self) -> Option<Range<usize>> {
         let mut ahead = *self.cursor;
         let name = ahead.word();
+        let range = self.cursor.at..ahead.at;
         ahead.skip_blanks();
-        (!name.is_empty() && ahead.at_assignment()).then(|| {
-            self.cursor.at = ahead.at + 1;
-            name.into()
-        })
+        if !ahead.at_assignment() || !literals::is_name(name) {
+            return None;
+        }
+        self.cursor.at = ahead.at + 1;
+        Some(range)
     }
 
     fn rest(&mut self) -> Argument {
@@ -115,7 +203,11 @@ impl ArgumentReader<'_, '_> {
         let special = match self.cursor.byte() {
             Some(b'%') if self.altmacro => {
                 self.cursor.at += 1;
-                Some(expression::known(self.cursor, self.scope).map_or(UNKNOWN.into(), |value| value.to_string()))
+                let parsed = expression::parse(self.cursor, self.scope);
+                if let Err(ExpressionError::Expected(what, at)) = parsed {
+                    self.flaw.get_or_insert(Flaw::Expected(what, at));
+                }
+                Some(parsed.ok().and_then(|term| term.known()).map_or(UNKNOWN.into(), |value| value.to_string()))
             }
             Some(b'<') if self.altmacro => self.bracketed(),
             _ => None,
@@ -147,7 +239,12 @@ impl ArgumentReader<'_, '_> {
     /// Outside parentheses a comma ends an argument, and so does a space with no operator beside it.
     fn tokens(&mut self) -> String {
         let (cursor, mut text, mut depth) = (&mut *self.cursor, String::new(), 0usize);
+        let first = cursor.at;
         loop {
+            if cursor.at_assignment() {
+                let message = "an argument cannot hold `=`, unless it is in double quotes";
+                self.flaw.get_or_insert(Flaw::Other(cursor.at..cursor.at + 1, message.into()));
+            }
             if depth == 0 {
                 let before = cursor.at;
                 cursor.skip_blanks();
@@ -162,6 +259,10 @@ impl ArgumentReader<'_, '_> {
                 }
             }
             if cursor.at_statement_end() {
+                if depth > 0 {
+                    self.flaw.get_or_insert(Flaw::Other(first..cursor.at, "this argument lacks a `)`".into()));
+                    return UNKNOWN.into();
+                }
                 return text;
             }
             let start = cursor.at;
@@ -174,7 +275,7 @@ impl ArgumentReader<'_, '_> {
                 _ if cursor.at_hidden() => drop(cursor.skip_hidden()),
                 byte if cursor.word().is_empty() => {
                     depth = (depth + usize::from(byte == Some(b'('))).saturating_sub(usize::from(byte == Some(b')')));
-                    cursor.at += 1;
+                    cursor.at += operator_length(cursor).max(1);
                 }
                 _ => {}
             }
@@ -183,9 +284,23 @@ impl ArgumentReader<'_, '_> {
     }
 }
 
+fn too_many(name: &str, parameters: &[Parameter], follows_space: bool) -> String {
+    let count = match parameters.len() {
+        0 => return format!("{} takes no arguments", quoted(name)),
+        1 => "1 argument".to_owned(),
+        count => format!("{count} arguments"),
+    };
+    format!(
+        "{} takes {count}{}",
+        quoted(name),
+        if follows_space { "; a space parts arguments as a comma does" } else { "" }
+    )
+}
+
 fn operator_length(cursor: &Cursor<'_>) -> usize {
     match cursor.rest() {
         [b'/', b'/', ..] => 0,
+        [b'.', next, ..] if !amdhsa_syntax::asm::is_word_byte(*next) => 1,
         [b'=' | b'!' | b'<' | b'>', b'=', ..] => 2,
         [b'+' | b'-' | b'~' | b'/' | b'*' | b'=' | b'|' | b'^' | b'&' | b'!' | b'<' | b'>', ..] => 1,
         _ => 0,

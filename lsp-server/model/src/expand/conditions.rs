@@ -4,11 +4,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use amdhsa_schemas::generic::{Action, GenericDirective, action_of, generic_directive};
 use amdhsa_syntax::asm::Cursor;
 use amdhsa_syntax::asm::Term;
 use amdhsa_syntax::fault::FaultKind;
 use amdhsa_syntax::limits;
-use amdhsa_syntax::text::{Span, UNKNOWN};
+use amdhsa_syntax::text::Span;
 use amdhsa_syntax::words::quoted;
 
 use super::code::Excerpt;
@@ -18,9 +19,6 @@ use super::reader::{Flow, Reader, Statement, Stop};
 use super::sections::Sections;
 use super::symbols::{Assignment, Origin, State, SymbolId};
 use crate::Condition;
-
-/// How far into an `.ifndef` arm to look for the statement that gives its symbol a default.
-const DEFAULT_REACH: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Truth {
@@ -49,6 +47,7 @@ struct Open {
     is_reading: bool,
     /// No later arm can be taken.
     is_settled: bool,
+    else_at: Option<Span>,
     undecided: Option<Undecided>,
 }
 
@@ -82,7 +81,7 @@ impl Conditions {
     /// Whether a statement that starts with `word` belongs to the condition that makes the assembler skip.
     pub fn may_end_skipping(&self, word: &str) -> bool {
         self.open.iter().rev().nth(1).is_none_or(|outer| outer.is_reading)
-            && matches!(Conditional::named(word), Some(Conditional::Else | Conditional::ElseIf | Conditional::EndIf))
+            && matches!(action_of(word), Action::Else | Action::ElseIf | Action::EndIf)
     }
 
     #[inline]
@@ -106,15 +105,19 @@ impl Conditions {
 }
 
 impl Reader<'_> {
-    /// Returns `None` if the statement is no conditional directive.
-    #[inline]
-    pub(super) fn conditional(&mut self, statement: &mut Statement<'_>) -> Option<Flow> {
-        let (directive, at) = (Conditional::named(statement.word)?, statement.span());
-        let Conditional::If(test) = directive else {
-            return Some(self.continue_condition(directive, statement));
+    /// `.if`, or another directive of a condition.
+    pub(super) fn conditional(&mut self, directive: &GenericDirective, statement: &mut Statement<'_>) -> Flow {
+        let at = statement.span();
+        let flow = match directive.action {
+            Action::If(_) if self.conditions.is_skipping() => self.open_condition(Truth::Known(false), at, true),
+            Action::If(_) => {
+                let truth = self.truth(directive, statement);
+                self.open_condition(truth, at, true)
+            }
+            _ => self.continue_condition(directive, statement, at),
         };
-        let truth = if self.conditions.is_skipping() { Truth::Known(false) } else { self.truth(test, statement) };
-        Some(self.open_condition(truth, at, true))
+        statement.cursor.next_statement();
+        flow
     }
 
     /// Tests the condition of a passage that holds just one.
@@ -123,30 +126,38 @@ impl Reader<'_> {
         // A default can be given below the passage, so the cursor must see that text too.
         let mut statement = Statement::before(&input.source, Cursor::new(&input.source.text, input.range().start));
         statement.word = statement.cursor.first_word();
-        let test = if let Conditional::If(test) = Conditional::named(statement.word)? { test } else { Test::NOT_ZERO };
-        Some(self.truth(test, &mut statement))
+        Some(self.truth(generic_directive(statement.word)?, &mut statement))
     }
 
-    fn continue_condition(&mut self, directive: Conditional, statement: &mut Statement<'_>) -> Flow {
-        let at = statement.span();
+    fn continue_condition(&mut self, directive: &GenericDirective, statement: &mut Statement<'_>, at: Span) -> Flow {
         self.conditions.has_touched_inherited |= self.conditions.open.len() <= self.conditions.inherited;
-        let Some(open) = self.conditions.open.last().filter(|open| open.written.is_some()) else {
-            if self.conditions.current.is_certain() && !self.out.is_incomplete {
-                let message = format!("{} has no `.if` before it", quoted(&statement.word.to_ascii_lowercase()));
-                self.report.add(FaultKind::Statement, at, message);
+        if directive.action != Action::ElseIf {
+            self.end_of_operands(statement, None);
+        }
+        let name = || quoted(&statement.word.to_ascii_lowercase());
+        let Some(open) = self.conditions.open.last_mut().filter(|open| open.written.is_some()) else {
+            if self.is_surely_reached() {
+                self.report.add(FaultKind::Statement, at, format!("{} has no `.if` before it", name()));
             }
             return Ok(());
         };
-        if matches!(directive, Conditional::EndIf) {
+        if directive.action == Action::EndIf {
             self.close_condition(at);
             if self.spent.steps > limits::EXPANSION_STEPS {
                 self.step()?;
             }
             return self.continue_after_possible_exit(at);
         }
-        let needs_test = matches!(directive, Conditional::ElseIf) && !open.is_settled;
+        if let Some(last_arm) = open.else_at {
+            let message = format!("{} comes after the `.else` of its condition", name());
+            self.report.add(FaultKind::Statement, at, message).label(last_arm, "this arm is the last");
+            self.passage.is_fixed = true;
+        } else if directive.action == Action::Else {
+            open.else_at = Some(at);
+        }
+        let needs_test = directive.action == Action::ElseIf && !open.is_settled;
         self.leave_arm(at);
-        let truth = if needs_test { self.truth(Test::NOT_ZERO, statement) } else { Truth::Known(true) };
+        let truth = if needs_test { self.truth(directive, statement) } else { Truth::Known(true) };
         self.enter_arm(truth, at);
         Ok(())
     }
@@ -260,7 +271,7 @@ impl Reader<'_> {
             let perhaps_undefined = !is_always_set && (before.value.is_none() || before.perhaps_undefined);
             self.change(
                 id,
-                Assignment { origin: Origin::Merged, state: State { value: Some(value), perhaps_undefined } },
+                Assignment { origin: Origin::Merged, state: State { value: Some(value), perhaps_undefined, ..before } },
             );
         }
     }
@@ -272,137 +283,17 @@ impl Reader<'_> {
     }
 
     pub(super) fn close_all_conditions(&mut self, reached_end: bool) {
-        let unclosed = self.conditions.open.iter().rev().find_map(|open| open.written);
-        if let Some(at) = unclosed.filter(|_| reached_end) {
-            self.report.add(FaultKind::Statement, at, "this condition has no `.endif`");
-            self.out.is_incomplete = true;
+        if reached_end {
+            self.report_open_condition(0);
         }
         self.close_conditions_to(0);
     }
 
-    fn truth(&mut self, test: Test, statement: &mut Statement<'_>) -> Truth {
-        let truth = self.evaluate_test(test, statement);
-        if self.calls.is_empty() {
-            self.passage.test = Some(truth);
-        }
-        truth
-    }
-
-    fn evaluate_test(&mut self, test: Test, statement: &mut Statement<'_>) -> Truth {
-        let holds = match test {
-            Test::Defined(wanted) => return self.is_defined(wanted, statement.cursor),
-            Test::Number(holds) => {
-                let term = self.expression(statement);
-                self.passage.effects.takes_defsyms |= term.as_ref().is_some_and(Term::is_deferred);
-                term.and_then(|term| term.known()).map(holds)
-            }
-            Test::Blank(wanted) => operands(statement).map(|text| text.is_empty() == wanted),
-            Test::Same(wanted) => {
-                let pair = operands(statement).and_then(|text| match text.strip_prefix('"') {
-                    Some(quoted) => Some(text.split_at(quoted.find('"')? + 2)),
-                    None => Some(text.split_at(text.find(',')?)),
-                });
-                let is_same = |(left, right): (&str, &str)| Some(left.trim() == right.trim().strip_prefix(',')?.trim());
-                pair.and_then(is_same).map(|is_same| is_same == wanted)
-            }
-        };
-        holds.map_or(Truth::Undecidable(None), Truth::Known)
-    }
-
-    fn is_defined(&mut self, wanted: bool, mut cursor: Cursor<'_>) -> Truth {
-        let name = cursor.name();
-        let name = cursor.slice(&name);
-        let has_default = !wanted && sets_default(name, &mut cursor);
-        if !wanted && self.calls.is_empty() {
-            self.passage.seen_until = self.passage.seen_until.max(cursor.at);
-        }
-        match Some(self.scope().state_of(name)).filter(|state| state.value.is_some()) {
-            Some(state) if !state.perhaps_undefined => Truth::Known(wanted),
-            // The `.option.` spellings are predefined only for code object V2.
-            None if name.starts_with(".amdgcn.") && super::scope::version_part(name).is_some() => Truth::Known(wanted),
-            None if name.contains(UNKNOWN) => Truth::Undecidable(None),
-            None if has_default => Truth::Known(true),
-            _ => Truth::Undecidable(Some(!wanted)),
+    /// Reports the innermost condition past `depth` that a directive has opened.
+    pub(super) fn report_open_condition(&mut self, depth: usize) {
+        if let Some(at) = self.conditions.open.iter().skip(depth).rev().find_map(|open| open.written) {
+            self.report.add(FaultKind::Statement, at, "this condition has no `.endif`");
+            self.out.is_incomplete = true;
         }
     }
-}
-
-#[derive(Clone, Copy)]
-enum Conditional {
-    If(Test),
-    ElseIf,
-    Else,
-    EndIf,
-}
-
-pub(super) fn is_conditional(word: &str) -> bool {
-    Conditional::named(word).is_some()
-}
-
-impl Conditional {
-    #[inline]
-    fn named(word: &str) -> Option<Conditional> {
-        let [b'.', b'i' | b'I' | b'e' | b'E', b'f' | b'F' | b'l' | b'L' | b'n' | b'N', ..] = word.as_bytes() else {
-            return None;
-        };
-        let mut buffer = [0; 9];
-        let name = buffer.get_mut(..word.len())?;
-        name.copy_from_slice(word.as_bytes());
-        name.make_ascii_lowercase();
-        Some(match std::str::from_utf8(name).ok()? {
-            ".elseif" => Conditional::ElseIf,
-            ".else" => Conditional::Else,
-            ".endif" => Conditional::EndIf,
-            name => Conditional::If(Test::named(name.strip_prefix(".if")?)?),
-        })
-    }
-}
-
-#[derive(Clone, Copy)]
-enum Test {
-    Number(fn(i64) -> bool),
-    Defined(bool),
-    Blank(bool),
-    Same(bool),
-}
-
-impl Test {
-    const NOT_ZERO: Test = Test::Number(|value| value != 0);
-
-    fn named(suffix: &str) -> Option<Test> {
-        Some(match suffix {
-            "" | "ne" => Test::NOT_ZERO,
-            "eq" => Test::Number(|value| value == 0),
-            "gt" => Test::Number(|value| value > 0),
-            "ge" => Test::Number(|value| value >= 0),
-            "lt" => Test::Number(|value| value < 0),
-            "le" => Test::Number(|value| value <= 0),
-            "def" | "ndef" | "notdef" => Test::Defined(suffix == "def"),
-            "b" | "nb" => Test::Blank(suffix == "b"),
-            "c" | "eqs" => Test::Same(true),
-            "nc" | "nes" => Test::Same(false),
-            _ => return None,
-        })
-    }
-}
-
-fn operands<'a>(statement: &mut Statement<'a>) -> Option<&'a str> {
-    let range = statement.cursor.rest_of_statement();
-    Some(statement.cursor.slice(&range)).filter(|text| !text.contains(UNKNOWN))
-}
-
-/// Whether the arm after `.ifndef name` sets it: a default or an include guard, which a build without flags takes.
-fn sets_default(name: &str, cursor: &mut Cursor<'_>) -> bool {
-    for _ in 0..DEFAULT_REACH {
-        cursor.next_statement();
-        let word = cursor.first_word();
-        cursor.skip_blanks();
-        match word {
-            ".else" | ".elseif" | ".endif" => return false,
-            ".set" | ".equ" | ".equiv" if cursor.word() == name => return true,
-            _ if word == name && (cursor.at_assignment() || cursor.byte() == Some(b':')) => return true,
-            _ => {}
-        }
-    }
-    false
 }

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use amdhsa_schemas::generic::{Action, action_of};
 use amdhsa_schemas::top_level_directive;
 use amdhsa_syntax::asm::Cursor;
 use amdhsa_syntax::asm::Term;
 use amdhsa_syntax::asm::expression;
 use amdhsa_syntax::fault::{Fault, FaultKind, Faults, TextEdit};
+use amdhsa_syntax::limits;
 use amdhsa_syntax::text::{MappedText, Span, UNKNOWN, line_around};
 use amdhsa_syntax::words::quoted;
 
@@ -16,13 +18,11 @@ use super::names::{Names, Reads};
 use super::passage::Redo;
 use super::preprocess::{Marker, marker_at};
 use super::reader::{Flow, Reader, Statement, Stop};
-use super::symbols::Attribute;
+use super::symbols::{Attribute, State};
 use super::{Assembly, SymbolKind};
 use crate::{Descriptor, Setting};
 
 const END: &str = ".end_amdhsa_kernel";
-/// Several times the number of directives. Those after them are not read.
-const MOST_SETTINGS: usize = 256;
 
 /// A setting that waits for a later symbol.
 #[derive(Clone, Debug)]
@@ -83,7 +83,7 @@ impl Reader<'_> {
             let exported = !self.symbol(name).is_local();
             self.describe(name, Attribute::Function);
             let symbol = format!("{name}.kd");
-            self.define(&symbol, name_span, SymbolKind::Descriptor, Term::Unknown);
+            self.define(&symbol, name_span, SymbolKind::Descriptor, State::of(Term::Unknown));
             self.describe(&symbol, Attribute::Exported(exported));
         }
         let index = self.passage.descriptors.len();
@@ -114,7 +114,7 @@ impl Reader<'_> {
 
     pub(super) fn kernel_code(&mut self, end_directive: &str, statement: &mut Statement<'_>) {
         let (source, mut settings) = (statement.source, Vec::new());
-        let mut cursor = statement.cursor;
+        let (mut cursor, mut is_full) = (statement.cursor, false);
         let end = loop {
             cursor.next_statement();
             self.count_registers_in(cursor);
@@ -130,7 +130,11 @@ impl Reader<'_> {
                     format!("this block has no `{end_directive}`"),
                 );
                 break None;
-            } else if cursor.eat(b'=') && settings.len() < MOST_SETTINGS {
+            } else if settings.len() >= limits::SETTINGS {
+                if cursor.eat(b'=') && !std::mem::replace(&mut is_full, true) {
+                    self.report.add(FaultKind::Limit, name_span, too_many_settings());
+                }
+            } else if cursor.eat(b'=') {
                 cursor.skip_blanks();
                 let (start, value) = (cursor.at, expression::known(&mut cursor, &self.scope()));
                 settings.push(Setting {
@@ -206,8 +210,12 @@ impl Assembly {
 
 /// Whether a statement that starts with `word` is surely outside the block above it.
 pub(super) fn starts_other_part(word: &str) -> bool {
-    matches!(word, ".text" | ".rodata" | ".data" | ".section" | ".globl" | ".global" | ".p2align")
+    matches!(action_of(word), Action::StandardSection | Action::Section | Action::Export | Action::Data)
         || top_level_directive(word).is_some()
+}
+
+fn too_many_settings() -> String {
+    format!("this block passes the limit of {} settings, so those from here on are not checked", limits::SETTINGS)
 }
 
 /// Where the end directive starts or, if another block or the end of the text comes first, where the
@@ -280,11 +288,15 @@ impl<'a> BodyReader<'a> {
         if !name.contains("amdhsa_") && !self.is_misspelt_directive(name) {
             return self.stray(start, name);
         }
-        if name.contains(UNKNOWN) || self.body.settings.len() == MOST_SETTINGS {
+        let name_span = self.source.span(start..start + name.len());
+        if self.body.settings.len() == limits::SETTINGS {
+            self.report.add(FaultKind::Limit, name_span, too_many_settings());
+            self.cursor.at = self.cursor.text.len();
+        }
+        if name.contains(UNKNOWN) || self.body.settings.len() == limits::SETTINGS {
             self.body.is_damaged = true;
             return None;
         }
-        let name_span = self.source.span(start..start + name.len());
         if let Some(mark @ (b':' | b'=' | b',')) = self.cursor.byte() {
             let (at, gap) = (self.cursor.at, start + name.len());
             self.cursor.at += 1;

@@ -4,6 +4,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use amdhsa_schemas::generic::GenericDirective;
 use amdhsa_syntax::fault::FaultKind;
 use amdhsa_syntax::limits;
 use amdhsa_syntax::text::{ExpansionKind, FileId, MappedText, Span, UNKNOWN};
@@ -25,11 +26,12 @@ pub(super) struct Includes {
 }
 
 impl Reader<'_> {
-    pub(super) fn include(&mut self, statement: &mut Statement<'_>) -> Flow {
-        let range = statement.cursor.name();
-        let name = statement.cursor.slice(&range).replace("\\\\", "\\");
+    pub(super) fn include(&mut self, directive: &GenericDirective, statement: &mut Statement<'_>) -> Flow {
+        let range = self.operands(directive, statement).0.pop().map(|name| name.range);
+        let name = range.as_ref().map_or(UNKNOWN.into(), |range| statement.cursor.slice(range).replace("\\\\", "\\"));
+        let at = range.map_or(statement.span(), |range| statement.source.span(range));
         statement.cursor.next_statement();
-        let Some(text) = self.enter_include(&name, statement.source.span(range))? else {
+        let Some(text) = self.enter_include(&name, at)? else {
             return Ok(());
         };
         let has_passages = self.calls.is_empty();

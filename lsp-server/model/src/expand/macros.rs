@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use amdhsa_schemas::generic::{Action, GenericDirective, OperandKind, action_of};
 use amdhsa_syntax::asm::Cursor;
 use amdhsa_syntax::fault::FaultKind;
 use amdhsa_syntax::limits;
@@ -12,7 +13,7 @@ use amdhsa_syntax::text::{ExpansionKind, FileId, MappedText, MappedTextBuilder, 
 use amdhsa_syntax::words::quoted;
 
 use super::MacroDefinition;
-use super::arguments::{Argument, ArgumentReader, Parameter};
+use super::arguments::{Argument, ArgumentReader, Flaw, Parameter};
 use super::code::Content;
 use super::conditions::Truth;
 use super::history::{History, Time};
@@ -21,9 +22,6 @@ use super::reader::{Flow, Reader, Statement, Stop};
 use super::substitution::{Counters, Substitution};
 use crate::Condition;
 use rustc_hash::FxBuildHasher;
-
-/// More definitions of one name than this, each under another undecidable condition, are forgotten.
-const MOST_RIVALS: usize = 8;
 
 /// What a name stands for over time. It has several macros when arms of an undecidable condition each define one.
 pub(super) type Definitions = History<Arc<[Arc<Macro>]>>;
@@ -53,15 +51,21 @@ pub(super) struct Call {
 }
 
 impl Reader<'_> {
-    pub(super) fn define_macro(&mut self, statement: &mut Statement<'_>) -> Flow {
-        let range = statement.cursor.name();
-        let (name, name_span) = (Arc::<str>::from(statement.cursor.slice(&range)), statement.source.span(range));
-        let parameters = self.read_arguments(statement, |reader| reader.parameters());
+    pub(super) fn define_macro(&mut self, directive: &GenericDirective, statement: &mut Statement<'_>) -> Flow {
+        let range = self.operand(OperandKind::Name, statement, Some(directive)).map(|name| name.range);
+        let name = Arc::<str>::from(range.as_ref().map_or("", |range| statement.cursor.slice(range)));
+        let name_span = range.clone().map_or(statement.span(), |range| statement.source.span(range));
+        let parameters = match range {
+            Some(_) => self.read_arguments(statement, |reader| reader.parameters()),
+            None => Vec::new(),
+        };
         if parameters.len() == limits::MACRO_PARAMETERS && !statement.cursor.rest_of_statement().is_empty() {
             self.limit(name_span, format!("this macro passes the limit of {} parameters", limits::MACRO_PARAMETERS));
             return Err(Stop::End);
         }
-        let (body, end) = self.body(statement, &[".macro"], &[".endm", ".endmacro"])?;
+        // Any name that is not known may then be a macro.
+        self.out.is_incomplete |= name.is_empty() || name.contains(UNKNOWN);
+        let (body, end) = self.body(statement, Action::EndMacro)?;
         let mut builder = MappedTextBuilder::default();
         builder.copy(statement.source, body);
         let span = statement.source.span(statement.start..end);
@@ -81,21 +85,37 @@ impl Reader<'_> {
         self.passage.effects.numbers_calls |= definition.body.text.contains("\\@");
         self.note_kernel_macro(&definition);
         self.reads.note(NameKey::of(&name));
-        let rivals = self.macros_named(&name).iter().filter(|rival| !rival.condition.implies(&condition));
-        let rivals = rivals.take(MOST_RIVALS - 1).cloned().chain([Arc::new(definition)]).collect();
-        self.set_macros(name, rivals);
+        let earlier =
+            self.macros_named(&name).iter().rfind(|it| condition.implies(&it.condition)).map(|it| it.name_span);
+        if let Some(earlier) = earlier.filter(|_| !name.is_empty() && !name.contains(UNKNOWN)) {
+            let message = format!("the macro {} is already defined; `.purgem` forgets it", quoted(&name));
+            self.report.add(FaultKind::DuplicateSymbol, name_span, message).label(earlier, "it is defined here");
+        }
+        let others = self.macros_named(&name).iter().filter(|other| !other.condition.implies(&condition));
+        let alternatives: Arc<[_]> = others.cloned().chain([Arc::new(definition)]).collect();
+        if alternatives.len() > limits::MACRO_ALTERNATIVES {
+            let most = limits::MACRO_ALTERNATIVES;
+            let message = format!("this macro passes the limit of {most} definitions under undecidable conditions");
+            return Err(self.limit(name_span, message));
+        }
+        self.set_macros(name, alternatives);
         Ok(())
     }
 
-    pub(super) fn purge_macro(&mut self, name: &str) {
+    pub(super) fn purge_macro(&mut self, directive: &GenericDirective, statement: &mut Statement<'_>) {
+        let Some(operand) = self.operands(directive, statement).0.pop() else { return };
+        let name = statement.cursor.slice(&operand.range);
+        if !self.is_macro(name) && self.is_surely_reached() {
+            self.reject(statement, operand.range, format!("{} is no macro at this line", quoted(name)));
+        }
         self.passage.is_fixed = true;
         self.set_macros(name.into(), Arc::default());
     }
 
-    fn set_macros(&mut self, name: Arc<str>, rivals: Arc<[Arc<Macro>]>) {
+    fn set_macros(&mut self, name: Arc<str>, alternatives: Arc<[Arc<Macro>]>) {
         self.reopen_macro(&name);
         let time = self.tick();
-        Arc::make_mut(&mut self.out.macro_table).entry(name).or_default().push(time, rivals);
+        Arc::make_mut(&mut self.out.macro_table).entry(name).or_default().push(time, alternatives);
     }
 
     /// While a passage is read again, takes a name back to the passage's start, unless that has been done.
@@ -112,7 +132,7 @@ impl Reader<'_> {
     fn macros_named(&self, name: &str) -> &[Arc<Macro>] {
         let table = Some(&self.out.macro_table).filter(|table| !table.is_empty());
         let found = table.and_then(|table| table.get(name)?.at(self.passage.now));
-        found.map_or(&[], |(_, rivals)| rivals)
+        found.map_or(&[], |(_, alternatives)| alternatives)
     }
 
     /// Which names are macros changes only with a whole pass, so this is not noted as a read.
@@ -133,33 +153,42 @@ impl Reader<'_> {
     }
 
     /// Moves past a body and its closing directive. Returns the body, and where that directive ends.
-    fn body(
+    pub(super) fn body(
         &mut self,
         statement: &mut Statement<'_>,
-        openers: &[&str],
-        closers: &[&str],
+        closer: Action,
     ) -> Result<(Range<usize>, usize), Stop> {
         statement.cursor.next_statement();
         let start = statement.cursor.at;
-        let Some(found) = find_closer(&mut statement.cursor, openers, closers) else {
-            let message =
-                format!("{} has no `{}`", quoted(statement.word), closers.first().copied().unwrap_or_default());
-            self.report.add(FaultKind::Statement, statement.span(), message);
+        let Some(found) = find_closer(&mut statement.cursor, closer) else {
+            let closer = if closer == Action::EndMacro { ".endm" } else { ".endr" };
+            self.report.add(
+                FaultKind::Statement,
+                statement.span(),
+                format!("{} has no `{closer}`", quoted(statement.word)),
+            );
             (self.out.is_incomplete, self.out.needs_whole_pass) = (true, true);
             return Err(if self.calls.is_empty() { Stop::End } else { Stop::Abandon });
         };
-        Ok((start..found.start, found.end))
+        let end = statement.cursor.at;
+        self.end_of_operands(&mut Statement { start: found, ..*statement }, None);
+        statement.cursor.next_statement();
+        Ok((start..found, end))
     }
 
     pub(super) fn call(&mut self, statement: &mut Statement<'_>) -> Flow {
         let (at, operands) = (statement.span(), statement.cursor);
         self.reads.note(NameKey::of(statement.word));
-        let (current, rivals) = (&self.conditions.current, self.macros_named(statement.word));
-        if let Some(sure) = rivals.iter().rfind(|rival| rivals.len() == 1 || current.implies(&rival.condition)).cloned()
+        let (current, alternatives) = (&self.conditions.current, self.macros_named(statement.word));
+        if let Some(sure) = alternatives
+            .iter()
+            .rfind(|alternative| alternatives.len() == 1 || current.implies(&alternative.condition))
+            .cloned()
         {
             return self.call_one(&sure, statement, at);
         }
-        let possible: Vec<_> = rivals.iter().filter(|rival| !rival.condition.excludes(current)).cloned().collect();
+        let possible: Vec<_> =
+            alternatives.iter().filter(|alternative| !alternative.condition.excludes(current)).cloned().collect();
         statement.cursor.next_statement();
         self.open_condition(Truth::Known(false), at, false)?;
         for definition in possible {
@@ -171,7 +200,8 @@ impl Reader<'_> {
     }
 
     fn call_one(&mut self, definition: &Macro, statement: &mut Statement<'_>, at: Span) -> Flow {
-        let arguments = self.read_arguments(statement, |reader| reader.bind(&definition.parameters, at));
+        let name = statement.start..statement.start + statement.word.len();
+        let arguments = self.read_arguments(statement, |reader| reader.bind(&definition.parameters, name, at));
         statement.cursor.next_statement();
         let earlier = self.calls.iter().rfind(|call| call.name.as_ref() == Some(&definition.name));
         if earlier.is_some_and(|call| self.conditions.is_undecided_since(call.open_conditions)) {
@@ -197,7 +227,7 @@ impl Reader<'_> {
         self.inside_call(at, Some(definition.name.clone()), |reader| reader.expanded(&text))
     }
 
-    fn expand(
+    pub(super) fn expand(
         &mut self,
         (source, body): (&MappedText, Range<usize>),
         (parameters, arguments): (&[Parameter], &[Argument]),
@@ -220,11 +250,16 @@ impl Reader<'_> {
         Ok(Arc::new(builder.finish()))
     }
 
-    fn expanded(&mut self, text: &Arc<MappedText>) -> Flow {
+    pub(super) fn expanded(&mut self, text: &Arc<MappedText>) -> Flow {
         self.statements(text, Cursor::new(&text.text, 0)).map(drop)
     }
 
-    fn inside_call(&mut self, at: Span, name: Option<Arc<str>>, read: impl FnOnce(&mut Self) -> Flow) -> Flow {
+    pub(super) fn inside_call(
+        &mut self,
+        at: Span,
+        name: Option<Arc<str>>,
+        read: impl FnOnce(&mut Self) -> Flow,
+    ) -> Flow {
         let open_conditions = self.conditions.depth();
         self.calls.push(Call { at, name, open_conditions, may_have_exited: false });
         let flow = read(self);
@@ -232,6 +267,11 @@ impl Reader<'_> {
         if flow == Err(Stop::ExitMacro) {
             self.close_conditions_to(open_conditions);
             return Ok(());
+        }
+        // The assembler would skip the end of the expansion too.
+        if flow.is_ok() && self.conditions.is_skipping() && self.conditions.depth() > open_conditions {
+            self.report_open_condition(open_conditions);
+            self.close_conditions_to(open_conditions);
         }
         while self.conditions.has_unwritten_since(open_conditions) {
             self.close_condition(at);
@@ -256,50 +296,6 @@ impl Reader<'_> {
         }
     }
 
-    /// `.rept`, `.irp` and `.irpc`.
-    pub(super) fn repeat(&mut self, directive: &str, statement: &mut Statement<'_>) -> Flow {
-        let (at, source) = (statement.span(), statement.source);
-        let (mut parameters, mut values) = (Vec::new(), Vec::new());
-        let count = if directive.starts_with(".irp") {
-            let name = statement.cursor.word();
-            parameters.push(Parameter::named(name));
-            values = self.read_arguments(statement, |reader| reader.list(directive == ".irpc", at));
-            Some(values.len()).filter(|_| !values.iter().any(|value| value.text.contains(UNKNOWN)))
-        } else {
-            self.expression(statement).and_then(|count| count.known()).map(|count| usize::try_from(count).unwrap_or(0))
-        };
-        let (body, _) = self.body(statement, &[".rept", ".rep", ".irp", ".irpc"], &[".endr"])?;
-        if self.calls.len() >= limits::INCLUDE_DEPTH {
-            return Err(self.limit(at, format!("repetitions nest deeper than the limit of {}", limits::INCLUDE_DEPTH)));
-        }
-        let rounds = count.unwrap_or(values.len().max(1));
-        self.charge(rounds.saturating_mul(body.len().max(1)), at)?;
-        let varies = !values.is_empty() || statement.cursor.slice(&body).contains("\\+");
-        self.passage.effects.numbers_calls |= statement.cursor.slice(&body).contains("\\@");
-        let all = (!values.is_empty()).then_some(self.calls_made);
-        self.inside_call(at, None, |reader| {
-            if count.is_none() {
-                reader.open_condition(Truth::Undecidable(None), at, false)?;
-            }
-            let mut text = Arc::default();
-            for round in 0..rounds {
-                if round == 0 || varies {
-                    let (value, counters) =
-                        (values.get(round..=round).unwrap_or_default(), Counters { all, own: round as u64 });
-                    text = reader.expand(
-                        (source, body.clone()),
-                        (&parameters, value),
-                        counters,
-                        ExpansionKind::Repetition,
-                        at,
-                    )?;
-                }
-                reader.expanded(&text)?;
-            }
-            Ok(())
-        })
-    }
-
     /// Reads the main file's macros that describe kernels and are never called, with their arguments unknown.
     pub(super) fn read_uncalled_macros(&mut self) {
         let describes_kernel = |definition: &&Arc<Macro>| {
@@ -309,7 +305,7 @@ impl Reader<'_> {
         };
         let defined = self.out.macro_table.values().filter_map(|definitions| definitions.at(Time::END));
         let mut uncalled: Vec<_> =
-            defined.flat_map(|(_, rivals)| rivals.iter()).filter(describes_kernel).cloned().collect();
+            defined.flat_map(|(_, alternatives)| alternatives.iter()).filter(describes_kernel).cloned().collect();
         uncalled.sort_by_key(|definition| definition.name_span.range().start);
         let is_incomplete = self.out.is_incomplete;
         for definition in uncalled {
@@ -330,32 +326,41 @@ impl Reader<'_> {
         (self.out.is_incomplete, self.passage.effects.takes_defsyms) = (is_incomplete, false);
     }
 
-    fn read_arguments<T>(
+    pub(super) fn read_arguments<T>(
         &mut self,
         statement: &mut Statement<'_>,
-        read: impl FnOnce(ArgumentReader<'_, '_>) -> T,
+        read: impl FnOnce(&mut ArgumentReader<'_, '_>) -> T,
     ) -> T {
         if self.altmacro {
             self.count_registers_in(statement.cursor);
         }
-        let (scope, altmacro) = (self.scope(), self.altmacro);
-        read(ArgumentReader { cursor: &mut statement.cursor, source: statement.source, scope: &scope, altmacro })
+        let (scope, altmacro, source) = (self.scope(), self.altmacro, statement.source);
+        let mut reader = ArgumentReader { cursor: &mut statement.cursor, source, scope: &scope, altmacro, flaw: None };
+        let result = read(&mut reader);
+        match reader.flaw {
+            Some(Flaw::Expected(what, at)) => self.expected(&statement.at(at), what, None),
+            Some(Flaw::Other(range, message)) => drop(self.reject(statement, range, message)),
+            None => {}
+        }
+        result
     }
 }
 
-/// Finds the directive that closes a body, and moves past its line. The range runs from that line's start.
-fn find_closer(cursor: &mut Cursor<'_>, openers: &[&str], closers: &[&str]) -> Option<Range<usize>> {
+/// Finds the directive that closes a body, and moves past its name. Returns where its line starts.
+fn find_closer(cursor: &mut Cursor<'_>, closer: Action) -> Option<usize> {
+    let opens =
+        |action: Action| if closer == Action::EndMacro { action == Action::Macro } else { action.opens_repetition() };
     let mut depth = 0usize;
     while cursor.byte().is_some() {
-        let start = cursor.at;
-        let (word, end) = (cursor.first_word(), cursor.at);
-        cursor.next_statement();
-        if openers.contains(&word) {
-            depth += 1;
-        } else if closers.contains(&word) {
-            let Some(outer) = depth.checked_sub(1) else { return Some(start..end) };
-            depth = outer;
+        let (start, word) = (cursor.at, cursor.first_word());
+        // Here the assembler minds case.
+        match action_of(word) {
+            Action::None => {}
+            _ if word.contains(char::is_uppercase) => {}
+            action if action == closer && depth == 0 => return Some(start),
+            action => depth = depth + usize::from(opens(action)) - usize::from(action == closer),
         }
+        cursor.next_statement();
     }
     None
 }

@@ -8,26 +8,36 @@ pub(crate) mod block;
 mod code;
 mod conditions;
 mod descriptor;
+mod directives;
 mod edits;
 mod history;
 mod include;
 pub(crate) mod instruction;
+mod literals;
 mod macros;
 mod names;
+mod operands;
 pub(crate) mod ops;
 mod passage;
 mod places;
 mod preprocess;
+mod ranges;
 mod reader;
 mod register_counts;
 mod registers;
+mod rejection;
+mod repetitions;
 mod replay;
 mod revision;
 mod scope;
+mod section_operands;
 mod sections;
+mod sizes;
 mod substitution;
 mod symbols;
 mod top_level;
+mod truth;
+mod uses;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -48,6 +58,7 @@ pub use scope::SymbolsAt;
 pub use sections::SectionId;
 pub use symbols::{Definition, Symbol, SymbolId, SymbolKind, Symbols};
 pub use top_level::TopLevelStatement;
+pub(crate) use uses::{TEMPORARY_PREFIX, undefined};
 
 use crate::target::Target;
 use crate::{Descriptor, Options};
@@ -77,6 +88,8 @@ pub struct Assembly {
     /// By passage.
     faults: BTreeMap<usize, Arc<[Fault]>>,
     waiting: Arc<BTreeMap<usize, descriptor::Waiting>>,
+    uses: Arc<BTreeMap<usize, Arc<[uses::Use]>>>,
+    faults_of_uses: Arc<[Fault]>,
     macro_table: Arc<FxHashMap<Arc<str>, macros::Definitions>>,
     sections: sections::SectionNames,
     optional_arms: Arc<places::OptionalArms>,
@@ -133,6 +146,8 @@ impl Assembly {
             visits: Arc::default(),
             faults: BTreeMap::new(),
             waiting: Arc::default(),
+            uses: Arc::default(),
+            faults_of_uses: Arc::default(),
             macro_table: Arc::default(),
             sections: sections::SectionNames::default(),
             optional_arms: Arc::default(),
@@ -155,7 +170,7 @@ impl Assembly {
     }
 
     pub(crate) fn faults(&self) -> impl Iterator<Item = &Fault> {
-        self.faults.values().flat_map(|faults| faults.iter())
+        self.faults.values().chain([&self.faults_of_uses]).flat_map(|faults| faults.iter())
     }
 
     fn store_faults(&mut self, passage: usize, faults: Vec<Fault>) {

@@ -25,6 +25,8 @@ pub struct Reads {
     names: RefCell<FxHashSet<NameKey>>,
     /// Whether a value has needed the processor while that was unknown.
     pub(super) missed_processor: Cell<bool>,
+    /// The last name that had no value, until this is taken.
+    pub(crate) unset: RefCell<Option<Arc<str>>>,
 }
 
 impl Reads {

@@ -6,13 +6,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use amdhsa_schemas::generic::{Action, action_of};
 use amdhsa_syntax::asm::Cursor;
 use amdhsa_syntax::text::{MappedText, Span, line_start, next_line_start};
 use rustc_hash::FxHashSet;
 
 use super::MacroDefinition;
 use super::code::{Excerpt, Run};
-use super::conditions::{Truth, is_conditional};
+use super::conditions::Truth;
 use super::descriptor::Deferred;
 use super::history::Time;
 use super::names::Names;
@@ -20,6 +21,7 @@ use super::preprocess::marker_at;
 use super::reader::Reader;
 use super::sections::Sections;
 use super::symbols::SymbolId;
+use super::uses::Use;
 use crate::{Condition, Descriptor};
 
 /// A passage ends at the first line after this many bytes, or after this many statements of macros.
@@ -97,6 +99,7 @@ pub(super) struct OpenPassage {
     pub changes: Vec<(Span, Time)>,
     pub descriptors: Vec<Descriptor>,
     pub deferred: Vec<Deferred>,
+    pub uses: Vec<Use>,
     pub macros: Vec<MacroDefinition>,
     pub effects: Effects,
     pub counts_registers: bool,
@@ -157,9 +160,11 @@ impl Reader<'_> {
         if self.conditions.is_skipping() {
             return self.conditions.may_end_skipping(word);
         }
-        let is_one_of = |names: &[&str]| names.iter().any(|name| word.eq_ignore_ascii_case(name));
-        let is_structure = || is_conditional(word) || is_one_of(&[".macro", ".include", ".section", ".end"]);
-        (word.starts_with('.') && (is_structure() || word.starts_with(".amd") || word.starts_with(".hsa_")))
+        let action = action_of(word);
+        action.is_conditional()
+            || matches!(action, Action::Macro | Action::Include | Action::Section | Action::End)
+            || word.starts_with(".amd")
+            || word.starts_with(".hsa_")
             || self.calls_kernel_macro(word)
     }
 
@@ -193,7 +198,7 @@ impl Reader<'_> {
 
     pub fn end_passage(&mut self) {
         let (index, mut passage) = (self.out.passages.len(), self.close_passage());
-        let OpenPassage { descriptors, macros, deferred, .. } = std::mem::take(&mut self.passage);
+        let OpenPassage { descriptors, macros, deferred, uses, .. } = std::mem::take(&mut self.passage);
         let out = &mut *self.out;
         passage.descriptors = out.descriptors.len()..out.descriptors.len() + descriptors.len();
         passage.macros = out.macros.len()..out.macros.len() + macros.len();
@@ -201,6 +206,7 @@ impl Reader<'_> {
         Arc::make_mut(&mut out.macros).extend(macros);
         out.store_faults(index, self.report.take());
         out.store_deferred(index, deferred);
+        out.store_uses(index, uses);
         out.takes_defsyms |= passage.effects.takes_defsyms;
         out.numbers_calls |= passage.effects.numbers_calls;
         if !passage.input.range().is_empty() {

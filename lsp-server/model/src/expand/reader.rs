@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use amdhsa_syntax::asm::expression::{self, ExpressionError};
-use amdhsa_syntax::asm::{Cursor, Term};
+use amdhsa_schemas::generic::generic_directive;
+use amdhsa_syntax::asm::Cursor;
 use amdhsa_syntax::fault::{FaultKind, Faults, TextEdit};
 use amdhsa_syntax::limits;
 use amdhsa_syntax::text::{MappedText, Sources, Span};
@@ -72,6 +72,7 @@ pub(super) enum Stop {
 pub(super) type Flow = Result<(), Stop>;
 
 /// A statement whose first word has been taken.
+#[derive(Clone, Copy)]
 pub(super) struct Statement<'a> {
     pub source: &'a Arc<MappedText>,
     pub cursor: Cursor<'a>,
@@ -85,6 +86,11 @@ pub(super) struct Statement<'a> {
 impl<'a> Statement<'a> {
     pub fn before(source: &'a Arc<MappedText>, cursor: Cursor<'a>) -> Statement<'a> {
         Statement { source, cursor, word: "", start: cursor.at, plain_until: 0 }
+    }
+
+    /// The same statement, with its cursor at `offset`.
+    pub fn at(&self, offset: usize) -> Statement<'a> {
+        Statement { cursor: Cursor { at: offset, ..self.cursor }, ..*self }
     }
 
     pub fn span(&self) -> Span {
@@ -121,11 +127,17 @@ pub(crate) fn read(
     reader.out.missed_processor = reader.reads.missed_processor.get();
     reader.out.needs_whole_pass |= reader.spent.has_met_limit || reader.report.has_dropped_any();
     reader.out.settle_all();
+    reader.out.judge_uses();
     reader.blocks
 }
 
 impl<'a> Reader<'a> {
-    fn new(sources: &'a mut Sources, out: &'a mut Assembly, options: &'a Options, host: &'a dyn Host) -> Reader<'a> {
+    pub fn new(
+        sources: &'a mut Sources,
+        out: &'a mut Assembly,
+        options: &'a Options,
+        host: &'a dyn Host,
+    ) -> Reader<'a> {
         Reader {
             options,
             host,
@@ -244,13 +256,18 @@ impl<'a> Reader<'a> {
         }
         self.passage.statements += 1;
         let is_directive = statement.word.starts_with('.');
-        if is_directive && let Some(flow) = self.conditional(statement) {
-            statement.cursor.next_statement();
-            return flow;
+        let directive = if is_directive { generic_directive(statement.word) } else { None };
+        if let Some(directive) = directive.filter(|directive| directive.action.is_conditional()) {
+            return self.conditional(directive, statement);
         }
         if self.conditions.is_skipping() {
             statement.cursor.next_statement();
             return Ok(());
+        }
+        if matches!(statement.cursor.byte(), Some(b'@' | b'?')) {
+            statement.cursor.at = statement.start;
+            statement.cursor.name();
+            statement.word = statement.cursor.since(statement.start);
         }
         statement.cursor.skip_blanks();
         let time = self.passage.now;
@@ -259,7 +276,7 @@ impl<'a> Reader<'a> {
         } else if self.is_macro(statement.word) {
             return self.call(statement);
         } else if is_directive {
-            return self.directive(statement);
+            return self.directive(directive, statement);
         } else {
             self.instruction(statement, if self.out.trace.is_some() { 0 } else { limit });
         }
@@ -279,90 +296,35 @@ impl<'a> Reader<'a> {
                     return self.preprocessor_condition(marker, statement.span());
                 }
             }
-            Some(b'"') if !self.conditions.is_skipping() => {
-                let (name, time) = (cursor.name(), self.passage.now);
-                cursor.skip_blanks();
+            _ if cursor.at_statement_end() || self.conditions.is_skipping() => cursor.next_statement(),
+            _ => {
+                let (mut ahead, time) = (*cursor, self.passage.now);
+                let name = super::literals::name(&mut ahead);
+                ahead.skip_blanks();
                 self.passage.statements += 1;
-                self.definition(statement, name);
-                self.trace(statement, time);
+                match name {
+                    Ok(name) if ahead.byte() == Some(b':') || ahead.at_assignment() => {
+                        statement.cursor = ahead;
+                        self.definition(statement, name);
+                        self.trace(statement, time);
+                    }
+                    _ => {
+                        self.expected(statement, "a label, a directive or an instruction", None);
+                        statement.cursor.next_statement();
+                    }
+                }
             }
-            _ => cursor.next_statement(),
         }
         Ok(())
     }
 
     /// The cursor has moved past the statement, which was met at `time`.
     #[inline]
-    fn trace(&mut self, statement: &Statement<'_>, time: super::Time) {
+    pub fn trace(&mut self, statement: &Statement<'_>, time: super::Time) {
         if let Some(trace) = &mut self.out.trace {
             let text = Excerpt::new(statement.source, statement.start..statement.cursor.at);
             trace.push(Traced { statement: text, time, condition: self.conditions.current.clone() });
         }
-    }
-
-    /// A malformed expression is not ours to judge, unless it passes a limit.
-    pub fn expression(&mut self, statement: &mut Statement<'_>) -> Option<Term> {
-        self.count_registers_in(statement.cursor);
-        let parsed = expression::parse(&mut statement.cursor, &self.scope());
-        if let Err(error @ ExpressionError::TooDeep(_)) = &parsed {
-            error.report(statement.source, &mut self.report);
-        }
-        parsed.ok()
-    }
-
-    fn directive(&mut self, statement: &mut Statement<'_>) -> Flow {
-        let lower_case =
-            statement.word.bytes().any(|byte| byte.is_ascii_uppercase()).then(|| statement.word.to_ascii_lowercase());
-        let time = self.passage.now;
-        match lower_case.as_deref().unwrap_or(statement.word) {
-            ".macro" => return self.define_macro(statement),
-            name @ (".rept" | ".rep" | ".irp" | ".irpc") => return self.repeat(name, statement),
-            ".include" => return self.include(statement),
-            name if name.contains("amd") && name != ".amdgpu_lds" || name.starts_with(".hsa_") => {
-                self.amdgpu_directive(name, statement)?
-            }
-            name => self.simple_directive(name, statement)?,
-        }
-        self.trace(statement, time);
-        Ok(())
-    }
-
-    /// A directive that takes one line.
-    fn simple_directive(&mut self, name: &str, statement: &mut Statement<'_>) -> Flow {
-        match name {
-            ".exitm" if !self.calls.is_empty() => self.exit_macro()?,
-            ".end" if self.conditions.current.is_certain() => {
-                self.passage.is_fixed = true;
-                return Err(Stop::End);
-            }
-            ".purgem" => self.purge_macro(statement.cursor.word()),
-            ".altmacro" => self.altmacro = true,
-            ".noaltmacro" => self.altmacro = false,
-            ".set" | ".equ" | ".equiv" => {
-                let name = statement.cursor.name();
-                if statement.cursor.eat(b',') {
-                    self.assign(statement.cursor.slice(&name), statement.source.span(name.clone()), statement);
-                }
-            }
-            ".globl" | ".global" | ".weak" => self.set_binding(statement, true),
-            ".local" => self.set_binding(statement, false),
-            ".type" | ".size" | ".comm" | ".common" | ".lcomm" | ".amdgpu_lds" => self.describe_symbol(name, statement),
-            ".text" | ".rodata" | ".data" | ".bss" => self.enter_section(name, false),
-            ".section" | ".pushsection" => self.named_section(statement, name == ".pushsection"),
-            ".previous" => _ = self.previous_section(),
-            ".popsection" => _ = self.pop_section(),
-            ".long" | ".int" | ".4byte" | ".quad" | ".8byte" | ".byte" | ".short" | ".word" | ".incbin" | ".fill"
-            | ".zero" | ".space" | ".skip" | ".org" | ".ascii" | ".asciz" | ".p2align" | ".p2alignl" | ".align"
-            | ".balign" => {
-                statement.cursor.next_statement();
-                self.data(statement);
-                return Ok(());
-            }
-            _ if self.out.is_incomplete && !is_standard(statement.word) => self.unknown_call(statement.span()),
-            _ => {}
-        }
-        statement.cursor.next_statement();
-        Ok(())
     }
 
     #[inline]
@@ -417,33 +379,4 @@ impl<'a> Reader<'a> {
         self.unknown_call(at);
         Stop::Abandon
     }
-}
-
-/// Whether a directive that changes nothing that we follow is the assembler's own, and so no macro.
-fn is_standard(directive: &str) -> bool {
-    const PREFIXES: [&str; 22] = [
-        ".text",
-        ".rodata",
-        ".data",
-        ".bss",
-        ".section",
-        ".pushsection",
-        ".popsection",
-        ".previous",
-        ".p2align",
-        ".align",
-        ".balign",
-        ".protected",
-        ".hidden",
-        ".loc",
-        ".file",
-        ".cfi_",
-        ".ident",
-        ".asci",
-        ".fill",
-        ".zero",
-        ".err",
-        ".warning",
-    ];
-    PREFIXES.iter().any(|prefix| directive.starts_with(prefix))
 }

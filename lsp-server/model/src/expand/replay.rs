@@ -42,6 +42,7 @@ pub(super) struct Replay<'a> {
     sources: &'a mut Sources,
     options: &'a Options,
     due: BTreeSet<usize>,
+    changes_uses: bool,
     done: Replayed,
     steps: usize,
     bytes: usize,
@@ -50,7 +51,7 @@ pub(super) struct Replay<'a> {
 impl<'a> Replay<'a> {
     pub fn new(assembly: &'a mut Assembly, sources: &'a mut Sources, options: &'a Options) -> Replay<'a> {
         let (due, done) = Default::default();
-        Replay { assembly, sources, options, due, done, steps: 0, bytes: 0 }
+        Replay { assembly, sources, options, due, changes_uses: false, done, steps: 0, bytes: 0 }
     }
 
     /// `edited` are the passages that have been given a new input.
@@ -80,6 +81,9 @@ impl<'a> Replay<'a> {
         self.done.names = self.done.reaches.iter().map(|(name, _)| *name).collect();
         let settled = self.assembly.settle_again(&self.done.passages, &self.done.names);
         self.done.descriptors.extend(settled);
+        if self.changes_uses || !self.done.symbols.is_empty() || !self.assembly.faults_of_uses.is_empty() {
+            self.assembly.judge_uses();
+        }
         Some(self.done)
     }
 
@@ -97,8 +101,9 @@ impl<'a> Replay<'a> {
         let is_same = reader.retest(&passage.input) == Some(truth)
             && reader.passage.effects == passage.effects
             && reader.report.take().is_empty();
-        let reads = reader.reads.take();
+        let (reads, uses) = (reader.reads.take(), std::mem::take(&mut reader.passage.uses));
         self.assembly.passages[index].reads = reads;
+        self.changes_uses |= self.assembly.store_uses(index, uses);
         (is_same && !had_faults).then_some(())
     }
 
@@ -109,7 +114,7 @@ impl<'a> Replay<'a> {
         let is_whole = reader.read_again(old) && !reader.report.has_dropped_any() && reader.context() == exit;
         let (mut new, faults, bytes) =
             (reader.close_passage(), reader.report.take(), reader.spent.bytes - bytes_before);
-        let OpenPassage { descriptors, macros, deferred, .. } = std::mem::take(&mut reader.passage);
+        let OpenPassage { descriptors, macros, deferred, uses, .. } = std::mem::take(&mut reader.passage);
         let differences = reader.revision.take()?.close(self.assembly);
 
         let assembly = &mut *self.assembly;
@@ -138,6 +143,7 @@ impl<'a> Replay<'a> {
         }
         assembly.store_faults(index, faults);
         assembly.store_deferred(index, deferred);
+        self.changes_uses |= assembly.store_uses(index, uses);
         (new.lines, new.preprocessed_at, new.is_editable) = (old.lines, old.preprocessed_at, old.is_editable);
         (new.descriptors, new.macros, new.redo) = (old.descriptors.clone(), old.macros.clone(), Redo::Replay);
         (self.steps, self.bytes) = (self.steps + new.steps, self.bytes + bytes);

@@ -109,6 +109,7 @@ struct Outlook {
     value: Option<Term>,
     first_value: Option<Term>,
     perhaps_undefined: bool,
+    is_final: bool,
     last_set_in: Option<u32>,
     attributes: (SymbolKind, Option<bool>, bool, Option<u64>),
 }
@@ -121,6 +122,7 @@ impl Outlook {
             value: state.value,
             first_value: scope.first_value_of(symbol),
             perhaps_undefined: state.perhaps_undefined,
+            is_final: state.is_final,
             last_set_in: symbol.assignments.at(Time::END).map(|(time, _)| time.passage),
             attributes: (symbol.kind, symbol.exported, symbol.is_function, symbol.size),
         }
@@ -132,7 +134,8 @@ impl Outlook {
 
     fn has_same_state(&self, other: &Outlook) -> bool {
         is_same_value(&self.value, &other.value)
-            && (self.perhaps_undefined, self.last_set_in) == (other.perhaps_undefined, other.last_set_in)
+            && (self.perhaps_undefined, self.is_final, self.last_set_in)
+                == (other.perhaps_undefined, other.is_final, other.last_set_in)
     }
 }
 

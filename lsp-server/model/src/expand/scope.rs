@@ -1,9 +1,11 @@
 //! The symbols as one statement sees them.
 
+use std::sync::Arc;
+
 use amdhsa_schemas::Processor;
 use amdhsa_syntax::asm::Term;
 use amdhsa_syntax::asm::expression::Scope;
-use amdhsa_syntax::limits;
+use amdhsa_syntax::{limits, spelling};
 
 use super::history::Time;
 use super::names::{NameKey, Reads};
@@ -44,6 +46,15 @@ impl<'a> SymbolsAt<'a> {
             && assignment.origin != Origin::Given
             && matches!(assignment.state.value, Some(Term::Known(_)));
         if is_forgotten { State { value: Some(Term::Unknown), ..assignment.state } } else { assignment.state.clone() }
+    }
+
+    /// The defined symbol for which an unset name is likely a slip.
+    pub fn spelt_like(&self, name: &str) -> Option<&'a Symbol> {
+        let mut meant = None;
+        spelling::near_symbols(name, |near| {
+            meant = meant.or_else(|| self.find(near).map(|(_, symbol)| symbol).filter(|symbol| symbol.is_defined()));
+        });
+        meant
     }
 
     pub(super) fn state_of(&self, name: &str) -> State {
@@ -107,7 +118,11 @@ impl Scope for SymbolsAt<'_> {
             Some(value) => value,
             None => match version_part(name) {
                 Some(part) => self.processor().map_or(Term::Unknown, |it| Term::Known(it.version[part].into())),
-                None => Term::Missing(name.into()),
+                None => {
+                    let name = Arc::<str>::from(name);
+                    self.reads.inspect(|reads| drop(reads.unset.replace(Some(name.clone()))));
+                    Term::Missing(name)
+                }
             },
         }
     }

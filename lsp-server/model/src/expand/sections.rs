@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use amdhsa_schemas::generic::{Action, GenericDirective};
+use amdhsa_syntax::words::quoted;
 use rustc_hash::FxHashMap;
 
 use super::reader::{Reader, Statement};
+use super::section_operands::{Flags, SectionOperands};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct SectionId {
@@ -21,14 +24,23 @@ impl SectionId {
 
 /// The sections that a file has named.
 #[derive(Clone, Debug)]
-pub(super) struct SectionNames(Arc<FxHashMap<Box<str>, SectionId>>);
+pub(super) struct SectionNames(Arc<FxHashMap<Box<str>, Section>>);
+
+#[derive(Clone, Copy, Debug)]
+struct Section {
+    id: SectionId,
+    /// Unknown if its first mention may not be reached.
+    flags: Option<Flags>,
+    first_passage: Option<u32>,
+}
 
 impl Default for SectionNames {
     fn default() -> SectionNames {
-        let standard = (0..).zip([".text", ".rodata", ".data", ".bss"]);
-        SectionNames(Arc::new(
-            standard.map(|(number, name)| (name.into(), SectionId { number, holds_data: number > 0 })).collect(),
-        ))
+        let standard = (0..).zip([".text", ".rodata", ".data", ".bss"]).map(|(number, name)| {
+            let id = SectionId { number, holds_data: number > 0 };
+            (name.into(), Section { id, flags: Some(Flags::implied_by(name)), first_passage: None })
+        });
+        SectionNames(Arc::new(standard.collect()))
     }
 }
 
@@ -42,31 +54,46 @@ pub(super) struct Sections {
 
 impl Reader<'_> {
     /// `.section` and `.pushsection`.
-    pub fn named_section(&mut self, statement: &mut Statement<'_>, pushes: bool) {
-        if pushes {
+    pub fn named_section(&mut self, directive: &GenericDirective, statement: &mut Statement<'_>) {
+        if directive.action == Action::PushSection {
             let saved = (self.sections.current, self.sections.previous);
             // A passage keeps the stack that it started with, so each push can cost a copy.
             self.spent.steps += self.sections.pushed.len();
             Arc::make_mut(&mut self.sections.pushed).push(saved);
         }
-        let operands = statement.cursor.rest_of_statement();
-        let mut operands = statement.cursor.slice(&operands).split(',').map(|it| it.trim().trim_matches('"'));
-        let name = operands.next().unwrap_or_default();
-        let is_executable = operands.next().is_some_and(|flags| flags.contains('x'));
-        self.enter_section(name, is_executable);
+        let mut operands = SectionOperands::default();
+        match operands.read(&mut statement.cursor, directive.action == Action::PushSection) {
+            Ok(()) => drop(self.end_of_operands(statement, Some(directive))),
+            Err(what) => self.expected(statement, what, Some(directive)),
+        }
+        let name = statement.cursor.slice(&operands.name);
+        let flags = operands.flags.as_ref().map(|(flags, _)| Flags::implied_by(name).with(*flags));
+        let earlier = self.enter_section(name, flags);
+        if let (Some(earlier), Some(flags), Some((written, range))) = (earlier, flags, operands.flags)
+            && earlier != flags
+            && written.are_compared()
+            && self.is_surely_reached()
+        {
+            self.reject(statement, range, format!("{} already has the flags `\"{earlier}\"`", quoted(name)));
+        }
     }
 
-    pub fn enter_section(&mut self, name: &str, is_executable: bool) {
+    /// Returns the flags that the section had before, if they are known.
+    pub fn enter_section(&mut self, name: &str, flags: Option<Flags>) -> Option<Flags> {
+        let (passage, flags) = (self.passage.now.passage, flags.unwrap_or(Flags::implied_by(name)));
+        let is_certain = self.conditions.current.is_certain() && !flags.may_be_apart();
         let names = &mut self.out.sections.0;
-        let section = names.get(name).copied().unwrap_or_else(|| {
-            let is_code = is_executable || name.starts_with(".text.") || name == ".hsatext";
-            let section = SectionId { number: names.len() as u32, holds_data: !is_code };
+        let earlier = names.get(name).copied();
+        let section = earlier.unwrap_or_else(|| {
+            let id = SectionId { number: names.len() as u32, holds_data: !flags.is_code() && name != ".hsatext" };
+            let section = Section { id, flags: is_certain.then_some(flags), first_passage: Some(passage) };
             Arc::make_mut(names).insert(name.into(), section);
-            // Later statements take the flags from this one.
-            self.passage.is_fixed = true;
             section
         });
-        self.sections.previous = Some(std::mem::replace(&mut self.sections.current, section));
+        // Later statements take the flags from the first.
+        self.passage.is_fixed |= section.first_passage >= Some(passage);
+        self.sections.previous = Some(std::mem::replace(&mut self.sections.current, section.id));
+        earlier?.flags
     }
 
     /// Returns false if there is no earlier section.

@@ -68,7 +68,18 @@ pub(super) struct State {
     pub value: Option<Term>,
     /// Whether it is defined at all depends on an undecidable condition.
     pub perhaps_undefined: bool,
+    /// It cannot be defined again, as a label cannot.
+    pub is_final: bool,
 }
+
+impl State {
+    pub fn of(value: Term) -> State {
+        State { value: Some(value), ..State::default() }
+    }
+}
+
+/// From this LLVM on, `.set` cannot change what `.equiv` or `--defsym` has set.
+pub(super) const FIRST_LLVM_WITH_FINAL_VALUES: u8 = 22;
 
 /// What a directive says of a symbol, besides its value.
 #[derive(Clone, Copy, Debug)]
@@ -242,7 +253,10 @@ impl Symbols {
     }
 
     pub(super) fn predefine(&mut self, name: &str, value: i64) {
-        let (id, state) = (self.intern(name), State { value: Some(Term::Known(value)), perhaps_undefined: false });
+        let id = self.intern(name);
+        let is_final =
+            self.llvm >= FIRST_LLVM_WITH_FINAL_VALUES && REGISTER_COUNTS.iter().all(|(count, _)| *count != id);
+        let state = State { is_final, ..State::of(Term::Known(value)) };
         self.by_id_mut(id).assign(Time::default(), Assignment { origin: Origin::Given, state });
     }
 }

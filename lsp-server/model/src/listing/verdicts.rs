@@ -2,16 +2,16 @@
 
 use std::cell::OnceCell;
 
-use amdhsa_isa::{Candidates, FaultKind as Found, Reading};
+use amdhsa_isa::{Candidates, FaultKind as Found, Reading, Role};
 use amdhsa_schemas::NEWEST_LLVM;
 use amdhsa_syntax::asm::Cursor;
 use amdhsa_syntax::fault::{Fault, FaultKind, Fix, TextEdit};
 use amdhsa_syntax::limits;
 use amdhsa_syntax::text::{ExpansionId, Span, UNKNOWN};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lowering::Setting;
-use crate::expand::{Content, Excerpt, Reads, Run, SymbolsAt};
+use crate::expand::{Content, Excerpt, Reads, Run, Symbol, SymbolsAt, TEMPORARY_PREFIX, undefined};
 
 /// One instruction, as the assembler meets it.
 pub(super) struct Line<'a> {
@@ -31,6 +31,7 @@ pub(super) struct Judge<'a> {
     rejections: usize,
     runs: Vec<&'a Run>,
     has_images: OnceCell<bool>,
+    spellings: FxHashMap<Box<str>, Option<&'a Symbol>>,
 }
 
 impl<'a> Judge<'a> {
@@ -42,13 +43,15 @@ impl<'a> Judge<'a> {
             rejections: 0,
             runs,
             has_images: OnceCell::new(),
+            spellings: FxHashMap::default(),
         }
     }
 
     /// Finding the words for a fault takes far longer than reading a sound line.
     #[inline]
     pub fn is_full(&self) -> bool {
-        self.faults.len() >= limits::INSTRUCTION_FAULTS || self.rejections >= limits::REJECTED_LINES
+        self.faults.len() >= limits::INSTRUCTION_FAULTS
+            || self.rejections + self.spellings.len() >= limits::REJECTED_LINES
     }
 
     pub fn finish(self) -> Vec<Fault> {
@@ -64,6 +67,36 @@ impl<'a> Judge<'a> {
         if !reading.faults.is_empty() && line.is_certain {
             reading.faults.iter().for_each(|found| self.report(line, found, reading.candidates));
         }
+        if let Some(name) = self.setting.reads.unset.take().filter(|_| line.is_certain) {
+            self.check_spelling(line, reading, &name);
+        }
+    }
+
+    /// For a symbol of the line that has no value there.
+    #[cold]
+    fn check_spelling(&mut self, line: &Line<'_>, reading: &Reading, name: &str) {
+        let scope = self.setting.assembly.final_scope().noting(self.setting.reads);
+        let is_branch = reading.instruction.as_ref().is_some_and(|it| it.operand(Role::Target).is_some());
+        let is_named = || scope.find(name).is_some_and(|(_, it)| it.is_defined() || it.exported.is_some());
+        if is_branch || self.setting.assembly.is_incomplete || is_named() {
+            return;
+        }
+        let statement = { line.start }.rest_of_statement();
+        let text = line.start.slice(&statement);
+        let is_whole_word =
+            |at: &usize| Cursor::new(text, *at).word() == name && !text[..*at].ends_with(char::is_alphanumeric);
+        let start = text.match_indices(name).map(|(at, _)| at).find(is_whole_word).filter(|_| !text.contains('@'));
+        let Some(start) = start.map(|start| statement.start + start) else { return };
+        let at = line.excerpt.source.blame(start..start + name.len());
+        if !self.reported.insert(at.within(ExpansionId::default())) {
+            return;
+        }
+        let meant = *self.spellings.entry(name.into()).or_insert_with(|| scope.spelt_like(name));
+        if name.starts_with(TEMPORARY_PREFIX) {
+            self.faults.push(undefined(FaultKind::UndefinedLabel, name, at, meant));
+        } else if meant.is_some() {
+            self.faults.push(undefined(FaultKind::MisspeltSymbol, name, at, meant));
+        }
     }
 
     /// For a line that the `likely` candidates reject. Returns those that accept it instead.
@@ -76,6 +109,7 @@ impl<'a> Judge<'a> {
         allowed: Candidates,
     ) -> Candidates {
         self.rejections += 1;
+        self.setting.reads.unset.take();
         // An arm of a condition may be meant for another processor, or for other values of the symbols.
         let (widest, reads) = (if line.is_certain { allowed } else { Candidates::ALL }, Reads::default());
         let accepting = match widest == likely && line.is_certain {

@@ -15,6 +15,10 @@ pub trait Scope {
     fn value(&self, name: &str) -> Term;
     fn processor(&self) -> Option<&'static Processor>;
     fn llvm(&self) -> u8;
+    /// The value of `.`.
+    fn address(&self) -> Term {
+        Term::Unknown
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -259,7 +263,9 @@ impl Parser<'_, '_> {
             *self.cursor = ahead;
             return self.nested(|parser| parser.call(function));
         }
-        if name == "." || (!name.is_ascii() && name.contains(UNKNOWN)) {
+        if name == "." {
+            return Ok(self.scope.address());
+        } else if !name.is_ascii() && name.contains(UNKNOWN) {
             return Ok(Term::Unknown);
         }
         let term = self.scope.value(name);
@@ -281,7 +287,7 @@ impl Parser<'_, '_> {
     }
 }
 
-/// Floats and references to numbered labels are well formed, but unknown.
+/// A float counts as its bits. References to numbered labels are well formed, but unknown.
 fn number(word: &str) -> Option<Term> {
     if let [digit @ b'0'..=b'9'] = word.as_bytes() {
         return Some(Term::Known((digit - b'0').into()));
@@ -289,12 +295,15 @@ fn number(word: &str) -> Option<Term> {
     if let Some(value) = integer(word) {
         return Some(Term::Known(value));
     }
+    if let Some(value) = word.parse::<f64>().ok().filter(|_| is_float(word)) {
+        return Some(Term::Known(value.to_bits() as i64));
+    }
     let is_label = word.strip_suffix(['f', 'b']).is_some_and(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()));
     (is_label || is_float(word) || word.contains(UNKNOWN)).then_some(Term::Unknown)
 }
 
 /// The sign of an exponent ends a word, so `1e` counts.
-fn is_float(word: &str) -> bool {
+pub fn is_float(word: &str) -> bool {
     let (digits, radix, marks) = match word.strip_prefix("0x").or(word.strip_prefix("0X")) {
         Some(digits) => (digits, 16, ['p', 'P']),
         None => (word, 10, ['e', 'E']),

@@ -25,7 +25,7 @@ mod target_mismatch;
 #[cfg(test)]
 mod testing;
 mod unavailable_directive;
-mod unknown_directive;
+pub(super) mod unknown_directive;
 mod unresolved_value;
 mod vgpr_count;
 mod wavefront_size;

@@ -1,4 +1,4 @@
-//! A word in a descriptor that the assembler does not know.
+//! A directive that the assembler does not know. Those outside descriptors are reported while the text is read.
 
 use amdhsa_schemas::directives;
 
@@ -8,12 +8,12 @@ use crate::model::{Descriptor, Setting};
 use crate::rules::{Check, Example, Rule};
 use crate::{Language, Model, spelling};
 
-pub(super) const RULE: Rule = Rule {
+pub(in crate::rules) const RULE: Rule = Rule {
     name: "unknown-directive",
     severity: Severity::Error,
     check: Check::Descriptor(check),
-    explanation: "The assembler rejects a descriptor directive that is misspelt, is not in lower case, or came \
-        with a later LLVM.",
+    explanation: "The assembler rejects a directive that is misspelt, belongs to another assembler, or came with \
+        a later LLVM. AMDGPU's directives, and those for sections and symbol types, must be in lower case.",
     example: Example {
         replaces: ".amdhsa_user_sgpr_kernarg_segment_ptr 1",
         bad: ".amdhsa_user_sgpr_kernarg_ptr 1",

@@ -4,9 +4,12 @@ pub(crate) mod assembler_syntax;
 pub(crate) mod block_structure;
 pub(crate) mod comment_cuts_text;
 pub(crate) mod duplicate_key;
+pub(crate) mod duplicate_symbol;
+pub(crate) mod error_directive;
 pub(crate) mod ignored_text;
 pub(crate) mod limit_exceeded;
 pub(crate) mod missing_include;
+pub(crate) mod misspelt_symbol;
 pub(crate) mod yaml_syntax;
 
 use amdhsa_syntax::fault::{Fault, FaultKind};
@@ -17,6 +20,9 @@ use crate::diagnostic::{Finding, Severity};
 pub(crate) const RULES: &[&Rule] = &[
     &block_structure::RULE,
     &assembler_syntax::RULE,
+    &error_directive::RULE,
+    &duplicate_symbol::RULE,
+    &misspelt_symbol::RULE,
     &missing_include::RULE,
     &yaml_syntax::RULE,
     &duplicate_key::RULE,
@@ -31,6 +37,10 @@ pub(crate) fn finding(fault: &Fault) -> Finding {
         FaultKind::Statement => &assembler_syntax::RULE,
         FaultKind::BlockStructure => &block_structure::RULE,
         FaultKind::MissingInclude => &missing_include::RULE,
+        FaultKind::UnknownDirective => &super::descriptor::unknown_directive::RULE,
+        FaultKind::ErrorDirective => &error_directive::RULE,
+        FaultKind::DuplicateSymbol => &duplicate_symbol::RULE,
+        FaultKind::MisspeltSymbol => &misspelt_symbol::RULE,
         FaultKind::Yaml => &yaml_syntax::RULE,
         FaultKind::DuplicateKey => &duplicate_key::RULE,
         FaultKind::IgnoredText => &ignored_text::RULE,
@@ -54,6 +64,8 @@ pub(crate) fn finding(fault: &Fault) -> Finding {
 
 #[cfg(test)]
 mod assembly_tests;
+#[cfg(test)]
+mod directive_tests;
 #[cfg(test)]
 mod preprocessor_tests;
 #[cfg(test)]

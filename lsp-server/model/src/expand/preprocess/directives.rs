@@ -6,7 +6,6 @@ use std::sync::Arc;
 use amdhsa_syntax::cpp::{Kind, Token};
 use amdhsa_syntax::limits;
 use amdhsa_syntax::text::{Span, UNKNOWN};
-use amdhsa_syntax::words::quoted;
 
 use super::definitions::{Definition, Macro};
 use super::lines::{Lines, Purpose};
@@ -40,9 +39,7 @@ impl Preprocessor<'_, '_> {
             "include" | "import" => return self.include(directive, lines),
             // Where these would look, and what they would bring, is not followed.
             "include_next" | "embed" => return self.read_header(&UNKNOWN.to_string(), directive.at, lines),
-            "error" if self.is_surely_reached() => {
-                self.fault(directive.at, format!("the build stops here: {}", quoted(&spelling(directive.operands))))
-            }
+            "error" if self.is_surely_reached() => self.fail(directive.at, &spelling(directive.operands)),
             "pragma" => return self.pragma(directive, lines),
             "line" => {
                 let operands = self.expanded(directive.operands, Purpose::Operands, lines, directive.at)?;

@@ -11,6 +11,8 @@ mod place;
 mod plain;
 mod preprocessor;
 mod substitution;
+#[cfg(test)]
+mod tests;
 
 use amdhsa_syntax::cpp::Lexer;
 use amdhsa_syntax::limits;
@@ -24,7 +26,6 @@ pub(super) use preprocessor::run;
 
 /// What the assembler is given to read.
 #[derive(Debug, Default)]
-#[allow(dead_code)]
 pub(crate) struct Preprocessed {
     pub text: MappedText,
     /// The offsets in `text` at which a directive stood or the file changed, in ascending order.
@@ -36,7 +37,6 @@ pub(crate) struct Preprocessed {
     settled_from: usize,
 }
 
-#[allow(dead_code)]
 impl Preprocessed {
     /// Preprocesses whole written lines with the definitions that held at `offset` of the text. `None` if the change may
     /// reach further: they hold a directive or a fault, or leave a comment, a continued line or a macro call open.

@@ -16,6 +16,7 @@ use super::expander::{Halt, Item, unclosed_call};
 use super::lines::{Line, Lines, Purpose};
 use super::output::Output;
 use super::place::Place;
+use crate::expand::directives::stop_message;
 use crate::expand::reader::{Flow, Reader, Stop};
 
 pub(super) struct Preprocessor<'a, 'reader> {
@@ -161,6 +162,11 @@ impl Preprocessor<'_, '_> {
     pub fn fault(&mut self, at: Span, message: String) {
         self.settled_from = self.out.offset() + 1;
         self.reader.report.add(FaultKind::Statement, at, message);
+    }
+
+    /// `#error`.
+    pub fn fail(&mut self, at: Span, text: &str) {
+        self.reader.report.add(FaultKind::ErrorDirective, at, stop_message(text));
     }
 
     pub fn limit(&mut self, at: Span, message: String) -> Stop {
