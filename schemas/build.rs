@@ -5,6 +5,8 @@
 mod hash;
 #[path = "build/instructions.rs"]
 mod instructions;
+#[path = "build/patterns.rs"]
+mod patterns;
 #[path = "build/text.rs"]
 mod text;
 

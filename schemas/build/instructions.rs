@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::hash::{BUCKETS, bucket};
-use crate::text::{Distinct, Index, Line, Records, Result, Sets, array, read, variant};
+use crate::text::{Distinct, Index, Line, Records, Result, Sets, array, read, read_opcodes, variant};
 
 /// The roles whose operands have a syntax of their own.
 const SYMBOLIC: &str =
@@ -18,9 +18,10 @@ pub fn compile(output: &Path) -> Result<()> {
 
     let mut code = array("CLASSES", "Class", &classes.iter().map(class).collect::<Vec<_>>());
     let forms = compile_forms(&forms, &Index::of_lines(&classes), &mut code)?;
-    let opcodes = read("opcodes")?;
+    let opcodes = read_opcodes()?;
     let mnemonics: BTreeSet<&str> = opcodes.iter().flat_map(|line| line.0[0].split("::")).collect();
     let gathered = compile_opcodes(&opcodes, &forms, &mnemonics, &sets, output)?;
+    code += &crate::patterns::compile(&opcodes, &sets, output)?;
     code += &compile_names(&mnemonics, &gathered, &sets, output)?;
     Ok(fs::write(output.join("instructions.rs"), code)?)
 }
@@ -53,43 +54,45 @@ fn class(line: &Line) -> String {
     )
 }
 
-/// One operand or modifier of a form, such as `src0=v1,f32` or `clamp=bit,optional`.
-pub struct SlotText<'a> {
-    pub role: &'a str,
+/// One operand or modifier of a form, such as `src0=v1,f32` or `clamp=0-1?`.
+struct SlotText<'a> {
+    role: &'a str,
     class: &'a str,
     traits: Vec<&'a str>,
+    is_optional: bool,
     is_modifier: bool,
     is_second: bool,
 }
 
 /// The operands of a form follow `:`, those of a second instruction `::`, and the modifiers `|`.
-pub fn slots(form: &Line) -> Vec<SlotText<'_>> {
+fn slots(form: &Line) -> Vec<SlotText<'_>> {
     let (mut slots, mut is_modifier, mut is_second) = (Vec::new(), false, false);
     for word in form.0.iter().skip_while(|word| *word != ":") {
         is_modifier |= word == "|";
         is_second |= word == "::";
-        if let Some((role, rest)) = word.split_once('=') {
+        if word.starts_with(char::is_alphabetic) {
+            let (text, is_optional) = (word.trim_end_matches('?'), word.ends_with('?'));
+            let (role, rest) = text.split_once('=').unwrap_or((text, "setting"));
             let mut traits: Vec<&str> = rest.split(',').collect();
-            slots.push(SlotText { role, class: traits.remove(0), traits, is_modifier, is_second });
+            slots.push(SlotText { role, class: traits.remove(0), traits, is_optional, is_modifier, is_second });
         }
     }
     slots
 }
 
 fn slot(slot: &SlotText<'_>, classes: &Index<'_>) -> Result<String> {
-    let (mut access, mut number_type, mut is_optional) = ("Read", "None".to_owned(), false);
+    let (mut access, mut number_type) = ("Read", "None".to_owned());
     for name in &slot.traits {
         match *name {
             "w" => access = "Written",
             "rw" => access = "ReadWritten",
             "pw" => access = "PartlyWritten",
-            "optional" => is_optional = true,
             _ => number_type = variant(name),
         }
     }
     let role =
         if slot.is_modifier { format!("Modifier(Modifier::{})", variant(slot.role)) } else { variant(slot.role) };
-    let (class, is_second) = (classes.get(slot.class)?, slot.is_second);
+    let (class, is_optional, is_second) = (classes.get(slot.class)?, slot.is_optional, slot.is_second);
     Ok(format!(
         "Slot {{ role: Role::{role}, access: Access::{access}, number_type: NumberType::{number_type}, \
          is_optional: {is_optional}, is_second: {is_second}, class: {class} }}"
@@ -97,8 +100,8 @@ fn slot(slot: &SlotText<'_>, classes: &Index<'_>) -> Result<String> {
 }
 
 /// What an opcode's record holds of its form.
-pub struct Form<'a> {
-    pub line: &'a Line,
+struct Form<'a> {
+    line: &'a Line,
     first_slot: usize,
     slot_count: usize,
     traits: usize,
@@ -123,7 +126,7 @@ fn compile_forms<'a>(lines: &'a [Line], classes: &Index<'_>, code: &mut String) 
             variant(line.word(2)?),
             line.word(3)?,
             line.flags("flags", "Flags"),
-            line.flags("suffixes", "Suffixes"),
+            line.flags("suffix", "Suffixes") + ".union(Suffixes::NONE)",
             line.flags("reads", "Implicit"),
             line.flags("writes", "Implicit"),
         ));
@@ -216,7 +219,7 @@ fn syntax<'a>(forms: impl Iterator<Item = &'a Line>) -> String {
     let (mut modifiers, mut first_modifier) = (BTreeSet::new(), usize::from(u8::MAX));
     let mut symbolic = ["None".to_owned(), "None".to_owned(), "None".to_owned()];
     for slots in forms.map(slots) {
-        let is_required = |slot: &&SlotText<'_>| !slot.is_modifier && !slot.traits.contains(&"optional");
+        let is_required = |slot: &&SlotText<'_>| !slot.is_modifier && !slot.is_optional;
         for (position, slot) in slots.iter().enumerate() {
             if slot.is_modifier {
                 modifiers.insert(format!("|1<<Modifier::{} as u8", variant(slot.role)));

@@ -38,6 +38,22 @@ impl Line {
     }
 }
 
+/// The lines of `opcodes.txt`, each with its mnemonic as a first word. A dual instruction has `first::second` there.
+pub fn read_opcodes() -> Result<Vec<Line>> {
+    let (mut mnemonic, mut lines) = (String::new(), Vec::new());
+    for Line(mut words) in read("opcodes")? {
+        if let Some(heading) = words[0].strip_suffix(':') {
+            mnemonic = heading.to_owned();
+            continue;
+        }
+        let form_length = words[0].find("::").unwrap_or(words[0].len());
+        let second = words[0].split_off(form_length);
+        words.insert(0, mnemonic.clone() + &second);
+        lines.push(Line(words));
+    }
+    Ok(lines)
+}
+
 /// The place of each line, by its first word.
 pub struct Index<'a>(HashMap<&'a str, usize>);
 
@@ -55,7 +71,7 @@ impl<'a> Index<'a> {
     }
 }
 
-/// Reads sets of candidates, such as `gfx600..gfx700,gfx1100/32`, into the bits of `Candidates`.
+/// Reads sets of candidates, such as `600..700,1100/32`, into the bits of `Candidates`.
 pub struct Sets<'a> {
     tables: Index<'a>,
     pub all: u64,
@@ -65,7 +81,7 @@ impl Sets<'_> {
     pub fn new(processors: &[Line]) -> Sets<'_> {
         let waves = |line: &Line| line.list("waves").into_iter().map(wave_bit).sum::<u64>();
         let all = processors.iter().enumerate().map(|(table, line)| waves(line) << (2 * table)).sum();
-        Sets { tables: Index::of_lines(processors), all }
+        Sets { tables: Index::of(processors.iter().map(|line| line.0[0].trim_start_matches("gfx"))), all }
     }
 
     pub fn parse(&self, text: &str) -> Result<u64> {

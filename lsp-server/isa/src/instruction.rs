@@ -121,6 +121,10 @@ impl Instruction {
         self.stored.iter().map(move |stored| stored.unpack(slots, start))
     }
 
+    pub(crate) fn last_operand(&self) -> Option<Operand> {
+        Some(self.stored.last()?.unpack(self.opcode.slots(), self.start as usize))
+    }
+
     /// The operands without the modifiers. Those of the second half of a dual instruction have `slot.is_second`.
     #[inline]
     pub fn operands(&self) -> impl Iterator<Item = Operand> + Clone {
@@ -260,6 +264,11 @@ impl Stored {
             Value::Unknown => (Tag::Unknown, 0),
         };
         Stored { bits, tag, start: 0, end: 0, slot: 0, modifiers: SourceModifiers::empty(), access: Access::Read }
+    }
+
+    pub fn set_value(&mut self, value: Value) {
+        let Stored { bits, tag, .. } = Stored::new(value);
+        (self.bits, self.tag) = (bits, tag);
     }
 
     #[inline]

@@ -16,6 +16,7 @@ pub const AGPRS: Kinds = from_to(Kinds::A1, Kinds::A32);
 pub const SGPRS: Kinds = from_to(Kinds::S1, Kinds::S16);
 pub const TTMPS: Kinds = from_to(Kinds::T1, Kinds::T16);
 pub const SPECIALS: Kinds = from_to(Kinds::VCC, Kinds::FLAT_SCRATCH_BASE_HI);
+pub const REGISTERS: Kinds = from_to(Kinds::V1, Kinds::FLAT_SCRATCH_BASE_HI);
 pub const INTEGERS: Kinds = from_to(Kinds::SMALL, Kinds::F64_BITS);
 pub const FLOATS: Kinds = from_to(Kinds::FLOAT_INLINE, Kinds::FLOAT_64);
 /// The numbers that are inline for no type.
@@ -89,12 +90,19 @@ pub fn of_register(register: Register) -> Kinds {
     }
 }
 
+/// The fewest registers of a numbered file that these kinds allow, or 0.
+#[inline]
+pub(crate) fn narrowest(file: RegisterFile, taken: Kinds) -> u8 {
+    (1..=32).find(|count| of_register(Register::new(file, 0, *count)).intersects(taken)).unwrap_or(0)
+}
+
 fn of_special(register: Register) -> Kinds {
     use RegisterFile::*;
     let part = |whole: Kinds, low: Kinds, high: Kinds| match (register.count, register.first) {
-        (2, _) => whole,
-        (_, 0) => low,
-        _ => high,
+        (2, 0) => whole,
+        (1, 0) => low,
+        (1, 1) => high,
+        _ => Kinds::empty(),
     };
     match register.file {
         Vcc => part(Kinds::VCC, Kinds::VCC_LO, Kinds::VCC_HI),

@@ -5,6 +5,7 @@
 
 mod checks;
 mod constant;
+mod decode;
 pub mod describe;
 mod effects;
 mod fault;
@@ -29,6 +30,7 @@ pub use amdhsa_schemas::instructions::{
     Opcode, PerMnemonic, Role, Slot, SourceSyntax, Suffixes, Unit, features,
 };
 pub use constant::Constant;
+pub use decode::{Decoded, decode};
 pub use fault::{Fault, FaultKind, Fix, Verdict};
 pub use instruction::{Instruction, Operand, SourceModifiers, Value};
 pub use keywords::modifier_of;

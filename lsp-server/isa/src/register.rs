@@ -220,6 +220,37 @@ impl Register {
         }
     }
 
+    /// What its first number must be a multiple of, on every processor.
+    #[inline(always)]
+    pub fn alignment(self) -> u16 {
+        match (self.file, self.count) {
+            (RegisterFile::Sgpr | RegisterFile::Ttmp, 2) => 2,
+            (RegisterFile::Sgpr | RegisterFile::Ttmp, 3..) => 4,
+            _ => 1,
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_aligned(self) -> bool {
+        self.first & (self.alignment() - 1) == 0
+    }
+
+    /// Appends its name as LLVM prints it, but `scc` without its `src_`.
+    pub(crate) fn print(self, text: &mut String) {
+        let Some(prefix) = self.file.prefix() else {
+            let name =
+                SPECIAL_REGISTERS.iter().find(|(_, register)| *register == self).map_or("mode", |(name, _)| name);
+            return *text += if self == Register::SCC { "scc" } else { name };
+        };
+        let (mut first, mut last) = (itoa::Buffer::new(), itoa::Buffer::new());
+        let first = first.format(self.first);
+        match (self.count, self.half) {
+            (1, None) => text.extend([prefix, first]),
+            (_, Some(half)) => text.extend([prefix, first, if half == Half::Low { ".l" } else { ".h" }]),
+            _ => text.extend([prefix, "[", first, ":", last.format(self.numbers().end.saturating_sub(1)), "]"]),
+        }
+    }
+
     /// Whether they share a register, whichever halves they name.
     #[inline]
     pub fn overlaps(self, other: Register) -> bool {
@@ -228,18 +259,10 @@ impl Register {
 }
 
 impl fmt::Display for Register {
-    /// As LLVM prints it, but `scc` without its `src_`.
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(prefix) = self.file.prefix() else {
-            let name = SPECIAL_REGISTERS.iter().find(|(_, register)| register == self).map_or("mode", |(name, _)| name);
-            return formatter.write_str(if *self == Register::SCC { "scc" } else { name });
-        };
-        match (self.count, self.half) {
-            (1, None) => write!(formatter, "{prefix}{}", self.first),
-            (_, Some(Half::Low)) => write!(formatter, "{prefix}{}.l", self.first),
-            (_, Some(Half::High)) => write!(formatter, "{prefix}{}.h", self.first),
-            _ => write!(formatter, "{prefix}[{}:{}]", self.first, self.numbers().end.saturating_sub(1)),
-        }
+        let mut text = String::new();
+        self.print(&mut text);
+        formatter.write_str(&text)
     }
 }
 

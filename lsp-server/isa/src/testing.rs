@@ -33,6 +33,11 @@ impl Scope for Symbols {
     }
 }
 
+/// The seeded tests read `SEED` and `CASES` from the environment, to search further than CI does.
+pub fn setting(variable: &str, default: u64) -> u64 {
+    std::env::var(variable).map_or(default, |value| value.parse().unwrap())
+}
+
 /// With its default wave size.
 pub fn candidate(name: &str) -> Candidate {
     Candidate::of(processor(name).unwrap(), None)
@@ -58,9 +63,14 @@ pub fn run_llvm(tool: &str, arguments: &[&str], input: &str) -> Output {
 
 /// For each line, what llvm-mc prints for it or its first error.
 pub fn assemble(processor: &str, lines: &[impl AsRef<str>]) -> Vec<Result<String, String>> {
+    assemble_with(processor, &[], lines)
+}
+
+pub fn assemble_with(processor: &str, flags: &[&str], lines: &[impl AsRef<str>]) -> Vec<Result<String, String>> {
     // The `.byte` shows where the output of a line ends.
     let text: String = lines.iter().map(|line| format!("{}\n.byte 0\n", line.as_ref())).collect();
-    let output = run_llvm("llvm-mc-22", &["-triple=amdgcn-amd-amdhsa", &format!("-mcpu={processor}")], &text);
+    let output =
+        run_llvm("llvm-mc-22", &[&["-triple=amdgcn-amd-amdhsa", &format!("-mcpu={processor}")], flags].concat(), &text);
     let mut errors = BTreeMap::new();
     for line in String::from_utf8_lossy(&output.stderr).lines() {
         if let Some((place, message)) = line.strip_prefix("<stdin>:").and_then(|line| line.split_once(": error: ")) {

@@ -42,6 +42,13 @@ pub struct Opcode<'a> {
     pub items: Vec<Item>,
 }
 
+impl Opcode<'_> {
+    /// Whether it may stand for several rows, which differ in the widths of vector operands.
+    pub fn has_joined_widths(&self) -> bool {
+        (self.name.starts_with("image_") && !self.name.contains("bvh")) || self.name.ends_with("f8f6f4")
+    }
+}
+
 /// In the order in which the assembler tries them.
 pub fn opcodes<'a>(
     candidate: &'a Candidate<'_>,
@@ -71,12 +78,14 @@ pub fn opcodes<'a>(
             assert!(is_alias, "{} rejects `{} {line}` on {}", description.name, row.mnemonic, assembler.processor);
             continue;
         };
-        let traits = traits::of(row, description, context.table.version);
+        let traits = traits::of(row, description, assembled.bytes.len(), context.table.version);
         let mut slots = slots(&items, &assembled.operands, description, context.is_wave32);
         correct(&row.mnemonic, &traits, &mut slots);
         let name = second_of(row).map_or(row.mnemonic.clone(), |second| format!("{}::{second}", row.mnemonic));
         opcodes.push(Opcode { name, form: Form { traits, slots }, row, items });
     }
+    // The assembler vetoes the long encoding of a dual instruction if the short one would do.
+    opcodes.sort_by_key(|opcode| opcode.form.traits.flags.contains(&"vopd3"));
     join_widths(opcodes)
 }
 
@@ -95,6 +104,7 @@ fn slots(items: &[Item], assembled: &[String], description: &Description, is_wav
         let has = |role: &str| slots.iter().any(|slot| slot.role == role && slot.is_second == is_second);
         match (item.class.keyword, item.text.as_str()) {
             (Some(keyword), _) => slot.role = keyword.role,
+            (_, "off") if index == 0 && description.name.starts_with("IMAGE") => slot.role = "dst",
             (_, "off") => slot.role = if Some(index) == last_operand { "saddr" } else { "vaddr" },
             (_, "vcc" | "vcc_lo") => {
                 (slot.role, slot.access) = match (has("src0"), has("dst")) {
@@ -236,7 +246,6 @@ fn correct(mnemonic: &str, traits: &Traits, slots: &mut [Slot]) {
     {
         (first.role, first.access) = ("dst", Access::PartlyWritten);
     }
-    // The carry or mask of a dual `v_cndmask_b32` and the like has no name of its own.
     if starts(&["v_cmp"]) {
         slots.iter_mut().filter(|slot| slot.role == "sdst").for_each(|slot| slot.role = "dst");
     }
@@ -250,9 +259,8 @@ fn join_widths(mut opcodes: Vec<Opcode<'_>>) -> Vec<Opcode<'_>> {
         let mut joined: Vec<Opcode<'_>> = Vec::new();
         let mut places: HashMap<(String, Form), usize> = HashMap::new();
         for opcode in opcodes {
-            let has_many = opcode.name.starts_with("image_") || opcode.name.ends_with("f8f6f4");
             let kinds = opcode.form.slots.get(position).map_or([0; 2], |slot| slot.class.kinds);
-            if has_many && kinds[0] != 0 && kinds[0] & !vector_kinds == 0 {
+            if opcode.has_joined_widths() && kinds[0] != 0 && kinds[0] & !vector_kinds == 0 {
                 let mut rest = opcode.form.clone();
                 rest.slots[position].class.kinds = [0; 2];
                 let place = *places.entry((opcode.name.clone(), rest)).or_insert(joined.len());

@@ -33,7 +33,6 @@ pub struct Place {
 /// An `MCInstrDesc`.
 pub struct Description {
     pub name: String,
-    pub size: usize,
     /// How many operands, at the start, are written.
     pub results: usize,
     pub target_flags: u64,
@@ -69,11 +68,6 @@ pub struct Assembled {
     pub bytes: Vec<u8>,
     /// The names of registers, and the values of immediates.
     pub operands: Vec<String>,
-}
-
-pub struct Disassembled {
-    pub size: usize,
-    pub text: String,
 }
 
 impl Assembler<'_> {
@@ -132,7 +126,6 @@ impl Assembler<'_> {
             let head = words(parts[0]);
             Description {
                 name: head[0].clone(),
-                size: number(&head[1]),
                 results: number(&head[2]),
                 target_flags: number(&head[3]),
                 properties: number(&head[4]),
@@ -166,15 +159,15 @@ impl Assembler<'_> {
         self.ask(lines.iter().map(question)).into_iter().map(assembled).collect()
     }
 
-    pub fn disassemble(&self, codes: &[Vec<u8>]) -> Vec<Option<Disassembled>> {
+    /// The text of each code that is exactly one instruction.
+    pub fn disassemble(&self, codes: &[Vec<u8>]) -> Vec<Option<String>> {
         let hex = |bytes: &Vec<u8>| String::from_iter(bytes.iter().map(|byte| format!("{byte:02x}")));
-        let disassembled = |answer: String| {
-            let (size, text) = answer.split_once(' ')?;
-            Some(Disassembled { size: number(size), text: text.to_owned() })
-        };
+        let text =
+            |(answer, code): (String, &Vec<u8>)| Some(answer.strip_prefix(&format!("{} ", code.len()))?.to_owned());
         self.ask(codes.iter().map(|bytes| format!("disassemble {}", hex(bytes))))
             .into_iter()
-            .map(disassembled)
+            .zip(codes)
+            .map(text)
             .collect()
     }
 

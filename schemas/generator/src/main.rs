@@ -3,11 +3,13 @@
 mod aliases;
 mod classes;
 mod forms;
+mod layouts;
 mod llvm;
 mod output;
 mod samples;
 mod tables;
 mod traits;
+mod values;
 mod witness;
 
 use std::env;
@@ -19,11 +21,15 @@ fn main() {
     let tables = tables::find(probe);
     let descriptions = tables[0].candidates[0].assembler.descriptions();
     let classes = classes::find(&tables);
-    let mut lines = output::Lines::default();
+    let (mut lines, mut finder) = (output::Lines::default(), layouts::Finder::default());
     for (index, table) in tables.iter().enumerate() {
         for candidate in &table.candidates {
             let context = witness::Context { table, classes: &classes[index], is_wave32: candidate.is_wave32() };
-            lines.add(candidate.bit(index), forms::opcodes(candidate, &descriptions, &context));
+            let opcodes = forms::opcodes(candidate, &descriptions, &context);
+            let patterns = finder.patterns(&candidate.assembler, &opcodes, &descriptions, &context);
+            for (opcode, pattern) in opcodes.into_iter().zip(patterns) {
+                lines.add(candidate.bit(index), opcode, pattern);
+            }
         }
     }
     output::write(folder, &tables, &lines, &aliases::find(&tables, &descriptions));

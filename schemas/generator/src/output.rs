@@ -7,7 +7,8 @@ use std::path::Path;
 use crate::aliases::is_internal;
 use crate::classes::Class;
 use crate::forms::{Access, Form, Opcode, Slot};
-use crate::samples::{Kinds, kind, kind_names};
+use crate::layouts::{Field, Layout, Pattern};
+use crate::samples::{Kinds, RETURNING_POLICY, kind, kind_names};
 use crate::tables::{Set, Table, set_text};
 use crate::witness::register_kind;
 
@@ -16,6 +17,7 @@ struct Line {
     name: String,
     form: Form,
     candidates: Set,
+    patterns: Vec<(Set, Pattern)>,
 }
 
 /// The lines of each mnemonic.
@@ -24,20 +26,26 @@ pub struct Lines(BTreeMap<String, Vec<Line>>);
 
 impl Lines {
     /// Keeps the order in which each candidate tries the opcodes of a mnemonic.
-    pub fn add(&mut self, candidate: Set, opcodes: Vec<Opcode<'_>>) {
-        for Opcode { name, form, row, .. } in opcodes {
-            let lines = self.0.entry(row.mnemonic.clone()).or_default();
-            let from = lines.iter().rposition(|line| line.candidates & candidate != 0).map_or(0, |at| at + 1);
-            let same: Vec<usize> =
-                (0..lines.len()).filter(|at| lines[*at].name == name && lines[*at].form == form).collect();
-            if same.iter().any(|at| lines[*at].candidates & candidate != 0) {
-                continue;
-            }
-            match same.into_iter().find(|at| *at >= from) {
-                Some(at) => lines[at].candidates |= candidate,
-                None => lines.insert(from, Line { name, form, candidates: candidate }),
+    pub fn add(&mut self, candidate: Set, opcode: Opcode<'_>, pattern: Option<Pattern>) {
+        let Opcode { name, form, row, .. } = opcode;
+        let lines = self.0.entry(row.mnemonic.clone()).or_default();
+        let from = lines.iter().rposition(|line| line.candidates & candidate != 0).map_or(0, |at| at + 1);
+        let is_same = |at: &usize| lines[*at].name == name && lines[*at].form == form;
+        let same = (0..lines.len()).filter(is_same).find(|at| *at >= from || lines[*at].candidates & candidate != 0);
+        if same.is_none() {
+            lines.insert(from, Line { name, form, candidates: 0, patterns: Vec::new() });
+        }
+        let line = &mut lines[same.unwrap_or(from)];
+        // The assembler never reaches a second row with the same operands.
+        if line.candidates & candidate == 0
+            && let Some(pattern) = pattern
+        {
+            match line.patterns.iter_mut().find(|(_, known)| *known == pattern) {
+                Some((candidates, _)) => *candidates |= candidate,
+                None => line.patterns.push((candidate, pattern)),
             }
         }
+        line.candidates |= candidate;
     }
 }
 
@@ -55,17 +63,32 @@ pub fn write(folder: &Path, tables: &[Table<'_>], lines: &Lines, aliases: &BTree
     };
     save("aliases", "alias, mnemonic, candidates", aliases.iter().map(alias_line).collect());
 
-    let (mut classes, mut forms, mut form_lines) = (Classes::default(), HashMap::new(), Vec::new());
+    let (mut classes, mut forms, mut layouts) = (Classes::default(), Numbered::new('f'), Numbered::new('l'));
     let mut opcode_lines = Vec::new();
-    for line in lines.0.values().flatten() {
-        let form = forms.entry(form_text(&line.form, &mut classes)).or_insert_with_key(|text| {
-            form_lines.push(format!("f{} {text}", form_lines.len()));
-            form_lines.len() - 1
-        });
-        opcode_lines.push(format!("{} f{form} {}", line.name, set_text(line.candidates, tables)));
+    for (mnemonic, lines) in &lines.0 {
+        opcode_lines.push(format!("{mnemonic}:"));
+        for line in lines {
+            let form = forms.name(form_text(&line.form, &mut classes));
+            let mut text = format!(" {form}{} {}", &line.name[mnemonic.len()..], set_text(line.candidates, tables));
+            for (candidates, Pattern { bits, layout }) in &line.patterns {
+                let those =
+                    if *candidates == line.candidates { String::new() } else { set_text(*candidates, tables) + ":" };
+                text += &format!(" {those}{}:{bits:x}", layouts.name(layout_text(layout)));
+            }
+            opcode_lines.push(text);
+        }
     }
-    save("opcodes", "mnemonic, form, candidates", opcode_lines);
-    save("forms", "name, encoding, unit, bytes, traits : operands :: second operands | modifiers", form_lines);
+    save(
+        "opcodes",
+        "mnemonic: then for each opcode its form, its candidates, and [candidates:]layout:bits",
+        opcode_lines,
+    );
+    save("forms", "name, encoding, unit, bytes, traits : operands :: second operands | modifiers", forms.lines);
+    save(
+        "layouts",
+        "name, traits : for each slot its base value, then @bit of the words+width[<<bit of the value]",
+        layouts.lines,
+    );
     save("classes", "name, what it takes", classes.lines());
 }
 
@@ -93,7 +116,7 @@ fn list(key: &str, items: &[&str]) -> String {
 fn form_text(form: &Form, classes: &mut Classes) -> String {
     let traits = &form.traits;
     let mut text = format!("{} {} {}", traits.encoding, traits.unit, traits.size);
-    text += &(list("flags", &traits.flags) + &list("suffixes", &traits.suffixes));
+    text += &(list("flags", &traits.flags) + &list("suffix", traits.suffix.as_slice()));
     text += &(list("reads", &traits.reads) + &list("writes", &traits.writes) + " :");
     let (mut in_second, mut in_modifiers) = (false, false);
     for slot in &form.slots {
@@ -115,8 +138,50 @@ fn slot_text(slot: &Slot, classes: &mut Classes) -> String {
         Access::PartlyWritten => Some("pw"),
     };
     let class = classes.name(&slot.class);
-    let optional = if slot.class.is_optional { Some("optional") } else { None };
-    list(slot.role, &Vec::from_iter([Some(class.as_str()), access, slot.number_type, optional].into_iter().flatten()))
+    let text = list(slot.role, &Vec::from_iter([Some(class.as_str()), access, slot.number_type].into_iter().flatten()));
+    text.trim_end_matches("=setting").to_owned() + if slot.class.is_optional { "?" } else { "" }
+}
+
+fn layout_text(layout: &Layout) -> String {
+    let mut text = String::new();
+    text += &if layout.suffix.is_empty() { String::new() } else { format!("suffix={} ", layout.suffix) };
+    text += &if layout.ignored == 0 { String::new() } else { format!("ignored={:x} ", layout.ignored) };
+    text += if layout.is_hexadecimal { "radix=16 :" } else { ":" };
+    layout.fields.iter().fold(text, |text, field| text + " " + &field_text(field))
+}
+
+/// Runs of bits that are neighbours both in the value and in the words.
+fn field_text(field: &Field) -> String {
+    let places =
+        |(bit, places): (&u32, &u128)| Vec::from_iter((0..128).filter(|at| places >> at & 1 != 0).map(|at| (*bit, at)));
+    let pairs: Vec<(u32, u32)> = field.bits.iter().flat_map(places).collect();
+    let run_text = |run: &[(u32, u32)]| match run[0] {
+        (0, at) => format!("@{at}+{}", run.len()),
+        (bit, at) => format!("@{at}+{}<<{bit}", run.len()),
+    };
+    let runs = pairs.chunk_by(|(bit, at), next| (bit + 1, at + 1) == *next).map(run_text);
+    field.base.to_string() + &String::from_iter(runs)
+}
+
+/// Lines that are named by a letter and their number.
+struct Numbered {
+    letter: char,
+    names: HashMap<String, String>,
+    lines: Vec<String>,
+}
+
+impl Numbered {
+    fn new(letter: char) -> Numbered {
+        Numbered { letter, names: HashMap::new(), lines: Vec::new() }
+    }
+
+    fn name(&mut self, text: String) -> &str {
+        self.names.entry(text).or_insert_with_key(|text| {
+            let name = format!("{}{}", self.letter, self.lines.len());
+            self.lines.push(format!("{name} {text}"));
+            name
+        })
+    }
 }
 
 /// The name of each class, by its definition.
@@ -153,6 +218,7 @@ fn class_stem(class: &Class) -> String {
     match class.range {
         _ if class.kinds[0] != class.kinds[1] => "lanes".to_owned(),
         Some((least, most)) => format!("{least}-{most}"),
+        None if kinds & RETURNING_POLICY != 0 => if kinds == RETURNING_POLICY { "returning" } else { "any" }.to_owned(),
         None if registers.is_empty() && kinds & kind("u16") != 0 => "number".to_owned(),
         None if registers.is_empty() => names[0].to_owned(),
         None if kinds & kind("u16") != 0 => registers + "+literal",

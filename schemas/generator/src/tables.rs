@@ -125,7 +125,7 @@ fn version(name: &str) -> [u8; 3] {
     [digit(major, 10), digit(&rest[..1], 16), digit(&rest[1..], 16)]
 }
 
-/// Writes a set as runs of tables, such as `gfx600..gfx700,gfx1100/32`.
+/// Writes a set as runs of tables, such as `600..700,1100/32`.
 pub fn set_text(set: Set, tables: &[Table<'_>]) -> String {
     let wave_of = |index: usize| {
         let present = tables[index].candidates.iter().filter(|candidate| set & candidate.bit(index) != 0);
@@ -135,9 +135,10 @@ pub fn set_text(set: Set, tables: &[Table<'_>]) -> String {
             _ => Some(String::new()),
         }
     };
+    let short_name = |index: usize| tables[index].name().trim_start_matches("gfx");
     let indices: Vec<usize> = (0..tables.len()).collect();
     let run_text = |run: &[usize]| {
-        let (first, last, wave) = (tables[run[0]].name(), tables[run[run.len() - 1]].name(), wave_of(run[0])?);
+        let (first, last, wave) = (short_name(run[0]), short_name(run[run.len() - 1]), wave_of(run[0])?);
         Some(if run.len() == 1 { format!("{first}{wave}") } else { format!("{first}..{last}{wave}") })
     };
     indices.chunk_by(|left, right| wave_of(*left) == wave_of(*right)).filter_map(run_text).collect::<Vec<_>>().join(",")

@@ -8,7 +8,8 @@ pub struct Traits {
     pub unit: &'static str,
     pub size: usize,
     pub flags: Vec<&'static str>,
-    pub suffixes: Vec<&'static str>,
+    /// The one with which it may be written.
+    pub suffix: Option<&'static str>,
     pub reads: Vec<&'static str>,
     pub writes: Vec<&'static str>,
 }
@@ -39,7 +40,8 @@ const ENCODINGS: [(&str, &str, &str); 25] = [
     ("export", "export", "export"),
 ];
 
-pub fn of(row: &Row, description: &Description, version: [u8; 3]) -> Traits {
+/// The size is that of a witness, since the description's lacks the further addresses of an image.
+pub fn of(row: &Row, description: &Description, size: usize, version: [u8; 3]) -> Traits {
     let named = |table: &[(u32, &'static str)], bits: u64| -> Vec<&'static str> {
         table.iter().filter(|(bit, _)| bits >> bit & 1 != 0).map(|(_, name)| *name).collect()
     };
@@ -79,20 +81,20 @@ pub fn of(row: &Row, description: &Description, version: [u8; 3]) -> Traits {
     if encoding == "ds" && version[0] >= 9 && !always_reads_m0 {
         reads.retain(|register| *register != "m0");
     }
-    let suffixes = suffixes(row.place.variant, &flags);
-    Traits { encoding, unit, size: description.size, flags, suffixes, reads, writes: implicit(&description.writes) }
+    let suffix = suffix(row.place.variant, &flags);
+    Traits { encoding, unit, size, flags, suffix, reads, writes: implicit(&description.writes) }
 }
 
 /// As `getMatchedVariants` and `checkTargetMatchPredicate` in LLVM 22.
-fn suffixes(variant: usize, flags: &[&str]) -> Vec<&'static str> {
+fn suffix(variant: usize, flags: &[&str]) -> Option<&'static str> {
     let (is_long, is_dpp) = (flags.contains(&"vop3"), flags.contains(&"dpp"));
     match variant {
-        0 if !is_long => vec!["none", "e32"],
-        1 if is_long => vec!["none", "e64"],
-        2 | 3 if flags.contains(&"sdwa") => vec!["none", "sdwa"],
-        4 if is_dpp => vec!["none", "dpp"],
-        5 if is_dpp && is_long => vec!["none", "e64_dpp"],
-        _ => vec!["none"],
+        0 if !is_long => Some("e32"),
+        1 if is_long => Some("e64"),
+        2 | 3 if flags.contains(&"sdwa") => Some("sdwa"),
+        4 if is_dpp => Some("dpp"),
+        5 if is_dpp && is_long => Some("e64_dpp"),
+        _ => None,
     }
 }
 

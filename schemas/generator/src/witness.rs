@@ -39,7 +39,7 @@ pub fn items(row: &Row, second_mnemonic: &str, context: &Context<'_>) -> Vec<Ite
                 Default::default()
             }
             Some(_) if class.kinds[0] == RETURNING_POLICY => {
-                (policy_text(1, &row.mnemonic, context.table), String::new())
+                (policy_text(1, row.mnemonic.starts_with("s_"), context.table.version), String::new())
             }
             Some(keyword) => (keyword.example(), String::new()),
             None => next.operand(&class, context.is_wave32),
@@ -58,22 +58,20 @@ pub fn line<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
     texts.join(", ").replace("[, ", "[").replace(", ]", "]").replace("::, ", ":: ")
 }
 
-/// The cache policy with this one of LLVM's `CPol` bits.
-pub fn policy_text(bit: i64, mnemonic: &str, table: &Table<'_>) -> String {
-    let words: &[(i64, &str)] = match table.version {
-        [12, ..] => &[
-            (1, "th:TH_ATOMIC_RETURN"),
-            (2, "th:TH_ATOMIC_NT"),
-            (4, "th:TH_ATOMIC_CASCADE_RT"),
-            (8, "scope:SCOPE_SE"),
-            (16, "scope:SCOPE_DEV"),
-            (32, "nv"),
-            (1 << 11, "scale_offset"),
-        ],
-        [9, 4 | 5, _] if !mnemonic.starts_with("s_") => &[(1, "sc0"), (2, "nt"), (16, "sc1")],
-        _ => &[(1, "glc"), (2, "slc"), (4, "dlc"), (16, "scc")],
+/// The cache policy with these of LLVM's `CPol` bits. A bit that the processor lacks gives a word that it rejects.
+pub fn policy_text(policy: u64, is_scalar: bool, version: [u8; 3]) -> String {
+    let hints = ["", "th:TH_LOAD_NT", "th:TH_LOAD_HT", "th:TH_LOAD_LU", "th:TH_LOAD_NT_RT", "th:TH_LOAD_RT_NT"];
+    let (hint, flags, words): (_, _, &[(u32, &str)]) = match version {
+        [12, ..] => {
+            let words = &[(3, "scope:SCOPE_SE"), (4, "scope:SCOPE_DEV"), (5, "nv"), (11, "scale_offset")];
+            (hints[policy as usize & 7], policy & !7, words)
+        }
+        [9, 4 | 5, _] if !is_scalar => ("", policy, &[(0, "sc0"), (1, "nt"), (4, "sc1")]),
+        _ => ("", policy, &[(0, "glc"), (1, "slc"), (2, "dlc"), (4, "scc")]),
     };
-    words.iter().find(|(its_bit, _)| *its_bit == bit).map_or("", |(_, word)| word).to_owned()
+    let word = |bit: u32| words.iter().find(|(its_bit, _)| *its_bit == bit).map_or("no:such", |(_, word)| word);
+    let words: Vec<&str> = [hint].into_iter().chain((0..12).filter(|bit| flags >> bit & 1 != 0).map(word)).collect();
+    words.join(" ").trim().to_owned()
 }
 
 /// The registers and numbers that no operand has yet.

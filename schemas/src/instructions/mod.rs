@@ -10,6 +10,7 @@ mod flags;
 mod hash;
 mod name;
 mod opcode;
+mod pattern;
 mod role;
 mod tables;
 
@@ -18,4 +19,5 @@ pub use class::{Class, Kinds, NumberType, SourceSyntax};
 pub use flags::{Encoding, Flags, Implicit, Suffixes, Unit};
 pub use name::{Name, PerMnemonic};
 pub use opcode::{Access, Mnemonic, Opcode, Slot};
+pub use pattern::{Field, Pattern, code};
 pub use role::{Modifier, Role};

@@ -20,6 +20,10 @@ pub static NAMES: &[[u8; 20]] = records!("names", 20);
 pub static MEANINGS: &[[u8; 10]] = records!("meanings", 10);
 pub static MNEMONICS: &[[u8; 16]] = records!("mnemonics", 16);
 pub static OPCODES: &[[u8; 18]] = records!("opcodes", 18);
+pub static PATTERNS: &[[u8; 28]] = records!("patterns", 28);
+pub static LAYOUTS: &[[u8; 40]] = records!("layouts", 40);
+pub static FIELDS: &[[u8; 6]] = records!("fields", 6);
+pub static RUNS: &[[u8; 6]] = records!("runs", 6);
 
 /// Takes the fields of a record in order. Once inlined, a field that nothing uses costs nothing.
 pub struct Fields<'a>(pub &'a [u8]);
@@ -35,6 +39,11 @@ impl Fields<'_> {
     #[inline(always)]
     pub fn bits(&mut self) -> u64 {
         u64::from_le_bytes(self.take())
+    }
+
+    #[inline(always)]
+    pub fn words(&mut self) -> u128 {
+        u128::from_le_bytes(self.take())
     }
 
     #[inline(always)]

@@ -12,7 +12,7 @@ use super::matching::{fit, has_outline, parsing, syntax_needed, taking};
 use super::{modifiers, suspicions};
 use crate::fault::{Fault, FaultKind, Fix};
 use crate::instruction::Value;
-use crate::register::{Register, RegisterFile};
+use crate::register::Register;
 use crate::{keywords, kinds, wording};
 
 /// One way in which a line differs from an opcode. Numbers are places among the line's operands.
@@ -390,9 +390,7 @@ fn resized(register: Register, text: &str, taken: Kinds) -> Option<String> {
     let is_whole = |it: &Register| it.file.prefix().is_some() || (it.count <= 2 && it.file.places().len() == 2);
     let fitting = widths.filter(|it| is_whole(it) && kinds::of_register(*it).intersects(taken));
     let new = fitting.min_by_key(|it| it.count.abs_diff(register.count))?;
-    let is_aligned = !matches!(new.file, RegisterFile::Sgpr | RegisterFile::Ttmp)
-        || new.first % u16::from(new.count.next_power_of_two().min(4)) == 0;
-    if !is_aligned {
+    if !new.is_aligned() {
         return None;
     } else if text.contains(&register.to_string()) {
         return Some(text.replace(&register.to_string(), &new.to_string()));

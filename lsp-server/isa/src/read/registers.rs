@@ -207,7 +207,7 @@ impl Parser<'_> {
             resolved if resolved == text => quoted(text),
             resolved => format!("{}, which is `{resolved}`,", quoted(text)),
         };
-        let alignment = alignment(register);
+        let alignment = register.alignment();
         if first % alignment != 0 {
             let message =
                 format!("{} must start at a multiple of {alignment}, as {count} {} do", named(), file.plural());
@@ -249,15 +249,6 @@ fn split_half(text: &str) -> (&str, Option<Half>) {
 }
 
 #[inline(always)]
-fn alignment(register: Register) -> u16 {
-    match (register.file, register.count) {
-        (RegisterFile::Sgpr | RegisterFile::Ttmp, 2) => 2,
-        (RegisterFile::Sgpr | RegisterFile::Ttmp, 3..) => 4,
-        _ => 1,
-    }
-}
-
-#[inline(always)]
 fn is_a_width(register: Register) -> bool {
     match register.file {
         RegisterFile::Ttmp => matches!(register.count, 1 | 2 | 4 | 8 | 16),
@@ -271,7 +262,7 @@ fn is_everywhere(register: Register) -> bool {
     let end = register.numbers().end;
     match register.file {
         RegisterFile::Vgpr | RegisterFile::Agpr => end <= 256 && is_a_width(register),
-        RegisterFile::Sgpr => end <= 102 && register.first & (alignment(register) - 1) == 0 && is_a_width(register),
+        RegisterFile::Sgpr => end <= 102 && register.is_aligned() && is_a_width(register),
         file => matches!(file, RegisterFile::Vcc | RegisterFile::Exec | RegisterFile::M0),
     }
 }

@@ -1,5 +1,7 @@
 //! Tests of reading. `differential` compares it with llvm-mc.
 
+mod differential;
+
 use amdhsa_schemas::instructions::{Candidates, Modifier, Name, Role};
 use amdhsa_syntax::asm::Cursor;
 use amdhsa_syntax::text::UNKNOWN;
