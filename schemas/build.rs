@@ -28,6 +28,7 @@ const TABLES: &[&str] = &[
     "processors",
     "retarget",
     "top-level",
+    "wait-states",
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {

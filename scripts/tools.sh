@@ -37,7 +37,7 @@ install_conda_packages() {
 }
 
 install_rust_test_tools() {
-  install_debian_packages gcc=gcc g++=g++ llvm-mc-22=llvm-22 llvm-mc-19=llvm-19 llvm-mc-16=llvm-16 \
+  install_debian_packages gcc=gcc g++=g++ llvm-mc-22=llvm-22 llc-22=llvm-22 llvm-mc-19=llvm-19 llvm-mc-16=llvm-16 \
     clang-22=clang-22 ld.lld-22=lld-22 clang-offload-bundler-22=clang-tools-22 \
     jsonschema=python3-jsonschema
   require cargo "Install Rust 1.95 or later."

@@ -35,7 +35,7 @@ const MORE_MISTAKES: &[(&str, &[(&str, &str)])] = &[
 ];
 
 /// Only the bytes of a code object can break these.
-const RULES_FOR_BINARIES: [&str; 2] = ["misaligned-kernel", "malformed-binary"];
+const RULES_FOR_BINARIES: [&str; 1] = ["malformed-binary"];
 
 fn diagnostics(text: &str) -> Vec<Diagnostic> {
     let off = rules::all().filter(|rule| !rule.is_on_by_default());

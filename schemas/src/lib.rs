@@ -23,6 +23,7 @@ mod pal;
 mod processors;
 pub mod retarget;
 mod top_level;
+pub mod wait_states;
 
 pub use descriptor::{BitField, DefaultValue, Directive, TrapRegister, directive, directive_by_short_name, directives};
 pub use json_schema::{JSON_SCHEMA_DIALECT, json_schema};

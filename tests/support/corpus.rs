@@ -11,7 +11,8 @@ use super::{finish, repository};
 /// Each is compiled for code objects V4, V5 and V6.
 const PROCESSORS: [&str; 8] = ["gfx803", "gfx900", "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201"];
 /// A target, a code object version, the end of the file's name, and further flags.
-const VARIANTS: [(&str, u8, &str, &str); 7] = [
+type Build = (&'static str, u8, &'static str, &'static str);
+const VARIANTS: [Build; 7] = [
     ("gfx900", 5, "-O0", "-O0"),
     ("gfx1100", 5, "-wave64", "-mwavefrontsize64"),
     ("gfx1030", 5, "-cumode", "-mcumode"),
@@ -26,23 +27,27 @@ const FLAGS: &str = "-target amdgcn-amd-amdhsa -nogpulib -cl-std=CL2.0 -cl-no-st
 pub fn compiler_corpus() -> &'static [PathBuf] {
     static FILES: OnceLock<Vec<PathBuf>> = OnceLock::new();
     FILES.get_or_init(|| {
-        let folder = fs::read_dir(repository().join("tests/compiler")).unwrap();
-        let mut sources: Vec<PathBuf> = folder.map(|entry| entry.unwrap().path()).collect();
-        sources.sort();
         let plain = PROCESSORS.into_iter().flat_map(|processor| [4, 5, 6].map(|version| (processor, version, "", "")));
-        let builds: Vec<_> = plain.chain(VARIANTS).collect();
-
-        let mut hasher = DefaultHasher::new();
-        let compiler = finish(Command::new("clang-22").arg("--version"), b"").stdout;
-        (compiler, FLAGS, &builds).hash(&mut hasher);
-        sources.iter().for_each(|source| fs::read(source).unwrap().hash(&mut hasher));
-        let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("corpus-{:x}", hasher.finish()));
-        fs::create_dir_all(&cache).unwrap();
-        sources.iter().flat_map(|source| builds.iter().map(|build| compile(source, *build, &cache))).collect()
+        compile_folder("tests/compiler", &plain.chain(VARIANTS).collect::<Vec<_>>())
     })
 }
 
-fn compile(source: &Path, (target, version, suffix, flags): (&str, u8, &str, &str), cache: &Path) -> PathBuf {
+/// Compiles each source in a folder for each build, unless an earlier run has. It needs `clang-22`.
+pub fn compile_folder(folder: &str, builds: &[Build]) -> Vec<PathBuf> {
+    let folder = fs::read_dir(repository().join(folder)).unwrap();
+    let mut sources: Vec<PathBuf> = folder.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()).collect();
+    sources.sort();
+
+    let mut hasher = DefaultHasher::new();
+    let compiler = finish(Command::new("clang-22").arg("--version"), b"").stdout;
+    (compiler, FLAGS, builds).hash(&mut hasher);
+    sources.iter().for_each(|source| fs::read(source).unwrap().hash(&mut hasher));
+    let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("corpus-{:x}", hasher.finish()));
+    fs::create_dir_all(&cache).unwrap();
+    sources.iter().flat_map(|source| builds.iter().map(|build| compile(source, *build, &cache))).collect()
+}
+
+fn compile(source: &Path, (target, version, suffix, flags): Build, cache: &Path) -> PathBuf {
     let (stem, processor) = (source.file_stem().unwrap().display(), target.split(':').next().unwrap());
     let path = cache.join(format!("{stem}-{processor}-v{version}{suffix}.s"));
     if !path.exists() {

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use amdhsa_analysis::TextEdit;
-pub use corpus::compiler_corpus;
+pub use corpus::{compile_folder, compiler_corpus};
 use serde_json::Value;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_amdhsa-lsp");

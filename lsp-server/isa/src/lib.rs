@@ -37,5 +37,5 @@ pub use keywords::modifier_of;
 pub use matrix::Matrix;
 pub use read::{Place, Reading, place, read, read_register};
 pub use register::{Half, Register, RegisterFile, SPECIAL_REGISTERS};
-pub use register_set::RegisterSet;
+pub use register_set::{Places, RegisterSet};
 pub use signature::{Parameter, Signature, names, signatures};

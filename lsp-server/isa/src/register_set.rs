@@ -17,45 +17,57 @@ impl RegisterSet {
     pub const EMPTY: RegisterSet = RegisterSet([0; WORDS]);
 
     pub fn all() -> RegisterSet {
-        RegisterSet::of_places(0..RegisterSet::CAPACITY)
+        RegisterSet::of(Places::of(0..RegisterSet::CAPACITY))
     }
 
     #[inline]
-    pub fn of(register: Register) -> RegisterSet {
-        RegisterSet::of_places(register.places())
-    }
-
-    pub fn of_file(file: RegisterFile) -> RegisterSet {
-        RegisterSet::of_places(file.places())
-    }
-
-    #[inline]
-    fn of_places(places: Range<usize>) -> RegisterSet {
+    pub fn of(places: impl Into<Places>) -> RegisterSet {
         let mut set = RegisterSet::EMPTY;
-        words_of(places).for_each(|(word, bits)| set.0[word] |= bits);
+        set.insert(places);
         set
     }
 
     #[inline]
-    pub fn insert(&mut self, register: Register) {
-        words_of(register.places()).for_each(|(word, bits)| self.0[word] |= bits);
+    pub fn of_file(file: RegisterFile) -> RegisterSet {
+        RegisterSet::of(Places::of(file.places()))
     }
 
     #[inline]
-    pub fn remove(&mut self, register: Register) {
-        words_of(register.places()).for_each(|(word, bits)| self.0[word] &= !bits);
+    pub fn insert(&mut self, places: impl Into<Places>) {
+        places.into().for_each_word(|word, bits| self.0[word] |= bits);
+    }
+
+    #[inline]
+    pub fn remove(&mut self, places: impl Into<Places>) {
+        places.into().for_each_word(|word, bits| self.0[word] &= !bits);
     }
 
     /// Whether it holds any of these registers.
     #[inline]
-    pub fn overlaps(&self, register: Register) -> bool {
-        words_of(register.places()).any(|(word, bits)| self.0[word] & bits != 0)
+    pub fn overlaps(&self, places: impl Into<Places>) -> bool {
+        let mut shared = 0;
+        places.into().for_each_word(|word, bits| shared |= self.0[word] & bits);
+        shared != 0
     }
 
     /// Whether it holds all of these registers.
     #[inline]
-    pub fn contains(&self, register: Register) -> bool {
-        words_of(register.places()).all(|(word, bits)| self.0[word] & bits == bits)
+    pub fn contains(&self, places: impl Into<Places>) -> bool {
+        let mut missing = 0;
+        places.into().for_each_word(|word, bits| missing |= !self.0[word] & bits);
+        missing == 0
+    }
+
+    /// Whether it holds the register at this place.
+    #[inline]
+    pub fn has(&self, place: usize) -> bool {
+        self.0.get(place / 64).is_some_and(|word| word >> (place % 64) & 1 != 0)
+    }
+
+    /// Its highest place.
+    pub fn last(&self) -> Option<usize> {
+        let word = self.0.iter().rposition(|word| *word != 0)?;
+        Some(64 * word + self.0[word].ilog2() as usize)
     }
 
     #[inline]
@@ -86,12 +98,79 @@ impl RegisterSet {
     }
 }
 
-/// The words that hold these places, each with its bits.
-#[inline]
-fn words_of(places: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
-    let below = |place: usize, word: usize| ((1u128 << place.saturating_sub(64 * word).min(64)) - 1) as u64;
-    (places.start / 64..places.end.div_ceil(64))
-        .map(move |word| (word, below(places.end, word) & !below(places.start, word)))
+/// Neighbouring places of a [`RegisterSet`]. An analysis that keeps these saves looking a register's file up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Places {
+    start: u16,
+    end: u16,
+}
+
+impl Places {
+    pub const NONE: Places = Places { start: 0, end: 0 };
+
+    #[inline]
+    fn of(range: Range<usize>) -> Places {
+        Places { start: range.start as u16, end: range.end as u16 }
+    }
+
+    /// The place must be below [`RegisterSet::CAPACITY`].
+    #[inline]
+    pub fn at(place: usize) -> Places {
+        Places::of(place..place + 1)
+    }
+
+    #[inline]
+    pub fn first(self) -> usize {
+        self.start.into()
+    }
+
+    #[inline]
+    pub fn range(self) -> Range<usize> {
+        self.start.into()..self.end.into()
+    }
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.start >= self.end
+    }
+
+    #[inline]
+    pub fn shared_with(self, other: Places) -> Places {
+        Places { start: self.start.max(other.start), end: self.end.min(other.end) }
+    }
+
+    #[inline]
+    pub fn overlaps(self, other: Places) -> bool {
+        !self.shared_with(other).is_empty()
+    }
+
+    #[inline]
+    pub fn holds(self, other: Places) -> bool {
+        self.shared_with(other) == other
+    }
+
+    pub fn register(self) -> Option<Register> {
+        let first = Register::at(self.range().next()?)?;
+        Some(Register { count: self.range().len().try_into().ok()?, ..first })
+    }
+
+    /// Visits the words that hold them, each with its bits.
+    #[inline(always)]
+    fn for_each_word(self, mut visit: impl FnMut(usize, u64)) {
+        let (mut start, end) = (usize::from(self.start), usize::from(self.end));
+        while start < end {
+            let count = (end - start).min(64 - start % 64);
+            visit(start / 64, u64::MAX >> (64 - count) << (start % 64));
+            start += count;
+        }
+    }
+}
+
+impl From<Register> for Places {
+    #[inline]
+    fn from(register: Register) -> Places {
+        Places::of(register.places())
+    }
 }
 
 macro_rules! set_operator {

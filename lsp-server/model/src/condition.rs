@@ -53,6 +53,11 @@ impl Condition {
         self.arms().any(|arm| other.arms().any(|rival| rival.id.0 == arm.id.0 && rival.id.1 != arm.id.1))
     }
 
+    /// Whether the innermost arms are two of one `.if`.
+    pub(crate) fn is_rival_of(&self, other: &Condition) -> bool {
+        self.0.as_ref().zip(other.0.as_ref()).is_some_and(|(own, rival)| own.id.0 == rival.id.0 && own.id != rival.id)
+    }
+
     fn arms(&self) -> impl Iterator<Item = &Arm> {
         std::iter::successors(self.0.as_deref(), |arm| arm.outer.0.as_deref())
     }

@@ -3,11 +3,12 @@
 //! [`Model::new`] reads a text: `expand` does what the assembler would, and `flow` follows the code.
 
 mod block;
-mod code_facts;
+pub mod code_facts;
 mod condition;
 pub mod descriptor;
+mod entry_alignment;
 pub mod expand;
-mod flow;
+pub mod flow;
 mod kernel;
 mod language;
 mod links;
@@ -25,8 +26,9 @@ mod routines;
 pub mod target;
 mod usage;
 
+pub use amdhsa_isa::RegisterFile;
 pub use block::{Block, LAST_JUDGE_OF_V2, MOST_KEYS_SEARCHED};
-pub use code_facts::{CodeFacts, KernargLoad, RegisterFile, RegisterUse, WorkItemRead};
+pub use code_facts::{CodeFacts, KernargLoad, RegisterUse, WorkItemRead};
 pub use condition::Condition;
 pub use descriptor::{Descriptor, Setting};
 pub use expand::TopLevelStatement;
@@ -38,4 +40,4 @@ pub use options::{Host, LLVM_VERSIONS, Options, Severity};
 pub use parallel::Workers;
 pub use printf::PrintfEntry;
 pub use reading::{Changes, CodeObjectInput};
-pub use usage::{RegisterCount, Registers};
+pub use usage::{NeededRegisters, RegisterCount, Registers};

@@ -142,7 +142,9 @@ impl Routines {
         if self.faults().count() >= limits::INSTRUCTION_FAULTS {
             return None;
         }
-        Some(due.into_iter().flat_map(|index| self.all[index].descriptors.iter().copied()).collect())
+        // The end of a routine decides whether the next is aligned.
+        let touched: BTreeSet<_> = due.into_iter().flat_map(|index| [index, index + 1]).collect();
+        Some(touched.into_iter().flat_map(|index| self.descriptors(index)).copied().collect())
     }
 
     pub fn fitting_of(&self, index: usize) -> Candidates {
@@ -178,7 +180,11 @@ impl Routines {
         before(passage)..before(passage + 1)
     }
 
-    fn runs<'a>(&self, index: usize, assembly: &'a Assembly) -> impl Iterator<Item = &'a Run> + use<'a> {
+    pub fn count(&self) -> usize {
+        self.all.len()
+    }
+
+    pub fn runs<'a>(&self, index: usize, assembly: &'a Assembly) -> impl DoubleEndedIterator<Item = &'a Run> + use<'a> {
         let end =
             self.all.get(index + 1).map_or(RunId { passage: assembly.passages.len(), index: 0 }, |next| next.start);
         assembly.runs(self.all[index].start, end)

@@ -2,10 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use amdhsa_schemas::DESCRIPTOR_SGPR_BLOCK;
+use amdhsa_schemas::{DESCRIPTOR_SGPR_BLOCK, Feature};
 
 use crate::occupancy::{LaunchLds, MAX_WORKGROUP_SIZE, Occupancy, Usage};
-use crate::{Kernel, Language};
+use crate::{Descriptor, Kernel, Language};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Registers {
@@ -22,6 +22,33 @@ pub struct RegisterCount {
     pub declared: Option<u64>,
     /// The descriptor's count, in whole blocks. From gfx10 it has none for SGPRs.
     pub allocated: Option<u64>,
+}
+
+/// The least that a descriptor can allocate for its code and for the registers that are filled at entry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NeededRegisters {
+    /// As `.amdhsa_next_free_vgpr` counts them.
+    pub vgprs: u64,
+    pub agprs: u64,
+    /// Where AGPRs follow the VGPRs in one file.
+    pub accum_offset: Option<u64>,
+    /// Without the reserved ones.
+    pub sgprs: u64,
+}
+
+impl Descriptor {
+    /// `None` unless all of the code is known.
+    pub fn needed_registers(&self) -> Option<NeededRegisters> {
+        const ACCUM_BLOCK: u64 = 4;
+        let (settings, used) = (&self.resolved, self.code.used?);
+        let has_one_id = settings.target.has(Feature::PackedWorkitemId);
+        let ids = if has_one_id { 1 } else { settings.value("system_vgpr_workitem_id")? + 1 };
+        let (plain, agprs) = (u64::from(used.vgprs).max(ids), u64::from(used.agprs));
+        let is_unified = settings.target.has(Feature::UnifiedVgprs) || settings.is_written("accum_offset");
+        let accum_offset = Some(plain.next_multiple_of(ACCUM_BLOCK)).filter(|_| is_unified);
+        let vgprs = accum_offset.filter(|_| agprs > 0).map_or(plain.max(agprs), |offset| offset + agprs);
+        Some(NeededRegisters { vgprs, agprs, accum_offset, sgprs: u64::from(used.sgprs).max(settings.entry_sgprs()?) })
+    }
 }
 
 impl Registers {

@@ -42,6 +42,10 @@ pub const ROUTINE_ITEMS: usize = 2_000_000;
 pub const INSTRUCTION_FAULTS: usize = 5_000;
 /// How often the lines of one kernel may be rejected. One in a macro counts each time that it is met.
 pub const REJECTED_LINES: usize = 50_000;
+/// Branches and arms of undecidable conditions in one kernel whose code is followed.
+pub const BRANCHES: usize = 200_000;
+/// Steps for following a kernel's code, for each instruction, beyond its share of those for the file.
+pub const FLOW_STEPS_FOR_AN_ITEM: usize = 64;
 /// Syntax errors after which the rest of a metadata block is given up.
 pub const SYNTAX_ERRORS: usize = 50;
 /// Diagnostics shown for one file.

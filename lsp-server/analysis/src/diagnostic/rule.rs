@@ -49,7 +49,7 @@ pub(crate) enum Check {
 impl Rule {
     /// Those that are not report only once a setting gives them a level.
     pub fn is_on_by_default(&self) -> bool {
-        self.name != "missing-target"
+        !matches!(self.name, "missing-target" | "barrier-before-wait")
     }
 }
 

@@ -6,6 +6,7 @@
 mod directives;
 mod insert;
 mod lines;
+mod register_counts;
 
 pub use crate::yaml::NewValue;
 

@@ -1,7 +1,8 @@
 //! The actions at a cursor, besides the fixes that diagnostics carry.
 
-use super::context::{Excerpt, clamp, in_file, line_ending};
+use super::context::{Excerpt, clamp, in_file, line_ending, start_of};
 use super::{Action, ActionKind, kernels, layout, respelling};
+use crate::edit::Editor;
 use crate::text::{Position, Span};
 use crate::{Diagnostic, FileId, Language, Location, Model, Severity, TextEdit, generate, upgrade};
 
@@ -20,7 +21,14 @@ pub fn actions(model: &Model, selection: Location, diagnostics: &[Diagnostic]) -
     let bare = kernel.as_ref().filter(|kernel| kernel.descriptor.is_none());
     let descriptor = bare.and_then(|kernel| generate::descriptor_for_entry(model, kernel));
     let host_struct = model.kernel_at(cursor).and_then(|kernel| generate::host_struct_comment(model, &kernel));
+    let counted =
+        kernel.as_ref().filter(|_| model.descriptor_at(cursor).is_some() || model.kernel_at(cursor).is_some());
+    let counts = counted.and_then(|kernel| Editor::new(model).set_register_counts(kernel)).filter(|it| !it.is_empty());
     let generated = [
+        (
+            "Set the register counts from the code",
+            counts.map(|all| all.into_iter().map(|it| located(model, it)).collect()),
+        ),
         ("Write a metadata entry for this descriptor", entry),
         ("Write a descriptor for this entry", descriptor),
         ("Write a C struct of the arguments for the host, in a comment", host_struct),

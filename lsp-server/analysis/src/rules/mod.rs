@@ -4,6 +4,7 @@ mod arguments;
 pub(crate) mod binary;
 mod code;
 pub(crate) mod descriptor;
+mod flow;
 mod instructions;
 mod metadata;
 pub(crate) mod reading;
@@ -26,6 +27,7 @@ pub fn all() -> impl Iterator<Item = &'static Rule> {
         descriptor::RULES,
         instructions::RULES,
         code::RULES,
+        flow::RULES,
         binary::RULES,
     ];
     families.into_iter().flatten().copied()

@@ -164,7 +164,7 @@ impl Assembly {
     }
 
     /// The runs from `start` up to `end`.
-    pub(crate) fn runs(&self, start: RunId, end: RunId) -> impl Iterator<Item = &Run> {
+    pub(crate) fn runs(&self, start: RunId, end: RunId) -> impl DoubleEndedIterator<Item = &Run> {
         (start.passage..self.passages.len().min(end.passage + 1)).flat_map(move |passage| {
             let code = &self.passages[passage].code;
             let from = if passage == start.passage { start.index } else { 0 };

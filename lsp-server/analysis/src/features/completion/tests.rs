@@ -190,7 +190,7 @@ fn macro_bodies_and_skipped_arms_complete() {
 
 #[test]
 fn snippets_build_a_sound_file_from_nothing() {
-    let code = ".amdgcn_target \"amdgcn-amd-amdhsa--gfx942\"\n.globl mine\nmine:\n  s_endpgm\n.rodata\n";
+    let code = ".amdgcn_target \"amdgcn-amd-amdhsa--gfx942\"\n.globl mine\n.p2align 8\nmine:\n  s_endpgm\n.rodata\n";
     let described = accept(&format!("{code}.amdh$0\n"), ".amdhsa_kernel");
     let whole = accept(&format!("{described}$0\n"), ".amdgpu_metadata");
     assert!(whole.contains(".symbol: mine.kd") && Fixture::new(&whole).analysis.diagnostics().is_empty(), "{whole}");

@@ -34,7 +34,7 @@ fn loads(loads: &str) -> String {
             format!("  s_load_dwordx{count} s[8:{}], s[0:1], {offset}", 7 + count.parse::<u8>().unwrap())
         }
     };
-    loads.split(' ').map(load).collect::<Vec<_>>().join("\n")
+    loads.split(' ').map(load).collect::<Vec<_>>().join("\n  s_waitcnt lgkmcnt(0)\n")
 }
 
 fn offered(text: &str) -> Vec<(Action, String)> {

@@ -6,6 +6,7 @@ mod arg_outside_segment;
 mod arg_overlap;
 mod bad_alignment;
 mod hidden_arg_layout;
+mod hidden_arg_misaligned;
 mod hidden_arg_size;
 mod hidden_arg_version;
 pub(super) mod layout;
@@ -25,6 +26,7 @@ pub(super) const RULES: &[&Rule] = &[
     &arg_outside_segment::RULE,
     &pointer_misaligned::RULE,
     &pointer_under_aligned::RULE,
+    &hidden_arg_misaligned::RULE,
     &arg_order::RULE,
     &hidden_arg_version::RULE,
     &address_space_conflict::RULE,
@@ -39,6 +41,7 @@ pub(crate) fn is_about_layout(rule: &Rule) -> bool {
         &arg_outside_segment::RULE,
         &pointer_misaligned::RULE,
         &pointer_under_aligned::RULE,
+        &hidden_arg_misaligned::RULE,
         &arg_order::RULE,
     ];
     rules.contains(&rule)

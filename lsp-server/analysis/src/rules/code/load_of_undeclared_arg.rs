@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::loads::{Coverage, Load, declare, has_time_for_fixes};
-use super::missing_hidden_arg;
+use super::{missing_hidden_arg, shifted};
 use crate::diagnostic::{Report, Severity};
 use crate::model::Kernel;
 use crate::model::kernarg::{bytes, round_up};
@@ -65,6 +65,7 @@ pub(super) fn report(kernel: &Kernel<'_>, declared: &Coverage, load: &Load, want
     let list = kernel.entry(".args").map_or_else(|| kernel.node.first_line_span(), |list| list.key.span());
     finding.label(list, "the kernel's arguments");
     if with_fixes {
+        shifted::offer_nearby(kernel, &load.written, finding);
         finding.fix(format!("Declare {place} as an argument"), declare(kernel, wanted, "by_value").unwrap_or_default());
         missing_hidden_arg::suggest(kernel, load, declared, finding);
     }
@@ -83,7 +84,8 @@ mod tests {
             "      - { .name: count",
             "      - { .offset: 8, .size: 4, .value_kind: by_value }\n      - { .name: count",
         );
-        check_fix(&RULE, &[moved], 0, false, &[moved, added]);
+        check_fix(&RULE, &[moved], 0, false, &[moved, ("s[0:1], 8", "s[0:1], 12")]);
+        check_fix(&RULE, &[moved], 1, false, &[moved, added]);
     }
 
     #[test]
@@ -98,10 +100,18 @@ mod tests {
             check_sample(&[sizes[0], sizes[1], ("s_load_dword s6, s[0:1], 8", code), (".offset: 8", count)], expected);
         };
         let wide = "s_load_dwordx4 s[8:11], s[0:1], 8";
-        check(&format!("{wide}\n  v_mov_b32 v1, s11"), ".offset: 20", &[]);
-        check(&format!("{wide}\n  v_mov_b32 v1, s9"), ".offset: 20", &[(&RULE, wide, "takes bytes 12 to 15")]);
-        check(&format!("{wide}\n  s_mov_b64 s[2:3], s[8:9]"), ".offset: 8", &[]);
-        check(&format!("{wide}\n  v_mov_b32 v1, s10"), ".offset: 8", &[(&RULE, wide, "needs `hidden_block_count_x`")]);
+        check(&format!("{wide}\n  s_waitcnt 0\n  v_mov_b32 v1, s11"), ".offset: 20", &[]);
+        check(
+            &format!("{wide}\n  s_waitcnt 0\n  v_mov_b32 v1, s9"),
+            ".offset: 20",
+            &[(&RULE, wide, "takes bytes 12 to 15")],
+        );
+        check(&format!("{wide}\n  s_waitcnt 0\n  s_mov_b64 s[2:3], s[8:9]"), ".offset: 8", &[]);
+        check(
+            &format!("{wide}\n  s_waitcnt 0\n  v_mov_b32 v1, s10"),
+            ".offset: 8",
+            &[(&RULE, wide, "needs `hidden_block_count_x`")],
+        );
     }
 
     #[test]

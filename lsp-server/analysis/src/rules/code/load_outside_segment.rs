@@ -1,7 +1,7 @@
 //! Loads from beyond the kernarg segment.
 
 use super::loads::{self, Coverage, Load, declare, has_time_for_fixes};
-use super::missing_hidden_arg;
+use super::{missing_hidden_arg, shifted};
 use crate::diagnostic::{Report, Severity};
 use crate::model::kernarg::{bytes, round_up};
 use crate::model::{Field, Kernel};
@@ -53,6 +53,7 @@ pub(super) fn check(
     if !with_fixes {
         return true;
     }
+    shifted::offer_nearby(kernel, &load.written, finding);
     if !excess.is_empty() && !declared.holds_any(&excess) && !kernel.arguments.iter().any(|it| it.is_hidden()) {
         let title = format!("Declare {} as an argument", bytes(excess.start, excess.end));
         finding.fix(title, declare(kernel, &excess, "by_value").unwrap_or_default());
@@ -81,8 +82,8 @@ mod tests {
     #[test]
     fn an_overhang_matters_only_if_it_is_read() {
         let wide = "s_load_dwordx4 s[8:11], s[0:1], 0";
-        check_sample(&[SHORT[0], SHORT[1], (LOAD, &format!("{wide}\n  v_mov_b32 v1, s10"))], &[]);
-        let read = format!("{wide}\n  v_mov_b32 v1, s11");
+        check_sample(&[SHORT[0], SHORT[1], (LOAD, &format!("{wide}\n  s_waitcnt 0\n  v_mov_b32 v1, s10"))], &[]);
+        let read = format!("{wide}\n  s_waitcnt 0\n  v_mov_b32 v1, s11");
         check_sample(&[SHORT[0], SHORT[1], (LOAD, &read)], &[(&RULE, wide, "the code reads bytes 12 to 15")]);
     }
 
@@ -90,7 +91,7 @@ mod tests {
     fn only_the_kernarg_pointer_with_a_known_offset_counts() {
         for load in [
             "s_load_dword s6, s[0:1], s2",
-            "s_load_dword s6, s[4:5], 64",
+            "s_waitcnt 0\n  s_load_dword s6, s[4:5], 64",
             ".if WIDE\n  s_load_dword s6, s[0:1], 64\n.endif",
         ] {
             check_sample(&[(LOAD, load)], &[]);
@@ -104,7 +105,7 @@ mod tests {
         check_fix(
             &RULE,
             &[far],
-            0,
+            1,
             false,
             &[far, added, ("kernarg_size 16", "kernarg_size 20"), ("_size: 16", "_size: 20")],
         );

@@ -22,23 +22,20 @@ pub(super) struct Load {
     pub bytes: Range<i128>,
     /// One bit for each dword that is known to be read afterwards.
     read_dwords: u32,
+    pub written: KernargLoad,
 }
 
 /// The bytes that a kernel's arguments take, as sorted ranges that do not touch.
 pub(super) struct Coverage(Vec<Range<i128>>);
 
 pub(super) fn check(kernel: &Kernel<'_>, report: &mut Report) {
-    let Some(code) = kernel.code().filter(|code| !code.loads.is_empty() && !kernel.block.condition.is_uncalled())
-    else {
+    let Some(code) = kernel.code().filter(|code| code.loads.len() + code.vector_loads.len() > 0) else {
         return;
     };
-    if missing_args::are_missing(kernel) {
+    if kernel.block.condition.is_uncalled() || missing_args::are_missing(kernel) {
         return;
     }
-    let has_list =
-        kernel.entry(".args").is_some() || is_left_out(kernel.model, kernel.node, &["amdhsa.kernels"], ".args");
-    let is_layout_sound =
-        has_list && kernel.is_layout_known() && !kernel.layout_faults().iter().any(LayoutFault::is_harmful);
+    let is_layout_sound = is_layout_sound(kernel);
     let has_hidden = kernel.arguments.iter().any(|argument| argument.is_hidden());
     let declared = Coverage::of(kernel.slots_by_offset().iter());
     let hidden = (is_layout_sound && has_hidden).then(|| missing_hidden_arg::Slots::of(kernel)).flatten();
@@ -47,7 +44,7 @@ pub(super) fn check(kernel: &Kernel<'_>, report: &mut Report) {
 
     // Loads of the same bytes share one mistake.
     let mut reported = FxHashSet::default();
-    for load in code.loads.iter().filter(|load| load.is_certain).map(Load::new) {
+    for load in code.loads.iter().chain(&code.vector_loads).filter(|load| load.is_certain).map(Load::new) {
         if reported.len() > limits::DIAGNOSTICS {
             return;
         }
@@ -68,11 +65,22 @@ pub(super) fn check(kernel: &Kernel<'_>, report: &mut Report) {
     }
 }
 
+pub(super) fn is_layout_sound(kernel: &Kernel<'_>) -> bool {
+    let has_list =
+        kernel.entry(".args").is_some() || is_left_out(kernel.model, kernel.node, &["amdhsa.kernels"], ".args");
+    has_list && kernel.is_layout_known() && !kernel.layout_faults().iter().any(LayoutFault::is_harmful)
+}
+
 impl Load {
     fn new(load: &KernargLoad) -> Load {
         // The hardware ignores the address bits below the width of a load, up to a dword.
         let start = i128::from(load.start) & !(i128::from(load.bytes.clamp(1, 4)) - 1);
-        Load { span: load.span, bytes: start..start + i128::from(load.bytes), read_dwords: load.read_dwords }
+        Load {
+            span: load.span,
+            bytes: start..start + i128::from(load.bytes),
+            read_dwords: load.read_dwords,
+            written: *load,
+        }
     }
 
     /// The dwords, or the one smaller part, that a later instruction is seen to read.

@@ -194,13 +194,14 @@ mod tests {
         };
         for hidden in [&OLD[..], &OLD[..3], &[]] {
             for (byte, is_needed) in [(23, false), (24, true), (31, true), (32, false)] {
-                assert_eq!(needs_hostcall(&format!("s_load_u8 s6, s[0:1], 16+{byte}"), hidden), is_needed, "{byte}");
+                let load = format!("v_mov_b32 v1, 0\n  global_load_ubyte v2, v1, s[0:1] offset:16+{byte}");
+                assert_eq!(needs_hostcall(&load, hidden), is_needed, "{byte}");
             }
         }
         let wide = "s_load_dwordx4 s[8:11], s[0:1], 16+16";
         assert!(needs_hostcall(wide, &OLD));
-        assert!(needs_hostcall(&format!("{wide}\n  v_mov_b32 v1, s11"), &OLD));
-        assert!(!needs_hostcall(&format!("{wide}\n  v_mov_b32 v1, s9"), &OLD));
+        assert!(needs_hostcall(&format!("{wide}\n  s_waitcnt 0\n  v_mov_b32 v1, s11"), &OLD));
+        assert!(!needs_hostcall(&format!("{wide}\n  s_waitcnt 0\n  v_mov_b32 v1, s9"), &OLD));
     }
 
     #[test]
@@ -209,7 +210,12 @@ mod tests {
             let kinds = amdhsa_schemas::value_kinds().iter().filter(|kind| minor == 2 || kind.name != PRINTF);
             let all: Vec<_> = kinds.filter_map(|kind| Some((slot_of(kind)?, kind.size?, kind.name.as_str()))).collect();
             for &(slot, size, name) in &all {
-                let code = format!("s_load_{} s6, s[0:1], 16+{slot}", if size == 2 { "u16" } else { "dword" });
+                let load = if size == 2 {
+                    "v_mov_b32 v1, 0\n  global_load_ushort v2, v1, s[0:1] offset:"
+                } else {
+                    "s_load_dword s6, s[0:1], "
+                };
+                let code = format!("{load}16+{slot}");
                 let mut others: Vec<_> = all.iter().copied().filter(|other| other.2 != name).collect();
                 others.sort_unstable();
                 let text = kernel(minor, &code, &others);

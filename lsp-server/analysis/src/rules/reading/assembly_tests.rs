@@ -282,7 +282,7 @@ fn the_kernarg_pointer_is_followed_through_copies() {
         loads("s_and_b32 s1, s1, 0xffff | s_mov_b64 s[4:5], s[0:1] | s_load_dwordx2 s[0:1], s[4:5], 8"),
         [(8, 8, 0)]
     );
-    assert_eq!(loads("s_add_u32 s2, s0, 16 | s_addc_u32 s3, s1, 0 | s_load_b32 s4, s[2:3], 4"), [(20, 4, 0)]);
+    assert_eq!(loads("s_add_u32 s2, s0, 16 | s_addc_u32 s3, s1, 0 | s_load_dword s4, s[2:3], 4"), [(20, 4, 0)]);
     assert_eq!(loads("s_load_dwordx2 s[0:1], s[0:1], 0 | s_load_dword s2, s[0:1], 64"), [(0, 8, 0b11)]);
     assert_eq!(loads("s_add_u32 s0, s0, s9 | s_load_dword s2, s[0:1], 64"), []);
 }
@@ -297,7 +297,7 @@ fn branches_are_followed() {
     );
     assert_eq!(loads("1: s_load_dword s2, s[0:1], 0 | s_add_u32 s0, s0, 4 | s_cbranch_scc1 1b"), []);
     assert_eq!(
-        loads("s_load_dwordx4 s[4:7], s[0:1], 0 | s_mov_b32 s4, 0 | s_branch 1f | 1: v_add_u32 v0, s4, s6"),
+        loads("s_load_dwordx4 s[4:7], s[0:1], 0 | s_mov_b32 s4, 0 | s_branch 1f | 1: s_add_u32 s8, s4, s6"),
         [(0, 16, 0b100)]
     );
 }

@@ -47,6 +47,12 @@ pub enum LayoutFault {
         argument: usize,
         is_readable: bool,
     },
+    /// The first of `count` hidden arguments that are off their natural alignment.
+    HiddenAlignment {
+        argument: usize,
+        alignment: i128,
+        count: usize,
+    },
     /// It lies before the argument above it, or is explicit and follows a hidden one.
     Order {
         argument: usize,
@@ -70,6 +76,7 @@ impl Kernel<'_> {
             search.overlaps();
             search.segment_bounds();
             search.pointer_alignments();
+            search.hidden_alignments();
             search.order();
             search.faults
         })
@@ -164,6 +171,21 @@ impl Search<'_> {
             if !is_readable || (is_wide && offset.value % POINTER_ALIGNMENT != 0) {
                 self.add(LayoutFault::PointerAlignment { argument: argument.index, is_readable }, &[argument.index]);
             }
+        }
+    }
+
+    fn hidden_alignments(&mut self) {
+        let hidden = self.kernel.arguments.iter().filter(|argument| argument.is_hidden());
+        // A fault of one moves the rest.
+        if hidden.clone().any(|argument| self.is_blamed(argument.index)) {
+            return;
+        }
+        let mut misaligned = hidden.filter_map(|argument| {
+            let alignment = i128::from(argument.kind?.value.size?);
+            Some((argument.index, alignment)).filter(|_| argument.offset.is_some_and(|it| it.value % alignment != 0))
+        });
+        if let Some((argument, alignment)) = misaligned.next() {
+            self.add(LayoutFault::HiddenAlignment { argument, alignment, count: 1 + misaligned.count() }, &[argument]);
         }
     }
 

@@ -1,0 +1,214 @@
+//! Finds pairs of instructions with too few wait states between them, in code that runs straight on.
+
+mod events;
+mod matrix;
+
+use amdhsa_isa::{Candidates, Flags, Role};
+use amdhsa_schemas::wait_states::{Family, Producer, WaitStates, wait_states};
+use amdhsa_syntax::limits;
+
+use super::kind::Kind;
+use super::program::{Program, Use};
+use super::solver::Code;
+use crate::code_facts::{Hazard, HazardCause};
+use events::Party;
+use matrix::Matrices;
+
+/// Too few states before one instruction.
+#[derive(Clone, Copy)]
+struct Shortage {
+    producer: usize,
+    /// The producer's registers, or those of them that the consumer touches.
+    used: Use,
+    cause: HazardCause,
+    family: Family,
+    needed: u32,
+    present: u32,
+}
+
+/// An instruction that has just run.
+#[derive(Clone, Copy, Default)]
+struct Recent {
+    index: usize,
+    /// The states that had passed when it was done.
+    time: u32,
+    /// As [`events::possible_producers`].
+    producers: u32,
+}
+
+struct Pipeline<'a> {
+    program: &'a Program<'a>,
+    rows: Vec<&'static WaitStates>,
+    /// The bits of all their producers and consumers.
+    producers: u32,
+    consumers: u32,
+    /// The latest first.
+    recent: [Recent; WaitStates::MOST],
+    /// For rows that count only vector instructions.
+    last_vector: Recent,
+    matrices: Matrices,
+    time: u32,
+}
+
+pub(super) fn check(code: &Code<'_>) -> Vec<Hazard> {
+    let (program, mut hazards) = (&code.program, Vec::new());
+    let mut pipeline = Pipeline::new(program, program.listing.candidates);
+    if pipeline.rows.is_empty() {
+        return hazards;
+    }
+    let mut boundaries = program.conditions.iter().map(|(index, _)| *index).peekable();
+    for block in code.graph.blocks.iter().filter(|block| !block.items.is_empty()) {
+        // An arm may hold the `s_nop`. Words that no path reaches may be data.
+        let is_data = block.rank.is_none() && block.items.clone().any(|index| program.listing.is_decoded(index));
+        if boundaries.next_if_eq(&block.items.start).is_some() || is_data {
+            pipeline.drain();
+        }
+        for index in block.items.clone().filter(|_| !is_data) {
+            if let Some(shortage) = pipeline.run(index).filter(|_| hazards.len() <= limits::DIAGNOSTICS) {
+                hazards.extend(shortage.describe(code, index));
+            }
+        }
+    }
+    hazards
+}
+
+impl<'a> Pipeline<'a> {
+    fn new(program: &'a Program<'a>, candidates: Candidates) -> Pipeline<'a> {
+        let rows: Vec<_> = wait_states().pairs.iter().filter(|row| candidates.is_within(row.on)).collect();
+        Pipeline {
+            program,
+            producers: rows.iter().fold(0, |bits, row| bits | 1 << row.after as u32),
+            consumers: rows.iter().fold(0, |bits, row| bits | 1 << row.before as u32),
+            rows,
+            recent: Default::default(),
+            last_vector: Recent::default(),
+            matrices: Matrices::new(candidates),
+            time: 0,
+        }
+    }
+
+    fn drain(&mut self) {
+        (self.recent, self.last_vector) = Default::default();
+        self.matrices.drain();
+    }
+
+    /// Returns the greatest shortage before this item, and goes on as if it were made up for.
+    #[inline]
+    fn run(&mut self, index: usize) -> Option<Shortage> {
+        let step = &self.program.steps[index];
+        let states = match step.kind {
+            Kind::Nothing => return None,
+            Kind::Nop => self
+                .program
+                .instruction(index)
+                .and_then(|nop| nop.integer(Role::Immediate))
+                .map(|more| u32::from(more as u8) + 1),
+            Kind::Padding | Kind::Opaque | Kind::Jump | Kind::IndirectJump | Kind::End | Kind::CodeEnd => None,
+            _ => Some(1).filter(|_| !step.is_blurred),
+        };
+        let Some(states) = states else {
+            self.drain();
+            return None;
+        };
+        let uses = self.program.uses(step);
+        if step.kind == Kind::Mfma {
+            self.time = self.matrices.issue_time(self.program, index, self.time);
+        }
+        let mut worst = self.matrices.shortage(self.program, index, self.time);
+        let consumers = events::consumers(step) & self.consumers;
+        if consumers != 0 {
+            self.look_back(index, consumers, &mut worst);
+        }
+        let missing = worst.filter(|it| it.counts_all()).map_or(0, |it| it.missing());
+        self.time = self.time.wrapping_add(states + missing);
+        if step.kind == Kind::Mfma {
+            self.matrices.start(self.program, index, self.time);
+        }
+        let current =
+            Recent { index, time: self.time, producers: events::possible_producers(step, uses) & self.producers };
+        self.recent.copy_within(..WaitStates::MOST - 1, 1);
+        self.recent[0] = current;
+        if events::is_valu(step) {
+            self.last_vector = current;
+        }
+        worst
+    }
+
+    #[inline]
+    fn look_back(&self, index: usize, consumers: u32, worst: &mut Option<Shortage>) {
+        const ALWAYS: u32 = 1 << Producer::ValuWritesVgpr as u32 | 1 << Producer::ValuWritesAgpr as u32;
+        let step = &self.program.steps[index];
+        // Nearly every instruction follows a write to a VGPR, and few mind.
+        let minds_vgprs =
+            step.is(Flags::DPP) || !matches!(step.kind, Kind::Plain | Kind::Copy | Kind::Add | Kind::Mask);
+        let producers = self.recent.iter().fold(self.last_vector.producers, |bits, it| bits | it.producers);
+        let producers = if minds_vgprs { producers } else { producers & !ALWAYS };
+        if producers == 0 {
+            return;
+        }
+        let is_possible = |row: &&&WaitStates| producers >> row.after as u32 & consumers >> row.before as u32 & 1 != 0;
+        for row in self.rows.iter().filter(is_possible) {
+            let earlier = if row.vector_only { std::slice::from_ref(&self.last_vector) } else { &self.recent };
+            for earlier in earlier {
+                let present = if row.vector_only { 0 } else { self.time.wrapping_sub(earlier.time) };
+                if present >= row.states {
+                    break;
+                }
+                if earlier.producers >> row.after as u32 & 1 != 0
+                    && let Some(used) = self.link(row, earlier.index, index)
+                {
+                    let (cause, family) = (HazardCause::Pair(row), row.family);
+                    Shortage { producer: earlier.index, used, cause, family, needed: row.states, present }
+                        .keep_if_worse(worst);
+                }
+            }
+        }
+    }
+
+    /// The register through which a row binds two items.
+    fn link(&self, row: &WaitStates, producer: usize, consumer: usize) -> Option<Use> {
+        let (earlier, party) = (Party::at(self.program, producer)?, Party::at(self.program, consumer)?);
+        let is_replaced = |produced: &Use| {
+            let mut scalar_steps =
+                self.program.steps_in(producer + 1..consumer).filter(|(_, step)| step.is(Flags::SALU));
+            let replaces = |used: &Use| used.role == Some(Role::Dst) && used.places.overlaps(produced.places);
+            let sets_exec = |used: &Use| used.role.is_none() && used.access.writes() && used.places == produced.places;
+            earlier.step.is(Flags::VALU)
+                && scalar_steps.any(|(_, step)| self.program.uses(step).iter().any(|it| replaces(it) || sets_exec(it)))
+        };
+        let binds = |used: &&Use| {
+            events::produces(row.after, earlier, used) && events::consumes(row.before, party, earlier, used)
+        };
+        earlier.uses.iter().filter(binds).find(|used| !is_replaced(used)).copied()
+    }
+}
+
+impl Shortage {
+    fn missing(&self) -> u32 {
+        self.needed - self.present
+    }
+
+    fn counts_all(&self) -> bool {
+        !matches!(self.cause, HazardCause::Pair(row) if row.vector_only)
+    }
+
+    fn keep_if_worse(self, worst: &mut Option<Shortage>) {
+        if worst.is_none_or(|worst| self.missing() > worst.missing()) {
+            *worst = Some(self);
+        }
+    }
+
+    fn describe(self, code: &Code<'_>, consumer: usize) -> Option<Hazard> {
+        let program = &code.program;
+        Some(Hazard {
+            span: program.listing.span(consumer),
+            gap: code.gap_before(consumer),
+            producer: program.listing.span(self.producer),
+            register: self.used.places.register()?,
+            cause: self.cause,
+            family: self.family,
+            needed: self.needed,
+            present: self.present,
+        })
+    }
+}
