@@ -145,7 +145,10 @@ pub fn hidden_block_sizes() -> &'static HiddenBlockSizes {
     &V3.hidden_block
 }
 
-static PAL: LazyLock<Map> = LazyLock::new(|| Table::root(table!("metadata-pal")));
+static PAL: LazyLock<Map> = LazyLock::new(|| {
+    let Table { root, .. } = table!("metadata-pal");
+    root
+});
 
 /// The keys at the top of a document.
 pub fn root(format: Format) -> &'static Map {

@@ -26,7 +26,7 @@ pub fn completions(text: &str, cursor: usize) -> Option<(Range<usize>, Vec<Offer
     let lead = before.rsplit(['\n', '\r']).next()?.trim_matches([' ', '\u{feff}']);
     let lacks_colon = (lead.is_empty() || lead.ends_with(['-', '{', ','])) && !after.starts_with(':');
     let colon = if lacks_colon { ": " } else { "" };
-    let draft = Draft::parse(format!("{before}{PLACEHOLDER}{colon}{after}"))?;
+    let draft = Draft::parse(format!("{before}{PLACEHOLDER}{colon}{after}"), amdhsa_schemas::NEWEST_LLVM)?;
 
     let schema = super::json_schema();
     let place = Place { whole: &schema, offset: draft.parsed_offset(before.len()), colon };

@@ -31,7 +31,7 @@ pub fn add_include_dir(text: &str, folder: &str) -> Option<(Range<usize>, String
 
 fn addition(text: &str, item: &str) -> Option<(Range<usize>, String)> {
     let ending = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    let draft = Draft::parse(text.to_owned())?;
+    let draft = Draft::parse(text.to_owned(), amdhsa_schemas::NEWEST_LLVM)?;
     let Some(entry) = draft.tree.root().and_then(|root| root.entry(KEY)) else {
         let line_break = if text.is_empty() || text.ends_with('\n') { "" } else { ending };
         return Some((text.len()..text.len(), format!("{line_break}{KEY}: [{item}]{ending}")));

@@ -1,6 +1,6 @@
 //! The actions at a cursor, besides the fixes that diagnostics carry.
 
-use super::context::{Excerpt, clamp, in_file, line_ending, start_of};
+use super::context::{Excerpt, clamp, in_file, line_ending};
 use super::{Action, ActionKind, kernels, layout, respelling};
 use crate::edit::Editor;
 use crate::text::{Position, Span};

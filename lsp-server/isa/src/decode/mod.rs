@@ -103,11 +103,8 @@ fn widen(instruction: &mut Instruction, at: usize) -> bool {
     let stored = &mut instruction.stored[at];
     let Some(register) = stored.value().register() else { return false };
     let taken = instruction.opcode.slots()[usize::from(stored.slot)].class().wave64;
-    let fits = |it: &Register| {
-        kinds::of_register(*it).intersects(taken)
-           
-            && instruction.candidate.is_in(it.candidates())
-    };
+    let fits =
+        |it: &Register| kinds::of_register(*it).intersects(taken) && instruction.candidate.is_in(it.candidates());
     let mut widths = (1..=16).map(|count| Register { count, ..register }).filter(fits);
     let next = widths.clone().find(|it| it.count > register.count);
     stored.set_value(Value::Register(next.or_else(|| widths.next()).unwrap_or(register)));

@@ -63,6 +63,9 @@ pub fn list_length(opcode: Opcode, modifier: Modifier) -> usize {
     {
         2
     } else {
-        sources + usize::from(modifier == Modifier::OpSel && opcode.is(Flags::VOP3_OP_SEL) && opcode.slot(Role::Dst).is_some())
+        sources
+            + usize::from(
+                modifier == Modifier::OpSel && opcode.is(Flags::VOP3_OP_SEL) && opcode.slot(Role::Dst).is_some(),
+            )
     }
 }

@@ -113,9 +113,10 @@ impl Decoder<'_> {
             128..=192 => (Value::Integer(i64::from(code) - 128), Constant::Inline(code)),
             193..=208 => (Value::Integer(192 - i64::from(code)), Constant::Inline(code)),
             // LLVM prints these as the bits of a half, which it then assembles to a literal.
-            FIRST_FLOAT_CODE..=248 if slot.number_type == NumberType::I16 => {
-                (Value::Integer(Format::F16.bits_of(inline_float(code, slot.number_type)) as i64), Constant::Inline(code))
-            }
+            FIRST_FLOAT_CODE..=248 if slot.number_type == NumberType::I16 => (
+                Value::Integer(Format::F16.bits_of(inline_float(code, slot.number_type)) as i64),
+                Constant::Inline(code),
+            ),
             FIRST_FLOAT_CODE..=248 => (Value::Float(inline_float(code, slot.number_type)), Constant::Inline(code)),
             LITERAL | LITERAL_64 if constant::may_add_literal(slot) => self.literal(code)?,
             _ => return None,

@@ -93,7 +93,6 @@ impl Decoded {
             }
             _ if operand.slot.number_type != NumberType::None => drop(write!(text, "{value:#x}")),
             Role::Target => decimal(value & 0xffff, text),
-            Role::Version => *text += &named::print_version(value),
             Role::Soffset => hexadecimal(value, text),
             Role::Immediate | Role::Src0 | Role::Src1 | Role::Data => match value as i32 {
                 _ if self.pattern.is_hexadecimal => hexadecimal(value, text),

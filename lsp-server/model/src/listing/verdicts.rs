@@ -139,7 +139,8 @@ impl<'a> Judge<'a> {
             fault.is_tolerated = true;
         }
         let can_retarget = found.kind.is_error() || found.kind == Found::Outdated;
-        let respelling = None::<Option<amdhsa_isa::Fix>>;
+        let respelling =
+            can_retarget.then(|| amdhsa_isa::retarget::fix(line.start, &line.scope, candidates, self.has_images()));
         for fix in respelling.flatten().iter().chain(&found.fixes) {
             let edits = fix.edits.iter().map(|(range, text)| TextEdit::replace(source.span(range.clone()), text));
             fault
