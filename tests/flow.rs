@@ -1,4 +1,4 @@
-//! The checks of waits and wait states are silent on what the compiler emits, and notice when one is taken out.
+//! The checks of code find reported faults, are silent on what the compiler emits, and notice when a wait is taken out.
 
 use std::fs;
 use std::ops::Range;
@@ -6,8 +6,9 @@ use std::path::Path;
 
 use amdhsa_analysis::{Analysis, FileId, Options, Severity};
 use rayon::prelude::*;
+use serde::Deserialize;
 
-use crate::support::{compile_folder, run};
+use crate::support::{applied, assemble, compile_folder, line_of, run, with_changes};
 
 const SOURCES: &str = "tests/compiler/flow";
 /// For each processor, the least share of deleted waits, and of deleted `s_nop` and `v_nop`, that must be noticed.
@@ -22,6 +23,60 @@ const FLOORS: [(&str, [(usize, usize); 2]); 8] = [
     ("gfx1100", [(84, 102), (1, 1)]),
     ("gfx1201", [(89, 109), (1, 1)]),
 ];
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Fault {
+    name: String,
+    processor: String,
+    #[serde(default)]
+    sound: Vec<(String, String)>,
+    fault: Vec<(String, String)>,
+    rule: String,
+    at: String,
+}
+
+#[test]
+fn each_fault_is_one_warning_on_its_line_and_its_fixes_cure_it() {
+    assert!(texts_of_faults().len() > 30);
+}
+
+#[test]
+#[ignore = "needs llvm-mc-22"]
+fn the_faults_and_their_fixes_assemble() {
+    for (processor, text) in texts_of_faults() {
+        assemble(22, &text, &[&format!("-mcpu={processor}")]).unwrap_or_else(|error| panic!("{error}\n{text}"));
+    }
+}
+
+/// Checks each fault, and returns its kernel when sound, broken and fixed.
+fn texts_of_faults() -> Vec<(String, String)> {
+    let mut options = Options::default();
+    options.rules.insert("barrier-before-wait".into(), Some(Severity::Warning));
+    let warnings = |text: &str| {
+        let mut found = Analysis::new(Path::new("k.s"), text.to_owned(), &options, &[]).diagnostics();
+        found.retain(|it| it.severity != Severity::Hint);
+        found
+    };
+    let faults: Vec<Fault> = serde_yaml::from_str(include_str!("cases/code-faults.yaml")).unwrap();
+    let mut texts = Vec::new();
+    for Fault { name, processor, sound, fault, rule, at } in faults {
+        let agprs = if matches!(&*processor, "gfx942" | "gfx950") { "\n  .amdhsa_accum_offset 8" } else { "" };
+        let roomy = [("free_vgpr 2", format!("free_vgpr 12{agprs}")), ("vgpr_count: 2", "vgpr_count: 12".to_owned())];
+        let base = with_changes(&include_str!("cases/affine.s").replace("gfx906", &processor), &roomy);
+        let sound = with_changes(&base, &sound);
+        let broken = with_changes(&sound, &fault);
+        let [found] = &warnings(&broken)[..] else { panic!("{name}: {:#?}", warnings(&broken)) };
+        let line = broken.lines().nth(line_of(&broken, found.at.start) - 1).unwrap();
+        assert_eq!((found.rule.name, line.trim()), (&*rule, &*at), "{name}");
+        for text in found.fixes.iter().map(|fix| applied(&broken, &fix.edits)).chain([sound]) {
+            assert!(warnings(&text).is_empty(), "{name}: {:#?}\n{text}", warnings(&text));
+            texts.push((processor.clone(), text));
+        }
+        texts.push((processor, broken));
+    }
+    texts
+}
 
 #[test]
 #[ignore = "needs clang-22"]

@@ -128,13 +128,18 @@ export class KernelPanel implements vscode.Disposable {
   private async act(action: PageAction): Promise<void> {
     if (action.type === 'setProcessor' && this.cursor) {
       await selectProcessor(this.server, this.cursor);
-    } else if (action.type === 'reveal' && this.kernel) {
-      const target =
-        action.argument === null ? this.kernel : this.kernel.arguments[action.argument];
-      if (!target) return;
-      const { uri, range } = target.location;
-      const place = { uri: uriFromProtocol(uri), position: positionFromProtocol(range.start) };
-      await reveal(place, vscode.ViewColumn.One);
+      return;
     }
+    const target = this.kernel && targetOf(action, this.kernel);
+    if (!target) return;
+    const { uri, range } = target.location;
+    const place = { uri: uriFromProtocol(uri), position: positionFromProtocol(range.start) };
+    await reveal(place, vscode.ViewColumn.One);
   }
+}
+
+function targetOf(action: PageAction, kernel: KernelView) {
+  if (action.type === 'revealLive') return kernel.registers?.live[action.point];
+  if (action.type !== 'reveal') return undefined;
+  return action.argument === null ? kernel : kernel.arguments[action.argument];
 }

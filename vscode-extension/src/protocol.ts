@@ -32,6 +32,27 @@ export interface Occupancy {
   resources: Resource[];
 }
 
+export interface RegisterUse {
+  /** The least that the descriptor could allocate for the code. */
+  used: number;
+  allocated: number | null;
+}
+
+/** The instruction with the most live VGPRs in a stretch of the code. */
+export interface LivePoint {
+  vgprs: number;
+  location: Location;
+}
+
+export interface Registers {
+  /** With the AGPRs. */
+  vgprs: RegisterUse;
+  /** With the reserved ones. */
+  sgprs: RegisterUse;
+  /** Empty for a code object. */
+  live: LivePoint[];
+}
+
 /** The answer to `amdhsa/kernelView`. */
 export interface KernelView {
   name: string;
@@ -42,6 +63,8 @@ export interface KernelView {
   segmentSize: number | null;
   arguments: Argument[];
   occupancy: Occupancy | null;
+  /** Null unless all of the code is known. */
+  registers: Registers | null;
 }
 
 /** The answer to `amdhsa/codeObject`. The kernels' locations lie in `yaml`. */

@@ -212,4 +212,12 @@ impl CodeFacts {
     pub fn highest(&self, file: RegisterFile) -> Option<RegisterUse> {
         *self.highest.get(file as usize)?
     }
+
+    /// All text that its missing waits and wait states point at.
+    pub(crate) fn timing_spans(&self) -> impl Iterator<Item = Span> {
+        let waits = self.early_uses.iter().chain(&self.early_barriers);
+        let waits = waits.map(|it| ([it.span, it.load], it.gap, it.short_wait.map(|wait| wait.span)));
+        let hazards = self.hazards.iter().map(|it| ([it.span, it.producer], it.gap, None));
+        waits.chain(hazards).flat_map(|(pair, gap, wait)| pair.into_iter().chain(gap.map(|it| it.previous)).chain(wait))
+    }
 }

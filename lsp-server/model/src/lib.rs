@@ -40,4 +40,4 @@ pub use options::{Host, LLVM_VERSIONS, Options, Severity};
 pub use parallel::Workers;
 pub use printf::PrintfEntry;
 pub use reading::{Changes, CodeObjectInput};
-pub use usage::{NeededRegisters, RegisterCount, Registers};
+pub use usage::{NeededRegisters, RegisterCount, Registers, UsedRegisters};

@@ -13,7 +13,7 @@ use amdhsa_syntax::text::{FileId, Location, Position, Sources, Span};
 use crate::Options;
 use crate::expand::{Assembly, Encounter, Run, Symbols, SymbolsAt, Time, Traced};
 use crate::target::Target;
-use crate::{Block, Descriptor, Host, Language, Links, Workers};
+use crate::{CodeFacts, Block, Descriptor, Host, Language, Links, Workers};
 
 /// A copy takes microseconds, and shares nearly all its memory with the original.
 #[derive(Clone, Debug)]
@@ -83,6 +83,11 @@ impl Model {
     /// What reading found wrong.
     pub fn faults(&self) -> impl Iterator<Item = &Fault> {
         self.assembly.faults().chain(self.faults.iter()).chain(self.routines.faults())
+    }
+
+    /// What following the code has found in functions, shaders and kernels that have no descriptor.
+    pub fn function_facts(&self) -> impl Iterator<Item = &CodeFacts> {
+        self.routines.functions()
     }
 
     pub fn workers(&self, host: &dyn Host) -> Workers {

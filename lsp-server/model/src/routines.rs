@@ -44,6 +44,8 @@ pub(crate) struct Routines {
     entries: Arc<[Option<usize>]>,
     /// By routine.
     faults: BTreeMap<usize, Arc<[Fault]>>,
+    /// By routine, for those with no descriptor in which following the code has found something.
+    functions: BTreeMap<usize, Arc<CodeFacts>>,
     /// Too many faults have left some routines unchecked.
     is_cut_short: bool,
     budget: usize,
@@ -53,7 +55,7 @@ struct Checked {
     reads: Names,
     faults: Vec<Fault>,
     fitting: Candidates,
-    /// For each of the routine's descriptors.
+    /// For each of the routine's descriptors or, if it has none, for the function.
     facts: Vec<CodeFacts>,
 }
 
@@ -69,7 +71,7 @@ impl Routines {
         }
         all.iter_mut().zip(descriptors).for_each(|(routine, descriptors)| routine.descriptors = descriptors.into());
 
-        let budget = ((SHARED_BUDGET + text_bytes / 4) / entries.len().max(1)).clamp(KERNEL_BUDGET.0, KERNEL_BUDGET.1);
+        let budget = ((SHARED_BUDGET + text_bytes / 4) / all.len()).clamp(KERNEL_BUDGET.0, KERNEL_BUDGET.1);
         let mut routines = Routines { all: all.into_iter().collect(), entries, budget, ..Routines::default() };
         let mut next = 0;
         while next < routines.all.len() && !host.is_cancelled() && !routines.is_cut_short {
@@ -101,6 +103,10 @@ impl Routines {
         self.faults.values().flat_map(|faults| faults.iter())
     }
 
+    pub fn functions(&self) -> impl Iterator<Item = &CodeFacts> {
+        self.functions.values().map(|facts| &**facts)
+    }
+
     /// The candidates that accept every descriptor and instruction that any does.
     pub fn fitting(&self) -> Candidates {
         self.all.iter().filter_map(|routine| routine.ruled_out).fold(Candidates::ALL, |all, those| all - those)
@@ -125,6 +131,8 @@ impl Routines {
         }
         let is_stale = |faults: &[Fault]| faults.iter().flat_map(Fault::spans).any(|span| sources.is_replaced(span));
         due.extend(self.faults.iter().filter(|(_, faults)| is_stale(faults)).map(|(index, _)| *index));
+        let has_moved = |facts: &CodeFacts| facts.timing_spans().any(|span| sources.is_replaced(span));
+        due.extend(self.functions.iter().filter(|(_, facts)| has_moved(facts)).map(|(index, _)| *index));
         let faults: usize = due.iter().filter_map(|index| self.faults.get(index)).map(|faults| faults.len()).sum();
         if self.is_cut_short || faults > MOST_FAULTS_FOR_AN_EDIT {
             return None;
@@ -193,11 +201,19 @@ impl Routines {
     fn check(&self, index: usize, assembly: &Assembly) -> Checked {
         let reads = Reads::default();
         let Lowered { listing, mut faults, fitting } = self.lower(index, assembly, &reads);
-        let descriptors = self.all[index].descriptors.iter().map(|descriptor| &assembly.descriptors[*descriptor]);
-        let facts = match listing.is_whole {
-            true => descriptors.map(|descriptor| flow::facts(&listing, descriptor, self.budget)).collect(),
-            false => descriptors.map(|_| CodeFacts::default()).collect(),
+        let routine = &self.all[index];
+        let descriptors = routine.descriptors.iter().map(|descriptor| Some(&assembly.descriptors[*descriptor]));
+        let is_function =
+            routine.descriptors.is_empty() && routine.label.as_ref().is_some_and(|(_, it)| !it.is_uncalled());
+        let follow = |descriptor| match listing.is_whole.then(|| flow::facts(&listing, descriptor, self.budget)) {
+            Some(Ok(facts)) => facts,
+            Some(Err(limit)) => {
+                faults.push(not_followed(listing.span(0), limit));
+                CodeFacts { is_given_up: true, ..CodeFacts::default() }
+            }
+            None => CodeFacts::default(),
         };
+        let facts = descriptors.chain(is_function.then_some(None)).map(follow).collect();
         if !listing.is_whole {
             faults.push(match listing.items.len() {
                 limits::ROUTINE_ITEMS => too_long(listing.span(0)),
@@ -215,9 +231,14 @@ impl Routines {
         } else {
             self.faults.insert(index, checked.faults.into());
         }
-        for (descriptor, facts) in routine.descriptors.iter().zip(checked.facts) {
+        let mut facts = checked.facts.into_iter();
+        for (descriptor, facts) in routine.descriptors.iter().zip(&mut facts) {
             Arc::make_mut(&mut assembly.descriptors)[*descriptor].code = Arc::new(facts);
         }
+        match facts.find(|facts| facts.timing_spans().next().is_some()) {
+            Some(facts) => self.functions.insert(index, Arc::new(facts)),
+            None => self.functions.remove(&index),
+        };
     }
 }
 
@@ -234,6 +255,15 @@ fn too_long(at: Span) -> Fault {
         "this code passes the limit of {} instructions, so its branches, waits and registers are not checked",
         limits::ROUTINE_ITEMS
     );
+    Fault { is_tolerated: true, ..Fault::new(FaultKind::Limit, at, message) }
+}
+
+fn not_followed(at: Span, limit: flow::Limit) -> Fault {
+    let limit = match limit {
+        flow::Limit::Branches => format!("of {} branches", limits::BRANCHES),
+        flow::Limit::Steps => "on steps for following it".to_owned(),
+    };
+    let message = format!("this code passes the limit {limit}, so its loads, waits and registers are not checked");
     Fault { is_tolerated: true, ..Fault::new(FaultKind::Limit, at, message) }
 }
 

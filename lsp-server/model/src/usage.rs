@@ -24,6 +24,13 @@ pub struct RegisterCount {
     pub allocated: Option<u64>,
 }
 
+/// What the code needs, counted as [`Registers`] are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct UsedRegisters {
+    pub vgprs: u64,
+    pub sgprs: u64,
+}
+
 /// The least that a descriptor can allocate for its code and for the registers that are filled at entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NeededRegisters {
@@ -52,9 +59,10 @@ impl Descriptor {
 }
 
 impl Registers {
-    /// Such as `4 VGPRs declared (256 allocated)` and `16 SGPRs`.
-    pub fn in_words(&self) -> impl Iterator<Item = String> {
-        [self.vgprs.in_words("VGPRs"), self.sgprs.in_words("SGPRs")].into_iter().flatten()
+    /// Such as `4 VGPRs declared (2 used, 256 allocated)` and `16 SGPRs`.
+    pub fn in_words(&self, used: Option<UsedRegisters>) -> impl Iterator<Item = String> {
+        let (vgprs, sgprs) = used.map(|used| (used.vgprs, used.sgprs)).unzip();
+        [self.vgprs.in_words("VGPRs", vgprs), self.sgprs.in_words("SGPRs", sgprs)].into_iter().flatten()
     }
 }
 
@@ -65,14 +73,16 @@ impl RegisterCount {
         self.declared.filter(is_in_block).or(self.allocated)
     }
 
-    pub fn in_words(self, noun: &str) -> Option<String> {
-        Some(match (self.declared, self.allocated) {
+    pub fn in_words(self, noun: &str, used: Option<u64>) -> Option<String> {
+        let (count, allocated) = match (self.declared, self.allocated) {
             (Some(declared), Some(allocated)) if declared != allocated => {
-                format!("{declared} {noun} declared ({allocated} allocated)")
+                (format!("{declared} {noun} declared"), Some(format!("{allocated} allocated")))
             }
-            (Some(declared), _) => format!("{declared} {noun}"),
-            (None, allocated) => format!("{} {noun} allocated", allocated?),
-        })
+            (Some(declared), _) => (format!("{declared} {noun}"), None),
+            (None, allocated) => (format!("{} {noun} allocated", allocated?), None),
+        };
+        let others: Vec<_> = used.map(|used| format!("{used} used")).into_iter().chain(allocated).collect();
+        Some(if others.is_empty() { count } else { format!("{count} ({})", others.join(", ")) })
     }
 }
 
@@ -84,6 +94,13 @@ impl Kernel<'_> {
             vgprs: count(".vgpr_count", settings.and_then(|it| it.allocated_vgprs())),
             sgprs: count(".sgpr_count", settings.and_then(|it| it.allocated_sgprs())),
         }
+    }
+
+    /// `None` unless all of the code is known.
+    pub fn used_registers(&self) -> Option<UsedRegisters> {
+        let descriptor = self.descriptor?;
+        let needed = descriptor.needed_registers()?;
+        Some(UsedRegisters { vgprs: needed.vgprs, sgprs: needed.sgprs + descriptor.resolved.most_reserved_sgprs()? })
     }
 
     /// `None` if the processor or a figure is unknown.

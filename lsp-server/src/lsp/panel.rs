@@ -87,6 +87,11 @@ fn kernel(kernel: &KernelView, locate: &dyn Fn(Location) -> lsp::Location) -> Va
         "segmentSize": number(kernel.segment_size),
         "arguments": kernel.arguments.iter().map(argument).collect::<Value>(),
         "occupancy": kernel.occupancy.as_ref().map(|it| occupancy(it, kernel.registers)),
+        "registers": kernel.used.map(|used| json!({
+            "vgprs": { "used": used.vgprs, "allocated": kernel.registers.vgprs.allocated },
+            "sgprs": { "used": used.sgprs, "allocated": kernel.registers.sgprs.allocated },
+            "live": kernel.live_vgprs.iter().map(|it| json!({ "vgprs": it.live, "location": locate(it.at) })).collect::<Value>(),
+        })),
     })
 }
 

@@ -29,6 +29,7 @@ export type PageState = KernelState | MessageState;
 /** The page names places by index, so it can never make the editor open another file. */
 export type PageAction =
   | { type: 'reveal'; argument: number | null }
+  | { type: 'revealLive'; point: number }
   | { type: 'select'; what: keyof BinaryChoices; index: number }
   | { type: 'setProcessor' };
 

@@ -4,6 +4,7 @@ import { element } from './dom';
 import { drawChoosers, drawHeader } from './header';
 import type { PageAction, PageState, Send } from './messages';
 import { drawOccupancy } from './occupancy';
+import { drawRegisters } from './registers';
 import { drawSegment } from './segment';
 
 declare function acquireVsCodeApi(): { postMessage(message: PageAction | { type: 'ready' }): void };
@@ -28,5 +29,6 @@ function draw(state: PageState): HTMLElement[] {
     message.role = 'status';
     return [message];
   }
-  return [drawHeader, drawOccupancy, drawSegment, drawArguments].map((part) => part(state, send));
+  const parts = [drawHeader, drawOccupancy, drawRegisters, drawSegment, drawArguments];
+  return parts.flatMap((part) => part(state, send) ?? []);
 }

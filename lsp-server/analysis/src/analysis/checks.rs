@@ -20,6 +20,8 @@ pub(super) enum Unit {
     File,
     Descriptor(usize),
     Kernel(usize),
+    /// The code that has no descriptor.
+    Functions,
     Links,
 }
 
@@ -62,7 +64,7 @@ impl Analysis {
         let descriptors = (0..self.descriptors().len()).map(Unit::Descriptor);
         let kernels = (0..self.links().entries.len()).map(Unit::Kernel);
         let units: Vec<_> =
-            [Unit::Reading, Unit::File].into_iter().chain(descriptors).chain(kernels).chain([Unit::Links]).collect();
+            [Unit::Reading, Unit::File].into_iter().chain(descriptors).chain(kernels).chain([Unit::Functions, Unit::Links]).collect();
         for batch in units.chunks(BATCH) {
             let found = self
                 .workers(host)
@@ -75,7 +77,7 @@ impl Analysis {
     }
 
     pub(super) fn check_again(&mut self, changes: &Changes) {
-        let mut due = BTreeSet::from([Unit::Reading, Unit::Links]);
+        let mut due = BTreeSet::from([Unit::Reading, Unit::Functions, Unit::Links]);
         due.extend(changes.has_symbols.then_some(Unit::File));
         due.extend(changes.descriptors.iter().copied().map(Unit::Descriptor));
         due.extend(changes.kernels.iter().copied().map(Unit::Kernel));
@@ -114,6 +116,12 @@ impl Analysis {
                 }
                 (Check::Kernel(check), _, Some(kernel), _) => check(kernel, report),
                 (Check::Descriptor(check), _, _, Some(descriptor)) => check(self, descriptor, report),
+                (Check::Code(check), _, _, Some(descriptor)) if !descriptor.condition.is_uncalled() => {
+                    check(self, &descriptor.code, report);
+                }
+                (Check::Code(check), Unit::Functions, ..) => {
+                    self.function_facts().for_each(|code| check(self, code, report));
+                }
                 _ => {}
             });
         }

@@ -336,6 +336,6 @@ fn registers_are_shown_as_stored_and_never_guessed() {
     let mut object = object_with(r#"".sgpr_count": 8"#, r#"".sgpr_count": 96"#);
     object.descriptor[48..50].copy_from_slice(&(12u16 << 6).to_le_bytes());
     let analysis = Binary::read(&object.bytes()).view(0, Path::new("k.o"), &Options::default()).unwrap();
-    let shown: Vec<_> = analysis.kernel(0).unwrap().registers().in_words().collect();
+    let shown: Vec<_> = analysis.kernel(0).unwrap().registers().in_words(None).collect();
     assert_eq!(shown, ["8 VGPRs", "96 SGPRs declared (104 allocated)"]);
 }

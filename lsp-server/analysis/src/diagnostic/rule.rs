@@ -1,7 +1,7 @@
 //! What every rule states about itself.
 
 use super::{Report, Severity};
-use crate::model::{Block, Descriptor, Kernel, Model};
+use crate::model::{Block, CodeFacts, Descriptor, Kernel, Model};
 
 /// The kernel in which examples are set. It raises nothing.
 pub const SAMPLE: &str = include_str!("../rules/sample.s");
@@ -38,6 +38,8 @@ pub(crate) enum Check {
     Block(fn(&Model, &Block, &mut Report)),
     /// When its settings or its code change. It must not look at kernel entries.
     Descriptor(fn(&Model, &Descriptor, &mut Report)),
+    /// For the code of each descriptor and each function, when that changes. It must look at nothing else.
+    Code(fn(&Model, &CodeFacts, &mut Report)),
     /// When its entry, descriptor or code changes. It must not look at other kernels.
     Kernel(fn(&Kernel<'_>, &mut Report)),
     /// After every edit, to compare kernels. It must use the lists of `Links`, and walk no others.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::model::Registers;
+use crate::model::{Registers, UsedRegisters};
 use crate::model::occupancy::Occupancy;
 use crate::{Location, TextEdit};
 
@@ -162,7 +162,17 @@ pub struct KernelView {
     pub segment_size: Option<i128>,
     pub arguments: Vec<ArgumentView>,
     pub registers: Registers,
+    pub used: Option<UsedRegisters>,
     pub occupancy: Option<Occupancy>,
+    /// Along the code. It is empty unless all of that is known.
+    pub live_vgprs: Vec<LivePoint>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LivePoint {
+    /// With the AGPRs, as the descriptor counts them.
+    pub live: u16,
+    pub at: Location,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -8,6 +8,7 @@ mod colours;
 mod completion;
 mod context;
 mod data;
+mod flow;
 mod folding;
 mod hover;
 mod kernels;

@@ -4,12 +4,12 @@ use amdhsa_isa::Candidates;
 
 use super::context::clamp;
 use super::loads::plain;
-use super::{ArgumentView, KernelView, Lens, LensCommand, kernels};
+use super::{ArgumentView, KernelView, Lens, LensCommand, flow, kernels};
 use crate::model::occupancy::Occupancy;
 use crate::model::pal::Stage;
-use crate::model::{Argument, Kernel, Registers};
+use crate::model::{Argument, Kernel, Registers, UsedRegisters};
 use crate::text::{Position, Span};
-use crate::{FileId, Model};
+use crate::{FileId, Language, Model};
 
 /// One lens for each kernel or hardware stage, on its label or else on its entry.
 pub fn lenses(model: &Model, file: FileId) -> Vec<Lens> {
@@ -27,7 +27,7 @@ pub fn lenses(model: &Model, file: FileId) -> Vec<Lens> {
         lens(summary(&kernel), label, kernel.node.first_line_span())
     };
     let of_stage = |stage: Stage<'_>| {
-        let summary = in_words(stage.registers, stage.occupancy.as_ref()).map(|it| format!("{}: {it}", stage.name));
+        let summary = in_words(stage.registers, None, stage.occupancy.as_ref()).map(|it| format!("{}: {it}", stage.name));
         lens(summary, stage.entry_point, stage.key.span())
     };
     let mut lenses: Vec<_> = model.kernels().filter_map(of_kernel).chain(model.stages().filter_map(of_stage)).collect();
@@ -48,8 +48,10 @@ fn which_fit(model: &Model) -> String {
 /// The kernel or hardware stage at or nearest above the cursor.
 pub fn kernel_view(model: &Model, cursor: Position) -> Option<KernelView> {
     let cursor = clamp(model, cursor);
+    // A code object is shown without its code, so a chart would lead nowhere.
+    let chart = |kernel: &Kernel<'_>| (model.language() != Language::CodeObject).then(|| flow::live_vgprs(kernel));
     kernels::near(model, cursor)
-        .map(|kernel| view(&kernel))
+        .map(|kernel| KernelView { live_vgprs: chart(&kernel).flatten().unwrap_or_default(), ..view(&kernel) })
         .or_else(|| Some(stage_view(model, stage_near(model, cursor)?)))
 }
 
@@ -59,17 +61,17 @@ pub fn kernel_views(model: &Model) -> Vec<KernelView> {
 
 /// In plain text, for an editor that has no panel.
 pub fn occupancy_summary(model: &Model, cursor: Position) -> Option<String> {
-    let KernelView { name, processor, registers, occupancy, .. } = kernel_view(model, cursor)?;
-    Some(format!("{} on {}: {}", plain(&name), processor?, in_words(registers, occupancy.as_ref())?))
+    let KernelView { name, processor, registers, used, occupancy, .. } = kernel_view(model, cursor)?;
+    Some(format!("{} on {}: {}", plain(&name), processor?, in_words(registers, used, occupancy.as_ref())?))
 }
 
 pub(super) fn summary(kernel: &Kernel<'_>) -> Option<String> {
-    in_words(kernel.registers(), kernel.occupancy().as_ref())
+    in_words(kernel.registers(), kernel.used_registers(), kernel.occupancy().as_ref())
 }
 
-fn in_words(registers: Registers, occupancy: Option<&Occupancy>) -> Option<String> {
+fn in_words(registers: Registers, used: Option<UsedRegisters>, occupancy: Option<&Occupancy>) -> Option<String> {
     let occupancy = occupancy?;
-    let resources: Vec<_> = registers.in_words().chain([occupancy.lds_in_words()]).collect();
+    let resources: Vec<_> = registers.in_words(used).chain([occupancy.lds_in_words()]).collect();
     let remark = occupancy.remark().map(|remark| format!(" · {remark}")).unwrap_or_default();
     Some(format!("{} · {}{remark}", resources.join(", "), occupancy.headline()))
 }
@@ -92,7 +94,9 @@ fn stage_view(model: &Model, stage: Stage<'_>) -> KernelView {
         segment_size: Some(0),
         arguments: Vec::new(),
         registers: stage.registers,
+        used: None,
         occupancy: stage.occupancy,
+        live_vgprs: Vec::new(),
     }
 }
 
@@ -119,7 +123,9 @@ fn view(kernel: &Kernel<'_>) -> KernelView {
         segment_size: kernel.integer(".kernarg_segment_size").map(|size| size.value),
         arguments: kernel.arguments.iter().map(argument).collect(),
         registers: kernel.registers(),
+        used: kernel.used_registers(),
         occupancy: kernel.occupancy(),
+        live_vgprs: Vec::new(),
     }
 }
 
@@ -152,7 +158,7 @@ mod tests {
         let analysis = analyse(&SAMPLE.replace("next_free_vgpr 8", "next_free_vgpr 250"));
         let title = &super::lenses(&analysis, crate::FileId::MAIN)[0].title;
         assert!(
-            title.starts_with("8 VGPRs declared (256 allocated), 22 SGPRs declared (24 allocated), LDS"),
+            title.starts_with("8 VGPRs declared (1 used, 256 allocated), 22 SGPRs declared (13 used, 24 allocated), LDS"),
             "{title}"
         );
     }

@@ -114,9 +114,9 @@ fn details(out: &mut String, kernel: &KernelReport) {
     let with = |key, before: &str, after: &str| Some(format!("{before}{}{after}", text(entry, key)?));
     let unless_zero = |key, after| with(key, "", after).filter(|_| text(entry, key).as_deref() != Some("0"));
     let registers = [
-        kernel.facts.registers.vgprs.in_words("VGPRs").or(with(".vgpr_count", "", " VGPRs")),
+        kernel.facts.registers.vgprs.in_words("VGPRs", None).or(with(".vgpr_count", "", " VGPRs")),
         unless_zero(".agpr_count", " AGPRs"),
-        kernel.facts.registers.sgprs.in_words("SGPRs").or(with(".sgpr_count", "", " SGPRs")),
+        kernel.facts.registers.sgprs.in_words("SGPRs", None).or(with(".sgpr_count", "", " SGPRs")),
         unless_zero(".vgpr_spill_count", " VGPR spills"),
         unless_zero(".sgpr_spill_count", " SGPR spills"),
     ];

@@ -26,19 +26,29 @@ use crate::listing::Listing;
 use crate::{CodeFacts, Descriptor};
 use solver::Code;
 
-/// Gives up, and knows nothing, after `budget` steps more than the code's length accounts for.
-pub(crate) fn facts(listing: &Listing<'_>, descriptor: &Descriptor, budget: usize) -> CodeFacts {
-    let found = Code::of(listing, Some(descriptor), budget).and_then(|code| analyse(&code, descriptor));
-    found.unwrap_or(CodeFacts { is_given_up: true, ..CodeFacts::default() })
+/// The limit at which following some code was given up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Limit {
+    Branches,
+    Steps,
 }
 
-fn analyse(code: &Code<'_>, descriptor: &Descriptor) -> Option<CodeFacts> {
+/// Without a descriptor the registers at entry are not known, so only waits and wait states are checked.
+/// It gives up after `budget` steps more than the code's length accounts for.
+pub(crate) fn facts(listing: &Listing<'_>, descriptor: Option<&Descriptor>, budget: usize) -> Result<CodeFacts, Limit> {
+    let code = Code::of(listing, descriptor, budget).ok_or(Limit::Branches)?;
+    analyse(&code, descriptor).ok_or(Limit::Steps)
+}
+
+fn analyse(code: &Code<'_>, descriptor: Option<&Descriptor>) -> Option<CodeFacts> {
     let mut facts = CodeFacts::default();
-    census::take(code, &mut facts);
-    values::follow(code, descriptor, &mut facts)?;
     waits::check(code, &mut facts)?;
     facts.hazards = wait_states::check(code);
-    facts.unset_reads = unset::reads(code, descriptor)?;
-    facts.overrun = ending::overrun(code);
+    if let Some(descriptor) = descriptor {
+        census::take(code, &mut facts);
+        values::follow(code, descriptor, &mut facts)?;
+        facts.unset_reads = unset::reads(code, descriptor)?;
+        facts.overrun = ending::overrun(code);
+    }
     Some(facts)
 }

@@ -15,6 +15,9 @@ use crate::{Condition, Descriptor};
 /// Firmware that preloads arguments skips this much of a kernel, which loads them where the firmware does not.
 const PRELOAD_HEADER_BYTES: i64 = 256;
 
+/// The weight of all states that one analysis may hold. A unit is at most 512 bytes.
+const MOST_HELD: usize = 1_000_000;
+
 /// A routine, ready for analyses.
 pub(super) struct Code<'a> {
     pub program: Program<'a>,
@@ -92,20 +95,20 @@ impl<'a> Code<'a> {
             (states[block], is_due[block]) = (Some(start.clone()), true);
             due.push(turn(block));
         }
+        let mut held = 0;
         while let Some(Reverse((_, block))) = due.pop() {
             is_due[block] = false;
             notes[block].clear();
             let after = analysis.transfer(block, states[block].as_ref()?, &mut notes[block]);
             let mut steps = graph.blocks[block].items.len() + notes[block].len();
             let pass_on = |to: usize| {
-                steps += A::weight(&after);
+                let before = states[to].as_ref().map_or(0, A::weight);
                 let has_changed = match &mut states[to] {
-                    Some(state) => {
-                        steps += A::weight(state);
-                        A::join(state, &after)
-                    }
+                    Some(state) => A::join(state, &after),
                     unvisited => unvisited.replace(after.clone()).is_none(),
                 };
+                steps += before + A::weight(&after);
+                held += states[to].as_ref().map_or(0, A::weight).saturating_sub(before);
                 if has_changed && !std::mem::replace(&mut is_due[to], true) {
                     due.push(turn(to));
                 }
@@ -114,7 +117,7 @@ impl<'a> Code<'a> {
                 true => graph.predecessors(block).for_each(pass_on),
                 false => graph.blocks[block].successors().for_each(pass_on),
             }
-            self.budget.set(self.budget.get().checked_sub(steps)?);
+            self.budget.set(self.budget.get().checked_sub(steps).filter(|_| held <= MOST_HELD)?);
         }
         Some(Solution { states, notes: notes.into_iter().flatten().collect() })
     }

@@ -113,7 +113,7 @@ fn live_vgprs_rise_and_fall() {
     let model =
         model("v_writelane_b32 v9, 0, 0 | ds_read_b64 v[2:3], v0 | v_add3_u32 v1, v2, v3, v9 | ds_write_b32 v0, v1");
     let listing = model.listing_of(0).unwrap();
-    let live = Flow::of(&listing, None).unwrap().live_vgprs().unwrap();
+    let live = Flow::of(&listing, model.descriptors().first()).unwrap().live_vgprs().unwrap();
     assert_eq!(live.iter().map(|it| it.vgprs).collect::<Vec<_>>(), [2, 4, 4, 2, 0]);
 }
 
@@ -133,7 +133,7 @@ fn the_steps_grow_no_faster_than_the_code() {
         loops,
     ] {
         let model = model(&code.join(" | "));
-        let facts = super::facts(&model.listing_of(0).unwrap(), &model.descriptors()[0], 0);
-        assert!(!facts.is_given_up && model.faults().next().is_none(), "{}", code[0]);
+        let facts = super::facts(&model.listing_of(0).unwrap(), model.descriptors().first(), 0);
+        assert!(facts.is_ok() && model.faults().next().is_none(), "{}", code[0]);
     }
 }

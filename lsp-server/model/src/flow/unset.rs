@@ -123,7 +123,7 @@ fn may_ignore_a_source(code: &Code<'_>, index: usize, step: &Step) -> bool {
 }
 
 /// Whatever the hardware may fill on any of the candidates. `None` if the descriptor does not tell.
-fn set_at_entry(descriptor: &Descriptor, candidates: Candidates) -> Option<RegisterSet> {
+pub(super) fn set_at_entry(descriptor: &Descriptor, candidates: Candidates) -> Option<RegisterSet> {
     let settings = Some(&descriptor.resolved).filter(|_| descriptor.is_understood())?;
     // At `-O0` clang reads the wave's scratch offset wherever the buffer is on, whether or not that is too.
     let has_offset = settings.is_on("user_sgpr_private_segment_buffer")?

@@ -2,12 +2,13 @@
 
 use amdhsa_isa::{Places, Register, RegisterFile, RegisterSet};
 use amdhsa_schemas::operands::Counter;
+use rustc_hash::FxHashMap;
 
 use super::kind::Kind;
 use super::liveness::step_back;
 use super::solver::{Analysis, Code, unite};
-use super::unset::Written;
-use super::waits::{Counters, Flight, State};
+use super::unset::{Written, set_at_entry};
+use super::waits::{Counters, Flight, State, is_wait_for_loads};
 use crate::Descriptor;
 use crate::listing::Listing;
 
@@ -15,7 +16,11 @@ use crate::listing::Listing;
 const BUDGET: usize = 1_000_000;
 
 /// Instructions are named by their items in the listing. An answer is `None` past the limit on steps.
-pub struct Flow<'a>(Code<'a>);
+pub struct Flow<'a> {
+    code: Code<'a>,
+    /// The registers that the hardware fills, if a descriptor tells.
+    filled: Option<RegisterSet>,
+}
 
 /// A load, or a write to LDS, that may be in flight when a wait is reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +38,7 @@ pub struct InFlight {
 pub struct Writes {
     /// In the order of the text.
     pub items: Vec<usize>,
-    /// Some path leaves it as it was at entry.
+    /// Some path leaves it as it was at entry, where it may have been given a value.
     pub reaches_entry: bool,
 }
 
@@ -47,13 +52,14 @@ pub struct LiveVgprs {
 
 impl<'a> Flow<'a> {
     pub fn of(listing: &'a Listing<'a>, descriptor: Option<&Descriptor>) -> Option<Flow<'a>> {
-        Code::of(listing, descriptor, BUDGET).filter(|_| listing.is_whole).map(Flow)
+        let code = Code::of(listing, descriptor, BUDGET).filter(|_| listing.is_whole)?;
+        Some(Flow { code, filled: descriptor.and_then(|it| set_at_entry(it, listing.candidates)) })
     }
 
     /// What is in flight on any path to a wait, in the order of the text. `None` for another item, or one not reached.
     pub fn at_wait(&self, wait: usize) -> Option<Vec<InFlight>> {
-        let (code, program) = (&self.0, &self.0.program);
-        let step = program.steps.get(wait).filter(|step| step.kind == Kind::Wait)?;
+        let (code, program) = (&self.code, &self.code.program);
+        let step = program.steps.get(wait).filter(|step| step.kind == Kind::Wait && is_wait_for_loads(program, wait))?;
         let (counters, block) = (Counters::of(program.listing.candidates), code.graph.block_of(wait));
         let mut flight = Flight::new(code, &counters, None);
         let states = code.solve(&mut flight, State::default())?.states;
@@ -75,10 +81,10 @@ impl<'a> Flow<'a> {
 
     /// The instructions whose result `register` may still hold, in whole or in part, just before `item`.
     pub fn writes_reaching(&self, item: usize, register: Register) -> Writes {
-        let (program, graph) = (&self.0.program, &self.0.graph);
+        let (program, graph) = (&self.code.program, &self.code.graph);
         let mut writes = Writes::default();
         // For each block, the registers that have been looked for from its end.
-        let mut searched = vec![RegisterSet::EMPTY; graph.blocks.len()];
+        let mut searched = FxHashMap::<usize, RegisterSet>::default();
         let mut due = vec![(graph.block_of(item), item.min(program.steps.len()), RegisterSet::of(register))];
         while let Some((block, end, mut wanted)) = due.pop() {
             for (index, step) in program.steps_in(graph.blocks[block].items.start..end).rev() {
@@ -89,10 +95,11 @@ impl<'a> Flow<'a> {
                     }
                 }
             }
-            writes.reaches_entry |= graph.entries.contains(&block) && !wanted.is_empty();
+            writes.reaches_entry |= graph.entries.contains(&block) && wanted.intersects(&self.filled.unwrap_or(wanted));
             for earlier in graph.predecessors(block) {
-                let new = wanted - searched[earlier];
-                if unite(&mut searched[earlier], &new) {
+                let searched = searched.entry(earlier).or_default();
+                let new = wanted - *searched;
+                if unite(searched, &new) {
                     due.push((earlier, graph.blocks[earlier].items.end, new));
                 }
             }
@@ -104,10 +111,9 @@ impl<'a> Flow<'a> {
 
     /// For each instruction that is reached, in the order of the text. A write under EXEC counts as whole.
     pub fn live_vgprs(&self) -> Option<Vec<LiveVgprs>> {
-        let code = &self.0;
+        let code = &self.code;
         let live_at_ends = code.solve(&mut Live(code), RegisterSet::EMPTY)?.states;
-        let ids = RegisterSet::of(Register::new(RegisterFile::Vgpr, 0, 3));
-        let written_at_starts = code.solve(&mut Written(code), ids)?.states;
+        let written_at_starts = code.solve(&mut Written(code), self.filled.unwrap_or_else(RegisterSet::all))?.states;
         let [vgprs, agprs] = [RegisterFile::Vgpr, RegisterFile::Agpr].map(RegisterSet::of_file);
         let mut all = Vec::new();
         for ((block, live), written) in code.graph.blocks.iter().zip(live_at_ends).zip(written_at_starts) {

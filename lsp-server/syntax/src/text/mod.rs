@@ -134,6 +134,13 @@ impl Sources {
         std::iter::successors(find(span), move |inner| find(inner.call))
     }
 
+    /// The outermost call of a macro that `span` comes from and `other` does not.
+    pub fn call_without(&self, span: Span, other: Span) -> Option<Span> {
+        let shared: Vec<_> = self.expansions(other).map(|expansion| expansion.call).collect();
+        let own = self.expansions(span).take_while(|it| !shared.contains(&it.call) && it.kind != ExpansionKind::Include);
+        own.filter(|expansion| expansion.kind == ExpansionKind::Macro).last().map(|expansion| expansion.call)
+    }
+
     pub fn add_expansion(&mut self, kind: ExpansionKind, call: Span) -> ExpansionId {
         self.expansions.push(Expansion { kind, call });
         ExpansionId(self.expansions.len() as u32)

@@ -5,7 +5,7 @@ use crate::Model;
 use crate::asm::{BlockKind, Role, Token};
 use crate::features::context::{Spot, WrittenDescriptor};
 use crate::features::markdown::{self, code, number, page};
-use crate::features::{Hover, kernels, loads, occupancy};
+use crate::features::{Hover, flow, kernels, loads, occupancy};
 use crate::model::descriptor::Settings;
 use crate::model::target::TargetId;
 use crate::model::{Descriptor, Kernel};
@@ -25,7 +25,7 @@ pub(super) fn hover(spot: &Spot<'_>) -> Option<Hover> {
     let at = at.or(operand).unwrap_or(whole);
     let mut parts: Vec<_> = [of_registers, of_word, of_statement].into_iter().flatten().collect();
     parts.dedup();
-    // What this very load reads says more than what any load does.
+    // What this very load or wait does says more than what any does.
     if word == Some(first) && first.role == Role::Mnemonic {
         parts.reverse();
     }
@@ -60,6 +60,7 @@ fn of_statement(spot: &Spot<'_>, first: Token<'_>) -> Option<String> {
             Some(markdown::kernel_code_field(field, model.target().processor) + &value(evaluated))
         }
         _ if first.text.starts_with("s_load_") => loads::explain(model, spot.locate(first.range())),
+        _ if first.text.to_ascii_lowercase().starts_with("s_wait") => flow::explain_wait(model, spot.position_of(first.start)),
         _ => amdhsa_schemas::top_level_directive(first.text).map(markdown::top_level),
     }
 }

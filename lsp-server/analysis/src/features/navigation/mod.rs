@@ -12,7 +12,7 @@ pub use rename::{prepare_rename, rename};
 
 use super::context::{Excerpt, Spot, around, in_file, whole_files};
 use super::symbols::{in_force, spelling_of};
-use super::{Reference, kernels};
+use super::{Reference, flow, kernels};
 use crate::asm::{Role, Token};
 use crate::model::expand::{Definition, SymbolKind};
 use crate::text::Position;
@@ -32,7 +32,7 @@ pub fn definitions(model: &Model, cursor: Position) -> Vec<Location> {
         let found = if word.role == Role::Parameter { parameter(&spot, word) } else { numbered_label(&spot, word) };
         Some(spot.locate(found?.range()))
     };
-    included_file(&spot).or_else(local).into_iter().collect()
+    included_file(&spot).or_else(local).map(|at| vec![at]).or_else(|| flow::writes_reaching(&spot)).unwrap_or_default()
 }
 
 /// In every file of the model or, for a register, in its kernel.

@@ -3,13 +3,13 @@
 use super::{place, waits};
 use crate::Model;
 use crate::diagnostic::{Report, Severity};
-use crate::model::Descriptor;
+use crate::model::CodeFacts;
 use crate::rules::{Check, Example, Rule};
 
 pub(super) const RULE: Rule = Rule {
     name: "barrier-before-wait",
     severity: Severity::Warning,
-    check: Check::Descriptor(check),
+    check: Check::Code(check),
     explanation: "A barrier does not wait for memory. If a write to LDS is still in flight there, another wave can \
         read the place before it is written. This is reported when LDS is read before the next barrier. Addresses are \
         not compared, so correct kernels that fill one buffer while they read another raise it too, which is why it \
@@ -21,8 +21,8 @@ pub(super) const RULE: Rule = Rule {
     },
 };
 
-fn check(model: &Model, descriptor: &Descriptor, report: &mut Report) {
-    for missing in descriptor.code.early_barriers.iter().filter(|_| !descriptor.condition.is_uncalled()) {
+fn check(model: &Model, code: &CodeFacts, report: &mut Report) {
+    for missing in &code.early_barriers {
         let message = format!("a write to LDS may be in flight at this barrier; it needs {}", waits::needed(missing));
         let write =
             if missing.loads == 1 { "the write".to_owned() } else { format!("the first of {} writes", missing.loads) };

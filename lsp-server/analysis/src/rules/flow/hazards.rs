@@ -8,15 +8,15 @@ use super::{
 };
 use crate::Model;
 use crate::diagnostic::Report;
-use crate::model::Descriptor;
+use crate::model::CodeFacts;
 use crate::model::code_facts::{Hazard, HazardCause, MatrixUse};
 use crate::rules::Rule;
 
 /// The states of the longest `s_nop`. No shortage on gfx8, where it is 8, is so long.
 const LONGEST_NOP: u32 = 16;
 
-pub(super) fn check(model: &Model, descriptor: &Descriptor, report: &mut Report) {
-    for hazard in descriptor.code.hazards.iter().filter(|_| !descriptor.condition.is_uncalled()) {
+pub(super) fn check(model: &Model, code: &CodeFacts, report: &mut Report) {
+    for hazard in &code.hazards {
         let Hazard { needed, present, .. } = *hazard;
         let is_vector_only = matches!(hazard.cause, HazardCause::Pair(row) if row.vector_only);
         let unit = if is_vector_only { "vector instruction" } else { "wait state" };

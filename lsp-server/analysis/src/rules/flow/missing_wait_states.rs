@@ -6,7 +6,7 @@ use crate::rules::{Check, Example, Rule};
 pub(super) const RULE: Rule = Rule {
     name: "missing-wait-states",
     severity: Severity::Warning,
-    check: Check::Descriptor(super::hazards::check),
+    check: Check::Code(super::hazards::check),
     explanation: "For some pairs of instructions the hardware does not check the dependency, and the ISA requires a number \
         of other instructions between them. With fewer, the second may see an old value. `s_nop N` counts as N + \
         1 states, and any other instruction as one. The assembler does not notice, and unlike a compiler it adds \

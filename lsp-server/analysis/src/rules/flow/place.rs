@@ -5,7 +5,7 @@ use crate::diagnostic::{Finding, Report};
 use crate::edit::{self, Edit, Editor};
 use crate::model::code_facts::Gap;
 use crate::rules::Rule;
-use crate::text::{ExpansionKind, Span};
+use crate::text::Span;
 
 /// Reports at `later` or, if that is in a macro and `earlier` is not, at the call, since the macro itself is sound.
 pub(super) fn report<'r>(
@@ -15,7 +15,7 @@ pub(super) fn report<'r>(
     message: String,
     report: &'r mut Report,
 ) -> &'r mut Finding {
-    match call_without(model, later, earlier) {
+    match model.sources().call_without(later, earlier) {
         Some(call) => report.by(rule, call, message).label(later, "the instruction in the macro"),
         None => report.by(rule, later, message),
     }
@@ -24,18 +24,8 @@ pub(super) fn report<'r>(
 /// Offers to put statements into a gap. Before the first instruction of a macro, they go above its call.
 pub(super) fn offer_insertion(model: &Model, gap: Option<Gap>, statements: &[String], finding: &mut Finding) {
     let Some(Gap { first_word, previous }) = gap else { return };
-    let at = call_without(model, first_word, previous).unwrap_or(first_word);
+    let at = model.sources().call_without(first_word, previous).unwrap_or(first_word);
     let edits = edit::all(statements.iter().map(|statement| Editor::new(model).add_statement_above(at, statement)));
     let joined = edits.into_iter().reduce(|all, edit| Edit { text: all.text + &edit.text, ..all });
     finding.fix(format!("Insert `{}`", statements.join("` and `")), joined);
-}
-
-/// The outermost call of a macro that `span` comes from and `other` does not.
-fn call_without(model: &Model, span: Span, other: Span) -> Option<Span> {
-    let shared: Vec<_> = model.sources().expansions(other).map(|expansion| expansion.call).collect();
-    let own = model
-        .sources()
-        .expansions(span)
-        .take_while(|it| !shared.contains(&it.call) && it.kind != ExpansionKind::Include);
-    own.filter(|expansion| expansion.kind == ExpansionKind::Macro).last().map(|expansion| expansion.call)
 }

@@ -3,13 +3,13 @@
 use super::{place, waits};
 use crate::Model;
 use crate::diagnostic::{Report, Severity};
-use crate::model::Descriptor;
+use crate::model::CodeFacts;
 use crate::rules::{Check, Example, Rule};
 
 pub(super) const RULE: Rule = Rule {
     name: "use-before-wait",
     severity: Severity::Warning,
-    check: Check::Descriptor(check),
+    check: Check::Code(check),
     explanation: "An instruction reads or overwrites the destination of a load, and on no path from that load does a \
         wait complete it. The hardware does not hold the instruction back, so it may see the old value, or have its \
         own result overwritten. The assembler does not notice, and on a GPU the fault shows only now and then. Vector \
@@ -22,8 +22,8 @@ pub(super) const RULE: Rule = Rule {
     },
 };
 
-fn check(model: &Model, descriptor: &Descriptor, report: &mut Report) {
-    for missing in descriptor.code.early_uses.iter().filter(|_| !descriptor.condition.is_uncalled()) {
+fn check(model: &Model, code: &CodeFacts, report: &mut Report) {
+    for missing in &code.early_uses {
         let Some(register) = missing.register else { continue };
         let verb = if missing.is_read { "read" } else { "overwritten" };
         let (others, load) = match missing.loads {
@@ -182,6 +182,12 @@ mod tests {
         let code = ".macro double r | v_add_u32 v2, \\r, \\r | .endm | double v0 | ds_read_b32 v1, v0 | !double v1";
         check(&RULE, "gfx942", code, &["`v1`"]);
         check_fixes(&RULE, "gfx942", code, &["s_waitcnt lgkmcnt(0) | double v1"]);
+    }
+
+    #[test]
+    fn a_function_with_no_descriptor_is_checked_too() {
+        let function = "s_endpgm | .type f,@function | f: | ds_read_b32 v1, v0 | !v_mov_b32 v2, v1";
+        check(&RULE, "gfx942", function, &["`v1`"]);
     }
 
     #[test]

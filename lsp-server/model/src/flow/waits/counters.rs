@@ -125,6 +125,11 @@ pub(super) fn layout(instruction: &Instruction, candidate: Candidate) -> Option<
     LAYOUTS.get(instruction.mnemonic()).iter().copied().find(|wait| candidate.is_in(wait.on))
 }
 
+/// Other waits are for stores, exports or arithmetic, which are not followed.
+pub(in crate::flow) fn is_wait_for_loads(program: &Program<'_>, index: usize) -> bool {
+    counts(program, index).iter().any(Option::is_some)
+}
+
 /// A count that is not known is taken for 0.
 pub(super) fn counts(program: &Program<'_>, index: usize) -> Counts {
     const EVERYTHING: Counts = [Some(0); QUEUES];

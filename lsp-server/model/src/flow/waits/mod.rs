@@ -11,7 +11,7 @@ use super::kind::Kind;
 use super::program::accesses_lds;
 use super::solver::{Analysis, Code};
 use crate::code_facts::{CodeFacts, MissingWait, ShortWait};
-pub(super) use counters::{Counters, Queue};
+pub(super) use counters::{Counters, Queue, is_wait_for_loads};
 use pending::{Clash, Passed};
 pub(super) use pending::{Flight, State};
 
