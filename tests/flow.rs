@@ -128,9 +128,13 @@ fn warns(analysis: &Analysis) -> bool {
 
 /// The lines of waits on counters (0), and of `s_nop` and `v_nop` (1).
 fn deletable_lines(text: &str) -> Vec<(usize, Range<usize>)> {
-    let (mut lines, mut start) = (Vec::new(), 0);
+    let (mut lines, mut start, mut is_copy) = (Vec::new(), 0, false);
     for line in text.split_inclusive('\n') {
-        let mnemonic = line.split_whitespace().next().unwrap_or_default();
+        // Clang emits each kernel a second time, as a function.
+        if line.contains(",@function") {
+            is_copy = line.contains("__clang_ocl_kern_imp");
+        }
+        let mnemonic = line.split_whitespace().next().filter(|_| !is_copy).unwrap_or_default();
         if mnemonic.starts_with("s_wait") && mnemonic.contains("cnt") && !mnemonic.contains("depctr") {
             lines.push((0, start..start + line.len()));
         } else if matches!(mnemonic, "s_nop" | "v_nop") {

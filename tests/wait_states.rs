@@ -57,13 +57,16 @@ fn every_use_of_an_mfma_needs_the_states_that_llc_inserts() {
             let mut uses = vec![
                 "v[8] = V_ACCVGPR_READ_B32_e64 a[0], implicit $exec".to_owned(),
                 "a[0] = V_ACCVGPR_WRITE_B32_e64 0, implicit $exec".to_owned(),
-                mfma(64, "a", 64),
                 mfma(0, "v", 0),
             ];
-            uses.extend((width > 2).then(|| mfma(64, "v", 2)));
+            // On gfx908 the next MFMA stalls for longer than the states that LLVM inserts, unless the first is short.
+            if processor != "gfx908" || name.contains("4X4") {
+                uses.push(mfma(64, "a", 64));
+                uses.extend((width > 2).then(|| mfma(64, "v", 2)));
+            }
             // gfx908 cannot store an AGPR, and the table does not ask it for states before C is overwritten.
             if processor != "gfx908" {
-                uses.push("DS_WRITE_B32_gfx9_agpr v[0], a[0], 0, 0, implicit $exec".to_owned());
+                uses.push("DS_WRITE_B32_gfx9 v[0], a[0], 0, 0, implicit $exec".to_owned());
                 uses.push("a[128] = V_ACCVGPR_WRITE_B32_e64 0, implicit $exec".to_owned());
             }
             pairs.extend(uses.into_iter().map(|later| [mfma(0, "v", 128), later]));
@@ -88,7 +91,8 @@ fn compare(processor: &str, pairs: &[[String; 2]]) -> Vec<HazardCause> {
     let bodies: Vec<_> = output.stdout.split("; %bb.0:").skip(1).filter_map(|it| it.split_once("s_endpgm")).collect();
     assert_eq!(bodies.len(), pairs.len());
     for (body, _) in bodies {
-        let (nops, code): (Vec<_>, Vec<_>) = body.lines().map(str::trim).partition(|line| line.contains("_nop"));
+        let lines = body.lines().map(str::trim).filter(|line| !line.starts_with("s_delay_alu"));
+        let (nops, code): (Vec<_>, Vec<_>) = lines.partition(|line| line.contains("_nop"));
         let inserted: u32 =
             nops.iter().map(|nop| 1 + nop.split(' ').nth(1).map_or(0, |more| more.parse().unwrap())).sum();
         let code = code.join("\n");

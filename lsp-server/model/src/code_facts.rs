@@ -1,6 +1,7 @@
 //! What following a kernel's code has shown.
 
 use amdhsa_isa::{Register, RegisterFile};
+use amdhsa_schemas::Processor;
 use amdhsa_schemas::operands::Counter;
 use amdhsa_schemas::wait_states::{Family, WaitStates};
 use amdhsa_syntax::text::Span;
@@ -189,6 +190,8 @@ pub struct UnsetRead {
     pub register: Register,
     pub is_named: bool,
     pub is_lds_access: bool,
+    /// One that the code may be for, if all such fill the same registers at entry.
+    pub processor: Option<&'static Processor>,
     pub gap: Option<Gap>,
 }
 

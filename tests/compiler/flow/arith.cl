@@ -1,7 +1,7 @@
 // Transcendentals, division, packed and 16-bit arithmetic. Any processor from gfx900.
+#include <opencl-c-base.h>
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#include <opencl-c-base.h>
 #define LID __builtin_amdgcn_workitem_id_x()
 
 kernel void trans_chain(global float *data, int n) {

@@ -1,8 +1,8 @@
 // MFMA on gfx908, gfx90a, gfx942 and gfx950; WMMA on gfx11 and gfx12 (wave32).
 // Other processors get only the last kernel.
+#include <opencl-c-base.h>
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#include <opencl-c-base.h>
 #define LID __builtin_amdgcn_workitem_id_x()
 
 // A loop through the accumulator; then the result goes to arithmetic and memory.

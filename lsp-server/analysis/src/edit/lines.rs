@@ -7,10 +7,13 @@ use crate::text::{Line, Span, line_around};
 use crate::{FileId, Location, TextEdit};
 
 impl<'a> Editor<'a> {
-    /// Adds an assembler statement above the one that starts with `first_word`, if that starts its line.
+    /// Adds an assembler statement above the one that starts with `first_word`, if only labels precede that on its line.
     pub fn add_statement_above(self, first_word: Span, statement: &str) -> Option<Edit> {
         let start = self.editable(first_word)?.start_point();
-        let indent = self.indent_before(start)?;
+        let before = self.model.sources().text(start.with_range(self.line_of(start).start..start.range().start));
+        let is_label = |word: &str| word.ends_with(':') && !word.contains(['#', ';', '/', '"']);
+        let after_labels = || before.split_whitespace().all(is_label).then_some("  ");
+        let indent = self.indent_before(start).or_else(after_labels)?;
         Some(Edit::replace(start, format!("{statement}{}{indent}", self.line_ending(start))))
     }
 

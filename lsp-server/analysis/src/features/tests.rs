@@ -45,7 +45,7 @@ fn the_lens_gives_the_occupancy() {
     let fixture = Fixture::new(&sample_with(&[("free_vgpr 8", "free_vgpr 88"), ("vgpr_count: 8", "vgpr_count: 88")]));
     let found = lenses(&fixture.analysis, FileId::MAIN);
     assert_eq!(found.iter().map(|lens| &fixture.text[lens.at.range()]).collect::<Vec<_>>(), ["scale"]);
-    let title = "88 VGPRs, 22 SGPRs declared (24 allocated), LDS 0 bytes · 5 of 8 waves per SIMD, limited by VGPRs · at most 80 VGPRs for 6 waves";
+    let title = "88 VGPRs (1 used), 22 SGPRs declared (13 used, 24 allocated), LDS 0 bytes · 5 of 8 waves per SIMD, limited by VGPRs · at most 80 VGPRs for 6 waves";
     assert_eq!((found[0].title.as_str(), found[0].command), (title, LensCommand::ShowOccupancy));
     assert_eq!(occupancy_summary(&fixture.analysis, Position::default()).unwrap(), format!("scale on gfx942: {title}"));
 }

@@ -106,17 +106,26 @@ fn many_macro_parameters() {
     check_limit("k.s", &format!("{HEADER}.macro m{parameters}\n.endm\n"), "1000 parameters");
 }
 
+#[track_caller]
+fn check_code_limit(code: &str, words: &str) {
+    let settings = ".amdhsa_next_free_vgpr 64\n.amdhsa_next_free_sgpr 4\n.amdhsa_accum_offset 64";
+    let descriptor = format!(".amdhsa_kernel k\n{settings}\n.amdhsa_user_sgpr_kernarg_segment_ptr 1\n.end_amdhsa_kernel\n");
+    let text = format!("{HEADER}k:\n{code}s_endpgm\n{descriptor}");
+    let diagnostics = Analysis::new(Path::new("k.inc"), text, &Options::default(), &[]).diagnostics();
+    let limits: Vec<_> = diagnostics.iter().filter(|it| it.message.contains(words)).collect();
+    assert!(matches!(limits.as_slice(), [only] if only.severity == Severity::Warning), "{diagnostics:?}");
+}
+
 #[test]
 fn code_that_takes_too_many_steps_to_follow() {
-    let descriptor = |name: &str| {
-        let settings = ".amdhsa_next_free_vgpr 4\n.amdhsa_next_free_sgpr 4\n.amdhsa_accum_offset 4";
-        format!(".amdhsa_kernel {name}\n{settings}\n.end_amdhsa_kernel\n")
-    };
-    let others: String = (0..2_000).map(|index| descriptor(&format!("other{index}"))).collect();
-    let text = format!("{HEADER}k:\n{}{}{others}", "s_cbranch_scc0 k\n".repeat(6_000), descriptor("k"));
-    let diagnostics = Analysis::new(Path::new("k.inc"), text, &Options::default(), &[]).diagnostics();
-    let limits: Vec<_> = diagnostics.iter().filter(|it| it.message.contains("limit on steps")).collect();
-    assert!(matches!(limits.as_slice(), [only] if only.severity == Severity::Warning));
+    let spill = |index| format!("v_writelane_b32 v{}, s0, {}\n", 1 + index / 64, index % 64);
+    let spills: String = (0..2_000).map(spill).collect();
+    check_code_limit(&(spills + &"s_cbranch_execz 0\n".repeat(10_000)), "limit on steps");
+}
+
+#[test]
+fn many_branches() {
+    check_code_limit(&"s_cbranch_execz 0\n".repeat(limits::BRANCHES), "limit of 200000 branches");
 }
 
 #[test]

@@ -97,7 +97,7 @@ impl<'a> Program<'a> {
         match kind {
             Kind::IndexingOn | Kind::IndexingOff => naming.is_indexed = kind == Kind::IndexingOn,
             // A branch can lead from under one bank to text below another, so this holds to the end.
-            Kind::VgprBank => naming.is_banked = true,
+            Kind::VgprBank => naming.is_banked |= instruction.operands().any(|it| it.value.integer() != Some(0)),
             _ => {}
         }
         let hides_vgprs = naming.is_banked || (naming.is_indexed && flags.contains(Flags::VALU));

@@ -1,7 +1,7 @@
 //! Finds reads of registers that no path has set, where the result has some effect.
 
 use amdhsa_isa::{Candidates, Flags, Register, RegisterFile, RegisterSet, Role};
-use amdhsa_schemas::Feature;
+use amdhsa_schemas::{Feature, Processor};
 use amdhsa_syntax::limits;
 
 use super::kind::Kind;
@@ -9,6 +9,8 @@ use super::program::{MEMORY, Step, Use};
 use super::solver::{Analysis, Code, unite};
 use crate::Descriptor;
 use crate::code_facts::UnsetRead;
+use crate::descriptor::Settings;
+use crate::target::Target;
 
 /// Which registers some path has written.
 pub(super) struct Written<'a>(pub &'a Code<'a>);
@@ -79,6 +81,7 @@ pub(super) fn reads(code: &Code<'_>, descriptor: &Descriptor) -> Option<Vec<Unse
                 register: used.places.register()?,
                 is_named: used.role.is_some(),
                 is_lds_access: code.program.steps[*index].is(Flags::DS),
+                processor: common_processor(code.program.listing.candidates),
                 gap: code.gap_before(*index),
             });
         }
@@ -122,13 +125,26 @@ fn may_ignore_a_source(code: &Code<'_>, index: usize, step: &Step) -> bool {
         || (sources.iter().any(|role| instruction.integer(*role) == Some(0)) && is_any(&["_and_", "_mul_"]))
 }
 
+/// One of the candidates, if all are of one generation and give a wave its ids in the same registers.
+fn common_processor(candidates: Candidates) -> Option<&'static Processor> {
+    let traits = |it: &Processor| (it.major(), it.has(Feature::ArchitectedSgprs), it.has(Feature::PackedWorkitemId));
+    let preferred = candidates.preferred().processor();
+    candidates.iter().all(|it| traits(it.processor()) == traits(preferred)).then_some(preferred)
+}
+
 /// Whatever the hardware may fill on any of the candidates. `None` if the descriptor does not tell.
 pub(super) fn set_at_entry(descriptor: &Descriptor, candidates: Candidates) -> Option<RegisterSet> {
     let settings = Some(&descriptor.resolved).filter(|_| descriptor.is_understood())?;
-    // At `-O0` clang reads the wave's scratch offset wherever the buffer is on, whether or not that is too.
-    let has_offset = settings.is_on("user_sgpr_private_segment_buffer")?
-        && !settings.is_on("system_sgpr_private_segment_wavefront_offset")?;
-    let sgprs = settings.entry_sgprs()? + u64::from(has_offset);
+    let sgprs_of = |settings: &Settings| {
+        // At `-O0` clang reads the wave's scratch offset wherever the buffer is on, whether or not that is too.
+        let has_offset = settings.is_on("user_sgpr_private_segment_buffer")?
+            && !settings.is_on("system_sgpr_private_segment_wavefront_offset")?;
+        Some(settings.entry_sgprs()? + u64::from(has_offset))
+    };
+    let sgprs = match common_processor(candidates).filter(|_| settings.target.processor.is_none()) {
+        Some(processor) => sgprs_of(&settings.on(Target { processor: Some(processor), ..settings.target }))?,
+        None => sgprs_of(settings)?,
+    };
     let last_axis = settings.value("system_vgpr_workitem_id")?;
     let is_packed = || candidates.iter().all(|it| it.processor().has(Feature::PackedWorkitemId));
     let vgprs = if last_axis == 0 || is_packed() { 1 } else { last_axis + 1 };

@@ -22,7 +22,7 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check(model: &Model, code: &CodeFacts, report: &mut Report) {
-    for missing in &code.early_barriers {
+    for missing in waits::distinct(model, &code.early_barriers) {
         let message = format!("a write to LDS may be in flight at this barrier; it needs {}", waits::needed(missing));
         let write =
             if missing.loads == 1 { "the write".to_owned() } else { format!("the first of {} writes", missing.loads) };

@@ -16,7 +16,9 @@ use crate::rules::Rule;
 const LONGEST_NOP: u32 = 16;
 
 pub(super) fn check(model: &Model, code: &CodeFacts, report: &mut Report) {
-    for hazard in &code.hazards {
+    let describe = |it: &Hazard| ([it.producer, it.span], it.family as u8);
+    let is_worse = |one: &Hazard, other: &Hazard| one.needed - one.present > other.needed - other.present;
+    for hazard in place::worst_at_each(model, &code.hazards, describe, is_worse) {
         let Hazard { needed, present, .. } = *hazard;
         let is_vector_only = matches!(hazard.cause, HazardCause::Pair(row) if row.vector_only);
         let unit = if is_vector_only { "vector instruction" } else { "wait state" };

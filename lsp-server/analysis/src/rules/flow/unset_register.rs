@@ -1,7 +1,7 @@
 //! Reads of registers that neither the hardware nor the code has set.
 
 use amdhsa_isa::{Register, RegisterFile};
-use amdhsa_schemas::{Feature, directive_by_short_name};
+use amdhsa_schemas::{Feature, Processor, directive_by_short_name};
 
 use super::place;
 use crate::Model;
@@ -38,25 +38,25 @@ fn check(model: &Model, descriptor: &Descriptor, report: &mut Report) {
         let finding = report.at(read.span, format!("`{}` is read{unnamed}, but nothing has set it", read.register));
         match read.register {
             Register { file: RegisterFile::Sgpr, count: 1, first, .. } => {
-                explain_sgpr(model, descriptor, first.into(), finding)
+                explain_sgpr(model, descriptor, read.processor, first.into(), finding)
             }
             Register { file: RegisterFile::Vgpr, count: 1, first: axis @ (1 | 2), .. } => {
-                explain_vgpr(model, descriptor, axis.into(), finding)
+                explain_vgpr(model, descriptor, read.processor, axis.into(), finding)
             }
-            Register::M0 if read.is_lds_access => explain_m0(model, descriptor, read, finding),
+            Register::M0 if read.is_lds_access => explain_m0(model, read, finding),
             _ => None,
         };
     }
 }
 
 /// The SGPR may be where a work-group id would arrive.
-fn explain_sgpr(model: &Model, descriptor: &Descriptor, number: u64, finding: &mut Finding) -> Option<()> {
+fn explain_sgpr(model: &Model, descriptor: &Descriptor, processor: Option<&Processor>, number: u64, finding: &mut Finding) -> Option<()> {
     let settings = &descriptor.resolved;
     let place = number.checked_sub(settings.value("user_sgpr_count")?)?;
     let mut earlier = 0;
     for (name, axis) in WORKGROUP_IDS.into_iter().zip(AXES) {
         let is_on = settings.is_on(name)?;
-        if earlier == place && settings.target.has(Feature::ArchitectedSgprs) {
+        if earlier == place && processor.is_some_and(|it| it.has(Feature::ArchitectedSgprs)) {
             let trap = directive_by_short_name(name)?.trap_register?;
             let bits = trap.bits.map(|(first, last)| format!("bits {first} to {last} of ")).unwrap_or_default();
             finding.message += &format!("; from gfx12 the work-group id {axis} arrives in {bits}`ttmp{}`", trap.ttmp);
@@ -78,10 +78,10 @@ fn explain_sgpr(model: &Model, descriptor: &Descriptor, number: u64, finding: &m
 }
 
 /// `v1` and `v2` hold the ids Y and Z on some processors, and only if the descriptor asks.
-fn explain_vgpr(model: &Model, descriptor: &Descriptor, axis: usize, finding: &mut Finding) -> Option<()> {
+fn explain_vgpr(model: &Model, descriptor: &Descriptor, processor: Option<&Processor>, axis: usize, finding: &mut Finding) -> Option<()> {
     let (settings, name) = (&descriptor.resolved, AXES.get(axis)?);
     let enabled = settings.value(WORKITEM_ID)?;
-    if !settings.target.processor?.has(Feature::PackedWorkitemId) {
+    if !processor?.has(Feature::PackedWorkitemId) {
         finding.message += &format!("; it would hold the work-item id {name}, which the descriptor leaves off");
         finding.label(descriptor.span_of(WORKITEM_ID), format!("`.amdhsa_{WORKITEM_ID}` is {enabled}"));
         let edit = Editor::new(model).set_directive(descriptor, WORKITEM_ID, axis as u64);
@@ -93,8 +93,8 @@ fn explain_vgpr(model: &Model, descriptor: &Descriptor, axis: usize, finding: &m
     Some(())
 }
 
-fn explain_m0(model: &Model, descriptor: &Descriptor, read: &UnsetRead, finding: &mut Finding) -> Option<()> {
-    if descriptor.resolved.target.processor?.major() < 9 {
+fn explain_m0(model: &Model, read: &UnsetRead, finding: &mut Finding) -> Option<()> {
+    if read.processor?.major() < 9 {
         finding.message += "; before gfx9 it bounds every access to LDS";
         place::offer_insertion(model, read.gap, &["s_mov_b32 m0, -1".to_owned()], finding);
     }
@@ -110,6 +110,7 @@ mod tests {
     fn the_cause_is_named_where_it_is_known() {
         check(&RULE, "gfx942", "s_cmp_eq_u32 !s3, 0", &["the work-group id Y, which the descriptor leaves off"]);
         check(&RULE, "gfx1201", "s_cmp_eq_u32 !s2, 0", &["the work-group id X arrives in `ttmp9`"]);
+        check(&RULE, "", "s_wait_kmcnt 0 | s_cmp_eq_u32 !s2, 0", &["arrives in `ttmp9`"]);
         check(&RULE, "gfx900", "ds_write_b32 v0, !v1", &["the work-item id Y"]);
         check(&RULE, "gfx803", "!ds_write_b32 v0, v0", &["`m0` is read without being named"]);
         check_fixes(&RULE, "gfx942", "s_cmp_eq_u32 s3, 0", &["workgroup_id_y 1"]);

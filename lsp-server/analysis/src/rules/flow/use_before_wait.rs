@@ -23,7 +23,7 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check(model: &Model, code: &CodeFacts, report: &mut Report) {
-    for missing in &code.early_uses {
+    for missing in waits::distinct(model, &code.early_uses) {
         let Some(register) = missing.register else { continue };
         let verb = if missing.is_read { "read" } else { "overwritten" };
         let (others, load) = match missing.loads {
@@ -117,6 +117,32 @@ mod tests {
         );
         check(&RULE, "gfx942", "s_cbranch_scc1 1f | ds_read_b32 v1, v0 | 1: | !v_mov_b32 v2, v1", &["`v1`"]);
         check(&RULE, "gfx942", "1: | !v_mov_b32 v2, v1 | ds_read_b32 v1, v0 | s_cbranch_scc1 1b", &["`v1`"]);
+    }
+
+    #[test]
+    fn a_wait_further_down_a_loop_is_too_late_for_its_first_round() {
+        let end = "v_mov_b32 v2, v1 | s_waitcnt 0 | s_cbranch_scc1 1b | 3:";
+        for top in ["1:", "s_cbranch_scc1 3f | 1:", "1: | s_cbranch_scc0 3f"] {
+            check(&RULE, "gfx942", &format!("ds_read_b32 v1, v0 | {top} | !{end}"), &["`v1`"]);
+        }
+        // The first round may be the one that skips the use.
+        let skipped = "1: | s_cbranch_scc0 2f | v_mov_b32 v2, v1 | 2: | s_waitcnt 0 | s_cbranch_scc1 1b";
+        check(&RULE, "gfx942", &format!("ds_read_b32 v1, v0 | {skipped}"), &[]);
+    }
+
+    #[test]
+    fn the_rounds_of_a_repetition_are_one_mistake() {
+        let rounds = |body: &str| format!("i = 0 | .rept 3 | {body} | i = i+1 | .endr");
+        let uses = rounds("s_waitcnt lgkmcnt(2) | !v_mov_b32 v9, v[1+i]");
+        let code = format!("{} | {uses}", rounds("ds_read_b32 v[1+i], v0"));
+        check(&RULE, "gfx942", &code, &["needs `s_waitcnt lgkmcnt(0)`"]);
+        check_fixes(&RULE, "gfx942", &code, &["3 | s_waitcnt lgkmcnt(0)", "(2) | s_waitcnt lgkmcnt(0)"]);
+    }
+
+    #[test]
+    fn a_fix_suits_every_candidate_and_follows_a_label() {
+        check_fixes(&RULE, "", "global_load_b32 v1, v0, s[0:1] | v_mov_b32 v2, v1", &["s_waitcnt vmcnt(0)"]);
+        check_fixes(&RULE, "gfx942", "ds_read_b32 v1, v0 | l: v_mov_b32 v2, v1", &["l: s_waitcnt lgkmcnt(0) | v_mov"]);
     }
 
     #[test]

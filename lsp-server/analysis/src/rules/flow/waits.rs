@@ -8,6 +8,11 @@ use crate::diagnostic::Finding;
 use crate::edit::Edit;
 use crate::model::code_facts::{MissingWait, ShortWait};
 
+/// One for each place and counter.
+pub(super) fn distinct<'a>(model: &Model, all: &'a [MissingWait]) -> Vec<&'a MissingWait> {
+    place::worst_at_each(model, all, |it| ([it.load, it.span], it.counter.name()), |one, other| one.count < other.count)
+}
+
 /// The wait that suffices, as a message names it.
 pub(super) fn needed(missing: &MissingWait) -> String {
     format!("`{}`", statements(missing).join("` and `"))

@@ -104,6 +104,7 @@ impl<'a> Pipeline<'a> {
                 .and_then(|nop| nop.integer(Role::Immediate))
                 .map(|more| u32::from(more as u8) + 1),
             Kind::Padding | Kind::Opaque | Kind::Jump | Kind::IndirectJump | Kind::End | Kind::CodeEnd => None,
+            Kind::Relative => Some(1),
             _ => Some(1).filter(|_| !step.is_blurred),
         };
         let Some(states) = states else {

@@ -37,7 +37,7 @@ const STORE_COUNTER: Candidates = Candidates::since(10, 0);
 impl Counters {
     pub fn of(candidates: Candidates) -> Counters {
         let mut counters = Counters {
-            is_split: candidates.preferred().is_in(SPLIT_COUNTERS),
+            is_split: candidates.is_within(SPLIT_COUNTERS),
             stores_count_as_loads: !candidates.is_within(STORE_COUNTER),
             agree: candidates.is_within(STORE_COUNTER) || !candidates.intersects(STORE_COUNTER),
             depths: [i32::MAX; QUEUES],

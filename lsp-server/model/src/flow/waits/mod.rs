@@ -1,6 +1,7 @@
 //! Finds registers that are used before their load is waited for, and barriers before the wait for a write to LDS.
 
 mod counters;
+mod first_round;
 mod pending;
 
 use amdhsa_isa::{Flags, Role};
@@ -9,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::kind::Kind;
 use super::program::accesses_lds;
-use super::solver::{Analysis, Code};
+use super::solver::{Analysis, Code, Solution};
 use crate::code_facts::{CodeFacts, MissingWait, ShortWait};
 pub(super) use counters::{Counters, Queue, is_wait_for_loads};
 use pending::{Clash, Passed};
@@ -29,14 +30,14 @@ struct Group {
 
 pub(super) fn check(code: &Code<'_>, facts: &mut CodeFacts) -> Option<()> {
     let counters = Counters::of(code.program.listing.candidates);
-    let possible = code.solve(&mut Flight::new(code, &counters, None), State::default())?.notes;
+    let possible = clashes_of(code, Flight::new(code, &counters, None), State::default())?;
     let mut suspects: Vec<_> = possible.iter().map(|clash| clash.load.item).collect();
     if suspects.is_empty() {
         return Some(());
     }
     suspects.sort_unstable();
     suspects.dedup();
-    let mut clashes = code.solve(&mut Flight::new(code, &counters, Some(&suspects)), State::at_entry(&suspects))?.notes;
+    let mut clashes = clashes_of(code, Flight::new(code, &counters, Some(&suspects)), State::at_entry(&suspects))?;
     if clashes.iter().any(|clash| clash.used.is_none()) {
         let mut before_reads = code.solve(&mut LdsIsRead(code), false)?.notes;
         before_reads.sort_unstable();
@@ -48,6 +49,14 @@ pub(super) fn check(code: &Code<'_>, facts: &mut CodeFacts) -> Option<()> {
         *found = groups.filter_map(|group| describe(code, &counters, &group)).collect();
     }
     Some(())
+}
+
+/// In the order of the text.
+fn clashes_of(code: &Code<'_>, mut flight: Flight<'_>, start: State) -> Option<Vec<Clash>> {
+    let Solution { states, mut notes } = code.solve(&mut flight, start)?;
+    first_round::add_clashes(&code.graph, &mut flight, &states, &mut notes);
+    notes.sort_by_key(|clash| clash.item);
+    Some(notes)
 }
 
 /// Each load is in the group of its first use.

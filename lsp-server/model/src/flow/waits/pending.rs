@@ -122,6 +122,10 @@ impl State {
     pub fn at_entry(suspects: &[usize]) -> State {
         State { pending: Vec::new(), done: vec![0; suspects.len().div_ceil(64)] }
     }
+
+    pub fn is_idle(&self) -> bool {
+        self.pending.iter().all(|load| load.is_done)
+    }
 }
 
 impl Pending {
