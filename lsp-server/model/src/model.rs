@@ -13,7 +13,7 @@ use amdhsa_syntax::text::{FileId, Location, Position, Sources, Span};
 use crate::Options;
 use crate::expand::{Assembly, Encounter, Run, Symbols, SymbolsAt, Time, Traced};
 use crate::target::Target;
-use crate::{CodeFacts, Block, Descriptor, Host, Language, Links, Workers};
+use crate::{Block, CodeFacts, Descriptor, Host, Language, Links, Workers};
 
 /// A copy takes microseconds, and shares nearly all its memory with the original.
 #[derive(Clone, Debug)]

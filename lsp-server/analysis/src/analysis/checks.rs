@@ -63,8 +63,12 @@ impl Analysis {
     pub(super) fn check_everything(&mut self, host: &dyn Host) {
         let descriptors = (0..self.descriptors().len()).map(Unit::Descriptor);
         let kernels = (0..self.links().entries.len()).map(Unit::Kernel);
-        let units: Vec<_> =
-            [Unit::Reading, Unit::File].into_iter().chain(descriptors).chain(kernels).chain([Unit::Functions, Unit::Links]).collect();
+        let units: Vec<_> = [Unit::Reading, Unit::File]
+            .into_iter()
+            .chain(descriptors)
+            .chain(kernels)
+            .chain([Unit::Functions, Unit::Links])
+            .collect();
         for batch in units.chunks(BATCH) {
             let found = self
                 .workers(host)

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::model::{Registers, UsedRegisters};
 use crate::model::occupancy::Occupancy;
+use crate::model::{Registers, UsedRegisters};
 use crate::{Location, TextEdit};
 
 /// In the order in which to show it.

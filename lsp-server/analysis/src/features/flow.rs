@@ -60,7 +60,8 @@ pub(super) fn writes_reaching(spot: &Spot<'_>) -> Option<Vec<Location>> {
         let writes = flow.writes_reaching(item, register);
         let written = |&write: &usize| {
             let mut operands = listing.items[write].instruction().into_iter().flat_map(|it| it.operands());
-            let named = operands.find(|it| it.access.writes() && it.value.register().is_some_and(|it| it.overlaps(register)));
+            let named =
+                operands.find(|it| it.access.writes() && it.value.register().is_some_and(|it| it.overlaps(register)));
             named.map_or_else(|| listing.span(write), |operand| listing.operand_span(write, &operand))
         };
         let spans = writes.items.iter().map(written).chain(writes.reaches_entry.then(|| listing.span(0)));
@@ -79,7 +80,8 @@ pub(super) fn live_vgprs(kernel: &Kernel<'_>) -> Option<Vec<LivePoint>> {
     let needed = descriptor.needed_registers().filter(|_| model.is_current())?;
     let listing = model.listing_of(index)?;
     let live = Flow::of(&listing, Some(descriptor))?.live_vgprs()?;
-    let count = |it: &LiveVgprs| if needed.accum_offset.is_some() { it.vgprs + it.agprs } else { it.vgprs.max(it.agprs) };
+    let count =
+        |it: &LiveVgprs| if needed.accum_offset.is_some() { it.vgprs + it.agprs } else { it.vgprs.max(it.agprs) };
     let point = |stretch: &[LiveVgprs]| {
         let highest = stretch.iter().rev().max_by_key(|it| count(it))?;
         Some(LivePoint { live: count(highest), at: seen_from(model, listing.span(highest.item), listing.span(0)) })
@@ -146,14 +148,17 @@ mod tests {
 
     #[test]
     fn a_long_list_is_cut_and_a_repeated_wait_says_so() {
-        let shown = hover_of("i = 0 | .rept 20 | global_load_dword v[1+i], v0, s[0:1] | i = i+1 | .endr | s_wait$0cnt vmcnt(0)");
+        let shown = hover_of(
+            "i = 0 | .rept 20 | global_load_dword v[1+i], v0, s[0:1] | i = i+1 | .endr | s_wait$0cnt vmcnt(0)",
+        );
         assert!(shown.contains("`v12`") && shown.contains("- and 8 more"), "{shown}");
         assert!(hover_of(".rept 2 | s_wait$0cnt 0 | .endr").contains("expanded several times"));
     }
 
     #[test]
     fn a_register_leads_to_the_writes_that_reach_it() {
-        let code = "v_mov_b32 v1, 0 | v_mov_b32 v1, 1 | s_cbranch_scc1 1f | v_mov_b32 v1, 2 | 1: | v_add_u32 v2, v1, v0";
+        let code =
+            "v_mov_b32 v1, 0 | v_mov_b32 v1, 1 | s_cbranch_scc1 1f | v_mov_b32 v1, 2 | 1: | v_add_u32 v2, v1, v0";
         check_definitions(&code.replace("v2, v1", "v2, v$01"), &["v_mov_b32 v1, 1", "v_mov_b32 v1, 2"]);
         check_definitions(&code.replace("v0", "v$00"), &["scale:"]);
         check_definitions(&code.replace("v2", "v$02"), &["v_add_u32 v2, v1, v0"]);

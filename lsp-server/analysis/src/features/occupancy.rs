@@ -27,7 +27,8 @@ pub fn lenses(model: &Model, file: FileId) -> Vec<Lens> {
         lens(summary(&kernel), label, kernel.node.first_line_span())
     };
     let of_stage = |stage: Stage<'_>| {
-        let summary = in_words(stage.registers, None, stage.occupancy.as_ref()).map(|it| format!("{}: {it}", stage.name));
+        let summary =
+            in_words(stage.registers, None, stage.occupancy.as_ref()).map(|it| format!("{}: {it}", stage.name));
         lens(summary, stage.entry_point, stage.key.span())
     };
     let mut lenses: Vec<_> = model.kernels().filter_map(of_kernel).chain(model.stages().filter_map(of_stage)).collect();
@@ -158,7 +159,9 @@ mod tests {
         let analysis = analyse(&SAMPLE.replace("next_free_vgpr 8", "next_free_vgpr 250"));
         let title = &super::lenses(&analysis, crate::FileId::MAIN)[0].title;
         assert!(
-            title.starts_with("8 VGPRs declared (1 used, 256 allocated), 22 SGPRs declared (13 used, 24 allocated), LDS"),
+            title.starts_with(
+                "8 VGPRs declared (1 used, 256 allocated), 22 SGPRs declared (13 used, 24 allocated), LDS"
+            ),
             "{title}"
         );
     }

@@ -109,7 +109,8 @@ fn many_macro_parameters() {
 #[track_caller]
 fn check_code_limit(code: &str, words: &str) {
     let settings = ".amdhsa_next_free_vgpr 64\n.amdhsa_next_free_sgpr 4\n.amdhsa_accum_offset 64";
-    let descriptor = format!(".amdhsa_kernel k\n{settings}\n.amdhsa_user_sgpr_kernarg_segment_ptr 1\n.end_amdhsa_kernel\n");
+    let descriptor =
+        format!(".amdhsa_kernel k\n{settings}\n.amdhsa_user_sgpr_kernarg_segment_ptr 1\n.end_amdhsa_kernel\n");
     let text = format!("{HEADER}k:\n{code}s_endpgm\n{descriptor}");
     let diagnostics = Analysis::new(Path::new("k.inc"), text, &Options::default(), &[]).diagnostics();
     let limits: Vec<_> = diagnostics.iter().filter(|it| it.message.contains(words)).collect();

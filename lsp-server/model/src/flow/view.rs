@@ -59,7 +59,8 @@ impl<'a> Flow<'a> {
     /// What is in flight on any path to a wait, in the order of the text. `None` for another item, or one not reached.
     pub fn at_wait(&self, wait: usize) -> Option<Vec<InFlight>> {
         let (code, program) = (&self.code, &self.code.program);
-        let step = program.steps.get(wait).filter(|step| step.kind == Kind::Wait && is_wait_for_loads(program, wait))?;
+        let step =
+            program.steps.get(wait).filter(|step| step.kind == Kind::Wait && is_wait_for_loads(program, wait))?;
         let (counters, block) = (Counters::of(program.listing.candidates), code.graph.block_of(wait));
         let mut flight = Flight::new(code, &counters, None);
         let states = code.solve(&mut flight, State::default())?.states;

@@ -137,7 +137,8 @@ impl Sources {
     /// The outermost call of a macro that `span` comes from and `other` does not.
     pub fn call_without(&self, span: Span, other: Span) -> Option<Span> {
         let shared: Vec<_> = self.expansions(other).map(|expansion| expansion.call).collect();
-        let own = self.expansions(span).take_while(|it| !shared.contains(&it.call) && it.kind != ExpansionKind::Include);
+        let own =
+            self.expansions(span).take_while(|it| !shared.contains(&it.call) && it.kind != ExpansionKind::Include);
         own.filter(|expansion| expansion.kind == ExpansionKind::Macro).last().map(|expansion| expansion.call)
     }
 

@@ -60,7 +60,9 @@ fn of_statement(spot: &Spot<'_>, first: Token<'_>) -> Option<String> {
             Some(markdown::kernel_code_field(field, model.target().processor) + &value(evaluated))
         }
         _ if first.text.starts_with("s_load_") => loads::explain(model, spot.locate(first.range())),
-        _ if first.text.to_ascii_lowercase().starts_with("s_wait") => flow::explain_wait(model, spot.position_of(first.start)),
+        _ if first.text.to_ascii_lowercase().starts_with("s_wait") => {
+            flow::explain_wait(model, spot.position_of(first.start))
+        }
         _ => amdhsa_schemas::top_level_directive(first.text).map(markdown::top_level),
     }
 }

@@ -50,7 +50,13 @@ fn check(model: &Model, descriptor: &Descriptor, report: &mut Report) {
 }
 
 /// The SGPR may be where a work-group id would arrive.
-fn explain_sgpr(model: &Model, descriptor: &Descriptor, processor: Option<&Processor>, number: u64, finding: &mut Finding) -> Option<()> {
+fn explain_sgpr(
+    model: &Model,
+    descriptor: &Descriptor,
+    processor: Option<&Processor>,
+    number: u64,
+    finding: &mut Finding,
+) -> Option<()> {
     let settings = &descriptor.resolved;
     let place = number.checked_sub(settings.value("user_sgpr_count")?)?;
     let mut earlier = 0;
@@ -78,7 +84,13 @@ fn explain_sgpr(model: &Model, descriptor: &Descriptor, processor: Option<&Proce
 }
 
 /// `v1` and `v2` hold the ids Y and Z on some processors, and only if the descriptor asks.
-fn explain_vgpr(model: &Model, descriptor: &Descriptor, processor: Option<&Processor>, axis: usize, finding: &mut Finding) -> Option<()> {
+fn explain_vgpr(
+    model: &Model,
+    descriptor: &Descriptor,
+    processor: Option<&Processor>,
+    axis: usize,
+    finding: &mut Finding,
+) -> Option<()> {
     let (settings, name) = (&descriptor.resolved, AXES.get(axis)?);
     let enabled = settings.value(WORKITEM_ID)?;
     if !processor?.has(Feature::PackedWorkitemId) {

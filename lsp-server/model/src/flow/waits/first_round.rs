@@ -19,7 +19,8 @@ pub(super) fn add_clashes(graph: &Graph, flight: &mut Flight<'_>, states: &[Opti
         if end_of_loop < rank(top) {
             continue;
         }
-        let arriving = ways_in(top).filter_map(|from| Some(flight.transfer(from, states[from].as_ref()?, &mut Vec::new())));
+        let arriving =
+            ways_in(top).filter_map(|from| Some(flight.transfer(from, states[from].as_ref()?, &mut Vec::new())));
         let joined = arriving.reduce(|mut all, state| {
             Flight::join(&mut all, &state);
             all
@@ -27,7 +28,8 @@ pub(super) fn add_clashes(graph: &Graph, flight: &mut Flight<'_>, states: &[Opti
         let Some(mut state) = joined else { continue };
         let sure_next = |&block: &usize| {
             let (next, jump) = (graph.blocks[block].next?, graph.blocks[block].jump);
-            (jump.is_none_or(|jump| rank(jump) > end_of_loop) && ways_in(next).all(|from| from == block)).then_some(next)
+            (jump.is_none_or(|jump| rank(jump) > end_of_loop) && ways_in(next).all(|from| from == block))
+                .then_some(next)
         };
         for block in std::iter::successors(Some(top), sure_next).take(MOST_BLOCKS) {
             if state.is_idle() {
