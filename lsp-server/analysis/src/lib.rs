@@ -5,6 +5,7 @@
 mod analysis;
 pub mod binary;
 pub mod convert;
+mod demangle;
 pub mod diagnostic;
 pub mod diff;
 pub mod edit;
@@ -21,4 +22,5 @@ pub use amdhsa_model::{self as model, CodeObjectInput, Host, LLVM_VERSIONS, Lang
 pub use amdhsa_syntax::text::{FileId, Location, Position};
 pub use amdhsa_syntax::{asm, limits, spelling, text, yaml};
 pub use analysis::Analysis;
+pub use demangle::demangle;
 pub use diagnostic::{Diagnostic, Fix, Label, Severity, TextEdit};

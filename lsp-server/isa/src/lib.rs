@@ -30,12 +30,12 @@ pub use amdhsa_schemas::instructions::{
     Opcode, PerMnemonic, Role, Slot, SourceSyntax, Suffixes, Unit, features,
 };
 pub use constant::Constant;
-pub use decode::{Decoded, decode};
+pub use decode::{Decoded, LONGEST_INSTRUCTION, decode, likely_size};
 pub use fault::{Fault, FaultKind, Fix, Verdict};
 pub use instruction::{Instruction, Operand, SourceModifiers, Value};
 pub use keywords::modifier_of;
 pub use matrix::Matrix;
-pub use read::{Place, Reading, place, read, read_register};
+pub use read::{Place, Reading, place, read, read_register, register_named};
 pub use register::{Half, Register, RegisterFile, SPECIAL_REGISTERS};
 pub use register_set::{Places, RegisterSet};
 pub use signature::{Parameter, Signature, names, signatures};

@@ -33,6 +33,11 @@ impl Language {
         }
     }
 
+    /// Whether its text is statements, as a code object's disassembly is too.
+    pub fn has_statements(self) -> bool {
+        self.is_assembly() || self == Language::CodeObject
+    }
+
     pub fn is_assembly(self) -> bool {
         matches!(self, Language::Assembly | Language::PreprocessedAssembly | Language::AssemblyFragment)
     }

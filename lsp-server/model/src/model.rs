@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::listing::Listing;
+use crate::listing::{Listing, stores_words};
 use crate::routines::Routines;
 use amdhsa_isa::Candidates;
 use amdhsa_syntax::asm::{Cursor, expression};
@@ -11,7 +11,7 @@ use amdhsa_syntax::fault::{Fault, Faults};
 use amdhsa_syntax::text::{FileId, Location, Position, Sources, Span};
 
 use crate::Options;
-use crate::expand::{Assembly, Encounter, Run, Symbols, SymbolsAt, Time, Traced};
+use crate::expand::{Assembly, Content, Encounter, Run, Symbols, SymbolsAt, Time, Traced};
 use crate::target::Target;
 use crate::{Block, CodeFacts, Descriptor, Host, Language, Links, Workers};
 
@@ -34,7 +34,7 @@ pub struct Model {
 }
 
 impl Model {
-    /// An model of nothing, which `reading` fills.
+    /// A model of nothing, which `reading` fills.
     pub(crate) fn empty(path: &Path, text: Arc<String>, language: Language, options: &Options) -> Model {
         let target = options.target(None);
         Model {
@@ -117,7 +117,7 @@ impl Model {
         self.code_object_version
     }
 
-    /// Empty for YAML and JSON. A code object has only symbols and descriptors.
+    /// Empty for YAML and JSON.
     pub fn assembly(&self) -> &Assembly {
         &self.assembly
     }
@@ -211,6 +211,20 @@ impl Model {
     /// Reads the code of the kernel or function under whose label `position` lies. It takes as long as checking it.
     pub fn listing_at(&self, position: Position) -> Option<Listing<'_>> {
         self.routines.listing(self.routine_at(position)?, &self.assembly)
+    }
+
+    /// As [`Model::listing_at`], for each kernel or function that has `.long` words in `within`.
+    pub fn listings_with_words(&self, within: Location) -> impl Iterator<Item = Listing<'_>> {
+        let routine = |offset| self.routine_at(Position { file: within.file, offset });
+        let routines = routine(within.start).unwrap_or(0)..=routine(within.end).unwrap_or(0);
+        let has_words = move |run: &Run| {
+            let Content::Data(statements) = &run.content else { return false };
+            let at = self.locate(statements.span());
+            let is_inside = at.file == within.file && at.start <= within.end && within.start <= at.end;
+            is_inside && run.section.is_code() && statements.each().any(|mut it| stores_words(it.word()))
+        };
+        let routines = routines.filter(move |index| self.routines.runs(*index, &self.assembly).any(has_words));
+        routines.filter_map(|index| self.routines.listing(index, &self.assembly))
     }
 
     /// As [`Model::listing_at`], for the descriptor with this index.

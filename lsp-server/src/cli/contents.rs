@@ -88,7 +88,7 @@ fn errors(problems: Vec<binary::Problem>) -> Vec<binary::Problem> {
 }
 
 /// Whatever either side leaves open fits.
-fn fits(built: Target, wanted: Target) -> bool {
+pub fn fits(built: Target, wanted: Target) -> bool {
     fn agree<T: PartialEq>(left: Option<T>, right: Option<T>) -> bool {
         left.zip(right).is_none_or(|(left, right)| left == right)
     }

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use amdhsa_analysis::inspect::human::{self, Detail};
 use amdhsa_analysis::inspect::{Inspection, KernelReport};
-use amdhsa_analysis::spelling;
 use anyhow::bail;
 
 use super::Status;
 use super::inspections::{self, Format};
+use super::kernel_choice::KernelChoice;
 use super::target::TargetFlags;
 
 /// More kernels than this are shown one a line.
@@ -50,18 +50,12 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
 }
 
 fn select(inspections: &mut Vec<Inspection>, wanted: &str) -> anyhow::Result<()> {
-    fn names(kernel: &KernelReport) -> impl Iterator<Item = &str> {
+    fn names(kernel: &KernelReport) -> impl Iterator<Item = &str> + Clone {
         [Some(kernel.name()), kernel.demangled.as_deref()].into_iter().flatten()
     }
-    let all_names = || inspections.iter().flat_map(|inspection| &inspection.kernels).flat_map(names);
-    let is_exact = all_names().any(|name| name == wanted);
-    if !all_names().any(|name| name.contains(wanted)) {
-        let hint = spelling::nearest(wanted, all_names()).map(|name| format!("; did you mean `{name}`?"));
-        bail!("no kernel is called `{wanted}`{}", hint.unwrap_or_default());
-    }
-    let fits = |name: &str| if is_exact { name == wanted } else { name.contains(wanted) };
+    let choice = KernelChoice::among(wanted, inspections.iter().flat_map(|it| &it.kernels).flat_map(names))?;
     inspections.retain_mut(|inspection| {
-        inspection.kernels.retain(|kernel| names(kernel).any(fits));
+        inspection.kernels.retain(|kernel| names(kernel).any(|name| choice.takes(name)));
         !inspection.kernels.is_empty()
     });
     Ok(())

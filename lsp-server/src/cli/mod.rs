@@ -4,10 +4,12 @@ mod check;
 mod contents;
 mod convert;
 mod diff;
+mod disassemble;
 mod explain;
 mod input;
 mod inspect;
 mod inspections;
+mod kernel_choice;
 mod new;
 mod report;
 mod schema;
@@ -22,7 +24,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 const STATUSES: &str = "Exit status: 0 no errors; 1 errors; 2 bad usage, or a file that cannot be read.";
 
-/// Checks and explains AMDGPU kernel metadata. With no command, serves LSP to an editor.
+/// Checks and explains AMDGPU assembly, its metadata and its code objects. With no command, serves LSP to an editor.
 #[derive(Parser)]
 #[command(name = "amdhsa-lsp", version, after_help = STATUSES, args_conflicts_with_subcommands = true)]
 struct Arguments {
@@ -39,6 +41,8 @@ enum Command {
     Check(check::Arguments),
     /// Show each kernel's arguments, resources and occupancy
     Inspect(inspect::Arguments),
+    /// Print a code object as a source that assembles to it again
+    Disassemble(disassemble::Arguments),
     /// Compare two sources, binaries or folders, kernel by kernel
     Diff(diff::Arguments),
     /// Write the metadata as YAML, JSON, MessagePack or an assembly block
@@ -85,6 +89,7 @@ fn dispatch(arguments: Arguments) -> anyhow::Result<Status> {
     match arguments.command {
         Some(Command::Check(arguments)) => check::run(arguments),
         Some(Command::Inspect(arguments)) => inspect::run(arguments),
+        Some(Command::Disassemble(arguments)) => disassemble::run(arguments),
         Some(Command::Diff(arguments)) => diff::run(arguments),
         Some(Command::Convert(arguments)) => convert::run(arguments),
         Some(Command::Upgrade(arguments)) => upgrade::run(arguments),

@@ -81,7 +81,7 @@ fn kernel(kernel: &KernelView, locate: &dyn Fn(Location) -> lsp::Location) -> Va
     };
     json!({
         "name": kernel.name,
-        "demangled": amdhsa_analysis::inspect::demangle(&kernel.name),
+        "demangled": amdhsa_analysis::demangle(&kernel.name),
         "location": locate(kernel.at),
         "processor": kernel.processor,
         "segmentSize": number(kernel.segment_size),

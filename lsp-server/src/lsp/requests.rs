@@ -57,7 +57,10 @@ pub fn inlay_hints(view: &View<'_>, params: lsp::InlayHintParams) -> Result<Vec<
     let within = view.selection(params.range);
     let wants_registers = view.snapshot.settings.for_file(view.analysis.sources().path(view.file)).register_hints;
     let registers = if wants_registers { features::register_hints(view.analysis, within) } else { Vec::new() };
-    Ok(registers.into_iter().chain(features::inlay_hints(view.analysis, within)).map(hint).collect())
+    // A disassembly names the arguments in its comments.
+    let is_source = view.analysis.language() != amdhsa_analysis::Language::CodeObject;
+    let arguments = if is_source { features::inlay_hints(view.analysis, within) } else { Vec::new() };
+    Ok([registers, arguments, features::word_hints(view.analysis, within)].into_iter().flatten().map(hint).collect())
 }
 
 pub fn lenses(view: &View<'_>, _: IgnoredAny) -> Result<Vec<lsp::CodeLens>> {

@@ -52,6 +52,12 @@ pub const SYNTAX_ERRORS: usize = 50;
 pub const DIAGNOSTICS: usize = 1_000;
 /// Bytes in one binary file.
 pub const BINARY_BYTES: u64 = 4 << 30;
+/// Bytes of machine code in one function that is checked. A code object is checked in parts of about this size.
+pub const FUNCTION_BYTES: usize = 8 << 20;
+/// Bytes of code and data that are disassembled at once.
+pub const DISASSEMBLED_BYTES: usize = 128 << 20;
+/// Kernel descriptors in one code object.
+pub const STORED_DESCRIPTORS: usize = 100_000;
 /// Code objects in one binary file.
 pub const CODE_OBJECTS: usize = 100_000;
 /// Archives and bundles inside one another.

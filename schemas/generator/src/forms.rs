@@ -274,5 +274,7 @@ fn join_widths(mut opcodes: Vec<Opcode<'_>>) -> Vec<Opcode<'_>> {
         }
         opcodes = joined;
     }
+    // It passes over a long dual encoding if the short one would do, but for a dot product.
+    opcodes.sort_by_key(|opcode| opcode.form.traits.flags.contains(&"vopd3") && !opcode.name.contains("dot2acc"));
     opcodes
 }

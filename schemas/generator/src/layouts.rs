@@ -43,6 +43,9 @@ struct Key {
     operand_names: Vec<u8>,
     target_flags: u64,
     generation: (u8, bool),
+    is_wave32: bool,
+    /// gfx90a's have no bit for `scc`.
+    is_float_atomic: bool,
 }
 
 #[derive(Clone, Default)]
@@ -91,6 +94,8 @@ impl Finder {
             operand_names: descriptions[opcode.row.opcode].operands.iter().map(|operand| operand.name).collect(),
             target_flags: descriptions[opcode.row.opcode].target_flags,
             generation: (context.table.version[0], context.table.features.contains("vgpr-align2")),
+            is_wave32: context.is_wave32,
+            is_float_atomic: opcode.name.contains("_atomic_") && opcode.name.contains("_f"),
         };
         let mut of_classes = HashMap::new();
         let all: Vec<Samples<'_>> =
@@ -116,8 +121,9 @@ impl Finder {
             // Where widths were joined, the disassembler may have chosen another row of the same opcode.
             let is_same = opcode.has_joined_widths() || again[at].as_ref().is_some_and(|it| it.bytes == words[at]);
             // Rows that leave out `vcc` share their opcode with one that has it, which the assembler falls back on.
+            // A ray test's `a16` is part of the opcode, though the assembler does not ask for it.
             let fixed_words =
-                |text: &str| text.split([' ', ',']).filter(|word| ["vcc", "vcc_lo", "off"].contains(word)).count();
+                |text: &str| text.split([' ', ',']).filter(|word| ["vcc", "vcc_lo", "off", "a16"].contains(word)).count();
             if !is_suffix || !is_same || fixed_words(text) != fixed_words(&lines[at].1) {
                 return None;
             }

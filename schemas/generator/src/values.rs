@@ -106,6 +106,8 @@ fn operands(class: &Class, subject: Subject) -> Vec<Sample> {
             "off" => vec![("off".to_owned(), OFF)],
             "m0" => vec![("m0".to_owned(), m0)],
             name @ ("vcc" | "vcc_lo") => vec![(name.to_owned(), VCC)],
+            // The number of a barrier is an inline constant.
+            "null" => numbers(7).map(|value| (value.to_string(), ZERO + value)).collect(),
             _ => numbers(32).map(|value| (value.to_string(), value)).collect(),
         };
     };

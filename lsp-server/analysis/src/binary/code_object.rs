@@ -1,21 +1,25 @@
-//! One code object of a binary: decodes its notes and has them analysed.
+//! One code object of a binary: has it disassembled and analysed.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use amdhsa_schemas::Format;
-use rmpv::Value;
+use amdhsa_syntax::words::printable;
+use rustc_hash::FxHashSet;
 
+use super::disassembly::{Comments, Disassembly, Extent, Page};
 use super::fault::Fault;
-use super::stored::{StoredNote, StoredObject, SymbolContents};
-use super::{Problem, msgpack, place, render, runtime2016};
+use super::note::{self, Note};
+use super::place::Places;
+use super::stored::{StoredObject, StoredSymbol, SymbolContents};
+use super::Problem;
 use crate::convert::Metadata;
 use crate::convert::read::Reader;
 use crate::convert::v2::HeaderFields;
 use crate::model::LAST_JUDGE_OF_V2;
 use crate::model::target::Target;
 use crate::yaml::Tree;
-use crate::{Analysis, Options, limits};
-use amdhsa_syntax::words::printable;
+use crate::{Analysis, Diagnostic, FileId, Location, Options, Severity, features, limits};
 
 #[derive(Clone, Copy, Debug)]
 pub struct CodeObject<'a> {
@@ -24,20 +28,22 @@ pub struct CodeObject<'a> {
     number: Option<usize>,
 }
 
-/// A code object with its notes decoded and checked.
+/// A code object with its notes decoded, and with those and the first part of its code checked.
 pub struct OpenedObject<'a> {
     pub object: CodeObject<'a>,
     pub analysis: Analysis,
     notes: Vec<Note>,
-    places: place::Places,
+    places: Places,
+    parts: usize,
 }
 
-pub(super) enum Note {
-    /// V3 or later, or PAL.
-    Current(Value),
-    V2(String),
-    /// Under V2's keys.
-    Runtime2016(Value),
+/// A code object as assembly.
+pub struct Source {
+    pub text: String,
+    /// What assembling it does not give back.
+    pub losses: Vec<String>,
+    /// False if the code object has errors.
+    pub is_sound: bool,
 }
 
 impl<'a> CodeObject<'a> {
@@ -57,46 +63,114 @@ impl<'a> CodeObject<'a> {
 
     /// The target that its ELF header states.
     pub fn target(&self) -> Target {
-        self.stored.header.as_ref().map(|header| header.target()).unwrap_or_default()
+        self.stored.target()
+    }
+
+    /// The names of its kernels, by their descriptors.
+    pub fn kernels(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.stored.symbols.iter().flatten().filter_map(StoredSymbol::described)
     }
 
     pub fn open(self, path: &Path, options: &Options) -> OpenedObject<'a> {
-        self.open_with(Vec::new(), path, options)
+        let mut faults = Vec::new();
+        let notes = note::all(self.stored, &mut faults);
+        let disassembly = self.part(0, None, &notes, &mut faults);
+        let (analysis, places) = analyse(disassembly.page(&self.label(), &notes, &faults, None), path, options);
+        OpenedObject { object: self, analysis, places, parts: disassembly.parts, notes }
     }
 
-    pub(super) fn open_with(self, mut faults: Vec<Fault>, path: &Path, options: &Options) -> OpenedObject<'a> {
-        let (mut notes, mut allowance) = (Vec::new(), limits::NOTE_VALUES);
-        let all = &self.stored.notes;
-        let bytes: usize = all.iter().map(StoredNote::size).sum();
-        let fits = all.len() <= limits::DEFINITIONS && bytes <= limits::BLOCK_BYTES;
-        faults.extend((!fits).then(Fault::too_many_notes));
-        for stored in all.iter().filter(|_| fits) {
-            match decode(stored, &mut allowance) {
-                Ok(note) => notes.push(note),
-                Err(fault) if faults.len() < limits::DIAGNOSTICS => faults.push(fault),
-                Err(_) => break,
+    /// Runs every rule on all of it.
+    pub fn check(self, path: &Path, options: &Options) -> Vec<Problem> {
+        let opened = self.open(path, options);
+        let mut problems = opened.problems();
+        let mut seen: FxHashSet<_> = problems.iter().filter(|_| opened.parts > 1).map(|it| it.message.clone()).collect();
+        for part in 1..opened.parts {
+            if problems.len() > limits::DIAGNOSTICS {
+                break;
             }
+            let disassembly = self.part(part, None, &opened.notes, &mut Vec::new());
+            let (analysis, places) = analyse(disassembly.page("", &opened.notes, &[], None), path, options);
+            problems.extend(self.problems(&analysis, &places).into_iter().filter(|it| seen.insert(it.message.clone())));
         }
-        // How the user assembles is of no account once the file is built.
-        let options = Options { llvm: None, triple: None, ..options.clone() };
-        let render::Page { input, places, report } = render::render(self, &notes, faults);
-        let analysis = Analysis::of_code_object(path, input, report.into_findings(), &options);
-        OpenedObject { object: self, analysis, notes, places }
+        problems
     }
+
+    /// All of it, or the `kernels` and what they may use.
+    pub fn disassemble(self, kernels: Option<&BTreeSet<String>>) -> Result<Source, String> {
+        let mut faults = Vec::new();
+        let notes = note::all(self.stored, &mut faults);
+        let whole = Disassembly::new(self.stored, &notes, Extent { kernels, part: None }).map_err(|it| it.to_string())?;
+        let (mut comments, mut errors) = (Comments::new(), BTreeSet::new());
+        for part in 0..whole.parts {
+            let alone = (whole.parts > 1).then(|| self.part(part, kernels, &notes, &mut Vec::new()));
+            let page = alone.as_ref().unwrap_or(&whole).page("", &notes, &[], None);
+            let (analysis, places) = analyse(page, Path::new(""), &Options::default());
+            comments.extend(loaded_arguments(&analysis, &places));
+            let problems = self.problems(&analysis, &places).into_iter();
+            errors.extend(problems.filter(|it| it.severity == Severity::Error).map(|it| it.message));
+        }
+        let Page { input, mut losses, .. } = whole.page(&self.label(), &notes, &faults, Some(&comments));
+        let is_sound = faults.is_empty() && errors.is_empty();
+        losses.extend(faults.iter().map(|fault| format!("a note is left out: {}", fault.within(""))));
+        losses.extend(errors.into_iter().map(|error| format!("the assembler may reject this: {error}")));
+        Ok(Source { text: input.text, losses, is_sound })
+    }
+
+    /// As [`CodeObject::disassemble`] gives it, up to the first part of its code.
+    pub(super) fn view(self, mut faults: Vec<Fault>, path: &Path, options: &Options) -> Analysis {
+        let notes = note::all(self.stored, &mut faults);
+        let disassembly = self.part(0, None, &notes, &mut faults);
+        let (analysis, places) = analyse(disassembly.page("", &notes, &[], None), path, options);
+        let comments = loaded_arguments(&analysis, &places);
+        analyse(disassembly.page(&self.label(), &notes, &faults, Some(&comments)), path, options).0
+    }
+
+    fn part<'b>(
+        &'b self,
+        part: usize,
+        kernels: Option<&'b BTreeSet<String>>,
+        notes: &[Note],
+        faults: &mut Vec<Fault>,
+    ) -> Disassembly<'b> {
+        Disassembly::new(self.stored, notes, Extent { kernels, part: Some(part) }).unwrap_or_else(|fault| {
+            faults.push(fault);
+            Disassembly::of_notes(self.stored)
+        })
+    }
+
+    fn problems(&self, analysis: &Analysis, places: &Places) -> Vec<Problem> {
+        let diagnostics = analysis.diagnostics();
+        let offsets: Vec<usize> = diagnostics.iter().map(|diagnostic| diagnostic.at.start).collect();
+        let (label, described) = (self.label(), places.describe(self.stored, analysis, &offsets));
+        let problem = |(diagnostic, place): (Diagnostic, String)| {
+            let parts = [label.as_str(), &place, &diagnostic.message];
+            let mut message = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ");
+            for label in &diagnostic.labels {
+                let line = places.instruction(self.stored, analysis, label.at.start);
+                message.extend(line.map(|line| format!("; {line}: {}", label.message)));
+            }
+            Problem { rule: diagnostic.rule, severity: diagnostic.severity, message }
+        };
+        diagnostics.into_iter().zip(described).map(problem).collect()
+    }
+}
+
+fn analyse(Page { input, places, report, .. }: Page, path: &Path, options: &Options) -> (Analysis, Places) {
+    // How the user assembles is of no account once the file is built.
+    let options = Options { llvm: None, triple: None, ..options.clone() };
+    (Analysis::of_code_object(path, input, report.into_findings(), &options), places)
+}
+
+fn loaded_arguments(analysis: &Analysis, places: &Places) -> Comments {
+    let loads = analysis.descriptors().iter().flat_map(|descriptor| &descriptor.code.loads);
+    let end = loads.map(|load| analysis.locate(load.span).end).max().unwrap_or(0);
+    let hints = features::inlay_hints(analysis, Location { file: FileId::MAIN, start: 0, end });
+    hints.into_iter().filter_map(|hint| Some((places.line_at(hint.offset)?.1, printable(&hint.label)))).collect()
 }
 
 impl OpenedObject<'_> {
     pub fn problems(&self) -> Vec<Problem> {
-        let diagnostics = self.analysis.diagnostics();
-        let offsets: Vec<usize> = diagnostics.iter().map(|diagnostic| diagnostic.at.start).collect();
-        let label = self.object.label();
-        let places = self.places.describe(&self.analysis, &offsets);
-        let problem = |(diagnostic, place): (crate::Diagnostic, String)| {
-            let parts = [label.as_str(), &place, &diagnostic.message];
-            let message = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ");
-            Problem { rule: diagnostic.rule, severity: diagnostic.severity, message }
-        };
-        diagnostics.into_iter().zip(places).map(problem).collect()
+        self.object.problems(&self.analysis, &self.places)
     }
 
     /// Its notes as values. A V2 note that is not YAML is left out; [`Self::problems`] says why.
@@ -123,29 +197,4 @@ impl OpenedObject<'_> {
             headers: headers.collect(),
         }
     }
-}
-
-fn decode(note: &StoredNote, allowance: &mut usize) -> Result<Note, Fault> {
-    Ok(match note {
-        StoredNote::MessagePack(bytes) => Note::Current(msgpack::decode(bytes, allowance)?),
-        StoredNote::V2(bytes) => Note::V2(String::from_utf8_lossy(bytes).trim_end_matches('\0').to_owned()),
-        StoredNote::PalRegisters(bytes) => Note::Current(pal_registers(bytes, allowance)?),
-        StoredNote::Runtime2016 { bytes, offset, in_section } => {
-            Note::Runtime2016(runtime2016::decode(bytes, *offset, *in_section, allowance)?)
-        }
-    })
-}
-
-/// The document that LLVM makes of old PAL metadata (`setFromLegacyBlob`).
-fn pal_registers(bytes: &[u8], allowance: &mut usize) -> Result<Value, Fault> {
-    let (words, rest) = bytes.as_chunks();
-    let (pairs, odd) = words.as_chunks();
-    if !rest.is_empty() || !odd.is_empty() {
-        return Err(Fault::malformed("the PAL note is cut short inside a register"));
-    }
-    *allowance = allowance.checked_sub(words.len()).ok_or_else(Fault::too_many_values)?;
-    let number = |word| Value::from(u32::from_le_bytes(word));
-    let registers = pairs.iter().map(|&[register, value]| (number(register), number(value))).collect();
-    let pipeline = Value::Map(vec![(".registers".into(), Value::Map(registers))]);
-    Ok(Value::Map(vec![("amdpal.pipelines".into(), vec![pipeline].into())]))
 }

@@ -6,6 +6,7 @@ use object::read::archive::ArchiveFile;
 use object::read::elf::{FileHeader, SectionHeader};
 
 use super::bundle::{self, Bundle, Compressed};
+use super::cursor::Allowance;
 use super::elf;
 use super::fault::Fault;
 use super::stored::{StoredNote, StoredObject};
@@ -270,7 +271,7 @@ fn host_sections(bytes: &[u8]) -> Result<Vec<Section<'_>>, Fault> {
     let header = FileHeader64::<Endianness>::parse(bytes)?;
     let endian = header.endian()?;
     let table = header.sections(endian, bytes)?;
-    let mut allowance = elf::Allowance::for_file(bytes);
+    let mut allowance = Allowance::for_file(bytes);
     let mut sections = Vec::new();
     for section in table.iter() {
         let name = allowance.charge(table.section_name(endian, section)?)?;

@@ -1,5 +1,7 @@
 //! Bounds-checked reading of little-endian fields.
 
+use super::fault::Fault;
+
 /// A read position in a byte string. A read past the end gives `None`.
 pub(super) struct Cursor<'a> {
     bytes: &'a [u8],
@@ -47,4 +49,19 @@ pub(super) fn slice(bytes: &[u8], offset: u64, length: u64) -> Option<&[u8]> {
     let start = usize::try_from(offset).ok()?;
     let end = start.checked_add(usize::try_from(length).ok()?)?;
     bytes.get(start..end)
+}
+
+/// Bounds the work on a file whose tables point at the same bytes over and over.
+pub(super) struct Allowance(usize);
+
+impl Allowance {
+    pub fn for_file(bytes: &[u8]) -> Self {
+        Self(bytes.len().saturating_mul(8))
+    }
+
+    pub fn charge<'a>(&mut self, bytes: &'a [u8]) -> Result<&'a [u8], Fault> {
+        let overlap = || Fault::malformed("the file is damaged: its sections or symbols overlap");
+        self.0 = self.0.checked_sub(bytes.len()).ok_or_else(overlap)?;
+        Ok(bytes)
+    }
 }

@@ -1,4 +1,4 @@
-//! Reads the notes, symbols and kernel descriptors of one AMDGPU ELF file.
+//! Reads the notes, symbols, kernel descriptors and sections of one AMDGPU ELF file.
 
 use object::LittleEndian as LE;
 use object::elf::{self, FileHeader64, Sym64};
@@ -6,12 +6,14 @@ use object::read::elf::{FileHeader, NoteIterator, ProgramHeader, SectionHeader, 
 use object::{SectionIndex, SymbolIndex};
 use rustc_hash::FxHashSet;
 
-use super::cursor::{Cursor, slice};
+use super::cursor::{Allowance, Cursor, slice};
 use super::fault::Fault;
-use super::stored::{Header, StoredNote, StoredObject, StoredSymbol, SymbolContents};
+use super::sections;
+use super::stored::{Header, Home, Place, StoredNote, StoredObject, StoredSymbol, SymbolContents};
 
 pub(super) const MAGIC: &[u8] = b"\x7fELF";
 const STT_AMDGPU_HSA_KERNEL: u8 = 10;
+const SHN_AMDGPU_LDS: u16 = 0xff00;
 
 type Elf = FileHeader64<LE>;
 
@@ -53,13 +55,16 @@ pub(super) fn read(bytes: &[u8]) -> Result<(StoredObject, usize), Fault> {
             isa_version: None,
         },
         notes: Vec::new(),
+        other_notes: 0,
     };
     file.read_notes(header)?;
     let symbols = file.symbols()?;
     // Without sections there is no symbol table, and so nothing to compare the notes with.
     let symbols = (!sections.is_empty()).then_some(symbols);
-    let (header, notes) = (Some(file.header), file.notes);
-    Ok((StoredObject { origin: String::new(), header, notes, symbols }, size))
+    let (header, notes, other_notes) = (Some(file.header), file.notes, file.other_notes);
+    let mut object = StoredObject { header, notes, symbols, other_notes, ..StoredObject::default() };
+    sections::read(&mut object, &sections, bytes, file.is_linked, &mut file.allowance)?;
+    Ok((object, size))
 }
 
 /// The end of the last thing that the headers point to, all of which must lie in the file.
@@ -83,21 +88,6 @@ fn extent(header: &Elf, sections: &SectionTable<'_, Elf>, bytes: &[u8]) -> Resul
     })
 }
 
-/// Bounds the work on a file whose tables point at the same bytes over and over.
-pub(super) struct Allowance(usize);
-
-impl Allowance {
-    pub fn for_file(bytes: &[u8]) -> Self {
-        Self(bytes.len().saturating_mul(8))
-    }
-
-    pub fn charge<'a>(&mut self, bytes: &'a [u8]) -> Result<&'a [u8], Fault> {
-        let overlap = || Fault::malformed("the file is damaged: its sections or symbols overlap");
-        self.0 = self.0.checked_sub(bytes.len()).ok_or_else(overlap)?;
-        Ok(bytes)
-    }
-}
-
 struct File<'a> {
     bytes: &'a [u8],
     sections: SectionTable<'a, Elf>,
@@ -105,6 +95,7 @@ struct File<'a> {
     allowance: Allowance,
     header: Header,
     notes: Vec<StoredNote>,
+    other_notes: usize,
 }
 
 impl<'a> File<'a> {
@@ -142,7 +133,12 @@ impl<'a> File<'a> {
                     self.header.isa_version = isa_version(body);
                     continue;
                 }
-                _ => continue,
+                // The version of a V2 code object.
+                (b"AMD", 1) => continue,
+                _ => {
+                    self.other_notes += 1;
+                    continue;
+                }
             });
         }
         Ok(())
@@ -180,14 +176,23 @@ impl<'a> File<'a> {
         let address = symbol.st_value(LE);
         let mut alignment = alignment_of(address);
         let mut contents = SymbolContents::Other;
-        if let Some(section) = section {
-            let section = self.sections.section(section)?;
+        let mut home = match symbol.st_shndx(LE) {
+            elf::SHN_ABS => Home::Absolute,
+            elf::SHN_COMMON => Home::Common,
+            other if other.0 == SHN_AMDGPU_LDS => Home::Lds,
+            _ => Home::Elsewhere,
+        };
+        if let Some(index) = section {
+            let section = self.sections.section(index)?;
             if !self.is_linked {
                 alignment = alignment.min(section.sh_addralign(LE).max(1));
             }
             let base = if self.is_linked { section.sh_addr(LE) } else { 0 };
             let data = section.data(LE, self.bytes)?;
             let start = address.checked_sub(base).and_then(|start| usize::try_from(start).ok());
+            if let Some(offset) = start.filter(|start| *start as u64 <= section.sh_size(LE)) {
+                home = Home::At(Place { section: index.0, offset });
+            }
             let data = start.and_then(|start| data.get(start..)).unwrap_or_default();
             let outside = || Fault::Malformed(format!("the kernel descriptor `{name}` lies outside its section"));
             // A file of debug information keeps the symbols but not their bytes.
@@ -203,8 +208,25 @@ impl<'a> File<'a> {
                 contents = SymbolContents::Descriptor { bytes, entry_alignment };
             }
         }
-        let (is_local, is_function) = (symbol.is_local(), symbol.st_type() == elf::STT_FUNC);
-        Ok(StoredSymbol { name, is_local, is_function, size: symbol.st_size(LE), address, alignment, contents })
+        let visibility = match symbol.st_visibility() {
+            elf::STV_HIDDEN => Some(".hidden"),
+            elf::STV_PROTECTED => Some(".protected"),
+            elf::STV_INTERNAL => Some(".internal"),
+            _ => None,
+        };
+        Ok(StoredSymbol {
+            name,
+            home,
+            is_local: symbol.is_local(),
+            is_weak: symbol.is_weak(),
+            is_function: symbol.st_type() == elf::STT_FUNC,
+            is_object: symbol.st_type() == elf::STT_OBJECT,
+            visibility,
+            size: symbol.st_size(LE),
+            address,
+            alignment,
+            contents,
+        })
     }
 }
 

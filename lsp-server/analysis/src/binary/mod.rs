@@ -1,25 +1,27 @@
 //! Binaries of every generation, from a bare note to a host program.
 //!
-//! A code object is rendered as text, with each note as YAML and each descriptor as a comment.
-//! That text is analysed like any other, so one set of rules serves sources and binaries.
+//! A code object is disassembled, and that text is analysed like any other. So one set of rules serves sources and
+//! binaries.
 
 mod bundle;
 mod code_object;
 mod container;
 mod cursor;
+mod disassembly;
 mod elf;
 mod fault;
 mod msgpack;
+mod note;
 mod place;
-mod render;
 mod runtime2016;
+mod sections;
 mod stored;
 
 use std::path::Path;
 
 use rayon::prelude::*;
 
-pub use code_object::{CodeObject, OpenedObject};
+pub use code_object::{CodeObject, OpenedObject, Source};
 
 use crate::rules::Rule;
 use crate::{Analysis, Options, Severity, limits};
@@ -36,7 +38,7 @@ pub struct Binary {
     contents: Contents,
 }
 
-/// A diagnostic with no line: its message names the code object, kernel and key.
+/// A diagnostic with no line: its message names the code object, kernel, and key or instruction.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Problem {
     pub rule: &'static Rule,
@@ -73,6 +75,12 @@ impl Binary {
         (1..).zip(objects).map(move |(number, stored)| CodeObject::new(stored, (!is_alone).then_some(number)))
     }
 
+    /// Those with only functions, such as a library's.
+    pub fn other_code_objects(&self) -> impl Iterator<Item = CodeObject<'_>> {
+        let others = self.contents.objects.iter().filter(|stored| !stored.has_kernels_or_notes());
+        others.map(|stored| CodeObject::new(stored, None))
+    }
+
     /// A name for each code object.
     pub fn labels(&self) -> Vec<String> {
         self.code_objects().map(|object| object.label()).collect()
@@ -87,7 +95,7 @@ impl Binary {
             if problems.len() > limits::DIAGNOSTICS {
                 break;
             }
-            problems.par_extend(batch.par_iter().flat_map_iter(|object| object.open(path, options).problems()));
+            problems.par_extend(batch.par_iter().flat_map_iter(|object| object.check(path, options)));
         }
         if problems.len() > limits::DIAGNOSTICS {
             problems.sort_by_key(|problem| problem.severity);
@@ -103,11 +111,11 @@ impl Binary {
         self.contents.faults.iter().filter_map(|(place, fault)| Problem::of_fault(place, fault, options)).collect()
     }
 
-    /// One code object as a YAML document for an editor, or the reason why it cannot be shown.
+    /// One code object as a document for an editor, or the reason why it cannot be shown.
     pub fn view(&self, index: usize, path: &Path, options: &Options) -> Result<Analysis, String> {
         let mut faults = self.contents.faults.iter().map(|(place, fault)| fault.within(place));
         match self.code_objects().nth(index) {
-            Some(object) => Ok(object.open_with(faults.collect(), path, options).analysis),
+            Some(object) => Ok(object.view(faults.collect(), path, options)),
             None => Err((faults.next().map(|fault| fault.to_string()))
                 .or(self.absence().map(str::to_owned))
                 .unwrap_or_else(|| format!("the file has no code object {}", index.saturating_add(1)))),

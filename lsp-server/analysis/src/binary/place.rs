@@ -1,30 +1,54 @@
-//! Names a place in a rendered code object by its kernel and key, since a binary has no lines.
+//! Names a place in a disassembly by its kernel, and its key or address, since a binary has no lines.
 
 use std::ops::Range;
 
+use super::stored::{Place, StoredObject};
 use crate::Model;
 use crate::diagnostic::quoted;
 use crate::text::Span;
 use crate::yaml::{Kind, Node, Tree};
 
-/// The parts of the rendered text.
+/// The parts of the text.
 #[derive(Default)]
 pub(super) struct Places {
     pub notes: Vec<Range<usize>>,
     /// Each descriptor's text, in order, with its kernel's name.
     pub descriptors: Vec<(Range<usize>, String)>,
+    /// Where each function starts, and the words for it.
+    pub functions: Vec<(usize, String)>,
+    /// Where each instruction's line starts.
+    pub lines: Vec<(usize, Place)>,
 }
 
 /// An offset, and the words for it once they are found.
 type Query<'a> = (usize, &'a mut String);
 
 impl Places {
+    /// The last instruction that starts before `offset`.
+    pub fn line_at(&self, offset: usize) -> Option<(usize, Place)> {
+        self.lines.get(self.lines.partition_point(|(start, _)| *start <= offset).checked_sub(1)?).copied()
+    }
+
+    /// Words such as ``at 0x1f00, `s_endpgm` ``, if `offset` is on the line of an instruction.
+    pub fn instruction(&self, object: &StoredObject, model: &Model, offset: usize) -> Option<String> {
+        let (start, place) = self.line_at(offset)?;
+        let line = model.sources().text_around(Span::in_main(0..0)).get(start..)?.lines().next()?;
+        // One that stays a word has its meaning in a comment.
+        let text = line.rsplit("; ").next().filter(|_| offset <= start + line.len())?;
+        Some(format!("at {:#x}, {}", object.address_of(place), quoted(text.trim())))
+    }
+
     /// Words such as ``kernel `scale`, `.args[1].offset` `` for each offset.
-    pub fn describe(&self, model: &Model, offsets: &[usize]) -> Vec<String> {
+    pub fn describe(&self, object: &StoredObject, model: &Model, offsets: &[usize]) -> Vec<String> {
         let text = model.sources().text_around(Span::in_main(0..0));
         let mut answers = vec![String::new(); offsets.len()];
         let mut queries: Vec<Query<'_>> = offsets.iter().copied().zip(&mut answers).collect();
         queries.sort_by_key(|&(offset, _)| offset);
+        for (offset, answer) in &mut queries {
+            let begun = self.functions.partition_point(|(start, _)| start <= offset);
+            let function = begun.checked_sub(1).map(|last| self.functions[last].1.clone());
+            **answer = function.into_iter().chain(self.instruction(object, model, *offset)).collect::<Vec<_>>().join(", ");
+        }
         for (range, kernel) in &self.descriptors {
             answer(within(&mut queries, range), &format!("descriptor of kernel {}", quoted(kernel)));
         }

@@ -1,6 +1,9 @@
 //! A code object as its file stores it, before any note is decoded.
 
+use std::collections::BTreeMap;
+
 use amdhsa_schemas::Os;
+use object::elf;
 
 use crate::convert::v2::processor_by_isa;
 use crate::model::target::Target;
@@ -18,6 +21,13 @@ pub(super) struct StoredObject {
     pub notes: Vec<StoredNote>,
     /// `None` if the file has no section table.
     pub symbols: Option<Vec<StoredSymbol>>,
+    /// By their number in the file.
+    pub sections: Vec<StoredSection>,
+    pub relocations: BTreeMap<Place, Relocation>,
+    /// The sections that are loaded, by address. Empty until the file is linked.
+    pub loaded: BTreeMap<u64, usize>,
+    /// Notes that hold no metadata.
+    pub other_notes: usize,
 }
 
 impl StoredObject {
@@ -25,6 +35,75 @@ impl StoredObject {
         let is_kernel = |symbol: &StoredSymbol| !matches!(symbol.contents, SymbolContents::Other);
         !self.notes.is_empty() || self.symbols.iter().flatten().any(is_kernel)
     }
+
+    /// The one that its ELF header states.
+    pub fn target(&self) -> Target {
+        self.header.as_ref().map(Header::target).unwrap_or_default()
+    }
+
+    pub fn placed_symbols(&self) -> impl Iterator<Item = (Place, &StoredSymbol)> {
+        self.symbols.iter().flatten().filter_map(|symbol| Some((symbol.place()?, symbol)))
+    }
+
+    /// The end of a section belongs to it, unless another starts there.
+    pub fn place_at(&self, address: u64) -> Option<Place> {
+        let (start, &section) = self.loaded.range(..=address).next_back()?;
+        let offset = usize::try_from(address - start).ok()?;
+        (offset <= self.sections[section].size).then_some(Place { section, offset })
+    }
+
+    /// Until the file is linked, each section starts at 0.
+    pub fn address_of(&self, place: Place) -> u64 {
+        self.sections[place.section].address.wrapping_add(place.offset as u64)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Place {
+    pub section: usize,
+    pub offset: usize,
+}
+
+impl Place {
+    pub fn at(self, offset: usize) -> Place {
+        Place { offset, ..self }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct StoredSection {
+    pub name: String,
+    pub role: SectionRole,
+    pub kind: elf::SectionType,
+    pub flags: elf::SectionFlags,
+    pub address: u64,
+    pub alignment: u64,
+    pub size: usize,
+    /// Empty unless it is code or data that the file stores.
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum SectionRole {
+    Code,
+    Data,
+    /// The assembler or the linker makes it anew.
+    Generated,
+    /// It has no bearing on what runs, as debug information has none.
+    Extra,
+}
+
+#[derive(Debug)]
+pub(super) struct Relocation {
+    pub kind: u32,
+    pub target: Referent,
+    pub addend: i64,
+}
+
+#[derive(Debug)]
+pub(super) enum Referent {
+    Symbol(String),
+    Place(Place),
 }
 
 /// What the ELF header, and the notes that stood in for it up to V2, say about the target.
@@ -93,13 +172,44 @@ impl StoredNote {
 #[derive(Debug)]
 pub(super) struct StoredSymbol {
     pub name: String,
+    pub home: Home,
     pub is_local: bool,
+    pub is_weak: bool,
     pub is_function: bool,
+    pub is_object: bool,
+    /// The directive that gives it, unless it is the default.
+    pub visibility: Option<&'static str>,
     pub size: u64,
     pub address: u64,
     /// The largest power of two that is sure to divide the symbol's address once it is loaded.
     pub alignment: u64,
     pub contents: SymbolContents,
+}
+
+impl StoredSymbol {
+    pub fn place(&self) -> Option<Place> {
+        if let Home::At(place) = self.home { Some(place) } else { None }
+    }
+
+    /// The kernel that it describes, if it is a descriptor.
+    pub fn described(&self) -> Option<&str> {
+        match self.contents {
+            SymbolContents::Other => None,
+            SymbolContents::Descriptor { .. } => self.name.strip_suffix(".kd"),
+            SymbolContents::KernelCode(_) => Some(&self.name),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Home {
+    At(Place),
+    /// Its address is a number.
+    Absolute,
+    /// The linker finds room for it, and its address is the alignment.
+    Common,
+    Lds,
+    Elsewhere,
 }
 
 #[derive(Debug)]

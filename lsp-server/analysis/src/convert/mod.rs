@@ -10,7 +10,7 @@ use amdhsa_schemas::Format;
 pub(crate) use json::Json;
 use rmpv::Value;
 use rustc_hash::FxHashMap;
-pub(crate) use write::is_pal;
+pub(crate) use write::{check_writable, is_pal};
 pub use write::{Form, write};
 
 use crate::model::target::Target;

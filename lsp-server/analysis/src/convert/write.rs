@@ -78,7 +78,7 @@ fn join(documents: &[Value]) -> Result<Value, String> {
 }
 
 /// Refuses what a form would silently turn into something else.
-fn check_writable(value: &Value, form: Form) -> Result<(), String> {
+pub fn check_writable(value: &Value, form: Form) -> Result<(), String> {
     match value {
         Value::Array(items) => items.iter().try_for_each(|item| check_writable(item, form)),
         Value::Map(entries) => entries.iter().try_for_each(|(key, value)| {

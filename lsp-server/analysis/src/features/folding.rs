@@ -9,7 +9,7 @@ use crate::{FileId, Location, Model};
 /// Each spans several lines, and starts on the line that stays in view.
 pub fn folds(model: &Model, file: FileId) -> Vec<Location> {
     let mut folds: Vec<_> = outline::code(model).collect();
-    if model.is_relevant() && model.language().is_assembly() {
+    if model.is_relevant() && model.language().has_statements() {
         add_directives(model, file, &mut folds);
     }
     let mut pending: Vec<Node<'_>> = model.blocks().iter().filter_map(|block| block.root()).collect();

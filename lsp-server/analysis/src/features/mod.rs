@@ -23,6 +23,7 @@ mod register_hints;
 mod respelling;
 mod signature;
 mod symbols;
+mod words;
 
 pub use actions::actions;
 pub use colours::colours;
@@ -37,6 +38,7 @@ pub use outline::{outline, workspace_symbols};
 pub use processor::set_processor;
 pub use register_hints::register_hints;
 pub use signature::{SIGNATURE_TRIGGERS, signature_help};
+pub use words::word_hints;
 
 #[cfg(test)]
 mod testing;

@@ -3,7 +3,7 @@
 use super::loads::{name_of, plain};
 use super::symbols::spelling_of;
 use super::{OutlineItem, OutlineKind, kernels, occupancy};
-use crate::inspect::demangle;
+use crate::demangle;
 use crate::model::expand::{Symbol, SymbolKind};
 use crate::model::kernarg;
 use crate::model::{Argument, Kernel};

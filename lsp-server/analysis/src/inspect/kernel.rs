@@ -6,7 +6,7 @@ use amdhsa_schemas::Directive;
 use rmpv::Value;
 use rustc_hash::FxHashMap;
 
-use super::demangle;
+use crate::demangle;
 use crate::convert::document::{field, items};
 use crate::model::occupancy::Occupancy;
 use crate::model::pal::Stage;

@@ -28,12 +28,38 @@ pub struct Decoded {
     is_canonical: bool,
 }
 
+impl Decoded {
+    /// Whether it is what stands between and after functions.
+    pub fn is_filler(&self) -> bool {
+        match self.instruction.mnemonic().name() {
+            "s_nop" => self.instruction.integer(Role::Immediate) == Some(0),
+            name => name == "s_code_end",
+        }
+    }
+}
+
+/// In bytes.
+pub const LONGEST_INSTRUCTION: usize = 20;
+
 /// Decodes the instruction at the start of the bytes. There is none if they are cut short, or hold an opcode or an
 /// operand that the assembler does not have.
 pub fn decode(bytes: &[u8], candidate: Candidate) -> Option<Decoded> {
     let words = words_of(bytes);
     let mut matching = index::patterns(candidate, words as u32).filter(|it| (words ^ it.bits) & it.mask == 0);
     matching.find_map(|pattern| decode_as(pattern, bytes, words, candidate))
+}
+
+/// The bytes that an instruction which cannot be decoded is likely to have, so that its second word is not taken
+/// for another.
+pub fn likely_size(first_word: u32) -> usize {
+    let [low, second, ..] = first_word.to_le_bytes();
+    let has_second_word = match first_word >> 30 {
+        3 => true,
+        2 => low == u8::MAX || second == u8::MAX,
+        // A literal, DPP or SDWA.
+        _ => matches!(first_word & 0x1ff, 233 | 234 | 249 | 250 | 255),
+    };
+    if has_second_word { 8 } else { 4 }
 }
 
 #[inline]

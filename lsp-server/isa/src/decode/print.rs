@@ -1,11 +1,11 @@
 //! Prints a decoded instruction as `llvm-objdump` 22 does.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use amdhsa_schemas::instructions::{Flags, Modifier, NumberType, Opcode, Role, Suffixes};
-use amdhsa_schemas::{NEWEST_LLVM, Processor};
-use amdhsa_syntax::asm::expression::Scope;
-use amdhsa_syntax::asm::{Cursor, Term};
+use amdhsa_syntax::asm::expression::NoSymbols;
+use amdhsa_syntax::asm::Cursor;
 
 use super::modifiers::list_length;
 use super::{Decoded, passes_checks};
@@ -20,6 +20,37 @@ use crate::register::Register;
 impl Decoded {
     /// Appends the text, and returns whether the assembler gives the same bytes for it.
     pub fn print(&self, text: &mut String) -> bool {
+        self.print_parts(text, |operand, text| self.print_operand(operand, text))
+    }
+
+    /// The bytes of the instruction that an expression of symbols can stand for: a branch's distance, or a literal.
+    pub fn symbolic_bytes(&self) -> Option<Range<usize>> {
+        let mut operands = self.instruction.operands().filter(|operand| self.can_be_symbolic(operand));
+        let only = operands.next().filter(|_| operands.next().is_none())?;
+        let literal = self.instruction.opcode.size().into()..self.size;
+        let is_bare = (only.modifiers - SourceModifiers::LIT - SourceModifiers::LIT64).is_empty();
+        let fits = literal.len() == usize::from(constant::size_of_relocation(only.slot, self.instruction.candidate));
+        if only.role == Role::Target { Some(0..2) } else { Some(literal).filter(|_| is_bare && fits) }
+    }
+
+    /// As [`Decoded::print`], with an expression for the [`Decoded::symbolic_bytes`].
+    pub fn print_with(&self, expression: &str, text: &mut String) -> bool {
+        self.print_parts(text, |operand, text| {
+            if self.can_be_symbolic(operand) {
+                *text += expression;
+                return true;
+            }
+            self.print_operand(operand, text)
+        })
+    }
+
+    fn can_be_symbolic(&self, operand: &Operand) -> bool {
+        let is_literal = || !matches!(self.instruction.constant(operand), None | Some(Constant::Inline(_)));
+        operand.role == Role::Target || (constant::may_add_literal(operand.slot) && is_literal())
+    }
+
+    #[inline]
+    fn print_parts(&self, text: &mut String, print_operand: impl Fn(&Operand, &mut String) -> bool) -> bool {
         let (instruction, opcode, start) = (&self.instruction, self.instruction.opcode, text.len());
         text.extend([opcode.mnemonic().name(), self.pattern.suffix]);
         let addresses =
@@ -36,7 +67,7 @@ impl Decoded {
                 _ => text.push(' '),
             }
             text.extend(Some('[').filter(|_| addresses > 1 && place == 1));
-            is_exact &= self.print_operand(&operand, text);
+            is_exact &= print_operand(&operand, text);
             text.extend(Some(']').filter(|_| addresses > 1 && place == addresses));
             previous = Some(operand);
         }
@@ -151,20 +182,4 @@ fn decimal(value: i64, text: &mut String) {
 
 fn hexadecimal(value: i64, text: &mut String) {
     let _ = write!(text, "{}{:#x}", if value < 0 { "-" } else { "" }, value.unsigned_abs());
-}
-
-struct NoSymbols;
-
-impl Scope for NoSymbols {
-    fn value(&self, _: &str) -> Term {
-        Term::Unknown
-    }
-
-    fn processor(&self) -> Option<&'static Processor> {
-        None
-    }
-
-    fn llvm(&self) -> u8 {
-        NEWEST_LLVM
-    }
 }

@@ -20,7 +20,9 @@ fn printed(decoded: &Decoded) -> (String, bool) {
 
 #[test]
 fn words_give_the_instruction_that_their_text_gives() {
-    let cases: [(&str, &[u32], &str); 5] = [
+    let cases: [(&str, &[u32], &str); 7] = [
+        ("gfx1201", &[0xbe80_4ec1], "s_barrier_signal -1"),
+        ("gfx1100", &[0xd45c_0003, 0xff, 0x400], "v_cmp_gt_u64_e64 s3, 0x400, s[0:1]"),
         ("gfx942", &[0xc006_0080, 0x10], "s_load_dwordx2 s[2:3], s[0:1], 0x10"),
         ("gfx942", &[0x7e00_02ff, 0x4049_0fdb], "v_mov_b32_e32 v0, 0x40490fdb"),
         ("gfx942", &[0xdc50_9ff8, 0x017f_0002], "global_load_dword v1, v[2:3], off offset:-8"),
@@ -68,10 +70,10 @@ fn random_words_decode_as_llvm_has_them() {
         let theirs = each(candidate, "-disassemble", "[0x34,0x12,0x00,0xb0]", cases.iter().map(|it| listed(&it.0)));
         let exact = || cases.iter().filter(|(.., is_exact)| *is_exact);
         let encoded = each(candidate, "-show-encoding", "s_movk_i32 s0, 0x1234", exact().map(|it| it.1.clone()));
-        // What stays a word need only be the same instruction, if it is any to LLVM.
+        // What stays a word need only be the same instruction on the same registers, if it is any to LLVM.
         let agrees = |((_, ours, is_exact), theirs): &(&(Vec<u8>, String, bool), String)| match is_exact {
             true => ours.split(' ').eq(without_remarks(theirs).split_whitespace()),
-            false => theirs.is_empty() || ours.split(' ').next() == theirs.split(' ').next(),
+            false => theirs.is_empty() || outline(ours) == outline(&without_remarks(theirs)),
         };
         for ((bytes, ours, _), theirs) in cases.iter().zip(theirs).filter(|case| !agrees(case)) {
             wrong.push(format!("{candidate:?} {}: `{ours}` is `{theirs}`", listed(bytes)));
@@ -85,6 +87,12 @@ fn random_words_decode_as_llvm_has_them() {
     assert!(wrong.is_empty(), "{} of {decoded_count}:\n{}", wrong.len(), wrong.join("\n"));
     let tried = Candidates::since(8, 0).iter().count() * setting("CASES", 1000) as usize;
     assert!(exact_count * 2 > tried && exact_count < decoded_count, "{exact_count} of {decoded_count} of {tried}");
+}
+
+fn outline(text: &str) -> Vec<&str> {
+    let mut words = text.split([' ', ',', '|', '-', '(', ')']);
+    let is_register = |word: &&str| crate::register_named(word.trim_start_matches('[')).is_some();
+    words.next().into_iter().chain(words.filter(is_register)).collect()
 }
 
 /// The disassembler remarks on some registers that the assembler takes.

@@ -24,7 +24,7 @@ use amdhsa_syntax::text::UNKNOWN;
 pub use self::line::Reading;
 use self::line::{Line, Parser, UnsetSymbols};
 pub use self::place::{Place, place};
-pub use self::registers::read_register;
+pub use self::registers::{read_register, register_named};
 use crate::fault::{Fault, FaultKind};
 
 /// Reads the instruction whose mnemonic is at the cursor, and leaves the cursor at the end of the statement.

@@ -55,6 +55,12 @@ fn special(word: &str) -> Option<Register> {
     SPECIAL_REGISTERS.iter().find(|(name, _)| is_it(name)).map(|(_, register)| *register)
 }
 
+/// The register that a single word names, such as `v7` or `vcc`.
+pub fn register_named(word: &str) -> Option<Register> {
+    let mut cursor = Cursor::new(word, 0);
+    read_register(&mut cursor, &amdhsa_syntax::asm::expression::NoSymbols)?.register().filter(|_| cursor.byte().is_none())
+}
+
 /// Whether the assembler takes what is at the cursor for a register, well formed or not.
 pub fn is_at_register(cursor: Cursor<'_>, scope: &dyn Scope) -> bool {
     let mut parser = Parser::new(cursor, scope, Candidates::ALL, UnsetSymbols::AreNumbers);

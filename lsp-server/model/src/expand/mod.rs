@@ -40,7 +40,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use amdhsa_syntax::fault::Fault;
+use amdhsa_syntax::fault::{Fault, FaultKind};
 use amdhsa_syntax::shared::SharedVec;
 use amdhsa_syntax::text::{ExpansionKind, FileId, Position, Sources, Span};
 pub(crate) use code::next_statement_with_a_word;
@@ -168,6 +168,14 @@ impl Assembly {
 
     pub(crate) fn faults(&self) -> impl Iterator<Item = &Fault> {
         self.faults.values().chain([&self.faults_of_uses]).flat_map(|faults| faults.iter())
+    }
+
+    /// For a disassembly, whose directives were not written by anyone.
+    pub(crate) fn keep_only_code(&mut self) {
+        (self.kernel_codes, self.directives, self.faults_of_uses) = Default::default();
+        for faults in self.faults.values_mut() {
+            *faults = faults.iter().filter(|fault| fault.kind == FaultKind::Limit).cloned().collect();
+        }
     }
 
     fn store_faults(&mut self, passage: usize, faults: Vec<Fault>) {

@@ -237,9 +237,16 @@ impl Symbols {
         &mut self.symbols[id.0 as usize]
     }
 
-    pub(crate) fn insert(&mut self, symbol: Symbol) {
-        let id = self.intern(&symbol.name);
-        *self.by_id_mut(id) = symbol;
+    /// Takes what a code object's table says of a symbol over what its disassembly has said.
+    pub(crate) fn add_stored(&mut self, stored: Symbol) {
+        let id = self.intern(&stored.name);
+        let read = std::mem::take(self.by_id_mut(id));
+        *self.by_id_mut(id) = Symbol {
+            is_function: stored.is_function || read.is_function,
+            definition: read.definition,
+            assignments: read.assignments,
+            ..stored
+        };
     }
 
     pub(super) fn intern(&mut self, name: &str) -> SymbolId {

@@ -3,6 +3,7 @@
 use amdhsa_isa::{Flags, Modifier, RegisterFile, RegisterSet};
 
 use super::graph::Block;
+use super::kind::Kind;
 use super::program::{Step, accesses_lds};
 use super::solver::{Code, Effects};
 use crate::code_facts::{CodeFacts, RegisterCounts, RegisterUse};
@@ -12,10 +13,17 @@ const COUNTED_FILES: [RegisterFile; 3] = [RegisterFile::Vgpr, RegisterFile::Agpr
 pub(super) fn take(code: &Code<'_>, facts: &mut CodeFacts) {
     let program = &code.program;
     let (mut instructions, mut is_known, mut has_unknown_registers) = (0, true, false);
+    // The `s_nop`s of an alignment count as they do in a code object: only before another instruction.
+    let mut padding = Some(0);
     for block in &code.graph.blocks {
         is_known &= block.is_certain;
         for (index, step) in program.steps_in(block.items.clone()) {
-            instructions += u32::from(!step.flags.is_empty());
+            if step.kind == Kind::Padding {
+                padding = padding.zip(program.listing.size(index)).map(|(words, bytes)| words + bytes / 4);
+            } else if !step.flags.is_empty() {
+                is_known &= padding.is_some();
+                instructions += 1 + padding.replace(0).unwrap_or(0);
+            }
             if step.has_unknown_effects() {
                 is_known &= !step.flags.is_empty();
                 has_unknown_registers = true;

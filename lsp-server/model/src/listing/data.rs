@@ -6,17 +6,22 @@ use amdhsa_syntax::asm::expression::{self, Scope};
 
 use super::ItemKind;
 use super::lowering::Lowering;
+use super::words::stores_words;
+use crate::entry_alignment::ENTRY_ALIGNMENT;
 use crate::expand::Excerpt;
-
-/// A kernel's entry has this alignment, so the padding for one up to this size can be worked out.
-const ENTRY_ALIGNMENT: u32 = 256;
 
 impl Lowering<'_, '_> {
     pub(super) fn add_data(&mut self, run: usize, excerpt: &Excerpt) {
         let scope = self.listing.symbols.at(self.listing.runs[run].time).noting(self.setting.reads);
         for mut cursor in excerpt.each() {
             let text = { cursor }.rest_of_statement();
-            let Some(directive) = generic_directive(cursor.word()) else { continue };
+            let name = cursor.word();
+            if stores_words(name) {
+                self.add_words(run, text.start, cursor, &scope);
+                continue;
+            }
+            self.decode_words();
+            let Some(directive) = generic_directive(name) else { continue };
             let kinds: Vec<_> = directive.operands.iter().map(|(_, kind)| *kind).collect();
             let values = values(cursor, &scope);
             let count = |index: usize| u32::try_from((*values.get(index)?)?).ok();
@@ -28,12 +33,13 @@ impl Lowering<'_, '_> {
                 [OperandKind::Alignment, ..] => self.padding(count(0), &values),
                 [OperandKind::Bits8] => (ItemKind::Unknown, each(1)),
                 [OperandKind::Bits16] => (ItemKind::Unknown, each(2)),
-                [OperandKind::Bits32] => (ItemKind::Unknown, each(4)),
                 [OperandKind::Bits64] => (ItemKind::Unknown, each(8)),
                 [OperandKind::LateSize, ..] => (ItemKind::Unknown, count(0)),
                 [OperandKind::LateConstant, _, _] => {
                     let width = if values.len() > 1 { count(1) } else { Some(1) };
-                    (ItemKind::Unknown, count(0).zip(width).map(|(count, width)| count.saturating_mul(width.min(8))))
+                    let is_filler = width == Some(4) && count(2).is_some_and(|word| self.is_filler(word));
+                    let kind = if is_filler { ItemKind::Padding } else { ItemKind::Unknown };
+                    (kind, count(0).zip(width).map(|(count, width)| count.saturating_mul(width.min(8))))
                 }
                 _ => (ItemKind::Unknown, None),
             };

@@ -8,6 +8,7 @@ use amdhsa_syntax::fault::Fault;
 use amdhsa_syntax::limits;
 
 use super::verdicts::{Judge, Line};
+use super::words::Word;
 use super::{Item, ItemKind, Listing, candidates};
 use crate::expand::{Assembly, Content, Excerpt, Reads, Run, SectionId, next_statement_with_a_word};
 use crate::{Condition, Descriptor};
@@ -37,6 +38,8 @@ pub(super) struct Lowering<'a, 'setting> {
     section: Option<SectionId>,
     /// Whether the present run belongs in the listing.
     is_listed: bool,
+    /// Those that may still be the start of an instruction.
+    pub words: Vec<Word>,
     address: u32,
     unsized_items: u32,
 }
@@ -53,7 +56,7 @@ pub(crate) fn lower<'a>(
     let items = Vec::with_capacity((runs.len() + bytes / USUAL_LINE_BYTES).min(limits::ROUTINE_ITEMS));
     let judge = Judge::new(setting, runs.clone());
     let (symbols, labels) = (&assembly.symbols, Default::default());
-    let listing = Listing { items, candidates: likely, is_whole: true, runs, symbols, labels };
+    let listing = Listing { items, candidates: likely, is_whole: true, runs, symbols, labels, words: Vec::new() };
     let mut lowering = Lowering {
         setting,
         listing,
@@ -62,6 +65,7 @@ pub(crate) fn lower<'a>(
         fitting: likely,
         section: None,
         is_listed: false,
+        words: Vec::new(),
         address: 0,
         unsized_items: 0,
     };
@@ -72,6 +76,7 @@ pub(crate) fn lower<'a>(
         }
         lowering.add_run(index);
     }
+    lowering.decode_words();
     lowering.settle_on_one_candidate();
     lowering.resolve_branches();
     Lowered { listing: lowering.listing, faults: lowering.judge.finish(), fitting: lowering.fitting }
@@ -82,6 +87,12 @@ const USUAL_LINE_BYTES: usize = 32;
 impl Lowering<'_, '_> {
     fn add_run(&mut self, index: usize) {
         let run = self.listing.runs[index];
+        if let Some(earlier) = self.words.last().map(|word| self.listing.runs[word.run])
+            && !(matches!(run.content, Content::Data(_))
+                && (run.section, &run.condition) == (earlier.section, &earlier.condition))
+        {
+            self.decode_words();
+        }
         self.is_listed = run.section.is_code() && *self.section.get_or_insert(run.section) == run.section;
         match &run.content {
             Content::Label { symbol, .. } if self.is_listed => {

@@ -5,6 +5,7 @@ mod candidates;
 mod data;
 mod lowering;
 mod verdicts;
+mod words;
 
 use std::ops::Range;
 
@@ -12,6 +13,7 @@ use amdhsa_isa::{Candidates, Instruction, Operand};
 use amdhsa_syntax::text::Span;
 pub(crate) use lowering::{Lowered, Setting, lower};
 use rustc_hash::FxHashMap;
+pub use words::stores_words;
 
 use crate::Condition;
 use crate::expand::{Content, Run, SymbolId, Symbols, SymbolsAt};
@@ -29,6 +31,8 @@ pub struct Listing<'a> {
     symbols: &'a Symbols,
     /// Numbered labels, and those in two arms of a condition, stand several times.
     labels: FxHashMap<SymbolId, Vec<u32>>,
+    /// The words of each decoded instruction, beside its item.
+    words: Vec<(u32, u32)>,
 }
 
 pub struct Item {
@@ -94,6 +98,12 @@ impl<'a> Listing<'a> {
     /// Whether an instruction is written as `.long` words, so that its operands have no text of their own.
     pub fn is_decoded(&self, index: usize) -> bool {
         matches!(self.run(index).content, Content::Data(_))
+    }
+
+    /// In bytes, unless that is not known or the item is the last.
+    pub fn size(&self, index: usize) -> Option<u32> {
+        let (item, next) = (&self.items[index], self.items.get(index + 1)?);
+        (item.unsized_before == next.unsized_before).then(|| next.address - item.address)
     }
 
     pub fn span(&self, index: usize) -> Span {

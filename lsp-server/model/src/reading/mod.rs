@@ -1,5 +1,6 @@
 //! Builds the model of a file.
 
+mod code_object;
 mod entries;
 mod incremental;
 mod linking;
@@ -14,27 +15,14 @@ use amdhsa_syntax::fault::{FaultKind, Faults};
 use amdhsa_syntax::limits;
 use amdhsa_syntax::text::{FileId, MappedText, MappedTextBuilder, Span};
 use amdhsa_syntax::yaml::{self, Input, standalone};
+pub use code_object::CodeObjectInput;
 pub use incremental::Changes;
 
 use crate::expand::block::CollectedBlock;
-use crate::expand::{self, Assembly, Symbol, Traced};
+use crate::expand::{self, Assembly, Traced};
 use crate::language::has_amdgpu_directive;
 use crate::routines::Routines;
-use crate::target::Target;
-use crate::{Block, Condition, Descriptor, Host, LAST_JUDGE_OF_V2, Language, Model, Options, Workers};
-
-/// A code object, shown as text so that its parts have spans.
-#[derive(Debug, Default)]
-pub struct CodeObjectInput {
-    pub text: String,
-    /// The YAML document of each note.
-    pub notes: Vec<(Range<usize>, Format)>,
-    pub descriptors: Vec<Descriptor>,
-    /// `None` if there is no symbol table, as for a bare note.
-    pub symbols: Option<Vec<Symbol>>,
-    pub target_id: Option<String>,
-    pub code_object_version: Option<u8>,
-}
+use crate::{Block, Condition, Host, LAST_JUDGE_OF_V2, Language, Model, Options, Workers};
 
 impl Model {
     /// Reads a text. `path` tells its language, and where its includes are.
@@ -69,27 +57,6 @@ impl Model {
         } else {
             model.read_documents(&mut report);
         }
-        model.finish(report)
-    }
-
-    pub fn of_code_object(path: &Path, input: CodeObjectInput, options: &Options) -> Model {
-        let (mut model, mut report) =
-            (Model::empty(path, input.text.into(), Language::CodeObject, options), Faults::default());
-        for (range, format) in input.notes {
-            let block = model.parse_document(range, format, &mut report);
-            Arc::make_mut(&mut model.blocks).push(block);
-        }
-        model.is_relevant = true;
-        model.code_object_version = input.code_object_version;
-        model.assembly.descriptors = input.descriptors.into();
-        model.assembly.is_incomplete = input.symbols.is_none();
-        input.symbols.into_iter().flatten().for_each(|symbol| model.assembly.symbols.insert(symbol));
-        model.target = match input.target_id {
-            Some(id) => Target::resolve(None, &[], Some(&id)),
-            None => model.find_target(),
-        };
-        model.assembly.symbols.target = model.target;
-        model.routines = check_code(&mut model.assembly, 0, Workers::ONE, &[]);
         model.finish(report)
     }
 

@@ -21,6 +21,23 @@ pub trait Scope {
     }
 }
 
+/// For text that should hold only numbers.
+pub struct NoSymbols;
+
+impl Scope for NoSymbols {
+    fn value(&self, _: &str) -> Term {
+        Term::Unknown
+    }
+
+    fn processor(&self) -> Option<&'static Processor> {
+        None
+    }
+
+    fn llvm(&self) -> u8 {
+        amdhsa_schemas::NEWEST_LLVM
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum ExpressionError {
     Expected(&'static str, usize),

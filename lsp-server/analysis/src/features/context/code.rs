@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+pub use amdhsa_isa::register_named;
 use amdhsa_isa::{Name, Register, Suffixes, read_register};
 use amdhsa_schemas::Processor;
 
@@ -20,12 +21,6 @@ pub fn instruction_named(word: &str) -> Option<(Name, Suffixes)> {
         Some((Name::find(stem)?, suffix))
     };
     find(word).or_else(|| word.contains(char::is_uppercase).then(|| find(&word.to_ascii_lowercase())).flatten())
-}
-
-/// The register that a single word names, such as `v7` or `vcc`.
-pub fn register_named(word: &str) -> Option<Register> {
-    let mut cursor = Cursor::new(word, 0);
-    read_register(&mut cursor, &Constants(None))?.register().filter(|_| cursor.byte().is_none())
 }
 
 /// Whether `word` is the `v` of `v[…]`, or the like.

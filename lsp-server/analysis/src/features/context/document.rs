@@ -62,7 +62,7 @@ impl Document {
 }
 
 fn is_assembly(model: &Model) -> bool {
-    model.language().is_assembly()
+    model.language().has_statements()
 }
 
 /// By the directives in sight, and otherwise by the model.

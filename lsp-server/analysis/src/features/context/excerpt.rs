@@ -37,7 +37,7 @@ impl<'a> Excerpt<'a> {
     }
 
     pub fn covering(model: &'a Model, at: Location) -> Excerpt<'a> {
-        if !model.language().is_assembly() {
+        if !model.language().has_statements() {
             let block = model.block_at(at.start_position()).or(model.blocks().first());
             return Excerpt { model, at, text: "".into(), block: block.map(kind_of) };
         }
@@ -157,7 +157,7 @@ impl<'a> Spot<'a> {
 
     /// Whether the cursor is among statements, rather than in YAML.
     pub fn is_in_assembly(&self) -> bool {
-        self.model.language().is_assembly() && !self.statement.block.is_some_and(BlockKind::holds_yaml)
+        self.model.language().has_statements() && !self.statement.block.is_some_and(BlockKind::holds_yaml)
     }
 }
 

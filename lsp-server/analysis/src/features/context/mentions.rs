@@ -16,7 +16,7 @@ pub enum Mention<'a> {
 
 /// Visits what has a byte in `within`, and holds `wanted`.
 pub fn mentions(model: &Model, within: Location, wanted: &str, mut visit: impl FnMut(Mention<'_>)) {
-    if !model.language().is_assembly() {
+    if !model.language().has_statements() {
         for block in model.blocks() {
             let at = model.locate(block.span);
             let part = Location { start: at.start.max(within.start), end: at.end.min(within.end), ..within };

@@ -5,11 +5,12 @@ use crate::Model;
 use crate::asm::{BlockKind, Role, Token};
 use crate::features::context::{Spot, WrittenDescriptor};
 use crate::features::markdown::{self, code, number, page};
-use crate::features::{Hover, flow, kernels, loads, occupancy};
+use crate::features::{Hover, flow, kernels, loads, occupancy, words};
 use crate::model::descriptor::Settings;
+use crate::model::listing::stores_words;
 use crate::model::target::TargetId;
 use crate::model::{Descriptor, Kernel};
-use crate::text::{Position, UNKNOWN};
+use crate::text::UNKNOWN;
 
 const RULE: &str = "\n\n---\n\n";
 
@@ -32,18 +33,6 @@ pub(super) fn hover(spot: &Spot<'_>) -> Option<Hover> {
     (!parts.is_empty()).then(|| Hover { at: spot.locate(at), markdown: parts.join(RULE) })
 }
 
-/// A code object shows its descriptors in comments, so only the model can tell their parts.
-pub(super) fn in_decoded_descriptor(model: &Model, descriptor: &Descriptor, cursor: Position) -> Option<Hover> {
-    let at = model.locate(descriptor.name_span);
-    if at.holds(cursor) {
-        return Some(Hover { at, markdown: of_descriptor(model, descriptor) });
-    }
-    descriptor.settings.iter().find_map(|setting| {
-        let at = Some(model.locate(setting.name_span.to(setting.value_span))).filter(|at| at.holds(cursor))?;
-        Some(Hover { at, markdown: markdown::directive(setting.directive()?, Some(&descriptor.resolved)) })
-    })
-}
-
 fn of_statement(spot: &Spot<'_>, first: Token<'_>) -> Option<String> {
     let (model, statement) = (spot.model, &spot.statement);
     let value =
@@ -59,6 +48,7 @@ fn of_statement(spot: &Spot<'_>, first: Token<'_>) -> Option<String> {
                 model.evaluate(statement.slice(statement.value_after(first)), spot.position_of(first.start));
             Some(markdown::kernel_code_field(field, model.target().processor) + &value(evaluated))
         }
+        _ if stores_words(first.text) => words::explain(model, spot.position),
         _ if first.text.starts_with("s_load_") => loads::explain(model, spot.locate(first.range())),
         _ if first.text.to_ascii_lowercase().starts_with("s_wait") => {
             flow::explain_wait(model, spot.position_of(first.start))

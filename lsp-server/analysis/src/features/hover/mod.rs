@@ -8,14 +8,9 @@ mod symbols;
 use super::Hover;
 use super::context::{Excerpt, Place};
 use crate::text::Position;
-use crate::{Language, Model};
+use crate::Model;
 
 pub fn hover(model: &Model, position: Position) -> Option<Hover> {
-    if model.language() == Language::CodeObject
-        && let Some(descriptor) = model.descriptor_at(position)
-    {
-        return assembly::in_decoded_descriptor(model, descriptor, position);
-    }
     let excerpt = Excerpt::around(model, position);
     let spot = excerpt.spot(position);
     if spot.is_in_assembly() { assembly::hover(&spot) } else { metadata::hover(&Place::at(&spot)?) }

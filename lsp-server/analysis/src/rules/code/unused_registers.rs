@@ -21,7 +21,10 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check(kernel: &Kernel<'_>, report: &mut Report) {
-    report_gain(kernel, report);
+    // A code object does not tell whether a compiler was asked to hold the occupancy down.
+    if kernel.model.language() != crate::Language::CodeObject {
+        report_gain(kernel, report);
+    }
 }
 
 fn report_gain(kernel: &Kernel<'_>, report: &mut Report) -> Option<()> {
