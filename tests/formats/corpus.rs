@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 use serde_json::Value;
 
+use super::disassemble::assert_round_trip;
 use super::{inspect, note, succeeded, tool};
 use crate::support::{Project, compiler_corpus};
 
@@ -36,5 +37,10 @@ fn sources_and_their_objects_agree() {
         assert!(entries.len() == 3 && entries.iter().all(|entry| *entry == entries[0]), "{path:?}");
         assert!(entries[0]["kernels"][0]["occupancy"].is_object());
         assert_eq!(project.check(&["k.o", "k.co"]), [Value::Null; 0], "{path:?}");
+        for object in ["k.o", "k.co"] {
+            let text = assert_round_trip(&project, object);
+            assert!(!text.contains("no known instruction") && !text.contains("; .amdhsa_kernel"), "{path:?}");
+        }
+        succeeded(project.run(&["diff", "k.s", "again"]));
     });
 }

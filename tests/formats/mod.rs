@@ -4,6 +4,7 @@ mod binaries;
 mod convert;
 mod corpus;
 mod diff;
+mod disassemble;
 mod inspect;
 mod pal;
 mod round_trip;

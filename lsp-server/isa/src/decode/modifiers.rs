@@ -1,6 +1,7 @@
 //! Decodes modifiers. An instruction gets those that LLVM's disassembler prints.
 
 use amdhsa_schemas::instructions::{Field, Flags, Modifier, Opcode, Role};
+use amdhsa_schemas::operands::operand_names;
 
 use super::operands::{Decoder, signed};
 use crate::instruction::{SourceModifiers, Value};
@@ -26,6 +27,8 @@ pub fn decode(decoder: &mut Decoder<'_>, place: usize, modifier: Modifier, field
         }
         // A compressed export spreads two registers over four operands.
         Compr if value != 0 => return None,
+        // The format decides how wide its matrix is.
+        MatrixAFmt | MatrixBFmt if value >= operand_names().matrix_formats.len() as u64 => return None,
         _ => value as i64,
     };
     let default = match modifier {

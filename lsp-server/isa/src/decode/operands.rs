@@ -50,9 +50,9 @@ impl Decoder<'_> {
             let Some(register) = scalar_register(code, taken, self.decoded.instruction.candidate) else {
                 return self.constant(place, slot, taken, code, modifiers);
             };
-            // The assembler takes these by accident. A null address is `off`, which has an opcode of its own.
+            // The assembler takes these by accident. The codes of `null` and `exec` are `off`, with an opcode of its own.
             let is_vector_only = taken.intersects(kinds::VGPRS | kinds::AGPRS) && !taken.intersects(kinds::SGPRS);
-            if is_vector_only || (slot.role == Role::Saddr && register == Register::NULL) {
+            if is_vector_only || (slot.role == Role::Saddr && matches!(register.file, RegisterFile::Null | RegisterFile::Exec)) {
                 return None;
             }
             register
