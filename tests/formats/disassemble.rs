@@ -63,7 +63,8 @@ pub fn assert_round_trip(project: &Project, file: &str) -> String {
         let sections = "-x .text -x .rodata -x .data -x .note";
         let printed = tool(project, &format!("llvm-readelf-22 --dyn-syms {sections} {file}")).stdout;
         // The order of symbols is the linker's own.
-        let mut lines: Vec<String> = printed.lines().map(|it| it.split_once(": ").map_or(it, |it| it.1).into()).collect();
+        let mut lines: Vec<String> =
+            printed.lines().map(|it| it.split_once(": ").map_or(it, |it| it.1).into()).collect();
         lines.sort();
         lines
     };
@@ -126,7 +127,10 @@ fn kernels_of_both_wave_sizes_share_a_source() {
     let source = kernel("narrow", 1, "v_cmp_eq_u32 vcc_lo, 0, v0") + &kernel("wide", 0, ".long 0x7c940080");
     project.write("k.o", assemble(22, source, &["-mcpu=gfx1100"]).unwrap());
     let text = succeeded(project.run(&["disassemble", "k.o"])).stdout;
-    assert!(text.contains("  v_cmp_eq_u32_e32 vcc_lo, 0, v0") && text.contains("; v_cmp_eq_u32_e32 vcc, 0, v0"), "{text}");
+    assert!(
+        text.contains("  v_cmp_eq_u32_e32 vcc_lo, 0, v0") && text.contains("; v_cmp_eq_u32_e32 vcc, 0, v0"),
+        "{text}"
+    );
     build_again(&project, &text, false);
     let code = |file: &str| tool(&project, &format!("llvm-readelf-22 -x .text -x .rodata {file}")).stdout;
     assert_eq!(code("k.o"), code("again"));
@@ -207,13 +211,17 @@ fn damage_at_any_byte_is_survived() {
     built(&project, &kernel_with(&[(".text", LINKED_PARTS)]));
     for file in ["k.o", "k.co"] {
         let sound = std::fs::read(project.path(file)).unwrap();
+        // Damage to notes has tests of its own.
+        let note = super::note(&sound);
+        let start = sound.element_offset(&note[0]).unwrap();
+        let is_worth_trying = |at: usize| sound[at] != 0 && !(start..start + note.len()).contains(&at);
         let disassembled = |at: usize| {
             assert!(!Binary::read(&sound[..at.max(4)]).damage(&Default::default()).is_empty());
             let mut bytes = sound.clone();
             bytes[at] ^= 1 << (at % 7) | 0x80;
             Binary::read(&bytes).code_objects().filter(|object| object.disassemble(None).is_ok()).count()
         };
-        let count: usize = (0..sound.len()).into_par_iter().filter(|at| sound[*at] != 0).map(disassembled).sum();
-        assert!(count > 500, "{count}");
+        let count: usize = (0..sound.len()).into_par_iter().filter(|at| is_worth_trying(*at)).map(disassembled).sum();
+        assert!(count > 300, "{count}");
     }
 }

@@ -44,7 +44,8 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
         bail!("{} is not a code object, nor a file that holds one", input.path.display());
     }
     let binary = Binary::read(&input.bytes);
-    let damage: Vec<_> = binary.damage(&input.options).into_iter().map(|it| Problem::in_binary(&input.path, it)).collect();
+    let damage: Vec<_> =
+        binary.damage(&input.options).into_iter().map(|it| Problem::in_binary(&input.path, it)).collect();
     report::print_problems(&damage)?;
     let mut objects: Vec<_> = binary.code_objects().collect();
     if objects.is_empty() {

@@ -122,8 +122,9 @@ impl Finder {
             let is_same = opcode.has_joined_widths() || again[at].as_ref().is_some_and(|it| it.bytes == words[at]);
             // Rows that leave out `vcc` share their opcode with one that has it, which the assembler falls back on.
             // A ray test's `a16` is part of the opcode, though the assembler does not ask for it.
-            let fixed_words =
-                |text: &str| text.split([' ', ',']).filter(|word| ["vcc", "vcc_lo", "off", "a16"].contains(word)).count();
+            let fixed_words = |text: &str| {
+                text.split([' ', ',']).filter(|word| ["vcc", "vcc_lo", "off", "a16"].contains(word)).count()
+            };
             if !is_suffix || !is_same || fixed_words(text) != fixed_words(&lines[at].1) {
                 return None;
             }

@@ -7,12 +7,12 @@ use amdhsa_schemas::Format;
 use amdhsa_syntax::words::printable;
 use rustc_hash::FxHashSet;
 
+use super::Problem;
 use super::disassembly::{Comments, Disassembly, Extent, Page};
 use super::fault::Fault;
 use super::note::{self, Note};
 use super::place::Places;
 use super::stored::{StoredObject, StoredSymbol, SymbolContents};
-use super::Problem;
 use crate::convert::Metadata;
 use crate::convert::read::Reader;
 use crate::convert::v2::HeaderFields;
@@ -83,7 +83,8 @@ impl<'a> CodeObject<'a> {
     pub fn check(self, path: &Path, options: &Options) -> Vec<Problem> {
         let opened = self.open(path, options);
         let mut problems = opened.problems();
-        let mut seen: FxHashSet<_> = problems.iter().filter(|_| opened.parts > 1).map(|it| it.message.clone()).collect();
+        let mut seen: FxHashSet<_> =
+            problems.iter().filter(|_| opened.parts > 1).map(|it| it.message.clone()).collect();
         for part in 1..opened.parts {
             if problems.len() > limits::DIAGNOSTICS {
                 break;
@@ -99,7 +100,8 @@ impl<'a> CodeObject<'a> {
     pub fn disassemble(self, kernels: Option<&BTreeSet<String>>) -> Result<Source, String> {
         let mut faults = Vec::new();
         let notes = note::all(self.stored, &mut faults);
-        let whole = Disassembly::new(self.stored, &notes, Extent { kernels, part: None }).map_err(|it| it.to_string())?;
+        let whole =
+            Disassembly::new(self.stored, &notes, Extent { kernels, part: None }).map_err(|it| it.to_string())?;
         let (mut comments, mut errors) = (Comments::new(), BTreeSet::new());
         for part in 0..whole.parts {
             let alone = (whole.parts > 1).then(|| self.part(part, kernels, &notes, &mut Vec::new()));

@@ -47,7 +47,8 @@ impl Places {
         for (offset, answer) in &mut queries {
             let begun = self.functions.partition_point(|(start, _)| start <= offset);
             let function = begun.checked_sub(1).map(|last| self.functions[last].1.clone());
-            **answer = function.into_iter().chain(self.instruction(object, model, *offset)).collect::<Vec<_>>().join(", ");
+            **answer =
+                function.into_iter().chain(self.instruction(object, model, *offset)).collect::<Vec<_>>().join(", ");
         }
         for (range, kernel) in &self.descriptors {
             answer(within(&mut queries, range), &format!("descriptor of kernel {}", quoted(kernel)));

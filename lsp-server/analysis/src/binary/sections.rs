@@ -55,7 +55,9 @@ fn role(name: &str, header: &SectionHeader64<LE>) -> SectionRole {
     let flags = header.sh_flags(LE);
     match name {
         _ if !OF_PROGRAMS.contains(&header.sh_type(LE)) => SectionRole::Generated,
-        ".got" | ".relro_padding" | ".comment" | ".note.GNU-stack" | ".AMDGPU.runtime_metadata" => SectionRole::Generated,
+        ".got" | ".relro_padding" | ".comment" | ".note.GNU-stack" | ".AMDGPU.runtime_metadata" => {
+            SectionRole::Generated
+        }
         ".eh_frame" | ".eh_frame_hdr" => SectionRole::Extra,
         _ if flags.contains(elf::SHF_EXECINSTR) && header.sh_type(LE) == elf::SHT_PROGBITS => SectionRole::Code,
         _ if flags.contains(elf::SHF_ALLOC) || name.starts_with(".AMDGPU.") => SectionRole::Data,

@@ -10,8 +10,8 @@ use amdhsa_schemas::Format;
 pub(crate) use json::Json;
 use rmpv::Value;
 use rustc_hash::FxHashMap;
-pub(crate) use write::{check_writable, is_pal};
 pub use write::{Form, write};
+pub(crate) use write::{check_writable, is_pal};
 
 use crate::model::target::Target;
 use crate::{Location, Model};

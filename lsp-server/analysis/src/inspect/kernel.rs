@@ -6,8 +6,8 @@ use amdhsa_schemas::Directive;
 use rmpv::Value;
 use rustc_hash::FxHashMap;
 
-use crate::demangle;
 use crate::convert::document::{field, items};
+use crate::demangle;
 use crate::model::occupancy::Occupancy;
 use crate::model::pal::Stage;
 use crate::model::{Kernel, Registers};

@@ -52,7 +52,9 @@ impl Decoder<'_> {
             };
             // The assembler takes these by accident. The codes of `null` and `exec` are `off`, with an opcode of its own.
             let is_vector_only = taken.intersects(kinds::VGPRS | kinds::AGPRS) && !taken.intersects(kinds::SGPRS);
-            if is_vector_only || (slot.role == Role::Saddr && matches!(register.file, RegisterFile::Null | RegisterFile::Exec)) {
+            if is_vector_only
+                || (slot.role == Role::Saddr && matches!(register.file, RegisterFile::Null | RegisterFile::Exec))
+            {
                 return None;
             }
             register

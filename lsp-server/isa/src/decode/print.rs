@@ -4,8 +4,8 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use amdhsa_schemas::instructions::{Flags, Modifier, NumberType, Opcode, Role, Suffixes};
-use amdhsa_syntax::asm::expression::NoSymbols;
 use amdhsa_syntax::asm::Cursor;
+use amdhsa_syntax::asm::expression::NoSymbols;
 
 use super::modifiers::list_length;
 use super::{Decoded, passes_checks};

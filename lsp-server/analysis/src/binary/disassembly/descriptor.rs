@@ -58,7 +58,8 @@ pub(super) fn all(object: &StoredObject, target: Target) -> Vec<Described<'_>> {
             Some(relocation) => match &relocation.target {
                 Referent::Symbol(name) => (None, name == kernel && relocation.addend == ENTRY_OFFSET as i64),
                 Referent::Place(place) => {
-                    let offset = (place.offset as i64).wrapping_add(relocation.addend).wrapping_sub(ENTRY_OFFSET as i64);
+                    let offset =
+                        (place.offset as i64).wrapping_add(relocation.addend).wrapping_sub(ENTRY_OFFSET as i64);
                     (None, places.get(kernel) == Some(&place.at(offset as usize)))
                 }
             },

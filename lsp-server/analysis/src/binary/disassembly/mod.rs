@@ -105,7 +105,17 @@ impl<'a> Disassembly<'a> {
         if extent.kernels.is_some() && !references.lead_out_of_kernels {
             (pieces, code) = pieces.into_iter().zip(code).filter(|(piece, _)| piece.kernel.is_some()).unzip();
         }
-        Ok(Disassembly { object, target, kernels: extent.kernels, candidate, descriptors, pieces, code, references, parts })
+        Ok(Disassembly {
+            object,
+            target,
+            kernels: extent.kernels,
+            candidate,
+            descriptors,
+            pieces,
+            code,
+            references,
+            parts,
+        })
     }
 }
 

@@ -18,7 +18,8 @@ fn is_barred(character: char) -> bool {
 /// In quotes unless it is a plain word. What cannot be spelt is replaced by its number.
 pub(super) fn spelt(name: &str) -> Cow<'_, str> {
     let is_word = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.'));
-    let starts_well = name.trim_start_matches('.').starts_with(|first: char| first.is_ascii_alphabetic() || first == '_');
+    let starts_well =
+        name.trim_start_matches('.').starts_with(|first: char| first.is_ascii_alphabetic() || first == '_');
     if is_word && starts_well && register_named(name).is_none() {
         return name.into();
     }

@@ -44,10 +44,11 @@ fn only(kernels: &BTreeSet<String>, document: &Value) -> Value {
         symbol.and_then(|symbol| symbol.strip_suffix(".kd")).is_some_and(|kernel| kernels.contains(kernel))
     };
     let Some(entries) = document.as_map() else { return document.clone() };
-    let narrow = |(key, value): &(Value, Value)| match value.as_array().filter(|_| key.as_str() == Some("amdhsa.kernels")) {
-        Some(all) => (key.clone(), all.iter().filter(is_kept).cloned().collect()),
-        None => (key.clone(), value.clone()),
-    };
+    let narrow =
+        |(key, value): &(Value, Value)| match value.as_array().filter(|_| key.as_str() == Some("amdhsa.kernels")) {
+            Some(all) => (key.clone(), all.iter().filter(is_kept).cloned().collect()),
+            None => (key.clone(), value.clone()),
+        };
     Value::Map(entries.iter().map(narrow).collect())
 }
 

@@ -38,7 +38,12 @@ struct Finder<'a> {
 }
 
 impl References {
-    pub fn find(object: &StoredObject, pieces: &[Piece<'_>], code: &[Code], descriptors: &[Described<'_>]) -> References {
+    pub fn find(
+        object: &StoredObject,
+        pieces: &[Piece<'_>],
+        code: &[Code],
+        descriptors: &[Described<'_>],
+    ) -> References {
         let mut finder = Finder { object, pieces, code, found: References::default() };
         for (piece, code) in pieces.iter().zip(code).filter(|(piece, _)| piece.shown_bytes() > 0) {
             for &(branch, target) in &code.branches {
@@ -78,7 +83,8 @@ impl Finder<'_> {
         }
         let nearby = sum.counter.checked_add_signed(sum.distance.try_into().ok()?).map(|offset| counter.at(offset));
         let target = nearby.filter(|place| place.offset <= object.sections[place.section].size);
-        let target = target.or_else(|| object.place_at(object.address_of(counter).wrapping_add_signed(sum.distance)))?;
+        let target =
+            target.or_else(|| object.place_at(object.address_of(counter).wrapping_add_signed(sum.distance)))?;
         let slot = object.relocations.get(&target).filter(|_| object.sections[target.section].name == ".got");
         for (index, literal) in sum.literals.iter().enumerate() {
             let addend = (literal.start - sum.counter) as i64;
@@ -141,7 +147,12 @@ impl Finder<'_> {
     }
 
     /// A name for the line at `target` or else for its piece, and how far beyond that it lies.
-    fn name_near(&mut self, from: &Piece<'_>, target: Place, suits: fn(&StoredSymbol) -> bool) -> Option<(String, i64)> {
+    fn name_near(
+        &mut self,
+        from: &Piece<'_>,
+        target: Place,
+        suits: fn(&StoredSymbol) -> bool,
+    ) -> Option<(String, i64)> {
         let index = self.piece_at(target)?;
         let piece = &self.pieces[index];
         self.found.lead_out_of_kernels |= from.kernel.is_some() && piece.kernel.is_none();

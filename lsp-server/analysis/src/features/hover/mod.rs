@@ -7,8 +7,8 @@ mod symbols;
 
 use super::Hover;
 use super::context::{Excerpt, Place};
-use crate::text::Position;
 use crate::Model;
+use crate::text::Position;
 
 pub fn hover(model: &Model, position: Position) -> Option<Hover> {
     let excerpt = Excerpt::around(model, position);
