@@ -47,6 +47,7 @@
 - names: [.type]
   action: type
   operands: [[NAME, name], ['@function|@object', symbol-type]]
+  usual: ['@function', '@object']
   lower_case_only: true
   doc: Records whether a symbol is code or data. Debuggers, profilers and disassemblers go by it.
 - names: [.size]
@@ -184,6 +185,7 @@
 - names: [.section]
   action: section
   operands: &section [['NAME[, "FLAGS"[, @TYPE]]', text]]
+  usual: [.text, .rodata, .data, .bss]
   lower_case_only: true
   doc: Goes on in the section of this name. Its usual flags are `a` (loaded), `w` (writable) and `x` (code), and its type is `@progbits`, `@nobits` or `@note`.
 - {names: [.pushsection], action: push-section, operands: *section, lower_case_only: true, doc: 'Goes on in another section, until `.popsection` comes back.'}

@@ -67,6 +67,20 @@ fn what_the_baseline_hides_is_not_fixed() {
 }
 
 #[test]
+fn the_first_releases_output_serves_without_fingerprints() {
+    let project = with_baseline(&overlapping());
+    let old = project.read("baseline.json").replace("fingerprint", "other");
+    project.write("baseline.json", old.replace("overlaps", "runs into"));
+    let output = project.run(&["check", "--deny-warnings", "--baseline", "baseline.json"]);
+    assert!(output.status == 0 && output.stderr.contains("record it again"), "{output:?}");
+
+    project.write("baseline.json", old);
+    project.write("src/k.s", format!("\n{}", overlapping()));
+    project.write("src/copy.s", overlapping());
+    assert_eq!(new_rules(&project), ["arg-overlap"]);
+}
+
+#[test]
 fn a_file_that_is_no_baseline_is_refused() {
     let project = with_baseline(&overlapping());
     for content in ["", "[{\"rule\": \"arg-overlap\"}]"] {

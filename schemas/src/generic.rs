@@ -16,6 +16,9 @@ pub struct GenericDirective {
     /// Each has a label for the signature. Commas part them.
     #[serde(default)]
     pub operands: Vec<(String, OperandKind)>,
+    /// What is offered for its last operand.
+    #[serde(default)]
+    pub usual: Vec<String>,
     /// How many of the last operands may be left out.
     #[serde(default)]
     pub optional: usize,

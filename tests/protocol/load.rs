@@ -33,6 +33,8 @@ struct Buffer {
 
 struct Flood {
     client: Client,
+    /// Another server, which sees each text only whole.
+    fresh: Client,
     random: Rng,
     buffers: Vec<Buffer>,
     unanswered: HashSet<u64>,
@@ -53,11 +55,12 @@ fn ten_thousand_edits_leave_what_a_fresh_analysis_finds() {
     let mut memory = Vec::new();
     for _ in 0..20 {
         (0..500).for_each(|_| flood.step());
-        flood.verify(&project);
+        flood.verify();
         flood.restore();
         #[cfg(target_os = "linux")]
-        memory.push(flood.client.memory("VmRSS"));
+        memory.push(flood.client.memory("RssAnon"));
     }
+    eprintln!("MEM {:?}", memory.iter().map(|it| it >> 20).collect::<Vec<_>>());
     // The first rounds warm up the tables, the threads and the allocator.
     #[cfg(target_os = "linux")]
     assert!(memory[19] < memory[4] + (8 << 20), "memory creeps: {memory:?}");
@@ -74,7 +77,8 @@ impl Flood {
             Buffer { uri, original: text.clone(), text, version: 1 }
         });
         let (buffers, random) = (buffers.collect(), Rng::with_seed(6));
-        Flood { client, random, buffers, unanswered: HashSet::new(), latest_versions: HashMap::new() }
+        let fresh = start(project, json!({}));
+        Flood { client, fresh, random, buffers, unanswered: HashSet::new(), latest_versions: HashMap::new() }
     }
 
     fn step(&mut self) {
@@ -113,7 +117,7 @@ impl Flood {
     }
 
     /// Every request is answered once, versions never go back, and the last diagnostics are right.
-    fn verify(&mut self, project: &Project) {
+    fn verify(&mut self) {
         let is_behind = |versions: &HashMap<_, _>, buffer: &Buffer| versions.get(&buffer.uri) != Some(&buffer.version);
         while !self.unanswered.is_empty() || self.buffers.iter().any(|it| is_behind(&self.latest_versions, it)) {
             let message = self.client.receive();
@@ -126,12 +130,14 @@ impl Flood {
                 assert!(self.latest_versions.insert(uri, version).is_none_or(|before| before <= version), "{message}");
             }
         }
-        let mut fresh = start(project, json!({}));
         for buffer in &self.buffers {
-            fresh.open(&buffer.uri, &buffer.text);
+            let uri = buffer.uri.replace("file:///", &format!("file:///version-{}/", buffer.version));
+            self.fresh.open(&uri, &buffer.text);
             let found = self.client.diagnostics(&buffer.uri, buffer.version);
             assert!(found.iter().all(|diagnostic| diagnostic["code"] != "internal-failure"), "{:?}", buffer.text);
-            assert_eq!(found, fresh.diagnostics(&buffer.uri, 1), "{:?}", buffer.text);
+            let expected = json!(self.fresh.diagnostics(&uri, 1)).to_string().replace(&uri, &buffer.uri);
+            assert_eq!(json!(found).to_string(), expected, "{:?}", buffer.text);
+            self.fresh.close(&uri);
         }
     }
 

@@ -64,6 +64,17 @@ fn an_include_of_macros_alone_has_its_language_hover_and_navigation() {
 }
 
 #[test]
+fn a_register_is_highlighted_only_in_the_file_of_the_cursor() {
+    let (project, text) = (Project::new(), ".macro clear\n  v_mov_b32 v7, 0\n.endm\n");
+    project.write("clear.inc", text);
+    project.write("k.s", ".amdhsa_code_object_version 5\n.include \"clear.inc\"\nclear\nv_mov_b32 v1, v7\n");
+    let mut client = start(&project, json!({}));
+    let include = open(&mut client, &project, "clear.inc", text);
+    let found = client.request("textDocument/documentHighlight", at(&include, text, "v7"));
+    assert_eq!(found, json!([{ "range": range_of(text, "v7"), "kind": 3 }]));
+}
+
+#[test]
 fn rename_changes_every_user_of_the_include_and_nothing_else() {
     for name in ["TILE", "DELAY"] {
         let (project, mut client) = shared_project();

@@ -137,7 +137,8 @@ impl Client {
         }
     }
 
-    /// A figure of the server's from `/proc`, in bytes: `VmRSS` is its memory now, and `VmHWM` its peak.
+    /// A figure of the server's from `/proc`, in bytes: `RssAnon` is its memory now, without its code, and
+    /// `VmHWM` its peak.
     #[cfg(target_os = "linux")]
     pub fn memory(&self, field: &str) -> u64 {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.server.id())).unwrap();

@@ -31,6 +31,14 @@ export const ACTION_COMMANDS: Record<string, ActionCommand> = {
     absence:
       'Put the cursor in the metadata of a code object V2 source. If it is there, "amdhsa-lsp upgrade" says what is in the way.',
   },
+  'amdhsa.respell': {
+    title: /^Respell the whole file/,
+    absence: 'No line is spelt for another generation, or the file names no processor.',
+  },
+  'amdhsa.setRegisterCounts': {
+    title: /^Set the register counts/,
+    absence: 'Put the cursor in a descriptor or a metadata entry whose counts differ from its code.',
+  },
   'amdhsa.allowRule': {
     title: /^Allow `/,
     absence: 'Put the cursor on a warning or a hint.',

@@ -109,7 +109,7 @@ fn topics() -> Vec<Topic> {
     for directive in generic_directives().iter().filter(|directive| !directive.doc.is_empty()) {
         topics.extend(directive.names.iter().map(|name| topic(name, || markdown::generic(name, directive))));
     }
-    let instruction = |name: Name| markdown::instruction(name, Suffixes::NONE, Candidates::ALL, None);
+    let instruction = |name: Name| markdown::instruction(name, Suffixes::NONE, None, Candidates::ALL, None);
     topics.extend(Name::all().map(|name| topic(name.text(), move || instruction(name))));
     topics.extend(
         describe::words().map(|(word, _)| topic(word, move || markdown::operand_word(word).unwrap_or_default())),

@@ -9,7 +9,13 @@ use crate::{kinds, named};
 
 /// What a slot takes on these candidates, without the literals that a check would then reject.
 pub fn usable(slot: &Slot, opcode: Opcode, candidates: Candidates) -> Kinds {
-    let taken = kinds::taken_by(slot.class(), candidates);
+    let mut taken = kinds::taken_by(slot.class(), candidates);
+    // The assembler's one class for the sources of DPP takes either width, but only one is encoded as written.
+    if opcode.is(Flags::DPP) && taken.contains(Kinds::V1 | Kinds::V2) {
+        let plain = opcode.mnemonic().opcodes().find(|other| !other.is(Flags::DPP | Flags::SDWA));
+        let is_pair = plain.and_then(|it| it.slot(slot.role)).is_some_and(|it| it.class().kinds().contains(Kinds::V2));
+        taken -= if is_pair { Kinds::V1 | Kinds::V1_HIGH } else { Kinds::V2 };
+    }
     let has_room = !opcode.is(Flags::VOP3) || candidates.intersects(features::VOP3_LITERAL);
     if has_room || slot.number_type == NumberType::None { taken } else { taken - kinds::LITERALS }
 }

@@ -21,7 +21,11 @@ impl Origins {
         } else if self.is_in_editor {
             format!("the setting `amdhsa.{section}`")
         } else {
-            format!("`--{}`", if section == "defsyms" { "defsym" } else { section })
+            match section {
+                "defsyms" => "`--defsym`".to_owned(),
+                "defines" => "`-D`".to_owned(),
+                _ => format!("`--{section}`"),
+            }
         }
     }
 }

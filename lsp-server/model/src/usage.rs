@@ -74,6 +74,7 @@ impl RegisterCount {
     }
 
     pub fn in_words(self, noun: &str, used: Option<u64>) -> Option<String> {
+        let noun = if self.declared == Some(1) { noun.trim_end_matches('s') } else { noun };
         let (count, allocated) = match (self.declared, self.allocated) {
             (Some(declared), Some(allocated)) if declared != allocated => {
                 (format!("{declared} {noun} declared"), Some(format!("{allocated} allocated")))

@@ -50,13 +50,16 @@ use session::{Lifecycle, Session};
 /// Requests that wait for an analysis must never fill the queue, or no edit or cancellation would be read.
 const CONCURRENT_MESSAGES: usize = 1 << 20;
 
+/// Each thread keeps the most memory that it ever needed, so a burst of requests must not start one for each.
+const WORKERS: usize = 8;
+
 /// How long the last replies get to leave once the client is done.
 const LAST_REPLIES: Duration = Duration::from_millis(50);
 
 /// Returns whether the client ended the session in good order, with `shutdown`.
 pub fn serve() -> anyhow::Result<bool> {
-    let runtime =
-        tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(crate::STACK_BYTES).build()?;
+    let mut builder = tokio::runtime::Builder::new_current_thread();
+    let runtime = builder.enable_all().max_blocking_threads(WORKERS).thread_stack_size(crate::STACK_BYTES).build()?;
     let status = runtime.block_on(serve_stdio());
     // A worker may be deep in an analysis, or blocked on standard input.
     runtime.shutdown_background();

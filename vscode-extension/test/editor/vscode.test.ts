@@ -2,6 +2,7 @@
 // since starting it takes longer than all the tests.
 import { testCodeObjects } from './topics/codeObjects';
 import { testEditing } from './topics/editing';
+import { testInstructions } from './topics/instructions';
 import { testPanel } from './topics/panel';
 import { testSettings } from './topics/settings';
 import { testStartup } from './topics/startup';
@@ -12,6 +13,7 @@ const workbench = Workbench.forTests({ trusted: true });
 // This one needs a window in which no file has been opened yet.
 testStartup(workbench);
 testEditing(workbench);
+testInstructions(workbench);
 testSettings(workbench);
 testPanel(workbench);
 testCodeObjects(workbench);

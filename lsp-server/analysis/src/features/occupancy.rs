@@ -32,6 +32,10 @@ pub fn lenses(model: &Model, file: FileId) -> Vec<Lens> {
         lens(summary, stage.entry_point, stage.key.span())
     };
     let mut lenses: Vec<_> = model.kernels().filter_map(of_kernel).chain(model.stages().filter_map(of_stage)).collect();
+    // Code that has no metadata yet needs a processor too, for its errors.
+    if lenses.is_empty() && model.is_relevant() {
+        lenses.extend(model.descriptors().first().and_then(|it| lens(None, Some(&it.name), it.name_span)));
+    }
     // A macro that writes many kernels keeps the lens of the first.
     lenses.sort_by_key(|lens| lens.at);
     lenses.dedup_by_key(|lens| lens.at);
@@ -164,6 +168,14 @@ mod tests {
             ),
             "{title}"
         );
+    }
+
+    #[test]
+    fn a_kernel_without_metadata_says_which_processors_fit() {
+        let text = "k:\n  v_mfma_f32_16x16x32_f16 a[0:3], v[0:3], v[0:3], 0\n.amdhsa_kernel k\n\
+            .amdhsa_accum_offset 4\n.end_amdhsa_kernel\n";
+        let lenses = super::lenses(&analyse(text), crate::FileId::MAIN);
+        assert!(lenses[0].title.starts_with("Fits gfx950 ·"), "{lenses:?}");
     }
 
     #[test]

@@ -8,13 +8,16 @@ use crate::asm::{Role, Token};
 use crate::{Model, Position};
 
 /// After these, an editor should ask without being told to.
-pub const SIGNATURE_TRIGGERS: [&str; 2] = [" ", ","];
+pub const SIGNATURE_TRIGGERS: [&str; 3] = [" ", ",", "("];
 
 pub fn signature_help(model: &Model, position: Position) -> Option<SignatureHelp> {
     let excerpt = Excerpt::around(model, position);
     let spot = excerpt.spot(position);
     if !model.is_relevant() || spot.statement.block.is_some() || spot.statement.is_comment_at(spot.offset()) {
         return None;
+    }
+    if let Some(signature) = of_define(&spot) {
+        return Some(SignatureHelp { signatures: vec![signature], active: 0 });
     }
     if let Some(place) = spot.place_in_instruction() {
         return Some(of_instruction(&spot, place))
@@ -64,6 +67,28 @@ fn of_macro(spot: &Spot<'_>, head: Token<'_>, index: usize) -> Option<Signature>
     })
 }
 
+/// For the innermost bracket that is open at the cursor.
+fn of_define(spot: &Spot<'_>) -> Option<Signature> {
+    let (mut open, mut previous) = (Vec::new(), "");
+    for token in spot.statement.code().take_while(|token| token.end() <= spot.offset()) {
+        match (token.text, open.last_mut()) {
+            ("(", _) => open.push((previous, 0)),
+            (")", _) => drop(open.pop()),
+            (",", Some((_, index))) => *index += 1,
+            _ => {}
+        }
+        previous = token.text;
+    }
+    let (name, index) = open.pop().filter(|_| !spot.statement.is("#define"))?;
+    let define = spot.defines_named(name).into_iter().rfind(|define| !define.parameters.is_empty())?;
+    Some(Signature {
+        label: define.heading,
+        documentation: None,
+        active: Some(index).filter(|index| *index < define.parameters.len()),
+        parameters: define.parameters.into_iter().map(|range| Parameter { range, documentation: None }).collect(),
+    })
+}
+
 fn of_directive(head: Token<'_>, index: usize) -> Option<Signature> {
     let directive = amdhsa_schemas::generic::generic_directive(head.text)?;
     let (label, mut parameters) = (directive.signature(head.text), Vec::<Parameter>::new());
@@ -83,8 +108,8 @@ mod tests {
 
     /// The part of the active signature that the cursor is at.
     fn active(line: &str) -> Option<String> {
-        let fixture =
-            Fixture::new(&format!(".amdgcn_target \"amdgcn-amd-amdhsa--gfx942\"\n.macro m a, b=2\n.endm\n{line}\n"));
+        let start = ".amdgcn_target \"amdgcn-amd-amdhsa--gfx942\"\n.macro m a, b=2\n.endm\n#define F(x, y) x\n";
+        let fixture = Fixture::named("k.S", &format!("{start}{line}\n"));
         let help = signature_help(&fixture.analysis, fixture.position())?;
         let signature = &help.signatures[help.active];
         Some(signature.label[signature.parameters[signature.active?].range.clone()].to_owned())
@@ -101,6 +126,8 @@ mod tests {
             ("s_waitcnt vmcnt(0) lgk$0", "counters"),
             ("m 1, $0", "b"),
             ("m b=$0", "b"),
+            ("s_nop F((1, 2), $0", "y"),
+            ("v_mov_b32 v[F(1, 2)], $0", "src0"),
             (".fill 1, $0", "BYTES"),
         ] {
             assert!(active(line).is_some_and(|it| it.starts_with(start)), "{line}: {:?}", active(line));

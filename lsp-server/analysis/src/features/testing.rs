@@ -19,7 +19,7 @@ impl Fixture {
     pub fn new(marked: &str) -> Fixture {
         let name = match marked.trim_start() {
             text if text.starts_with('{') => "test.amdhsa.json",
-            text if text.starts_with("amdhsa") || text.starts_with("Version") => "test.amdhsa.yaml",
+            text if text.starts_with("amd") || text.starts_with("Version") => "test.amdhsa.yaml",
             _ => "test.s",
         };
         Fixture::named(name, marked)

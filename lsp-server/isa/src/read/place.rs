@@ -11,7 +11,7 @@ use super::matching::taking;
 use super::{names, operands};
 use crate::register::{Register, SPECIAL_REGISTERS};
 use crate::signature::{Signature, signatures};
-use crate::{keywords, kinds, named};
+use crate::{keywords, kinds, named, wording};
 
 /// What an editor offers at one place among the operands.
 #[derive(Debug)]
@@ -43,7 +43,7 @@ pub fn place(mut cursor: Cursor<'_>, offset: usize, scope: &dyn Scope, candidate
     operands::parse_all(&mut Parser::new(before, scope, candidates, UnsetSymbols::AreNumbers), &mut line);
 
     // A faulty operand ends the parse, but its commas still count.
-    let commas = before.text.get(line.end..).unwrap_or_default().matches(',').count();
+    let commas = commas_between_operands(before.text.get(line.end..).unwrap_or_default());
     let skipped = commas.saturating_sub(usize::from(!line.shapes.is_empty()));
     let signatures = signatures(name, candidates);
     let fitting = |is_strict| {
@@ -68,11 +68,24 @@ pub fn place(mut cursor: Cursor<'_>, offset: usize, scope: &dyn Scope, candidate
             (kinds::INTEGERS, named::values(keyword, candidates))
         }
         _ => {
-            let kinds = operands().fold(Kinds::empty(), |all, slot| all | kinds::taken_by(slot.class(), candidates));
+            let usable = |it: &(usize, usize)| {
+                let slot = rest_of(it).first().filter(|slot| slot.role.modifier().is_none())?;
+                Some(wording::usable(slot, signatures[it.0].opcode, candidates))
+            };
+            let kinds: Kinds = fitting.iter().filter_map(usable).collect();
             (kinds - Kinds::SETTING, words(name, role, kinds, &rests, candidates))
         }
     };
     Some(Place { signatures, signature, parameter, role, kinds, words })
+}
+
+fn commas_between_operands(text: &str) -> usize {
+    let mut depth = 0;
+    let parts_operands = |byte: &u8| {
+        depth += i32::from(b"[(".contains(byte)) - i32::from(b"])".contains(byte));
+        *byte == b',' && depth <= 0
+    };
+    text.bytes().filter(parts_operands).count()
 }
 
 /// The operand that reaches the end of the text, which may be empty.

@@ -4,7 +4,6 @@ mod baseline;
 mod fix;
 mod run;
 
-use super::walk;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -15,6 +14,7 @@ use super::Status;
 use super::input::{Reader, STANDARD_INPUT};
 use super::report::{self, Format, Summary};
 use super::target::TargetFlags;
+use super::walk;
 use crate::config::{Settings, values};
 use baseline::Baseline;
 use run::Run;
@@ -59,7 +59,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     if arguments.fix && arguments.paths.iter().any(|path| path == Path::new(STANDARD_INPUT)) {
         bail!("--fix rewrites files, so it cannot take standard input");
     }
-    let baseline = arguments.baseline.as_deref().map(Baseline::read).transpose()?.unwrap_or_default();
+    let mut baseline = arguments.baseline.as_deref().map(Baseline::read).transpose()?.unwrap_or_default();
     let flags =
         Settings { strict: arguments.strict.then_some(true), rules: arguments.rules, ..arguments.target.settings() };
     let reader = Reader::new(flags, arguments.stdin_filename);
@@ -69,6 +69,10 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     }
     let with_fingerprints = arguments.baseline.is_some() || matches!(arguments.format, Format::Json | Format::Sarif);
     let mut run = Run::check(&candidates, &reader, with_fingerprints);
+    if baseline.lacks_fingerprints() {
+        report::note("the baseline has no fingerprints, so it goes by places and messages; record it again");
+        baseline.recognise(run.problems());
+    }
     let fixed = arguments.fix.then(|| run.fix(&baseline));
     let outcomes = run.finish();
 

@@ -59,11 +59,15 @@ impl<'a> Run<'a> {
         run
     }
 
+    pub fn problems(&self) -> impl Iterator<Item = &Problem> + Clone {
+        self.outcomes.iter().flat_map(|outcome| &outcome.problems)
+    }
+
     /// Applies the safe fixes of the problems that would be shown, checks again, and returns how many there were.
     pub fn fix(&mut self, baseline: &Baseline) -> usize {
         let (mut due, mut spared) = (BTreeSet::new(), HashMap::<usize, BTreeSet<_>>::new());
         let by_identity = self.by_identity();
-        for problem in self.outcomes.iter().flat_map(|outcome| &outcome.problems) {
+        for problem in self.problems() {
             let Some(index) = by_identity.get(&*problem.identity).copied() else { continue };
             if baseline.has(problem) {
                 spared.entry(index).or_default().insert((problem.rule.name, problem.offset));

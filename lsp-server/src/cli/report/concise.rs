@@ -7,7 +7,7 @@ use super::{Problem, printable};
 
 pub fn write(output: &mut impl Write, problems: &[Problem]) -> io::Result<()> {
     problems.iter().try_for_each(|problem| {
-        let place = problem.at.as_ref().map(|at| format!(":{}:{}", at.start.line, at.start.column)).unwrap_or_default();
+        let place = problem.line_and_column().map(|(line, column)| format!(":{line}:{column}")).unwrap_or_default();
         let (file, severity, rule) = (problem.file.display(), problem.severity.name(), problem.rule.name);
         writeln!(output, "{}", printable(&format!("{file}{place}: {severity}: {} [{rule}]", problem.message)))
     })

@@ -42,7 +42,7 @@ pub enum Format {
 pub struct Problem {
     pub rule: &'static Rule,
     severity: Severity,
-    message: String,
+    pub message: String,
     file: PathBuf,
     /// See [`files::identity`].
     pub identity: Arc<Path>,
@@ -56,6 +56,12 @@ pub struct Problem {
     pub fixable: bool,
     /// Empty until [`fingerprint`] gives it one.
     pub fingerprint: String,
+}
+
+impl Problem {
+    pub fn line_and_column(&self) -> Option<(usize, usize)> {
+        self.at.as_ref().map(|at| (at.start.line, at.start.column))
+    }
 }
 
 /// The result of a whole run.

@@ -31,6 +31,12 @@ pub(super) fn offers(spot: &Spot<'_>) -> Option<Vec<Completion>> {
     }
     let head = statement.head().filter(|head| head.role == Role::Directive);
     let wanted = match head.and_then(|head| generic_directive(head.text)) {
+        Some(directive) if index + 1 == directive.operands.len() && !directive.usual.is_empty() => {
+            let mut replaces = spot.replaced();
+            replaces.start -= usize::from(statement.slice(statement.start..replaces.start).ends_with('@'));
+            let offer = |text: &String| Completion::new(text, CompletionKind::Value, replaces, Snippet::of(text));
+            return Some(directive.usual.iter().map(offer).collect());
+        }
         Some(directive) => match directive.operands.get(if directive.repeats { 0 } else { index })?.1 {
             _ if word.is_some_and(|word| {
                 matches!(word.role, Role::Keyword | Role::Parameter | Role::MacroName) && !word.text.starts_with('\\')
@@ -63,7 +69,7 @@ fn instructions(spot: &Spot<'_>) -> Vec<Completion> {
         let described = name.mnemonic_on(candidates).filter(|_| rank < MOST_DESCRIBED);
         match described.and_then(|mnemonic| describe::instruction(mnemonic, candidates.preferred())) {
             Some(it) => {
-                offer.detailed(it.unit).documented(markdown::instruction(name, Suffixes::NONE, candidates, processor))
+                offer.detailed(it.unit).documented(markdown::instruction(name, Suffixes::NONE, None, candidates, processor))
             }
             None => offer,
         }

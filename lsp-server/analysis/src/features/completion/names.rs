@@ -2,9 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::Language;
 use crate::asm::{Construct, Nesting, Role, Token};
-use crate::features::context::{Excerpt, Spot, in_file, scope_before};
+use crate::features::context::{Spot, scope_before};
 use crate::features::{Completion, CompletionKind, markdown};
 use crate::model::expand::{Symbol, SymbolKind};
 use crate::text::UNKNOWN;
@@ -23,7 +22,13 @@ pub(super) enum Wanted {
 
 pub(super) fn macros(spot: &Spot<'_>) -> Vec<Completion> {
     let names = spot.model.assembly().macros.iter().map(|definition| &*definition.name);
-    narrowed(spot, names).map(|name| Completion::word(spot, name, CompletionKind::Macro).detailed("macro")).collect()
+    let offer = |name| Completion::word(spot, name, CompletionKind::Macro).detailed("macro");
+    narrowed(spot, names).map(offer).chain(defines(spot)).collect()
+}
+
+fn defines(spot: &Spot<'_>) -> Vec<Completion> {
+    let offer = |name| Completion::word(spot, name, CompletionKind::Macro).detailed("#define");
+    narrowed(spot, spot.defines().iter().map(|define| define.name.as_str())).map(offer).collect()
 }
 
 pub(super) fn symbols(spot: &Spot<'_>, wanted: Wanted) -> Vec<Completion> {
@@ -34,15 +39,7 @@ pub(super) fn symbols(spot: &Spot<'_>, wanted: Wanted) -> Vec<Completion> {
     if spot.typed().starts_with('\\') {
         return offers;
     }
-    if model.language() == Language::PreprocessedAssembly {
-        // Definitions stand at the top of a file, or near their use.
-        let tops: Vec<_> = model.sources().files().map(|file| Excerpt::covering(model, in_file(file, 0..0))).collect();
-        let lines = tops.iter().chain([spot.excerpt]).flat_map(|excerpt| excerpt.statements_holding("define"));
-        let names = lines.filter_map(|line| line.with_role(Role::Defined).next()).map(|name| name.text);
-        offers.extend(
-            narrowed(spot, names).map(|name| Completion::word(spot, name, CompletionKind::Macro).detailed("#define")),
-        );
-    }
+    offers.extend(defines(spot));
     let is_wanted = |symbol: &&Symbol| match symbol.kind {
         // The assembler's own start with a dot.
         SymbolKind::Variable if symbol.definition.is_none() && symbol.name.starts_with('.') => {
@@ -54,13 +51,23 @@ pub(super) fn symbols(spot: &Spot<'_>, wanted: Wanted) -> Vec<Completion> {
     };
     let nearby = spot.excerpt.statements().directives().flat_map(|statement| statement.tokens);
     let nearby = nearby.filter(|token| matches!(token.role, Role::Label | Role::Assigned));
-    let symbols = nearby.filter_map(|token| model.symbols().get(token.name())).chain(model.symbols().iter());
+    let likeliest = indexes_of_same_file(spot).into_iter().chain(nearby);
+    let symbols = likeliest.filter_map(|token| model.symbols().get(token.name())).chain(model.symbols().iter());
     let scope = scope_before(model, spot.position_of(spot.statement.start));
     offers.extend(narrowed(spot, symbols.filter(is_wanted).map(|symbol| &*symbol.name)).map(|name| {
         let detail = scope.value(name).known().map(|value| format!("= {}", markdown::number(value.into())));
         Completion { detail, ..Completion::word(spot, name, CompletionKind::Symbol) }
     }));
     offers
+}
+
+/// Inside `v[` or the like, the symbols that stand first in such brackets nearby.
+fn indexes_of_same_file<'a>(spot: &Spot<'a>) -> Vec<Token<'a>> {
+    let mut before = spot.statement.operands().rev().skip_while(|token| token.end() > spot.offset());
+    let is_inside = before.find(|token| matches!(token.text, "[" | "]")).is_some_and(|token| token.text == "[");
+    let Some(prefix) = before.next().filter(|_| is_inside) else { return Vec::new() };
+    let tokens: Vec<_> = spot.excerpt.statements().flat_map(|statement| statement.tokens).collect();
+    tokens.windows(3).filter(|it| it[0].text == prefix.text && it[1].text == "[").map(|it| it[2]).collect()
 }
 
 /// Whether a name holds the typed characters in order, case apart, as an editor's own filter asks.

@@ -252,6 +252,16 @@ fn an_operand_is_offered_what_fits() {
     check(".amdhsa_kernel k\n.amdhsa_next_free_vgpr ba$0\n.end_amdhsa_kernel", &["base"], &["loop"]);
     check(".macro m first\ns_nop \\$0\n.endm", &["\\first"], &["base"]);
     check("s_nop 0 ; $0", &[], &["base", "s_nop"]);
+    check("v_add_f32 v0, $0", &["v[N]"], &["v[N:N+1]"]);
+    check(".section $0", &[".rodata"], &["base"]);
+    assert!(accept(&format!("{start}.type loop,@f$0\n"), "@function").ends_with("loop,@function\n"));
+}
+
+#[test]
+fn the_names_of_a_register_file_come_first_in_its_brackets() {
+    let start = ".amdhsa_code_object_version 5\n.set count, 4\n.set acc, 8\nv_mov_b32 v[acc], s[count]\n";
+    check_completion(&format!("{start}v_mov_b32 v[$0]\n"), &["acc", "count"]);
+    check_completion(&format!("{start}s_mov_b32 s[$0]\n"), &["count", "acc"]);
 }
 
 #[test]

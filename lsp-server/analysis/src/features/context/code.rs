@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 pub use amdhsa_isa::register_named;
-use amdhsa_isa::{Name, Register, Suffixes, read_register};
+use amdhsa_isa::{Candidates, Name, Reading, Register, Suffixes, read_register};
 use amdhsa_schemas::Processor;
 
 use super::Spot;
@@ -106,6 +106,15 @@ impl Spot<'_> {
         let cursor = Cursor::new(statement.text, self.instruction().and(statement.head())?.start - statement.start);
         let scope = scope_before(self.model, self.position_of(statement.start));
         amdhsa_isa::place(cursor, self.offset() - statement.start, &*scope, self.model.candidates_at(self.position))
+    }
+
+    /// The instruction as it is written or, with `ending`, as it would be with that text from that offset on.
+    pub fn read_instruction(&self, ending: Option<(usize, &str)>, candidates: Candidates) -> Option<Reading> {
+        let statement = &self.statement;
+        let (end, ending) = ending.unwrap_or((statement.operand_range().end, ""));
+        let text = format!("{}{ending}", statement.slice(statement.head()?.start..end));
+        let scope = scope_before(self.model, self.position_of(statement.start));
+        Some(amdhsa_isa::read(&mut Cursor::new(&text, 0), &*scope, candidates))
     }
 
     /// The operand at the cursor, and the registers that it comes to.

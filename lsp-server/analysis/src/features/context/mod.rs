@@ -2,6 +2,7 @@
 //! arms and a model that is out of date, and costs the same in any file.
 
 mod code;
+mod defines;
 mod descriptor;
 mod document;
 mod excerpt;

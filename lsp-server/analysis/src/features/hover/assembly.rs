@@ -64,8 +64,15 @@ fn of_word(spot: &Spot<'_>, word: Token<'_>) -> Option<String> {
         let kernel = written.read.and_then(|descriptor| kernels::of_descriptor(model, descriptor));
         return Some(entry_state(written.read.map(|it| &*it.name), &written.settings(), kernel.as_ref()));
     }
+    if !model.is_relevant() {
+        return None;
+    }
+    symbols::of_define(spot, word).or_else(|| by_role(spot, word))
+}
+
+fn by_role(spot: &Spot<'_>, word: Token<'_>) -> Option<String> {
+    let model = spot.model;
     match word.role {
-        _ if !model.is_relevant() => None,
         Role::Directive | Role::Mnemonic | Role::MacroName => symbols::of_macro(spot, word)
             .or_else(|| instructions::of_word(spot, word))
             .or_else(|| of_generic(spot, word)),
@@ -93,7 +100,7 @@ fn of_descriptor(model: &Model, descriptor: &Descriptor) -> String {
 
 fn entry_state(name: Option<&str>, settings: &Settings, kernel: Option<&Kernel<'_>>) -> String {
     let heading = match name.filter(|name| !name.contains(UNKNOWN)) {
-        Some(name) => format!("**{}** · kernel", code(name)),
+        Some(name) => format!("**{}** · kernel", code(crate::inspect::demangle(name).as_deref().unwrap_or(name))),
         None => "**Kernel**".to_owned(),
     };
     let registers = settings.entry_registers().into_iter().map(|entry| {

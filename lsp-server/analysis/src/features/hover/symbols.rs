@@ -8,9 +8,10 @@ use crate::features::markdown::{code, code_block, number, page};
 use crate::features::symbols::range_of;
 use crate::model::expand::{Definition, Symbol, SymbolKind};
 use crate::text::UNKNOWN;
-use crate::{FileId, Position};
+use crate::{FileId, Language, Position};
 
 const MOST_EXPANDED_LINES: usize = 40;
+const MOST_COMMENT_LINES: usize = 16;
 
 pub(super) fn of_symbol(spot: &Spot<'_>, word: Token<'_>) -> Option<String> {
     let (model, name) = (spot.model, word.name());
@@ -105,7 +106,35 @@ pub(super) fn of_macro(spot: &Spot<'_>, word: Token<'_>) -> Option<String> {
     let definition = excerpt.spot(at.start_position()).statement;
     let heading = format!("**{}** · macro", code(definition.slice(definition.operand_range())));
     let expansion = if word.role == Role::MacroName { None } else { expansion(spot) };
-    Some(page(&heading, &expansion.unwrap_or_default(), []))
+    let parts: Vec<_> = comment_above(&excerpt, definition.start).into_iter().chain(expansion).collect();
+    Some(page(&heading, &parts.join("\n\n"), []))
+}
+
+fn comment_above(excerpt: &Excerpt<'_>, start: usize) -> Option<String> {
+    let mut lines = Vec::new();
+    for statement in excerpt.statements().take_while(|statement| statement.start < start) {
+        match statement.code().next().is_none() && statement.with_role(Role::Comment).next().is_some() {
+            true => lines.extend(statement.text.trim().lines().map(str::to_owned)),
+            false => lines.clear(),
+        }
+    }
+    // A longer one is most likely the file's licence.
+    (1..=MOST_COMMENT_LINES).contains(&lines.len()).then(|| code_block(&lines))
+}
+
+pub(super) fn of_define(spot: &Spot<'_>, word: Token<'_>) -> Option<String> {
+    let (model, name) = (spot.model, word.text);
+    let defines = spot.defines_named(name);
+    let Some(define) = defines.last() else {
+        let given = model.options().defines.iter().rfind(|(defined, _)| defined == name);
+        let (_, text) = given.filter(|_| model.language() == Language::PreprocessedAssembly)?;
+        let source = model.options().origins.name(&format!("defines.{name}"));
+        return Some(format!("**{}** = {}, from {source}", code(name), code(text)));
+    };
+    let lines: Vec<_> = defines.iter().flat_map(|it| it.text.lines()).take(MOST_EXPANDED_LINES).map(str::to_owned).collect();
+    let expansion = (defines.len() > 1 || !define.parameters.is_empty()).then(|| expansion(spot)).flatten();
+    let parts: Vec<_> = [code_block(&lines)].into_iter().chain(expansion).collect();
+    Some(page(&format!("**{}** · macro of the preprocessor", code(&define.heading)), &parts.join("\n\n"), []))
 }
 
 /// What the call or the repetition at the cursor leads to.

@@ -149,6 +149,33 @@ fn a_call_shows_its_expansion() {
 }
 
 #[test]
+fn a_macro_shows_the_comment_above_it() {
+    let text = ".amdhsa_code_object_version 5\n; Not this.\n\n; Rests.\n.macro m\n.endm\n$0m\n";
+    check_hover(text, "m", &["macro\n\n```amdgpu\n; Rests.\n```"]);
+}
+
+#[test]
+fn the_operands_are_those_of_the_written_form() {
+    let on = |mcpu: &str, line: &str| format!(".amdgcn_target \"amdgcn-amd-amdhsa--{mcpu}\"\n{line}\n");
+    let load = "buffer_load_dword v0, v[2:3], s[0:3], 0 idxen offen";
+    check_hover(&on("gfx942", &format!("$0{load}")), "buffer_load_dword", &["`vaddr`: 2 VGPRs"]);
+    check_hover(&on("gfx942", "$0v_add_f32_dpp v0, v1, v2 row_shr:1"), "v_add_f32_dpp", &["`src0`: one VGPR\n"]);
+    check_hover(&on("gfx942", &format!("{load} $0offset:4")), "offset", &["0 to 4095 on gfx942"]);
+    check_hover(&on("gfx1030", "global_load_dword v0, v[0:1], off $0offset:4"), "offset", &["-2048 to 2047"]);
+}
+
+#[test]
+fn a_macro_of_the_preprocessor_shows_its_definitions_and_its_expansion() {
+    let hover = |line: &str| {
+        let start = "#if 1\n#define N 4\n#else\n#define N 8\n#endif\n#define REST(n) s_nop n\n";
+        shown(&Fixture::named("k.S", &format!(".amdhsa_code_object_version 5\n{start}{line}\n"))).unwrap().1
+    };
+    assert!(hover("s_nop $0N").contains("#define N 4\n#define N 8"));
+    let call = hover("$0REST(N)");
+    assert!(call.contains("`REST(n)`") && call.contains("s_nop 4"), "{call}");
+}
+
+#[test]
 fn a_pasted_dump_reads_like_the_document() {
     let dump =
         "Displaying notes found in: .note\n  AMDGPU Metadata:\n        ---\namdhsa.kernels:\n  - .na$0me: k\n...\n";

@@ -1,13 +1,14 @@
 //! The page of an instruction: what it does, how it is written, and where it exists.
 
-use amdhsa_isa::{Candidates, Implicit, Name, Signature, Suffixes, describe, signatures};
+use amdhsa_isa::{Candidates, Implicit, Name, Opcode, Signature, Suffixes, describe, signatures};
 
 use super::{code_block, page};
 
 const MOST_FORMS: usize = 6;
 
-/// For the likeliest of `candidates` that has it. `processor` is the one that the file names.
-pub fn instruction(name: Name, suffix: Suffixes, candidates: Candidates, processor: Option<&str>) -> String {
+/// For the likeliest of `candidates` that has it. `processor` is the one that the file names, and `written` the
+/// form at the cursor, whose operands are spelt out.
+pub fn instruction(name: Name, suffix: Suffixes, written: Option<Opcode>, candidates: Candidates, processor: Option<&str>) -> String {
     let is_here = name.candidates().intersects(candidates);
     let having = name.candidates() & if is_here { candidates } else { Candidates::ALL };
     let mnemonic = name.mnemonic_on(having);
@@ -16,6 +17,7 @@ pub fn instruction(name: Name, suffix: Suffixes, candidates: Candidates, process
     if forms.iter().any(|form| form.opcode.suffixes().contains(suffix)) {
         forms.retain(|form| form.opcode.suffixes().contains(suffix));
     }
+    forms.sort_by_key(|form| Some(form.opcode) != written);
     let shown_on = processor.filter(|_| is_here).unwrap_or(having.preferred().name());
     let labels: Vec<_> = forms.iter().take(MOST_FORMS).map(|form| form.label.clone()).collect();
     let body = [
@@ -26,7 +28,7 @@ pub fn instruction(name: Name, suffix: Suffixes, candidates: Candidates, process
     let alias = mnemonic.filter(|mnemonic| mnemonic.name() != name.text());
     let facts = forms.first().into_iter().flat_map(operands).chain([
         alias.map(|mnemonic| format!("Another name for `{}` on {shown_on}", mnemonic.name())),
-        Some(format!("Processors: {}", name.candidates().description())),
+        Some(format!("Processors: {}", name.candidates().description().trim_end_matches(" processors"))),
     ]);
     let heading = format!("**`{}`** · {}", name.text(), description.map_or("instruction", |it| it.unit));
     page(&heading, &body.into_iter().flatten().collect::<Vec<_>>().join("\n\n"), facts)

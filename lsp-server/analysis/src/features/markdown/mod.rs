@@ -19,7 +19,8 @@ pub fn key(key: &Key, map: &Map) -> String {
         _ => "optional",
     };
     let unit = key.unit.as_ref().map(|unit| format!(", in {unit}")).unwrap_or_default();
-    let heading = format!("**`{}`** · {need} {} key · {}{unit}", key.name, map.name, key.type_name());
+    let what = map.name.strip_prefix("map of ").map_or(format!("{} key", map.name), |it| format!("key of the {it}"));
+    let heading = format!("**`{}`** · {need} {what} · {}{unit}", key.name, key.type_name());
     let mut values: Vec<_> = key.values.iter().map(|value| format!("`{}`", value.name)).collect();
     if values.len() > MOST_VALUES_LISTED {
         let ordinary = key.values.iter().filter(|value| !value.is_hidden()).count();

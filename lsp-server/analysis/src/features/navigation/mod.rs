@@ -43,14 +43,12 @@ pub fn references(model: &Model, cursor: Position) -> Vec<Reference> {
     name.occurrences(model, whole_files(model)).into_iter().map(|it| it.reference).collect()
 }
 
-/// The references that lie near enough to be seen.
+/// The references that lie in the cursor's file, near enough to be seen.
 pub fn highlights(model: &Model, cursor: Position) -> Vec<Reference> {
     let excerpt = Excerpt::around(model, cursor);
     let spot = excerpt.spot(cursor);
-    Name::at(&spot)
-        .map(|name| nearby(model, &name))
-        .or_else(|| registers::uses(&spot, NEARBY_BYTES))
-        .unwrap_or_default()
+    let found = Name::at(&spot).map(|name| nearby(model, &name)).or_else(|| registers::uses(&spot, NEARBY_BYTES));
+    found.into_iter().flatten().filter(|reference| reference.at.file == cursor.file).collect()
 }
 
 fn nearby(model: &Model, name: &Name) -> Vec<Reference> {
