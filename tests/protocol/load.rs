@@ -60,7 +60,6 @@ fn ten_thousand_edits_leave_what_a_fresh_analysis_finds() {
         #[cfg(target_os = "linux")]
         memory.push(flood.client.memory("RssAnon"));
     }
-    eprintln!("MEM {:?}", memory.iter().map(|it| it >> 20).collect::<Vec<_>>());
     // The first rounds warm up the tables, the threads and the allocator.
     #[cfg(target_os = "linux")]
     assert!(memory[19] < memory[4] + (8 << 20), "memory creeps: {memory:?}");

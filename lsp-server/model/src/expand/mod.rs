@@ -203,7 +203,9 @@ impl Assembly {
             let at = sources.locate(call);
             at.file == position.file && (line.start..=line.end()).contains(&at.start)
         };
-        trace.retain(|traced| sources.expansions(traced.statement.span()).any(|it| is_here(it.call)));
+        // What the C preprocessor makes of a line stays on that line.
+        let stems_from_here = |span: Span| is_here(span) || sources.expansions(span).any(|it| is_here(it.call));
+        trace.retain(|traced| stems_from_here(traced.statement.span()));
         trace
     }
 }

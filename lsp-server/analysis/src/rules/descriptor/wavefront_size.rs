@@ -1,6 +1,6 @@
 //! A wave size that the processor lacks, or that the descriptor does not share.
 
-use super::pair::{directive_edit, field_edit, fix_directive, fix_field, label_directive};
+use super::pair::{directive_edit, field_edit, fix_field, label_directive};
 use crate::Language;
 use crate::diagnostic::{Report, Severity};
 use crate::edit;
@@ -78,7 +78,11 @@ fn compare(
         false => return,
     };
     let finding = label_directive(descriptor, WAVE32, report.at(declared.span(), message));
-    fix_directive(kernel, WAVE32, (lanes == 32).into(), finding);
+    // The assembler reads the instructions by its flags, whatever the descriptor says.
+    let needs_flag = lanes == 64 && kernel.target().default_wavefront_size() == Some(32);
+    let remark = if needs_flag { ", for a build with `+wavefrontsize64`" } else { "" };
+    let value = u64::from(lanes == 32);
+    finding.fix(format!("Set `.amdhsa_{WAVE32}` to {value}{remark}"), directive_edit(kernel, WAVE32, value));
     if differs && is_supported && !is_miscounted {
         fix_field(kernel, declared, u64::from(described), finding);
     }
