@@ -125,4 +125,8 @@ fn the_configuration_file_completes_its_rules() {
     let list = client.request("textDocument/completion", at(&config, text, "ov\n"));
     let item = list["items"].as_array().unwrap().iter().find(|item| item["label"] == "arg-overlap").unwrap();
     assert_eq!(item["textEdit"], json!({ "range": range_of(text, "arg-ov"), "newText": "arg-overlap: " }));
+
+    client.edit(&config, 2, range_of(text, "arg-ov"), "arg-overlap: off");
+    let hover = client.request("textDocument/hover", at(&config, text, "ov\n"));
+    assert!(hover["contents"]["value"].as_str().unwrap().contains("kernarg segment"), "{hover}");
 }

@@ -138,7 +138,7 @@ impl Kernel<'_> {
             lds_bytes: fixed_lds.saturating_add(launch_lds.unwrap_or(0).into()),
             launch_lds: match launch_lds {
                 Some(bytes) => LaunchLds::Bytes(bytes),
-                None if self.needs_lds_at_launch() => LaunchLds::LeftOut,
+                None if self.needs_lds_at_launch(fixed_lds) => LaunchLds::LeftOut,
                 None => LaunchLds::Absent,
             },
             workgroup_sizes: self.workgroup_sizes(),
@@ -166,9 +166,11 @@ impl Kernel<'_> {
         stored.finest(DESCRIPTOR_SGPR_BLOCK).or(exact)
     }
 
-    fn needs_lds_at_launch(&self) -> bool {
+    fn needs_lds_at_launch(&self, fixed_lds: u64) -> bool {
         let mut kinds = self.arguments.iter().filter_map(|argument| argument.kind);
-        kinds.any(|kind| matches!(kind.value.name.as_str(), "dynamic_shared_pointer" | "hidden_dynamic_lds_size"))
+        (fixed_lds == 0 && self.code().is_some_and(|code| code.lds_access.is_some()))
+            || kinds
+                .any(|kind| matches!(kind.value.name.as_str(), "dynamic_shared_pointer" | "hidden_dynamic_lds_size"))
     }
 
     fn workgroup_sizes(&self) -> RangeInclusive<u64> {

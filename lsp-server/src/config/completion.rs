@@ -1,4 +1,4 @@
-//! Completes the keys and values of the configuration file, from its JSON Schema.
+//! Completes and explains the keys and values of the configuration file, from its JSON Schema.
 
 use std::ops::Range;
 
@@ -31,6 +31,13 @@ pub fn completions(text: &str, cursor: usize) -> Option<(Range<usize>, Vec<Offer
     let schema = super::json_schema();
     let place = Place { whole: &schema, offset: draft.parsed_offset(before.len()), colon };
     Some((before.len()..text.len() - after.len(), place.offers(draft.tree.root()?, &schema)?))
+}
+
+/// The word at the cursor, and what it means.
+pub fn meaning(text: &str, cursor: usize) -> Option<(Range<usize>, String)> {
+    let (word, offers) = completions(text, cursor)?;
+    let written = offers.into_iter().find(|offer| Some(offer.label.as_str()) == text.get(word.clone()))?;
+    Some((word, written.documentation?))
 }
 
 struct Place<'a> {
@@ -71,7 +78,9 @@ impl Place<'_> {
 
 fn values(schema: &Value) -> Vec<Value> {
     const FEW: u64 = 20;
-    if let Some(listed) = schema.get("enum").or(schema.pointer("/anyOf/0/enum")).and_then(Value::as_array) {
+    if let Some(listed) =
+        ["/enum", "/anyOf/0/enum", "/examples"].iter().find_map(|at| schema.pointer(at)).and_then(Value::as_array)
+    {
         return listed.clone();
     }
     match (schema["minimum"].as_u64(), schema["maximum"].as_u64()) {
@@ -103,6 +112,7 @@ mod tests {
             ("inc|\r\nllvm: 22\r\n", "include-dirs: ", "llvm: "),
             ("mc|: gfx942\n", "mcpu", "mcpu: "),
             ("mcpu: gfx9|\n", "gfx942", "llvm: "),
+            ("triple: |\n", "amdgcn-amd-amdpal", "gfx942"),
             ("llvm: |\n", "22", "13"),
             ("rules:\n  arg-order: off\n  arg-|\n", "arg-overlap: ", "arg-order: "),
             ("rules: { arg-order: off, | }\n", "arg-overlap: ", "mcpu: "),

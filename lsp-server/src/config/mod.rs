@@ -15,7 +15,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use amdhsa_analysis::{Host, Options};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-pub use completion::{Offer, completions};
+pub use completion::{Offer, completions, meaning};
 pub use edit::add_include_dir;
 pub use schema::json_schema;
 pub use settings::Settings;

@@ -55,7 +55,7 @@ impl Settings {
             [("triple", self.triple.is_some()), ("mcpu", self.mcpu.is_some()), ("mattr", !self.mattr.is_empty())];
         let keys = are_set.into_iter().filter(|(_, is_set)| *is_set).map(|(key, _)| key.to_owned());
         keys.chain(self.defsyms.iter().map(|(name, _)| format!("defsyms.{name}")))
-.chain(self.defines.iter().map(|(name, _)| format!("defines.{name}")))
+            .chain(self.defines.iter().map(|(name, _)| format!("defines.{name}")))
     }
 
     /// The options where there is no configuration file.

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use amdhsa_analysis::Location;
 use amdhsa_analysis::features::{self, LensCommand};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -12,6 +13,7 @@ use tower_lsp::lsp_types as lsp;
 use super::commands;
 use super::markup::markup;
 use super::to_proto::View;
+use crate::config;
 
 /// The parameters of a request at a cursor.
 #[derive(Deserialize)]
@@ -20,7 +22,16 @@ pub struct At {
 }
 
 pub fn hover(view: &View<'_>, At { position }: At) -> Result<Option<lsp::Hover>> {
-    Ok(features::hover(view.part_at(position), view.cursor(position)).map(|hover| lsp::Hover {
+    let in_configuration = || {
+        let (word, markdown) =
+            config::meaning(&String::from(view.analysed.text(view.file)), view.cursor(position).offset)?;
+        Some(features::Hover { at: Location { file: view.file, start: word.start, end: word.end }, markdown })
+    };
+    let hover = match config::is_config(view.analysis.sources().path(view.file)) {
+        true => in_configuration(),
+        false => features::hover(view.part_at(position), view.cursor(position)),
+    };
+    Ok(hover.map(|hover| lsp::Hover {
         contents: lsp::HoverContents::Markup(markup(hover.markdown, view.abilities.markdown_hover)),
         range: Some(view.range(hover.at)),
     }))

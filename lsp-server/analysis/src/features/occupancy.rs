@@ -152,6 +152,18 @@ mod tests {
     }
 
     #[test]
+    fn code_that_uses_lds_and_declares_none_has_a_caveat() {
+        let has_caveat = |line: &str, bytes: &str| {
+            let text = SAMPLE.replace("s_endpgm", &format!("{line}\ns_endpgm"));
+            let text = text.replace("group_segment_fixed_size: 0", &format!("group_segment_fixed_size: {bytes}"));
+            analyse(&text).kernel(0).unwrap().occupancy().unwrap().caveat().is_some()
+        };
+        assert!(has_caveat("ds_write_b32 v0, v0", "0"));
+        assert!(!has_caveat("ds_write_b32 v0, v0", "256"));
+        assert!(!has_caveat("ds_bpermute_b32 v1, v0, v0", "0"));
+    }
+
+    #[test]
     fn metadata_alone_will_do_but_not_without_a_processor() {
         let yaml = &SAMPLE[SAMPLE.find("---").unwrap()..SAMPLE.find("...").unwrap()];
         assert_eq!(waves(&yaml.replace("vgpr_count: 8", "vgpr_count: 200")), Some(2));

@@ -68,9 +68,13 @@ fn instructions(spot: &Spot<'_>) -> Vec<Completion> {
         let offer = Completion::word(spot, name.text(), CompletionKind::Instruction);
         let described = name.mnemonic_on(candidates).filter(|_| rank < MOST_DESCRIBED);
         match described.and_then(|mnemonic| describe::instruction(mnemonic, candidates.preferred())) {
-            Some(it) => {
-                offer.detailed(it.unit).documented(markdown::instruction(name, Suffixes::NONE, None, candidates, processor))
-            }
+            Some(it) => offer.detailed(it.unit).documented(markdown::instruction(
+                name,
+                Suffixes::NONE,
+                None,
+                candidates,
+                processor,
+            )),
             None => offer,
         }
     };

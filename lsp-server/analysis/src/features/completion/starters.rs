@@ -30,7 +30,8 @@ pub(super) fn offers(spot: &Spot<'_>) -> Option<Vec<Completion>> {
         snippet.text_with_name(&text.trim_end().replace('\n', line_ending(model, spot.position)), NAME, NAME);
         let offer =
             Completion::new(&format!("kernel for {}", processor.name), CompletionKind::Snippet, replaces, snippet);
-        let offer = offer.documented(format!("A whole file that assembles and links, for {}.", processor.description()));
+        let offer =
+            offer.documented(format!("A whole file that assembles and links, for {}.", processor.description()));
         // A longer detail would crowd the processor's name out of the list.
         let offer = offer.detailed(&processor.hardware.architecture);
         Some(Completion { filter: format!("{keyword} {}", processor.name), ..offer })

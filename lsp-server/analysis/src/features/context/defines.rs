@@ -5,8 +5,8 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::{Excerpt, Spot, in_file};
-use crate::asm::{Role, Statement};
 use crate::Language;
+use crate::asm::{Role, Statement};
 
 pub struct Define {
     pub name: String,

@@ -131,7 +131,8 @@ pub(super) fn of_define(spot: &Spot<'_>, word: Token<'_>) -> Option<String> {
         let source = model.options().origins.name(&format!("defines.{name}"));
         return Some(format!("**{}** = {}, from {source}", code(name), code(text)));
     };
-    let lines: Vec<_> = defines.iter().flat_map(|it| it.text.lines()).take(MOST_EXPANDED_LINES).map(str::to_owned).collect();
+    let lines: Vec<_> =
+        defines.iter().flat_map(|it| it.text.lines()).take(MOST_EXPANDED_LINES).map(str::to_owned).collect();
     let expansion = (defines.len() > 1 || !define.parameters.is_empty()).then(|| expansion(spot)).flatten();
     let parts: Vec<_> = [code_block(&lines)].into_iter().chain(expansion).collect();
     Some(page(&format!("**{}** · macro of the preprocessor", code(&define.heading)), &parts.join("\n\n"), []))

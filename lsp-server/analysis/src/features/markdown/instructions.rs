@@ -8,7 +8,13 @@ const MOST_FORMS: usize = 6;
 
 /// For the likeliest of `candidates` that has it. `processor` is the one that the file names, and `written` the
 /// form at the cursor, whose operands are spelt out.
-pub fn instruction(name: Name, suffix: Suffixes, written: Option<Opcode>, candidates: Candidates, processor: Option<&str>) -> String {
+pub fn instruction(
+    name: Name,
+    suffix: Suffixes,
+    written: Option<Opcode>,
+    candidates: Candidates,
+    processor: Option<&str>,
+) -> String {
     let is_here = name.candidates().intersects(candidates);
     let having = name.candidates() & if is_here { candidates } else { Candidates::ALL };
     let mnemonic = name.mnemonic_on(having);
