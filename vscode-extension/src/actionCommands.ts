@@ -37,7 +37,8 @@ export const ACTION_COMMANDS: Record<string, ActionCommand> = {
   },
   'amdhsa.setRegisterCounts': {
     title: /^Set the register counts/,
-    absence: 'Put the cursor in a descriptor or a metadata entry whose counts differ from its code.',
+    absence:
+      'Put the cursor in a descriptor or a metadata entry whose counts differ from its code.',
   },
   'amdhsa.allowRule': {
     title: /^Allow `/,

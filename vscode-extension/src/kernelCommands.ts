@@ -11,7 +11,8 @@ export async function insertKernel(server: Server, cursor: Cursor): Promise<void
   let signature = await askSignature(EXAMPLE_SIGNATURE);
   if (signature === undefined) return;
   const processor =
-    (await server.kernelView(cursor))?.processor ?? (await pickProcessor(server, cursor, 'New Kernel'));
+    (await server.kernelView(cursor))?.processor ??
+    (await pickProcessor(server, cursor, 'New Kernel'));
   if (processor === undefined) return;
 
   while (signature !== undefined) {

@@ -29,6 +29,9 @@ function draw(state: PageState): HTMLElement[] {
     message.role = 'status';
     return [message];
   }
-  const parts = [drawHeader, drawOccupancy, drawRegisters, drawSegment, drawArguments];
+  // A hardware stage of PAL has no kernarg segment.
+  const hasSegment = state.kernel.segmentSize !== 0 || state.kernel.arguments.length > 0;
+  const ofSegment = hasSegment ? [drawSegment, drawArguments] : [];
+  const parts = [drawHeader, drawOccupancy, drawRegisters, ...ofSegment];
   return parts.flatMap((part) => part(state, send) ?? []);
 }

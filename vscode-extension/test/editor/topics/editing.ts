@@ -191,7 +191,12 @@ export function testEditing(workbench: Workbench): void {
         '|Version',
         /amdhsa\.version/,
       ],
-      ['Respell the File', blend(['s_endpgm', 's_wait_kmcnt 0\n  s_endpgm']), '|.text', /^(?![^]*kmcnt)/],
+      [
+        'Respell the File',
+        blend(['s_endpgm', 's_wait_kmcnt 0\n  s_endpgm']),
+        '|.text',
+        /^(?![^]*kmcnt)/,
+      ],
       ['Set the Register Counts', blend(), '.vgpr_count: |88', /next_free_vgpr (?!88)/],
       ['Allow This Rule', overlapping, '.offset: |4\n', /allow\(arg-overlap\)/],
       ['Apply All Safe Fixes', blend(['blend.kd', 'blend']), '|.text', /blend\.kd/],

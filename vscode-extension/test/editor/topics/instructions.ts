@@ -30,7 +30,7 @@ export function testInstructions(workbench: Workbench): void {
     for (const directive of ['accum_offset', 'ieee_mode', 'dx10_clamp']) {
       await fix(`|.amdhsa_${directive}`, 'Remove');
     }
-    await fix('target: |amdgcn', 'amdhsa.target');
+    await fix('target: |amdgcn', '--gfx1201');
     await fix('.wavefront_size: |64', '`.wavefront_size` to 32');
     await workbench.expectProblems();
     assemble(await workbench.text(), 'gfx1201');

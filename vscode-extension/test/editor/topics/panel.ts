@@ -113,6 +113,21 @@ export function testPanel(workbench: Workbench): void {
     await workbench.expectCursorOn(/\.name: gain/);
   });
 
+  workbench.test('a hardware stage of PAL has its occupancy, and no arguments', async () => {
+    const stage = '.cs: { .entry_point_symbol: main, .vgpr_count: 100, .lds_size: 4096 }';
+    const target = '.amdgcn_target "amdgcn-amd-amdpal--gfx1100"';
+    const block = `amdpal.pipelines:\n  - .hardware_stages:\n      ${stage}`;
+    const code = `${target}\nmain:\n  s_endpgm\n`;
+    await workbench.open(
+      'one/pal.s',
+      `${code}.amdgpu_pal_metadata\n${block}\n.end_amdgpu_pal_metadata\n`,
+    );
+    await workbench.lens(/\.cs: 100 VGPRs/).click();
+    await part('h1', 'main (.cs)').waitFor();
+    await workbench.screenshot('kernel-panel-pal');
+    assert.equal(await part('.segment').count(), 0);
+  });
+
   workbench.test('a C++ name is demangled', async () => {
     await openWithPanel('one/mangled.s', blend().replace(/\bblend\b/g, '_Z5blendIfEvPT_'));
     assert.equal(await part('h1').textContent(), 'void blend<float>(float*)');
