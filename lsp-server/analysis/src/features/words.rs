@@ -24,7 +24,8 @@ pub fn word_hints(model: &Model, within: Location) -> Vec<InlayHint> {
 pub(super) fn explain(model: &Model, position: Position) -> Option<String> {
     let (_, text) = encoded_in(model, in_file(position.file, position.offset..position.offset)).next()?;
     let (name, suffix) = instruction_named(text.split(' ').next()?)?;
-    let page = markdown::instruction(name, suffix, model.candidates_at(position), model.target().processor_name());
+    let page =
+        markdown::instruction(name, suffix, None, model.candidates_at(position), model.target().processor_name());
     Some(format!("Encodes {}\n\n{page}", code(&text)))
 }
 

@@ -195,7 +195,7 @@ export function testEditing(workbench: Workbench): void {
         'Respell the File',
         blend(['s_endpgm', 's_wait_kmcnt 0\n  s_endpgm']),
         '|.text',
-        /^(?![^]*kmcnt)/,
+        /lgkmcnt\(0\)\n {2}s_endpgm/,
       ],
       ['Set the Register Counts', blend(), '.vgpr_count: |88', /next_free_vgpr (?!88)/],
       ['Allow This Rule', overlapping, '.offset: |4\n', /allow\(arg-overlap\)/],

@@ -100,7 +100,7 @@ fn of_descriptor(model: &Model, descriptor: &Descriptor) -> String {
 
 fn entry_state(name: Option<&str>, settings: &Settings, kernel: Option<&Kernel<'_>>) -> String {
     let heading = match name.filter(|name| !name.contains(UNKNOWN)) {
-        Some(name) => format!("**{}** · kernel", code(crate::inspect::demangle(name).as_deref().unwrap_or(name))),
+        Some(name) => format!("**{}** · kernel", code(crate::demangle(name).as_deref().unwrap_or(name))),
         None => "**Kernel**".to_owned(),
     };
     let registers = settings.entry_registers().into_iter().map(|entry| {
