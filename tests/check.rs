@@ -55,6 +55,19 @@ fn a_named_file_without_metadata_says_so() {
 }
 
 #[test]
+fn code_without_directives_is_checked_unless_it_is_part_of_another_file() {
+    let project = Project::new();
+    project.write("part.s", "top: s_nop 0\n  helper\n");
+    project.write("slip.s", "v_ad_f32 v0, v1, v2\n");
+    project.write("x86.s", "s_nop:\n  exp %eax\nv_mov_b32 = 1\n");
+    let files = |arguments: &[&str]| Vec::from_iter(project.check(arguments).iter().map(|it| it["file"].clone()));
+    assert_eq!(files(&[]), ["part.s"]);
+    project.write("k.s", kernel_with(&[("  s_endpgm", ".macro helper\n.endm\n.include \"part.s\"\ns_endpgm")]));
+    assert_eq!(files(&[]), [""; 0]);
+    assert_eq!(files(&["--mcpu", "gfx942"]), ["slip.s"]);
+}
+
+#[test]
 fn a_folder_is_walked_by_name_without_what_git_ignores() {
     let project = Project::new();
     for name in ["z.s", "a/b.S", "a/a.asm", "m é.gcn", "t.amdgcn", "build/k.s", ".hidden/k.s", "notes.txt"] {

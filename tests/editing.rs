@@ -45,16 +45,40 @@ fn holder(arguments: &[Argument], byte: u64) -> Option<(&str, u64)> {
     arguments.iter().find_map(|it| Some((&*it.name, byte.checked_sub(it.offset?).filter(|inside| *inside < it.size)?)))
 }
 
-/// Each load is its first byte and its dwords, and some take their offsets from constants.
-fn kernel(arguments: &[Argument], size: u64, loads: &[(u64, u64)]) -> String {
+/// The ways to write a load. The first `PLAIN_STYLES` use the kernarg pointer as it arrives.
+const STYLES: [&str; 11] = [
+    "{load} s[0:1], {hex} ; {mark}",
+    ".set at_{index}, {start} | {load} s[0:1], 0+at_{index} ; {mark}",
+    "{load} s[0:1], {start} ; {mark}",
+    ".macro take_{index} at | {load} s[0:1], \\at | .endm | take_{index} {start} ; {mark}",
+    ".macro take_{index} | {load} s[0:1], {start} | .endm | take_{index} ; {mark}",
+    ".set at_{index}, {start} | s_movk_i32 s7, at_{index} | {load} s[0:1], at_{index} ; {mark}",
+    ".long 0xbf800000 | {load} s[0:1], {start} ; {mark}",
+    ".long {word}, {start} ; {mark}",
+    "s_mov_b64 s[34:35], s[0:1] | s_swappc_b64 s[30:31], s[16:17] | {load} s[34:35], {start} ; {mark} | \
+     s_mov_b64 s[0:1], s[34:35]",
+    "v_writelane_b32 v2, s0, 0 | v_writelane_b32 v2, s1, 1 | v_readlane_b32 s20, v2, 0 | v_readlane_b32 s21, v2, 1 | \
+     {load} s[20:21], {start} ; {mark}",
+    "s_add_u32 s22, s0, 4 | s_addc_u32 s23, s1, 0 | {load} s[22:23], {start}-4 ; {mark}",
+];
+const PLAIN_STYLES: usize = 3;
+const MARK: &str = "fetch";
+
+/// Each load is its first byte, its dwords and its style.
+fn kernel(arguments: &[Argument], size: u64, loads: &[(u64, u64, usize)]) -> String {
     let mut code = String::new();
-    for (index, (start, dwords)) in loads.iter().enumerate() {
+    for (index, (start, dwords, style)) in loads.iter().enumerate() {
         let operands = if *dwords == 1 { " s8".to_owned() } else { format!("x{dwords} s[8:{}]", 7 + dwords) };
-        _ = match index % 3 {
-            0 => writeln!(code, "  s_load_dword{operands}, s[0:1], {start:#x}"),
-            1 => writeln!(code, "  .set at_{index}, {start}\n  s_load_dword{operands}, s[0:1], 0+at_{index}"),
-            _ => writeln!(code, "  s_load_dword{operands}, s[0:1], {start}"),
-        };
+        let fillings = [
+            ("{load}", format!("s_load_dword{operands},")),
+            ("{word}", format!("{:#x}", 0xc002_0200 | dwords.ilog2() << 18)),
+            ("{hex}", format!("{start:#x}")),
+            ("{start}", start.to_string()),
+            ("{index}", index.to_string()),
+            ("{mark}", MARK.to_owned()),
+        ];
+        let load = fillings.iter().fold(STYLES[*style].replace(" | ", "\n"), |text, (gap, filling)| text.replace(gap, filling));
+        _ = writeln!(code, "{load}\ns_waitcnt lgkmcnt(0)");
     }
     let list = arguments.iter().map(|it| {
         let offset = it.offset.map(|offset| format!(" .offset: {offset},")).unwrap_or_default();
@@ -67,13 +91,18 @@ fn kernel(arguments: &[Argument], size: u64, loads: &[(u64, u64)]) -> String {
     format!("{head}{code}{middle}{}{}", list.collect::<String>(), &sample[at("...")..])
 }
 
-/// The offsets as the assembler works them out.
-fn assembled_offsets(project: &Project, text: &str) -> Vec<u64> {
-    project.write("k.s", text);
-    let listing = project.tool("llvm-mc-22", &["-triple=amdgcn-amd-amdhsa", "-mcpu=gfx942", "k.s"]);
-    assert_eq!(listing.status, 0, "{}\n{text}", listing.stderr);
-    let loads = listing.stdout.lines().filter(|line| line.contains("s_load_"));
-    loads.map(|line| u64::from_str_radix(line.rsplit("0x").next().unwrap().trim(), 16).unwrap()).collect()
+/// The first byte of each load, and all other instructions, as the assembler encodes them.
+fn assembled(project: &Project, text: &str) -> (Vec<u64>, Vec<String>) {
+    project.write("k.o", assemble(22, text, GFX942).unwrap_or_else(|error| panic!("{error}\n{text}")));
+    let listing = project.tool("llvm-objdump-22", &["-d", "k.o"]).stdout;
+    let lines = listing.lines().filter_map(|line| Some(line.split_once("//")?.0.trim().to_owned()));
+    let (loads, others): (Vec<_>, _) = lines.partition(|line| line.starts_with("s_load_"));
+    let start = |line: &String| {
+        let (before, digits) = line.rsplit_once("0x").unwrap();
+        let offset = i64::from_str_radix(digits, 16).unwrap() * if before.ends_with('-') { -1 } else { 1 };
+        (offset + if line.contains("s[22:23]") { 4 } else { 0 }) as u64
+    };
+    (loads.iter().map(start).collect(), others)
 }
 
 #[test]
@@ -81,13 +110,15 @@ fn assembled_offsets(project: &Project, text: &str) -> Vec<u64> {
 fn a_changed_argument_list_leaves_each_load_right_or_named() {
     let (project, mut random) = (Project::new(), fastrand::Rng::with_seed(42));
     let (mut moved, mut named) = (0, 0);
-    for round in 0..200 {
+    for round in 0..240 {
         let mut argument = |name: String| Argument { name, offset: None, size: [4, 4, 8][random.usize(..3)] };
         let (mut old, mut added): (Vec<_>, _) =
             ((0..8).map(|it| argument(format!("old{it}"))).collect(), argument("new".into()));
         let old_size = place(&mut old);
         let widths = old.iter().map(|it| (it.offset.unwrap(), (1 << random.u32(..4)).max(it.size / 4)));
         let loads: Vec<_> = widths.filter(|(start, dwords)| start + 4 * dwords <= old_size).collect();
+        let styles = if round < 100 { PLAIN_STYLES } else { STYLES.len() };
+        let loads: Vec<_> = loads.into_iter().map(|(start, dwords)| (start, dwords, random.usize(..styles))).collect();
 
         let (mut typed, position) = (old.clone(), random.usize(1..old.len()));
         added.offset = [None, Some(0), old[position - 1].offset, old[position].offset][random.usize(..4)];
@@ -111,26 +142,27 @@ fn a_changed_argument_list_leaves_each_load_right_or_named() {
 
         let metadata = |text: &str| text[text.find(".rodata").unwrap()..].to_owned();
         assert_eq!(metadata(&result), metadata(&kernel(&typed, size, &[])), "{text}");
-        let lines = result.lines().zip(1..).filter(|(line, _)| line.contains("s_load_"));
-        for (((start, dwords), new_start), (line, number)) in
-            loads.iter().zip(assembled_offsets(&project, &result)).zip(lines)
-        {
+        let (new_starts, other_code) = assembled(&project, &result);
+        let (_, old_code) = assembled(&project, &kernel(&old, old_size, &loads));
+        assert_eq!((other_code, new_starts.len()), (old_code, loads.len()), "{result}");
+        let lines = result.lines().zip(1..).filter(|(line, _)| line.contains(MARK));
+        for (((start, dwords, _), new_start), (line, number)) in loads.iter().zip(new_starts).zip(lines) {
             // Padding and removed bytes may become padding, or the new argument.
             let is_kept = |byte| {
                 let was = holder(&old, start + byte).filter(|(name, _)| typed.iter().any(|it| it.name == *name));
                 let is = holder(&typed, new_start + byte);
                 is == was || (was.is_none() && is.is_none_or(|(name, _)| name == "new"))
             };
-            let is_named =
-                line.contains("FIXME") && action.notice.as_ref().unwrap().contains(&format!("line {number},"));
+            // The notice lists the first few places, and refers to the comments for the rest.
+            let is_told = |notice: &String| notice.contains(&format!("line {number},")) || notice.contains("The others");
+            let is_named = line.contains("FIXME") && action.notice.as_ref().is_some_and(is_told);
             assert!(is_named || (0..4 * dwords).all(is_kept), "line {number} of:\n{result}");
             (moved, named) = (moved + usize::from(!is_named && new_start != *start), named + usize::from(is_named));
         }
-        let faults = analyse(&result).diagnostics();
-        assert!(
-            action.notice.is_some() || faults.iter().all(|it| it.severity == Severity::Hint),
-            "{faults:?}\n{result}"
-        );
+        let is_finished = action.notice.is_none() && styles == PLAIN_STYLES;
+        let mut faults = analyse(&result).diagnostics();
+        faults.retain(|it| it.severity == Severity::Error || (is_finished && it.severity == Severity::Warning));
+        assert!(faults.is_empty(), "{}\n{result}", faults[0].message);
     }
     println!("{moved} loads moved, {named} named");
     assert!(moved > 100 && named > 100);

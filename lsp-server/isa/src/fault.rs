@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
+use amdhsa_schemas::Processor;
 use amdhsa_schemas::instructions::Candidates;
+use amdhsa_syntax::asm::{Term, find_word};
+use amdhsa_syntax::words::quoted;
 
 /// One finding. Its ranges are bytes of the cursor's text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,6 +68,14 @@ impl Fault {
         Fault { kind, range, message: message.into(), fixes: Vec::new() }
     }
 
+    /// On the first symbol that keeps `term`, the expression at `range`, from having a value.
+    pub(crate) fn unset(text: &str, range: Range<usize>, term: &Term) -> Fault {
+        let written = text.get(range.clone()).unwrap_or_default();
+        let name = term.first_missing().unwrap_or(written);
+        let range = find_word(written, name).map_or(range.clone(), |at| range.start + at..range.start + at + name.len());
+        Fault::new(FaultKind::UnsetSymbol, range, format!("{} is not set before this line, which needs its value", quoted(name)))
+    }
+
     pub fn with_fix(mut self, fix: Fix) -> Fault {
         self.fixes.push(fix);
         self
@@ -78,6 +89,18 @@ impl Fault {
 }
 
 impl Fix {
+    /// What the fix makes of the part `within` of `text`.
+    pub fn applied_to(&self, text: &str, within: Range<usize>) -> String {
+        let mut edits: Vec<_> = self.edits.iter().collect();
+        edits.sort_by_key(|(range, _)| (range.start, range.end));
+        let (mut result, mut copied) = (String::new(), within.start);
+        for (range, new) in edits {
+            result.extend([text.get(copied..range.start).unwrap_or_default(), new]);
+            copied = range.end;
+        }
+        result + text.get(copied..within.end).unwrap_or_default()
+    }
+
     pub fn replace(title: impl Into<String>, range: Range<usize>, text: impl Into<String>) -> Fix {
         Fix { title: title.into(), edits: vec![(range, text.into())], retargets: false }
     }
@@ -89,13 +112,15 @@ impl Fix {
 #[derive(Debug)]
 pub struct Verdict {
     candidates: Candidates,
+    /// The one that the user named, for messages.
+    pub(crate) processor: Option<&'static Processor>,
     faults: Vec<Fault>,
 }
 
 impl Verdict {
     #[inline]
     pub fn new(candidates: Candidates) -> Verdict {
-        Verdict { candidates, faults: Vec::new() }
+        Verdict { candidates, processor: None, faults: Vec::new() }
     }
 
     #[inline]

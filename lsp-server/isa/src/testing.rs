@@ -44,10 +44,7 @@ pub fn candidate(name: &str) -> Candidate {
 }
 
 pub fn apply(line: &str, fix: &Fix) -> String {
-    let (mut edits, mut line) = (fix.edits.clone(), line.to_owned());
-    edits.sort_by_key(|(range, _)| range.start);
-    edits.into_iter().rev().for_each(|(range, text)| line.replace_range(range, &text));
-    line
+    fix.applied_to(line, 0..line.len())
 }
 
 pub fn run_llvm(tool: &str, arguments: &[&str], input: &str) -> Output {

@@ -5,6 +5,7 @@
 
 use std::cell::Cell;
 
+use amdhsa_schemas::Processor;
 use amdhsa_schemas::instructions::{Candidate, Candidates};
 
 use crate::fault::{Fault, Verdict};
@@ -14,6 +15,7 @@ pub(crate) struct Trial {
     alike: Cell<Candidates>,
     /// Words cost time, and are wasted while another candidate accepts the line.
     wants_words: bool,
+    processor: Option<&'static Processor>,
     fault: Cell<Option<Box<Fault>>>,
 }
 
@@ -27,7 +29,7 @@ pub(crate) type Outcome<T = ()> = Result<T, Rejected>;
 pub(crate) fn run<T>(verdict: &mut Verdict, judge: impl Fn(&Trial) -> Outcome<T>) -> Option<T> {
     let (mut untried, mut accepting, mut result) = (verdict.candidates(), Candidates::NONE, None);
     while !untried.is_empty() {
-        let trial = Trial::new(untried, false);
+        let trial = Trial::new(untried);
         if let Ok(value) = judge(&trial) {
             accepting |= trial.alike.get();
             result.get_or_insert(value);
@@ -35,22 +37,24 @@ pub(crate) fn run<T>(verdict: &mut Verdict, judge: impl Fn(&Trial) -> Outcome<T>
         untried -= trial.alike.get();
     }
     if accepting != verdict.candidates() {
-        verdict.require(accepting, |rejecting| explain(rejecting, &judge));
+        let processor = verdict.processor;
+        verdict.require(accepting, |rejecting| explain(rejecting, processor, &judge));
     }
     result
 }
 
 #[cold]
-fn explain<T>(rejecting: Candidates, judge: &dyn Fn(&Trial) -> Outcome<T>) -> Fault {
-    let trial = Trial::new(rejecting, true);
+fn explain<T>(rejecting: Candidates, processor: Option<&'static Processor>, judge: &dyn Fn(&Trial) -> Outcome<T>) -> Fault {
+    let trial = Trial { wants_words: true, processor, ..Trial::new(rejecting) };
     let _ = judge(&trial);
     *trial.fault.take().expect("a candidate that failed fails again")
 }
 
 impl Trial {
     #[inline]
-    fn new(candidates: Candidates, wants_words: bool) -> Trial {
-        Trial { candidate: candidates.preferred(), alike: Cell::new(candidates), wants_words, fault: Cell::new(None) }
+    fn new(candidates: Candidates) -> Trial {
+        let (candidate, alike) = (candidates.preferred(), Cell::new(candidates));
+        Trial { candidate, alike, wants_words: false, processor: None, fault: Cell::new(None) }
     }
 
     /// Whether the candidate on trial is one of these. Ask last, so as not to tell candidates apart in vain.
@@ -76,6 +80,6 @@ impl Trial {
 
     /// The processors that a message speaks of.
     pub fn processors(&self) -> String {
-        self.alike.get().description()
+        self.processor.map_or_else(|| self.alike.get().description(), |processor| processor.name.clone())
     }
 }

@@ -103,12 +103,17 @@ pub fn value(value: Value, text: &str, taken: Kinds) -> String {
         {
             format!("{shown} has {} bits", 32 * u32::from(register.count))
         }
-        Value::Register(_) => format!("{shown} is a special register that does not fit here"),
+        Value::Register(_) => format!("{shown} is a special register"),
         Value::UnknownRegister(file) => format!("{shown} is in the {}", file.plural()),
-        Value::Integer(integer) if text == integer.to_string() || text.starts_with("0x") => {
-            format!("{shown} is a number")
+        Value::Integer(integer) => {
+            let is_plain = text == integer.to_string() || text.starts_with("0x");
+            match (taken.intersects(Kinds::U8 | Kinds::SMALL), is_plain) {
+                (true, true) => format!("{shown} is out of range"),
+                (true, false) => format!("{shown}, which is {integer}, is out of range"),
+                (false, true) => format!("{shown} is a number"),
+                (false, false) => format!("{shown} is the number {integer}"),
+            }
         }
-        Value::Integer(integer) => format!("{shown} is the number {integer}"),
         Value::Float(_) if taken.contains(Kinds::U8) => format!("{shown} is a float that its type cannot hold"),
         Value::Float(_) => format!("{shown} is a float"),
         Value::Off => format!("{shown} names no register"),

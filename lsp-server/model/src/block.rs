@@ -24,7 +24,7 @@ pub struct Block {
     pub end: Option<Span>,
     pub condition: Condition,
     /// Text in which lines cannot be read apart from one another, mostly because of a syntax error.
-    pub(crate) troubled: Vec<Span>,
+    pub(crate) unread: Vec<Span>,
 }
 
 impl Block {
@@ -33,8 +33,8 @@ impl Block {
     }
 
     /// Whether a fault that is already reported may hide kernels, or the whole document.
-    pub fn is_troubled(&self) -> bool {
-        !self.troubled.is_empty()
+    pub fn has_unread_text(&self) -> bool {
+        !self.unread.is_empty()
     }
 
     /// The root key that lists the kernels.

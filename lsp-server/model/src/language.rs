@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use amdhsa_schemas::top_level_directive;
+use amdhsa_schemas::instructions::{Name, Suffixes};
 use amdhsa_syntax::asm::Cursor;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,4 +56,24 @@ pub(crate) fn has_amdgpu_directive(text: &str) -> bool {
     };
     let mut prefixes = [".amd", ".end_amd", ".hsa_code", ".AMD"].into_iter();
     prefixes.any(|prefix| memchr::memmem::find_iter(text.as_bytes(), prefix).any(is_directive))
+}
+
+/// Whether a statement of `text` starts with a mnemonic. Where a processor is given, a slip for one counts too.
+pub(crate) fn has_amdgpu_instruction(text: &str, has_processor: bool) -> bool {
+    const UNITS: [&str; 8] = ["s_", "v_", "ds_", "buffer_", "flat_", "global_", "scratch_", "image_"];
+    let mut cursor = Cursor::new(text, 0);
+    while cursor.byte().is_some() {
+        let word = cursor.first_word();
+        if cursor.eat(b':') {
+            continue;
+        }
+        // `exp` is too common a word.
+        let is_known = word.contains('_') && Name::find(Suffixes::split(word).0).is_some();
+        let is_slip = has_processor && UNITS.iter().any(|unit| word.starts_with(unit));
+        if (is_known || is_slip) && !cursor.at_assignment() {
+            return true;
+        }
+        cursor.next_statement();
+    }
+    false
 }

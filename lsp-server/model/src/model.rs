@@ -58,6 +58,11 @@ impl Model {
         self.is_relevant
     }
 
+    /// Whether it is assembly in which the assembler meets no AMDGPU directive, and so may be a part of another file.
+    pub fn is_bare_code(&self) -> bool {
+        self.language.is_assembly() && self.assembly.directives.is_empty() && self.descriptors().is_empty()
+    }
+
     /// False after an edit that needs a new model. The text is then up to date, but not the model.
     pub fn is_current(&self) -> bool {
         self.is_current

@@ -63,7 +63,7 @@ fn read_file(candidate: &Candidate, reader: &Reader, mcpu: Option<&str>) -> anyh
     }
     let of_source = |model: &Model| {
         let metadata = Metadata::of_source(model);
-        let doubt = metadata.doubt.filter(|_| model.blocks().iter().all(|block| !block.is_troubled()));
+        let doubt = metadata.doubt.filter(|_| model.blocks().iter().all(|block| !block.has_unread_text()));
         (inspect::of_source(model, metadata), doubt.map(|doubt| contents::describe_doubt(model, doubt)))
     };
     let input = reader.read(&candidate.path)?;

@@ -102,10 +102,9 @@ impl Unit {
         Language::of(&self.path, "") == Language::AssemblyFragment
     }
 
-    /// Whether it makes sense only in the files that include it: an `.inc`, or assembly with no sign of AMDGPU.
+    /// Whether it makes sense only in the files that include it: an `.inc`, or assembly with no AMDGPU directive.
     pub fn needs_users(&self) -> bool {
-        let is_plain = |it: &Analysed| it.analysis.language().is_assembly() && !it.analysis.is_relevant();
-        self.is_open && (self.is_fragment() || self.analysed.as_ref().is_some_and(is_plain))
+        self.is_open && (self.is_fragment() || self.analysed.as_ref().is_some_and(|it| it.analysis.is_bare_code()))
     }
 
     /// An `.inc` that has users is not analysed alone, however it is edited.

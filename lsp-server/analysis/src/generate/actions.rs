@@ -33,7 +33,7 @@ pub fn new_kernel(
     };
     let kernel = NewKernel::new(signature, target, model.options().llvm_version())?;
     let (editor, is_assembly) = (Editor::new(model), model.language().is_assembly());
-    if is_assembly && !model.is_relevant() {
+    if model.is_bare_code() {
         return Ok(vec![editor.add_lines_at_end(&kernel.file())]);
     }
     let (code, entry) = kernel.parts();
@@ -121,7 +121,7 @@ fn plain_blocks(model: &Model) -> impl Iterator<Item = &Block> {
 
 /// Adds an entry after the last of a block's kernels.
 fn append_entry(model: &Model, block: &Block, entry: &KernelEntry) -> Option<TextEdit<Span>> {
-    let root = block.root().filter(|_| !block.is_troubled() && model.language() != Language::Json)?;
+    let root = block.root().filter(|_| !block.has_unread_text() && model.language() != Language::Json)?;
     let (editor, kernels) = (Editor::new(model), root.entry(block.kernels_key()?)?);
     if root.style() == Style::Block && kernels.value.kind() == Kind::Empty {
         let indent = editor.indent_at(model.locate(kernels.key.span())).unwrap_or_default();

@@ -19,7 +19,8 @@ pub(super) fn verify(model: &Model, edits: &[TextEdit]) -> Result<(), Remark> {
     };
     let mut upgraded = code_of(&after);
     for (traced, words) in code_of(&before) {
-        if upgraded.next().is_none_or(|(_, new)| new != words) {
+        let is_certain = traced.condition.is_certain();
+        if upgraded.next().is_none_or(|(again, new)| new != words || again.condition.is_certain() != is_certain) {
             let difference = before.difference_at(traced.statement.span());
             return Err(refusal(difference.call.unwrap_or(difference.at), "other code"));
         }

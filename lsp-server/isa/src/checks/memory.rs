@@ -113,3 +113,15 @@ pub(super) const NULL_WAIT: Check = Check {
         _ => Ok(()),
     },
 };
+
+pub(super) const SCC_OFFSET: Check = Check {
+    kind: FaultKind::Operand,
+    applies: |opcode| opcode.is(Flags::SMEM) && takes(opcode, Modifier::CachePolicy),
+    needs: Needs::Scalar,
+    run: |subject| match subject.instruction.operand(Role::Soffset) {
+        Some(offset) if subject.written(&offset) == "scc" && !subject.is_on(GFX12) => {
+            subject.fail(&offset, || "here `scc` is read as a cache policy; the register is `src_scc`".to_owned())
+        }
+        _ => Ok(()),
+    },
+};

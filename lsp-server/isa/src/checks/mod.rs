@@ -61,6 +61,7 @@ const CHECKS: &[Check] = &[
     memory::GDS,
     memory::STORE_TFE,
     memory::NULL_WAIT,
+    memory::SCC_OFFSET,
     matrices::AGPR_SOURCE,
     matrices::CONSTANT_ACCUMULATOR,
     matrices::FORMAT_WIDTH,
@@ -70,7 +71,7 @@ const CHECKS: &[Check] = &[
     policy::SCALAR_FLAGS,
     policy::ATOMIC_RETURN,
     policy::HINT,
-    registers::GWS_FILE,
+    registers::AGPR_DATA,
     registers::EVEN_TUPLES,
     registers::EVEN_GWS_DATA,
 ];

@@ -8,18 +8,19 @@ use crate::instruction::Operand;
 use crate::register::{Register, RegisterFile};
 use crate::trial::Outcome;
 
-pub(super) const GWS_FILE: Check = Check {
+/// For other memory instructions the tables say so.
+pub(super) const AGPR_DATA: Check = Check {
     kind: FaultKind::Operand,
-    applies: |opcode| opcode.is(Flags::GWS),
+    applies: |opcode| opcode.is(Flags::GWS) || (opcode.is(Flags::FLAT) && opcode.mnemonic().name().contains("atomic")),
     needs: Needs::Nothing,
-    run: |subject| match subject.instruction.operands().next() {
-        Some(data)
-            if data.value.register().is_some_and(|it| it.file == RegisterFile::Agpr)
-                && !subject.is_on(features::VGPR_ALIGN2) =>
-        {
-            subject.fail(&data, || "memory instructions can use AGPRs only on gfx90a, gfx942 and gfx950".to_owned())
+    run: |subject| {
+        let is_agpr = |operand: &Operand| operand.value.register().is_some_and(|it| it.file == RegisterFile::Agpr);
+        match subject.instruction.operands().find(is_agpr) {
+            Some(data) if !subject.is_on(features::VGPR_ALIGN2) => {
+                subject.fail(&data, || "memory instructions can use AGPRs only on gfx90a, gfx942 and gfx950".to_owned())
+            }
+            _ => Ok(()),
         }
-        _ => Ok(()),
     },
 };
 

@@ -110,6 +110,7 @@ fn negatable(opcode: Opcode) -> i64 {
     const FACTORS: i64 = 0b011;
     const ADDEND: i64 = 0b100;
     match Matrix::of(opcode.mnemonic()) {
+        Some(_) if opcode.candidates().is_within(Candidates::major(11)) => FACTORS | ADDEND,
         Some(matrix) if matrix.is_sparse() || matrix.a.starts_with("iu") => FACTORS,
         Some(matrix) if matches!(matrix.a, "f16" | "bf16" | "f32") => FACTORS | ADDEND,
         Some(_) => ADDEND,

@@ -46,6 +46,7 @@ gfx1100 v_dot2_f16_f16 v0, v1, v2, v3 ^op_sel:[{1,0,0|0,0,1},0]
 gfx1250 v_pk_add_f32 v[0:1], ^s[0:1], v[2:3] {|op_sel_hi:[0,1]}
 gfx1201 v_dot4_f32_fp8_fp8 v0, v1, v2, v3 ^neg_lo:[{1,0,0|0,0,1}]
 gfx1201 v_wmma_i32_16x16x16_iu8 v[0:7], v[8:9], v[10:11], v[0:7] ^neg_lo:[{0,0,1|1,1,0}]
+gfx1100 v_wmma_i32_16x16x16_iu8 v[0:7], v[8:11], v[12:15], ^{v[0:3]|v[0:7]} neg_lo:[0,0,1]
 gfx90a v_ceil_f64 v[0:1], v[2:3] {^row_shl|row_newbcast}:1
 gfx950 v_cvt_pk_f32_fp8 v[0:1], v2 {^row_shl|row_newbcast}:1
 gfx803 v_mac_f32_sdwa v0, v1, v2 ^dst_sel:{WORD_1|DWORD}
@@ -70,6 +71,7 @@ gfx906 ds_read_b32 v0, v1 ^offset:{65536|65535}
 gfx90a ds_add_u32 v0, v1 {^gds|}
 gfx906 buffer_{store|load}_dword v[0:1], off, s[0:3], 0 ^tfe
 gfx1100 s_waitcnt_vscnt {^s0|null}, 0
+gfx906 s_load_dword s0, s[0:1], ^{scc|src_scc}
 gfx908 v_accvgpr_write_b32 a0, {^s0|v0}
 gfx908 v_mfma_f32_4x4x1f32 a[0:3], v0, v1, {^0|a[0:3]}
 gfx950 v_mfma_f32_16x16x128_f8f6f4 v[0:3], ^v[0:{7|3}], v[0:7], 0 cbsz:4
@@ -85,6 +87,7 @@ gfx1201 global_atomic_add_u32 ^v0, v[0:1], v2, off {|th:TH_ATOMIC_RETURN}
 gfx1201 global_load_b32 v0, v[0:1], off ^th:TH_{STORE|LOAD}_NT
 gfx1201 global_load_b32 v0, v[0:1], off ^th:TH_LOAD_BYPASS {|scope:SCOPE_SYS}
 gfx1201 s_load_b32 s0, s[0:1], 0 ^th:TH_LOAD_NT{_RT|}
+gfx908 flat_atomic_add ^{a0, v[0:1], a2|v0, v[0:1], v2} glc
 gfx908 ds_gws_init {^a0|v0} gds
 gfx90a v_add_f64 ^v[{1:2|2:3}], 0, 0
 gfx90a ds_gws_init ^{v1|v2} gds

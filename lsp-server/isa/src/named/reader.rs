@@ -143,9 +143,8 @@ impl<'a> Reader<'a> {
             Ok(Term::Missing(symbol)) if nearest(&symbol, self.available(names)).is_some() => {
                 Err(self.unknown_name(&Word { text: self.cursor.slice(&range), range }, self.available(names)))
             }
-            Ok(_) => {
-                let message = format!("{} must have a value at this line", quoted(self.cursor.slice(&range)));
-                self.unset.get_or_insert(Box::new(Fault::new(FaultKind::UnsetSymbol, range.clone(), message)));
+            Ok(term) => {
+                self.unset.get_or_insert(Box::new(Fault::unset(self.cursor.text, range.clone(), &term)));
                 self.met_unknown = true;
                 Ok(Number { value: None, range })
             }

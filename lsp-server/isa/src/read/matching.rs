@@ -27,6 +27,7 @@ pub fn choose(mut line: Line<'_>, parsed: Verdict, scope: &dyn Scope) -> Reading
             }
             let mut instruction = bind(&line, opcode, fitting);
             let mut verdict = Verdict::new(fitting);
+            verdict.processor = parsed.processor;
             checks::check(&instruction, line.text, &mut verdict);
             suspicions::check(&instruction, &line, &mut verdict);
             let accepting = verdict.candidates();

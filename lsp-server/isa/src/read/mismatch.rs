@@ -12,7 +12,7 @@ use super::matching::{fit, has_outline, parsing, syntax_needed, taking};
 use super::{modifiers, suspicions};
 use crate::fault::{Fault, FaultKind, Fix};
 use crate::instruction::Value;
-use crate::register::Register;
+use crate::register::{Register, RegisterFile};
 use crate::{keywords, kinds, wording};
 
 /// One way in which a line differs from an opcode. Numbers are places among the line's operands.
@@ -195,8 +195,8 @@ impl Explainer<'_, '_> {
             Difference::ExtraOperand(at) if line.operands[at].value() == Value::Symbol && self.is_word(at) => {
                 modifiers::foreign(line, line.range_of(at), self.scope, self.candidates)
             }
-            Difference::ExtraOperand(at) => Fault::new(FaultKind::Operand, line.range_of(at), self.count()),
-            Difference::MissingOperand(_) => Fault::new(FaultKind::Operand, line.range(), self.count()),
+            Difference::ExtraOperand(at) => self.extra_operand(at),
+            Difference::MissingOperand(slot) => self.missing_operand(slot),
             Difference::ForeignModifier(at) => self.foreign(at),
             Difference::MissingModifier(slot) => self.missing(slot),
             Difference::Repeated(at) => {
@@ -230,6 +230,30 @@ impl Explainer<'_, '_> {
             format!("; it is written so on {}", self.elsewhere.description())
         } else {
             String::new()
+        }
+    }
+
+    fn extra_operand(&self, at: usize) -> Fault {
+        let line = self.line;
+        let fault = Fault::new(FaultKind::Operand, line.range_of(at), self.count());
+        let offset = Role::Modifier(Modifier::Offset);
+        let lacks_offset = self.opcode.slot(offset).is_some() && line.shapes.iter().all(|it| it.role != Some(offset));
+        match line.operands[at].value() {
+            Value::Integer(_) if lacks_offset && at + 1 == line.shapes.len() => {
+                fault.with_replacement(format!("offset:{}", line.text_of(at)))
+            }
+            _ => fault,
+        }
+    }
+
+    fn missing_operand(&self, slot: &Slot) -> Fault {
+        let line = self.line;
+        let fault = Fault::new(FaultKind::Operand, line.range(), self.count());
+        let last = (0..line.shapes.len()).rfind(|at| self.place_in_opcode(*at).is_none());
+        let lacks_base = self.slots.iter().any(|it| it.role == slot.role && it.class().kinds().contains(Kinds::OFF));
+        match last.map(|at| line.range_of(at).end) {
+            Some(end) if lacks_base && slot.role == Role::Saddr => fault.with_fix(Fix::replace("Add `off`", end..end, ", off")),
+            _ => fault,
         }
     }
 
@@ -269,11 +293,13 @@ impl Explainer<'_, '_> {
         };
         let (found, allowed) = (wording::value(operand.value(), text, taken), wording::slot(slot.role, taken));
         let context = self.context(slot);
+        let link = if found.ends_with("range") { ":" } else { ", but" };
         let fault =
-            fault(format!("{found}, but {lanes}{role} of `{name}`{context} takes {allowed}{}", self.elsewhere()));
+            fault(format!("{found}{link} {lanes}{role} of `{name}`{context} takes {allowed}{}", self.elsewhere()));
         let replacement = match operand.value() {
             Value::Register(register) => resized(register, text, taken),
             Value::Symbol => suspicions::register_meant(text),
+            Value::Integer(first) => as_register(first, text, taken),
             _ => None,
         };
         match replacement {
@@ -404,4 +430,14 @@ fn resized(register: Register, text: &str, taken: Kinds) -> Option<String> {
         count if is_sum && !before.is_empty() => Some(format!("{before}[{start}:{start}+{}]{after}", count - 1)),
         _ => None,
     }
+}
+
+/// `v[acc]` for a symbol `acc` that stands where only a register can.
+fn as_register(first: i64, text: &str, taken: Kinds) -> Option<String> {
+    let is_symbolic = text.starts_with(|first: char| first.is_alphabetic() || first == '_');
+    let first = u16::try_from(first).ok().filter(|_| is_symbolic && !taken.intersects(Kinds::SMALL | Kinds::U8))?;
+    let width = |file| Some(Register::new(file, first, *wording::widths(file, taken).first()?));
+    let register = [RegisterFile::Vgpr, RegisterFile::Sgpr, RegisterFile::Agpr].into_iter().find_map(width)?;
+    let prefix = register.file.prefix().filter(|_| register.is_aligned() && !register.candidates().is_empty())?;
+    resized(register, &format!("{prefix}[{text}]"), taken)
 }

@@ -81,6 +81,7 @@ fn attempt(cursor: &mut Cursor<'_>, scope: &dyn Scope, candidates: Candidates, u
 
     let mut line = Line::new(name, suffix, start.text, start.at..cursor.at);
     let mut parser = Parser::new(*cursor, scope, having, unset);
+    parser.verdict.processor = scope.processor();
     operands::parse_all(&mut parser, &mut line);
     cursor.at = parser.cursor.at;
     if let Some(those) = line.needs_split {

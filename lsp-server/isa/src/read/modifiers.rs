@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use amdhsa_schemas::instructions::{Candidates, Kinds, Modifier, Role};
+use amdhsa_syntax::asm::Cursor;
 use amdhsa_syntax::asm::expression::Scope;
 use amdhsa_syntax::spelling;
 use amdhsa_syntax::words::{listed, quoted};
 
 use super::line::{Line, Parser, processors_named};
-use crate::fault::{Fault, FaultKind};
+use crate::fault::{Fault, FaultKind, Fix};
 use crate::instruction::{SourceModifiers, Value};
 use crate::keywords::{self, Syntax, modifier_of, syntax_of, taken_by, taking};
 use crate::named;
@@ -100,10 +101,12 @@ impl Parser<'_> {
 pub fn foreign(line: &Line<'_>, range: Range<usize>, scope: &dyn Scope, candidates: Candidates) -> Fault {
     let (word, name) = (line.text.get(range.clone()).unwrap_or_default(), line.name.text());
     let fault = |message: String| Fault::new(FaultKind::Modifier, range.clone(), message);
-    if let Some(modifier) = taken_by(line.name, word) {
+    if let Some(fault) = without_colon(line, range.clone()) {
+        return fault;
+    } else if let Some(modifier) = taken_by(line.name, word) {
         let there = taking(line.name, modifier);
         return fault(if there.intersects(candidates) {
-            format!("`{word}` is a modifier, and must follow all operands of `{name}`")
+            format!("`{word}` is a modifier, but an operand of `{name}` is still missing before it")
         } else {
             let here = processors_named(scope, candidates);
             format!("`{name}` takes no `{word}` on {here}, only on {}", there.description())
@@ -127,4 +130,21 @@ pub fn foreign(line: &Line<'_>, range: Range<usize>, scope: &dyn Scope, candidat
             fault(format!("`{name}` takes no {}{others}", quoted(word)))
         }
     }
+}
+
+/// `offset 16`, `offset=16` or `offset16`.
+fn without_colon(line: &Line<'_>, word: Range<usize>) -> Option<Fault> {
+    let written = line.text.get(word.clone())?;
+    let keyword = [written, written.trim_end_matches(|last: char| last.is_ascii_digit())]
+        .into_iter()
+        .find(|it| taken_by(line.name, it).is_some_and(|modifier| !keywords::stands_alone(modifier, it)))?;
+    let gap = word.start + keyword.len();
+    let mut value = Cursor::new(line.text, gap);
+    value.eat(b'=');
+    value.skip_spaces();
+    if value.at_statement_end() || matches!(value.byte(), Some(b':' | b',')) {
+        return None;
+    }
+    let fault = Fault::new(FaultKind::Modifier, word, format!("`{keyword}` takes its value after a colon"));
+    Some(fault.with_fix(Fix::replace(format!("Write `{keyword}:`"), gap..value.at, ":")))
 }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use amdhsa_schemas::instructions::{Candidates, Name, Suffixes};
 use amdhsa_syntax::asm::expression::Scope;
 use amdhsa_syntax::spelling;
-use amdhsa_syntax::words::quoted;
+use amdhsa_syntax::words::{listed, quoted};
 
 use super::line::processors_named;
 use crate::fault::{Fault, FaultKind};
@@ -27,6 +27,11 @@ pub fn unknown(word: &str, start: usize, candidates: Candidates) -> Fault {
     let message = format!("{} is no instruction, and no macro that is defined here", quoted(word));
     let fault = Fault::new(FaultKind::UnknownInstruction, start..start + word.len(), message);
     let (stem, suffix) = Suffixes::split(word);
+    let typed = with_types(stem, candidates);
+    if !typed.is_empty() {
+        let message = format!("{} lacks its type, as in {}", quoted(word), listed(typed.iter().copied(), "or"));
+        return typed.iter().fold(Fault { message, ..fault }, |fault, name| fault.with_replacement(format!("{name}{}", suffix.text())));
+    }
     match nearest(stem, candidates) {
         Some(name) => {
             let message = format!("{} is no instruction; did you mean `{name}{}`?", quoted(word), suffix.text());
@@ -51,6 +56,12 @@ pub fn unsupported(name: Name, range: Range<usize>, scope: &dyn Scope, candidate
         format!("`{}` does not exist on {here}, only on {}{own}", name.text(), there.description())
     };
     Fault::new(FaultKind::UnsupportedInstruction, range, message)
+}
+
+/// The names that these processors know which add one of the usual types to the word.
+fn with_types(word: &str, candidates: Candidates) -> Vec<&'static str> {
+    let names = ["b32", "f32", "u32", "i32", "dword"].into_iter().filter_map(|it| Name::find(&format!("{word}_{it}")));
+    names.filter(|name| name.candidates().intersects(candidates)).map(Name::text).take(3).collect()
 }
 
 /// The name that these processors know, and of which the word is likeliest a slip.

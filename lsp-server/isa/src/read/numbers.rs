@@ -5,7 +5,6 @@ use std::ops::Range;
 use amdhsa_schemas::instructions::Candidates;
 use amdhsa_syntax::asm::expression::{self, ExpressionError};
 use amdhsa_syntax::asm::{Cursor, Term};
-use amdhsa_syntax::words::quoted;
 
 use super::line::{Parser, token_at};
 use crate::fault::{Fault, FaultKind};
@@ -123,18 +122,7 @@ impl Parser<'_> {
 
     #[cold]
     pub fn note_unset(&mut self, range: Range<usize>, term: &Term) {
-        let message = format!(
-            "{} is not set before this line, which needs its value",
-            quoted(first_unset(term).unwrap_or_default())
-        );
-        self.verdict.warn(Candidates::ALL, |_| Fault::new(FaultKind::UnsetSymbol, range, message));
-    }
-}
-
-fn first_unset(term: &Term) -> Option<&str> {
-    match term {
-        Term::Missing(name) => Some(name),
-        Term::Pending(pending) => pending.operands.iter().find_map(first_unset),
-        _ => None,
+        let text = self.cursor.text;
+        self.verdict.warn(Candidates::ALL, |_| Fault::unset(text, range, term));
     }
 }

@@ -1,11 +1,12 @@
 //! Parses the operands of a line, as `parseInstruction` does in LLVM 22.
 
-use amdhsa_schemas::instructions::{Candidates, Flags, Kinds, Mnemonic, Modifier, Role, features};
+use amdhsa_schemas::instructions::{Candidates, Flags, Kinds, Mnemonic, Modifier, Role, SourceSyntax, features};
 use amdhsa_syntax::asm::{Cursor, Term};
 use amdhsa_syntax::text::UNKNOWN;
 use amdhsa_syntax::words::quoted;
 
 use super::line::{Line, Parser, UnsetSymbols, token_at};
+use super::matching::parsing;
 use super::registers::is_at_register;
 use super::{numbers, suspicions};
 use crate::fault::{Fault, FaultKind};
@@ -129,6 +130,14 @@ fn other_operand(parser: &mut Parser<'_>, line: &mut Line<'_>) -> Option<()> {
     if is_identifier && ahead.eat(b':') && ahead.byte() != Some(b':') {
         return parser.foreign_modifier(line, start..start + word.len());
     }
+    if parser.cursor.byte() == Some(b'#') {
+        let (hash, message) = (start..start + 1, "`#` starts a comment only at the start of a line; use `;` or `//`");
+        parser.verdict.fail(Fault::new(FaultKind::Syntax, hash, message).with_replacement(";"));
+        return None;
+    } else if is_identifier && ahead.at_assignment() && keywords::taken_by(line.name, word).is_some() {
+        return parser.foreign_modifier(line, start..start + word.len());
+    }
+    check_float_source(parser, line, word);
     let mut modifiers = SourceModifiers::empty();
     let value = source(parser, &mut modifiers)?;
     let candidates = parser.verdict.candidates();
@@ -140,6 +149,20 @@ fn other_operand(parser: &mut Parser<'_>, line: &mut Line<'_>) -> Option<()> {
     };
     line.push(value, modifiers, start..parser.cursor.at, kinds, None);
     Some(())
+}
+
+/// Where a source may be negated, the assembler's parser is stricter.
+fn check_float_source(parser: &mut Parser<'_>, line: &Line<'_>, word: &str) {
+    let (start, mut ahead) = (parser.cursor.at, parser.cursor);
+    let (range, lacking, message) = if ahead.eat(b'-') && ahead.eat(b'-') {
+        (start..ahead.at, Candidates::ALL, "a source cannot start with two minus signs; write `neg(-x)`")
+    } else if word == "lit64" {
+        (start..start + word.len(), Candidates::ALL - features::LITERALS_64_BIT, "`lit64` needs gfx1250 or later")
+    } else {
+        return;
+    };
+    let strict = parsing(line.name, line.shapes.len(), SourceSyntax::Float);
+    parser.verdict.reject(strict & lacking, |_| Fault::new(FaultKind::Operand, range, message));
 }
 
 fn value_kinds(value: Value, candidates: Candidates) -> Kinds {
@@ -156,7 +179,9 @@ fn value_kinds(value: Value, candidates: Candidates) -> Kinds {
 /// Elsewhere `off` is a symbol like any other.
 fn takes_off(line: &Line<'_>) -> bool {
     let Some((opcode, _)) = line.name.opcodes(Candidates::ALL).next() else { return false };
-    opcode.is(Flags::FLAT | Flags::EXPORT) || (opcode.is(Flags::BUFFER) && line.shapes.len() != SCALAR_OFFSET)
+    opcode.is(Flags::FLAT | Flags::EXPORT)
+        || (opcode.is(Flags::BUFFER) && line.shapes.len() != SCALAR_OFFSET)
+        || (opcode.is(Flags::IMAGE) && line.shapes.is_empty())
 }
 
 /// A register or a number, in any of `-x`, `|x|`, `neg(x)`, `abs(x)`, `sext(x)` and `lit(x)`.
@@ -170,47 +195,57 @@ fn source(parser: &mut Parser<'_>, modifiers: &mut SourceModifiers) -> Option<Va
             *modifiers |= SourceModifiers::NEG;
         }
     }
-    let mut open = 0;
-    let functions = [
-        ("sext", SourceModifiers::SEXT),
-        ("neg", SourceModifiers::NEG),
-        ("abs", SourceModifiers::ABS),
-        ("lit", SourceModifiers::LIT),
-        ("lit64", SourceModifiers::LIT64),
-    ];
-    for (name, modifier) in functions {
-        let mut ahead = parser.cursor;
-        let may_follow = !modifiers.contains(SourceModifiers::SEXT) || name.starts_with("lit");
-        if may_follow && ahead.rest().starts_with(name.as_bytes()) && ahead.word() == name && ahead.eat(b'(') {
-            if modifier == SourceModifiers::LIT64 && open > 0 {
-                let range = token_at(parser.cursor);
-                let fault = |_| Fault::new(FaultKind::Operand, range, "`lit64` needs gfx1250 or later");
-                parser.verdict.require(features::LITERALS_64_BIT, fault);
-            }
-            ahead.skip_blanks();
-            (parser.cursor, open) = (ahead, open + 1);
-            *modifiers |= modifier;
-        }
+    let mut open = usize::from(opens(parser, "sext", SourceModifiers::SEXT, modifiers));
+    if open == 0 {
+        open += usize::from(opens(parser, "neg", SourceModifiers::NEG, modifiers));
+        open += usize::from(opens(parser, "abs", SourceModifiers::ABS, modifiers));
     }
     let has_bars = !modifiers.intersects(SourceModifiers::ABS | SourceModifiers::SEXT) && parser.cursor.eat(b'|');
     modifiers.set(SourceModifiers::ABS, has_bars || modifiers.contains(SourceModifiers::ABS));
     parser.cursor.skip_blanks();
+    if !modifiers.is_empty() && parser.cursor.rest().starts_with(b"lit64(") {
+        let range = token_at(parser.cursor);
+        let fault = |_| Fault::new(FaultKind::Operand, range, "`lit64` needs gfx1250 or later");
+        parser.verdict.require(features::LITERALS_64_BIT, fault);
+    }
+    let is_forced = opens(parser, "lit", SourceModifiers::LIT, modifiers)
+        || opens(parser, "lit64", SourceModifiers::LIT64, modifiers);
 
     let start = parser.cursor.at;
     let value = match if modifiers.is_empty() { None } else { parser.register() } {
-        Some(_) if modifiers.intersects(SourceModifiers::LIT | SourceModifiers::LIT64) => {
+        Some(_) if is_forced => {
             return parser.fail(FaultKind::Operand, start..parser.cursor.at, "`lit` takes a number, not a register");
         }
         Some(register) => register,
         None if parser.has_stopped() => return None,
+        None if is_forced && !modifiers.contains(SourceModifiers::ABS) && parser.cursor.eat(b'|') => {
+            *modifiers |= SourceModifiers::ABS;
+            let value = between_bars(parser)?;
+            parser.expect(b'|').map(|()| value)?
+        }
         None if has_bars => between_bars(parser)?,
         None => number(parser, !modifiers.is_empty())?,
     };
+    if is_forced {
+        parser.expect(b')')?;
+    }
     if has_bars {
         parser.expect(b'|')?;
     }
     (0..open).try_for_each(|_| parser.expect(b')'))?;
     Some(value)
+}
+
+/// Takes `name(`, if that is next, and notes its modifier.
+fn opens(parser: &mut Parser<'_>, name: &str, modifier: SourceModifiers, modifiers: &mut SourceModifiers) -> bool {
+    let mut ahead = parser.cursor;
+    let is_next = ahead.rest().starts_with(name.as_bytes()) && ahead.word() == name && ahead.eat(b'(');
+    if is_next {
+        ahead.skip_blanks();
+        parser.cursor = ahead;
+        *modifiers |= modifier;
+    }
+    is_next
 }
 
 /// The closing bar is no operator, so the expression is shown no text beyond it.

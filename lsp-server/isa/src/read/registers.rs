@@ -9,7 +9,7 @@ use amdhsa_syntax::words::quoted;
 
 use super::line::{Parser, UnsetSymbols, processors_named};
 use super::numbers::digits;
-use crate::fault::{Fault, FaultKind, Fix};
+use crate::fault::{Fault, FaultKind};
 use crate::instruction::Value;
 use crate::register::{Half, Register, RegisterFile, SPECIAL_REGISTERS};
 
@@ -127,7 +127,9 @@ impl Parser<'_> {
         self.cursor.at = inside;
         let first = self.integer()?;
         let last = if self.cursor.eat(b':') { self.integer()? } else { first };
-        self.expect(b']')?;
+        if !self.cursor.eat(b']') {
+            return self.expected(if first == last { "`:` or `]`" } else { "`]`" });
+        }
         let mut half = None;
         if first == last && self.cursor.byte() == Some(b'.') {
             let mut ahead = self.cursor;
@@ -217,18 +219,13 @@ impl Parser<'_> {
         };
         let alignment = register.alignment();
         if first % alignment != 0 {
-            let message =
-                format!("{} must start at a multiple of {alignment}, as {count} {} do", named(), file.plural());
+            let message = format!("{} must start at a multiple of {alignment}, since it is {count} {}", named(), file.plural());
             let mut fault = Fault::new(FaultKind::Register, range.clone(), message);
-            // A symbolic register is mended where its symbol is set.
-            if register.to_string() == text {
-                for first in [first - first % alignment, first.saturating_add(alignment - first % alignment)] {
-                    let aligned = Register { first, ..register };
-                    fault = fault.with_fix(Fix::replace(
-                        format!("Change to `{aligned}`"),
-                        range.clone(),
-                        aligned.to_string(),
-                    ));
+            let neighbours = [first - first % alignment, first.saturating_add(alignment - first % alignment)];
+            for aligned in neighbours.map(|first| Register { first, ..register }) {
+                // A symbolic register is mended where its symbol is set.
+                if register.to_string() == text && aligned.candidates().intersects(self.verdict.candidates()) {
+                    fault = fault.with_replacement(aligned.to_string());
                 }
             }
             self.verdict.fail(fault);

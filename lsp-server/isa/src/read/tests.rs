@@ -61,7 +61,7 @@ fn a_wrong_width_is_mended() {
 
 #[test]
 fn a_register_must_exist_and_be_aligned() {
-    let message = "`s[2:5]` must start at a multiple of 4, as 4 SGPRs do";
+    let message = "`s[2:5]` must start at a multiple of 4, since it is 4 SGPRs";
     check_fault(
         "gfx906",
         "s_load_dwordx4 s[2:5], s[8:9], 0",
@@ -91,6 +91,39 @@ fn modifiers_are_ordered_spelt_and_supplied() {
         "`offset1` takes 0 to 255, not 256",
         None,
     );
+}
+
+#[test]
+fn a_newcomers_slips_are_named_and_mended() {
+    let colon = "`offset` takes its value after a colon";
+    let cases = [
+        ("ds_read_b32 v0, v1 offset 16", "offset", colon, "ds_read_b32 v0, v1 offset:16"),
+        ("ds_read_b32 v0, v1 offset=16", "offset", colon, "ds_read_b32 v0, v1 offset:16"),
+        ("ds_read_b32 v0, v1 offset16", "offset16", colon, "ds_read_b32 v0, v1 offset:16"),
+        ("ds_read_b32 v0, v1, 16", "16", "`ds_read_b32` takes 2 operands (dst, vaddr), not 3", "ds_read_b32 v0, v1, offset:16"),
+        ("v_mov v0, v1", "v_mov", "`v_mov` lacks its type, as in `v_mov_b32`", "v_mov_b32 v0, v1"),
+        ("s_nop 0 # rest", "#", "`#` starts a comment only at the start of a line; use `;` or `//`", "s_nop 0 ; rest"),
+        ("ds_read_b64 four, v0", "four", "`four` is the number 4, but dst of `ds_read_b64` takes 2 VGPRs", "ds_read_b64 v[four:four+1], v0"),
+    ];
+    for (line, at, message, mended) in cases {
+        check_fault("gfx906", line, at, message, Some(mended));
+    }
+    let (line, message) = ("global_load_dword v0, v[2:3]", "`global_load_dword` takes 3 operands (dst, vaddr, saddr), not 2");
+    check_fault("gfx906", line, line, message, Some("global_load_dword v0, v[2:3], off"));
+    let message = "`65536` is out of range: imm of `s_movk_i32` takes a number of 16 bits";
+    check_fault("gfx906", "s_movk_i32 s0, 65536", "65536", message, None);
+}
+
+#[test]
+fn source_modifiers_nest_as_the_assembler_has_them() {
+    for source in ["|lit(1.0)|", "lit(|1.0|)", "neg(lit(1.0))", "neg(|v1|)", "-abs(v1)", "neg(-1)"] {
+        instruction("gfx1030", &format!("v_add_f32 v0, {source}, v2"));
+    }
+    for source in ["--1", "--v1", "abs(|v1|)", "lit64(1.0)"] {
+        assert!(reading("gfx1030", &format!("v_add_f32 v0, {source}, v2")).candidates.is_empty(), "{source}");
+    }
+    instruction("gfx1030", "s_mov_b32 s0, --1");
+    instruction("gfx1030", "image_sample off, v0, s[0:7], s[8:11] dmask:1 dim:1D");
 }
 
 #[test]

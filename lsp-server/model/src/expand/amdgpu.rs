@@ -8,7 +8,7 @@ use amdhsa_syntax::fault::{FaultKind, TextEdit};
 use amdhsa_syntax::words::quoted;
 
 use super::TopLevelStatement;
-use super::reader::{Flow, Reader, Statement, Stop};
+use super::reader::{Progress, Reader, OpenStatement, Stop};
 use super::symbols::Attribute;
 
 /// Its operands are like those of `.comm`, so the table of generic directives has them.
@@ -16,7 +16,7 @@ const LDS: &str = ".amdgpu_lds";
 
 impl Reader<'_> {
     /// Returns false if the statement is no such directive, nor a slip for one.
-    pub(super) fn amdgpu_directive(&mut self, statement: &mut Statement<'_>) -> Result<bool, Stop> {
+    pub(super) fn amdgpu_directive(&mut self, statement: &mut OpenStatement<'_>) -> Result<bool, Stop> {
         let name = statement.word.to_ascii_lowercase();
         let is_slip = (name.contains("amd") || name.starts_with(".hsa_")) && !self.out.is_incomplete;
         if let Some(directive) = top_level_directive(&name).or_else(|| is_slip.then(|| nearest(&name))?) {
@@ -25,7 +25,7 @@ impl Reader<'_> {
             }
             self.known_directive(directive, &name, statement)?;
         } else if name.starts_with(".amdhsa_") {
-            if !std::mem::replace(&mut self.is_astray, true) {
+            if !std::mem::replace(&mut self.has_stray_directives, true) {
                 let message =
                     format!("{} belongs between `.amdhsa_kernel` and `.end_amdhsa_kernel`", quoted(statement.word));
                 self.report.add(FaultKind::BlockStructure, statement.span(), message);
@@ -43,12 +43,12 @@ impl Reader<'_> {
         &mut self,
         directive: &'static TopLevelDirective,
         name: &str,
-        statement: &mut Statement<'_>,
-    ) -> Flow {
+        statement: &mut OpenStatement<'_>,
+    ) -> Progress {
         let at = statement.span();
-        let was_astray = std::mem::take(&mut self.is_astray);
+        let had_stray_directives = std::mem::take(&mut self.has_stray_directives);
         if directive.end.as_deref() == Some(name) {
-            if !was_astray {
+            if !had_stray_directives {
                 self.report.add(
                     FaultKind::BlockStructure,
                     at,
@@ -83,7 +83,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn describe_v2_kernel(&mut self, statement: &mut Statement<'_>) {
+    fn describe_v2_kernel(&mut self, statement: &mut OpenStatement<'_>) {
         let name = statement.cursor.name();
         let name = statement.cursor.slice(&name);
         if self.can_define(name) {
@@ -91,7 +91,7 @@ impl Reader<'_> {
         }
     }
 
-    fn record(&mut self, directive: &'static TopLevelDirective, statement: &Statement<'_>) {
+    fn record(&mut self, directive: &'static TopLevelDirective, statement: &OpenStatement<'_>) {
         let mut cursor = statement.cursor;
         let mut operands = cursor.rest_of_statement();
         while let Some((code, _)) = cursor.slice(&operands).strip_suffix("*/").and_then(|it| it.rsplit_once("/*")) {

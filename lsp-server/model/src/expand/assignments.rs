@@ -15,7 +15,7 @@ use super::code::Content;
 use super::history::Time;
 use super::literals::is_name;
 use super::operands::{Operand, is_function_type};
-use super::reader::{Reader, Statement};
+use super::reader::{Reader, OpenStatement};
 use super::rejection::foreign_character;
 use super::scope::SymbolsAt;
 use super::symbols::{
@@ -30,7 +30,7 @@ impl Reader<'_> {
     }
 
     /// A label or an assignment. After a label, the statement goes on.
-    pub fn definition(&mut self, statement: &mut Statement<'_>, name: Range<usize>) {
+    pub fn definition(&mut self, statement: &mut OpenStatement<'_>, name: Range<usize>) {
         let (word, is_label) = (statement.cursor.slice(&name), statement.cursor.byte() == Some(b':'));
         let is_numbered = is_label && integer(word).is_some();
         let is_quoted = name.start > statement.start;
@@ -54,7 +54,7 @@ impl Reader<'_> {
 
     /// With `must_be_new`, even a variable cannot be defined again.
     #[inline]
-    fn refuse_second_definition(&mut self, statement: &Statement<'_>, range: Range<usize>, must_be_new: bool) {
+    fn refuse_second_definition(&mut self, statement: &OpenStatement<'_>, range: Range<usize>, must_be_new: bool) {
         let (name, scope) = (statement.cursor.slice(&range), self.scope());
         let Some((_, symbol)) = scope.find(name) else { return };
         let Some((_, Assignment { state, .. })) = symbol.assignments.at(self.passage.now) else { return };
@@ -97,7 +97,7 @@ impl Reader<'_> {
     }
 
     /// `.set` and its kin.
-    pub fn set(&mut self, directive: &GenericDirective, statement: &mut Statement<'_>) {
+    pub fn set(&mut self, directive: &GenericDirective, statement: &mut OpenStatement<'_>) {
         let Some(name) = self.operand(OperandKind::Name, statement, Some(directive)) else { return };
         if statement.cursor.eat(b',') {
             return self.assign(name.range, statement, Some(directive));
@@ -107,7 +107,7 @@ impl Reader<'_> {
         self.define(statement.cursor.slice(&name.range), at, SymbolKind::Variable, State::of(Term::Unknown));
     }
 
-    fn assign(&mut self, range: Range<usize>, statement: &mut Statement<'_>, directive: Option<&GenericDirective>) {
+    fn assign(&mut self, range: Range<usize>, statement: &mut OpenStatement<'_>, directive: Option<&GenericDirective>) {
         let (name, at) = (statement.cursor.slice(&range), statement.source.span(range.clone()));
         let read = self.expression(statement, Need::Nothing, directive);
         let read = read.filter(|_| self.end_of_operands(statement, directive));
@@ -131,7 +131,7 @@ impl Reader<'_> {
     }
 
     /// `.globl` and the others that take a list of names.
-    pub fn set_binding(&mut self, directive: &GenericDirective, statement: &mut Statement<'_>) {
+    pub fn set_binding(&mut self, directive: &GenericDirective, statement: &mut OpenStatement<'_>) {
         for operand in self.operands(directive, statement).0 {
             let name = statement.cursor.slice(&operand.range);
             if directive.action == Action::Declare {
@@ -142,7 +142,7 @@ impl Reader<'_> {
         }
     }
 
-    pub fn set_type(&mut self, directive: &GenericDirective, statement: &mut Statement<'_>) {
+    pub fn set_type(&mut self, directive: &GenericDirective, statement: &mut OpenStatement<'_>) {
         if let [name, kind] = self.operands(directive, statement).0.as_slice()
             && self.can_define(statement.cursor.slice(&name.range))
             && is_function_type(statement.cursor.slice(&kind.range))
@@ -152,7 +152,7 @@ impl Reader<'_> {
     }
 
     /// `.comm` and its kin.
-    pub fn reserve(&mut self, directive: &GenericDirective, statement: &mut Statement<'_>) {
+    pub fn reserve(&mut self, directive: &GenericDirective, statement: &mut OpenStatement<'_>) {
         let (operands, _) = self.operands(directive, statement);
         let Some(range) = operands.first().map(|name| name.range.clone()) else { return };
         let (name, is_local) = (statement.cursor.slice(&range), directive.action == Action::LocalCommon);

@@ -11,7 +11,7 @@ use amdhsa_syntax::yaml::{Cut, Input};
 
 use super::descriptor::starts_other_part;
 use super::preprocess::{Marker, marker_at};
-use super::reader::{Flow, Reader, Statement};
+use super::reader::{Progress, Reader, OpenStatement};
 use crate::Condition;
 
 #[derive(Debug)]
@@ -22,7 +22,7 @@ pub(crate) struct CollectedBlock {
     pub begin: Span,
     pub end: Option<Span>,
     pub condition: Condition,
-    pub troubled: Vec<Span>,
+    pub unread: Vec<Span>,
 }
 
 #[derive(Default)]
@@ -35,14 +35,14 @@ pub(crate) struct Collected {
 }
 
 impl Reader<'_> {
-    pub(super) fn block(&mut self, format: Format, end_directive: &str, statement: &mut Statement<'_>) -> Flow {
+    pub(super) fn block(&mut self, format: Format, end_directive: &str, statement: &mut OpenStatement<'_>) -> Progress {
         let (source, begin, start) = (statement.source, statement.span(), statement.cursor.at);
         let mut collected = collect(source, start..statement.cursor.text.len(), end_directive, None);
         let hidden = collected
             .hidden
             .iter()
             .filter(|hidden| !source.text.get(hidden.start..).is_some_and(|it| it.starts_with('\'')));
-        let mut troubled: Vec<_> = hidden.map(|hidden| source.span(hidden.clone())).collect();
+        let mut unread: Vec<_> = hidden.map(|hidden| source.span(hidden.clone())).collect();
         let end = match collected.end {
             Some(end) => end..end + end_directive.len(),
             None => {
@@ -56,7 +56,7 @@ impl Reader<'_> {
                     end_directive,
                     lone_mark,
                 );
-                troubled = vec![source.span(start..end.end)];
+                unread = vec![source.span(start..end.end)];
                 end
             }
         };
@@ -67,7 +67,7 @@ impl Reader<'_> {
             begin,
             end: (!end.is_empty()).then(|| source.span(end.clone())),
             condition: self.conditions.current.clone(),
-            troubled,
+            unread,
             input: collected.input,
         });
         if !end.is_empty() {
@@ -80,7 +80,7 @@ impl Reader<'_> {
     }
 
     /// What follows an end directive is a new statement, in which `#` starts no comment.
-    pub(super) fn after_end_directive(&mut self, statement: &mut Statement<'_>) {
+    pub(super) fn after_end_directive(&mut self, statement: &mut OpenStatement<'_>) {
         if statement.cursor.eat(b'#') {
             let at = statement.source.span(statement.cursor.at - 1..statement.cursor.at);
             let finding = self.report.add(FaultKind::Statement, at, HASH_COMMENT);
@@ -89,6 +89,7 @@ impl Reader<'_> {
         } else if statement.cursor.byte().is_some_and(|byte| b"()[]{},:=-|".contains(&byte)) {
             let at = statement.source.span(statement.cursor.at..statement.cursor.at + 1);
             self.report.add(FaultKind::Statement, at, "only a comment may follow the end directive");
+            statement.cursor.next_statement();
         }
     }
 
@@ -96,7 +97,7 @@ impl Reader<'_> {
     /// and the quote or comment mark that hid it.
     fn explain_missing_end(
         &mut self,
-        statement: &Statement<'_>,
+        statement: &OpenStatement<'_>,
         start: usize,
         directive: &str,
         hidden: &[Range<usize>],
@@ -129,7 +130,7 @@ impl Reader<'_> {
                 None => (end..end, format!("{ending}{directive}")),
             };
             finding.fix(format!("End the block with `{directive}`"), [TextEdit::replace(source.span(at.clone()), new)]);
-            self.is_astray = !at.is_empty();
+            self.has_stray_directives = !at.is_empty();
             return (end..end, None);
         };
         let end = line.start + column..line.start + column + directive.len();

@@ -9,7 +9,7 @@ use amdhsa_syntax::text::{MappedText, Span};
 use memchr::{memchr2, memchr3};
 
 use super::history::Time;
-use super::reader::{Reader, Statement};
+use super::reader::{Reader, OpenStatement};
 use super::sections::SectionId;
 use super::symbols::SymbolId;
 use crate::Condition;
@@ -111,7 +111,7 @@ impl Run {
 impl Reader<'_> {
     /// Notes this instruction, and the plain ones that follow it up to about the offset `limit`.
     #[inline]
-    pub fn instruction(&mut self, statement: &mut Statement<'_>, limit: usize) {
+    pub fn instruction(&mut self, statement: &mut OpenStatement<'_>, limit: usize) {
         if self.out.is_incomplete && !is_mnemonic(statement.word) {
             self.unknown_call(statement.span());
             return statement.cursor.next_statement();
@@ -121,11 +121,11 @@ impl Reader<'_> {
     }
 
     /// Notes a directive that stores or aligns bytes. The cursor has moved past it.
-    pub fn data(&mut self, statement: &Statement<'_>) {
+    pub fn data(&mut self, statement: &OpenStatement<'_>) {
         self.add_statements(statement, true);
     }
 
-    fn add_statements(&mut self, statement: &Statement<'_>, is_data: bool) {
+    fn add_statements(&mut self, statement: &OpenStatement<'_>, is_data: bool) {
         let end = statement.cursor.at;
         let follows_run = self.passage.run_reaches == Some(self.passage.statements.wrapping_sub(1));
         self.passage.run_reaches = Some(self.passage.statements);
@@ -151,7 +151,7 @@ impl Reader<'_> {
         self.spent.runs += 1;
     }
 
-    fn pass_over_instructions(&mut self, statement: &mut Statement<'_>, limit: usize) {
+    fn pass_over_instructions(&mut self, statement: &mut OpenStatement<'_>, limit: usize) {
         let cursor = &mut statement.cursor;
         loop {
             if statement.plain_until < cursor.at {

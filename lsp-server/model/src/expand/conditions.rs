@@ -15,7 +15,7 @@ use amdhsa_syntax::words::quoted;
 use super::code::Excerpt;
 use super::history::Time;
 use super::preprocess::Marker;
-use super::reader::{Flow, Reader, Statement, Stop};
+use super::reader::{Progress, Reader, OpenStatement, Stop};
 use super::sections::Sections;
 use super::symbols::{Assignment, Origin, State, SymbolId};
 use crate::Condition;
@@ -61,7 +61,7 @@ struct Undecided {
     /// For each symbol that an arm changed: how many arms define it, and the value that they agree on.
     changed: BTreeMap<SymbolId, (u32, Option<i64>)>,
     default_is_taken: bool,
-    doubtful_from: Option<Span>,
+    optional_from: Option<Span>,
 }
 
 impl Conditions {
@@ -106,7 +106,7 @@ impl Conditions {
 
 impl Reader<'_> {
     /// `.if`, or another directive of a condition.
-    pub(super) fn conditional(&mut self, directive: &GenericDirective, statement: &mut Statement<'_>) -> Flow {
+    pub(super) fn conditional(&mut self, directive: &GenericDirective, statement: &mut OpenStatement<'_>) -> Progress {
         let at = statement.span();
         let flow = match directive.action {
             Action::If(_) if self.conditions.is_skipping() => self.open_condition(Truth::Known(false), at, true),
@@ -124,12 +124,12 @@ impl Reader<'_> {
     pub(super) fn retest(&mut self, input: &Excerpt) -> Option<Truth> {
         self.passage.now = Time::end_of(self.passage.now.passage as usize);
         // A default can be given below the passage, so the cursor must see that text too.
-        let mut statement = Statement::before(&input.source, Cursor::new(&input.source.text, input.range().start));
+        let mut statement = OpenStatement::before(&input.source, Cursor::new(&input.source.text, input.range().start));
         statement.word = statement.cursor.first_word();
         Some(self.truth(generic_directive(statement.word)?, &mut statement))
     }
 
-    fn continue_condition(&mut self, directive: &GenericDirective, statement: &mut Statement<'_>, at: Span) -> Flow {
+    fn continue_condition(&mut self, directive: &GenericDirective, statement: &mut OpenStatement<'_>, at: Span) -> Progress {
         self.conditions.has_touched_inherited |= self.conditions.open.len() <= self.conditions.inherited;
         if directive.action != Action::ElseIf {
             self.end_of_operands(statement, None);
@@ -162,7 +162,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    pub(super) fn preprocessor_condition(&mut self, marker: Marker, at: Span) -> Flow {
+    pub(super) fn preprocessor_condition(&mut self, marker: Marker, at: Span) -> Progress {
         let is_open = self.conditions.has_unwritten_since(0);
         match marker {
             Marker::If(default) => return self.open_condition(Truth::Undecidable(default), at, false),
@@ -173,7 +173,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    pub(super) fn open_condition(&mut self, truth: Truth, at: Span, is_written: bool) -> Flow {
+    pub(super) fn open_condition(&mut self, truth: Truth, at: Span, is_written: bool) -> Progress {
         if self.conditions.open.len() >= limits::CONDITION_DEPTH {
             self.limit(at, format!("conditions nest deeper than the limit of {}", limits::CONDITION_DEPTH));
             return Err(if self.calls.is_empty() { Stop::End } else { Stop::Abandon });
@@ -211,7 +211,7 @@ impl Reader<'_> {
         });
         self.sections = undecided.sections.clone();
         undecided.arms += 1;
-        undecided.doubtful_from =
+        undecided.optional_from =
             (undecided.default_is_taken || truth == Truth::Undecidable(Some(false))).then_some(at);
         undecided.default_is_taken |= truth == Truth::Undecidable(Some(true));
         *current = undecided.outer.arm((undecided.id, undecided.arms), truth == Truth::Uncalled);
@@ -226,7 +226,7 @@ impl Reader<'_> {
         };
         *is_reading = false;
         self.conditions.current = undecided.outer.clone();
-        if let Some(from) = undecided.doubtful_from.take() {
+        if let Some(from) = undecided.optional_from.take() {
             // An arm in a file's own lines would outlive the passage that it was typed in.
             self.passage.is_fixed |= self.calls.is_empty();
             Arc::make_mut(&mut self.out.optional_arms).add(from.to(at));

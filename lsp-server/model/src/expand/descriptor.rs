@@ -17,7 +17,7 @@ use super::code::{Content, Run};
 use super::names::{Names, Reads};
 use super::passage::Redo;
 use super::preprocess::{Marker, marker_at};
-use super::reader::{Flow, Reader, Statement, Stop};
+use super::reader::{Progress, Reader, OpenStatement, Stop};
 use super::symbols::{Attribute, State};
 use super::{Assembly, SymbolKind};
 use crate::{Descriptor, Setting};
@@ -41,7 +41,7 @@ pub(super) struct Waiting {
 }
 
 impl Reader<'_> {
-    pub(super) fn descriptor(&mut self, statement: &mut Statement<'_>) -> Flow {
+    pub(super) fn descriptor(&mut self, statement: &mut OpenStatement<'_>) -> Progress {
         let (source, range) = (statement.source, statement.cursor.name());
         let (name, name_span) = (statement.cursor.slice(&range), source.span(range.clone()));
         if name.is_empty() {
@@ -76,7 +76,7 @@ impl Reader<'_> {
             self.report
                 .add(FaultKind::BlockStructure, statement.span(), format!("this descriptor has no `{END}`"))
                 .fix(format!("Add `{END}`"), fix);
-            (self.is_astray, self.out.needs_whole_pass) = (true, true);
+            (self.has_stray_directives, self.out.needs_whole_pass) = (true, true);
         }
         if self.can_define(name) {
             // The assembler copies the kernel's binding as it stands now.
@@ -112,7 +112,7 @@ impl Reader<'_> {
         found.map(|(symbol, at)| (self.out.symbols.by_id(symbol).name.clone(), at))
     }
 
-    pub(super) fn kernel_code(&mut self, end_directive: &str, statement: &mut Statement<'_>) {
+    pub(super) fn kernel_code(&mut self, end_directive: &str, statement: &mut OpenStatement<'_>) {
         let (source, mut settings) = (statement.source, Vec::new());
         let (mut cursor, mut is_full) = (statement.cursor, false);
         let end = loop {
@@ -321,6 +321,8 @@ impl<'a> BodyReader<'a> {
             Some(Ok(term)) if is_certain && term.is_deferred() => {
                 self.body.deferred.push((self.body.settings.len(), term.clone()))
             }
+            // The bits of a float are never what was meant, so a rule of its own speaks for it.
+            Some(Ok(Term::Known(1..))) if expression::is_float(self.cursor.since(value_start)) => {}
             Some(Ok(term)) => setting.value = term.known().filter(|_| is_certain),
             // The rule for unknown directives speaks for a line that is still being typed.
             _ if setting.directive().is_none() => {}

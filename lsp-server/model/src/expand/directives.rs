@@ -7,7 +7,7 @@ use amdhsa_syntax::spelling;
 use amdhsa_syntax::text::UNKNOWN;
 use amdhsa_syntax::words::quoted;
 
-use super::reader::{Flow, Reader, Statement, Stop};
+use super::reader::{Progress, Reader, OpenStatement, Stop};
 use super::rejection::foreign_character;
 
 /// What the search for a near spelling counts for, in statements, besides one for each macro.
@@ -15,7 +15,7 @@ const SEARCH_STEPS: usize = 200;
 
 impl Reader<'_> {
     /// Reads a statement that starts with a dot, and is no condition, definition or call.
-    pub fn directive(&mut self, directive: Option<&'static GenericDirective>, statement: &mut Statement<'_>) -> Flow {
+    pub fn directive(&mut self, directive: Option<&'static GenericDirective>, statement: &mut OpenStatement<'_>) -> Progress {
         let time = self.passage.now;
         match directive {
             Some(directive) if !self.knows(directive) => self.unavailable_directive(directive, statement),
@@ -38,7 +38,7 @@ impl Reader<'_> {
     }
 
     /// A directive that takes one line.
-    fn simple_directive(&mut self, directive: &GenericDirective, statement: &mut Statement<'_>) -> Flow {
+    fn simple_directive(&mut self, directive: &GenericDirective, statement: &mut OpenStatement<'_>) -> Progress {
         match directive.action {
             Action::Assign | Action::AssignOnce => self.set(directive, statement),
             Action::Export | Action::KeepLocal | Action::Declare => self.set_binding(directive, statement),
@@ -60,7 +60,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn act_without_operands(&mut self, action: Action, statement: &Statement<'_>) -> Flow {
+    fn act_without_operands(&mut self, action: Action, statement: &OpenStatement<'_>) -> Progress {
         let lacks = match action {
             // Inside a call, the assembler takes any of the three for its end.
             Action::ExitMacro | Action::EndMacro | Action::EndRepeat if !self.calls.is_empty() => {
@@ -104,7 +104,7 @@ impl Reader<'_> {
     }
 
     /// `.error` and its kin.
-    fn fail(&mut self, directive: &GenericDirective, statement: &mut Statement<'_>) {
+    fn fail(&mut self, directive: &GenericDirective, statement: &mut OpenStatement<'_>) {
         // Where it is not reached, it may say what it likes.
         if !self.is_surely_reached() {
             return;
@@ -114,7 +114,7 @@ impl Reader<'_> {
         self.report.add(FaultKind::ErrorDirective, statement.span(), stop_message(text));
     }
 
-    fn unavailable_directive(&mut self, directive: &GenericDirective, statement: &mut Statement<'_>) {
+    fn unavailable_directive(&mut self, directive: &GenericDirective, statement: &mut OpenStatement<'_>) {
         let (llvm, name) = (self.options.llvm_version(), quoted(statement.word));
         let message = match llvm < directive.since_llvm {
             true => format!("LLVM {llvm} does not know {name}, which came later"),
@@ -125,7 +125,7 @@ impl Reader<'_> {
     }
 
     #[cold]
-    fn unknown_directive(&mut self, statement: &mut Statement<'_>) -> Flow {
+    fn unknown_directive(&mut self, statement: &mut OpenStatement<'_>) -> Progress {
         let (word, at, time) = (statement.word, statement.span(), self.passage.now);
         if self.out.is_incomplete || word.contains(UNKNOWN) {
             self.unknown_call(at);

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::Include;
 use super::code::Content;
-use super::reader::{Flow, Reader, Statement, Stop};
+use super::reader::{Progress, Reader, OpenStatement, Stop};
 
 #[derive(Debug, Default)]
 pub(super) struct Includes {
@@ -26,7 +26,7 @@ pub(super) struct Includes {
 }
 
 impl Reader<'_> {
-    pub(super) fn include(&mut self, directive: &GenericDirective, statement: &mut Statement<'_>) -> Flow {
+    pub(super) fn include(&mut self, directive: &GenericDirective, statement: &mut OpenStatement<'_>) -> Progress {
         let range = self.operands(directive, statement).0.pop().map(|name| name.range);
         let name = range.as_ref().map_or(UNKNOWN.into(), |range| statement.cursor.slice(range).replace("\\\\", "\\"));
         let at = range.map_or(statement.span(), |range| statement.source.span(range));

@@ -18,7 +18,7 @@ use super::code::Content;
 use super::conditions::Truth;
 use super::history::{History, Time};
 use super::names::NameKey;
-use super::reader::{Flow, Reader, Statement, Stop};
+use super::reader::{Progress, Reader, OpenStatement, Stop};
 use super::substitution::{Counters, Substitution};
 use crate::Condition;
 use rustc_hash::FxBuildHasher;
@@ -51,7 +51,7 @@ pub(super) struct Call {
 }
 
 impl Reader<'_> {
-    pub(super) fn define_macro(&mut self, directive: &GenericDirective, statement: &mut Statement<'_>) -> Flow {
+    pub(super) fn define_macro(&mut self, directive: &GenericDirective, statement: &mut OpenStatement<'_>) -> Progress {
         let range = self.operand(OperandKind::Name, statement, Some(directive)).map(|name| name.range);
         let name = Arc::<str>::from(range.as_ref().map_or("", |range| statement.cursor.slice(range)));
         let name_span = range.clone().map_or(statement.span(), |range| statement.source.span(range));
@@ -102,7 +102,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    pub(super) fn purge_macro(&mut self, directive: &GenericDirective, statement: &mut Statement<'_>) {
+    pub(super) fn purge_macro(&mut self, directive: &GenericDirective, statement: &mut OpenStatement<'_>) {
         let Some(operand) = self.operands(directive, statement).0.pop() else { return };
         let name = statement.cursor.slice(&operand.range);
         if !self.is_macro(name) && self.is_surely_reached() {
@@ -155,7 +155,7 @@ impl Reader<'_> {
     /// Moves past a body and its closing directive. Returns the body, and where that directive ends.
     pub(super) fn body(
         &mut self,
-        statement: &mut Statement<'_>,
+        statement: &mut OpenStatement<'_>,
         closer: Action,
     ) -> Result<(Range<usize>, usize), Stop> {
         statement.cursor.next_statement();
@@ -171,12 +171,12 @@ impl Reader<'_> {
             return Err(if self.calls.is_empty() { Stop::End } else { Stop::Abandon });
         };
         let end = statement.cursor.at;
-        self.end_of_operands(&mut Statement { start: found, ..*statement }, None);
+        self.end_of_operands(&mut OpenStatement { start: found, ..*statement }, None);
         statement.cursor.next_statement();
         Ok((start..found, end))
     }
 
-    pub(super) fn call(&mut self, statement: &mut Statement<'_>) -> Flow {
+    pub(super) fn call(&mut self, statement: &mut OpenStatement<'_>) -> Progress {
         let (at, operands) = (statement.span(), statement.cursor);
         self.reads.note(NameKey::of(statement.word));
         let (current, alternatives) = (&self.conditions.current, self.macros_named(statement.word));
@@ -193,13 +193,13 @@ impl Reader<'_> {
         self.open_condition(Truth::Known(false), at, false)?;
         for definition in possible {
             self.next_arm(Truth::Undecidable(None), at);
-            self.call_one(&definition, &mut Statement { cursor: operands, ..*statement }, at)?;
+            self.call_one(&definition, &mut OpenStatement { cursor: operands, ..*statement }, at)?;
         }
         self.close_condition(at);
         Ok(())
     }
 
-    fn call_one(&mut self, definition: &Macro, statement: &mut Statement<'_>, at: Span) -> Flow {
+    fn call_one(&mut self, definition: &Macro, statement: &mut OpenStatement<'_>, at: Span) -> Progress {
         let name = statement.start..statement.start + statement.word.len();
         let arguments = self.read_arguments(statement, |reader| reader.bind(&definition.parameters, name, at));
         statement.cursor.next_statement();
@@ -217,7 +217,7 @@ impl Reader<'_> {
         self.read_macro(definition, &arguments, ExpansionKind::Macro, at)
     }
 
-    fn read_macro(&mut self, definition: &Macro, arguments: &[Argument], kind: ExpansionKind, at: Span) -> Flow {
+    fn read_macro(&mut self, definition: &Macro, arguments: &[Argument], kind: ExpansionKind, at: Span) -> Progress {
         let counters = Counters { all: Some(self.calls_made), own: definition.calls.fetch_add(1, Ordering::Relaxed) };
         self.calls_made += 1;
         self.passage.is_fixed |= definition.counts_own_calls;
@@ -250,7 +250,7 @@ impl Reader<'_> {
         Ok(Arc::new(builder.finish()))
     }
 
-    pub(super) fn expanded(&mut self, text: &Arc<MappedText>) -> Flow {
+    pub(super) fn expanded(&mut self, text: &Arc<MappedText>) -> Progress {
         self.statements(text, Cursor::new(&text.text, 0)).map(drop)
     }
 
@@ -258,8 +258,8 @@ impl Reader<'_> {
         &mut self,
         at: Span,
         name: Option<Arc<str>>,
-        read: impl FnOnce(&mut Self) -> Flow,
-    ) -> Flow {
+        read: impl FnOnce(&mut Self) -> Progress,
+    ) -> Progress {
         let open_conditions = self.conditions.depth();
         self.calls.push(Call { at, name, open_conditions, may_have_exited: false });
         let flow = read(self);
@@ -279,7 +279,7 @@ impl Reader<'_> {
         flow
     }
 
-    pub(super) fn exit_macro(&mut self) -> Flow {
+    pub(super) fn exit_macro(&mut self) -> Progress {
         match self.calls.last_mut() {
             Some(call) if self.conditions.is_undecided_since(call.open_conditions) => call.may_have_exited = true,
             _ => return Err(Stop::ExitMacro),
@@ -287,7 +287,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    pub(super) fn continue_after_possible_exit(&mut self, at: Span) -> Flow {
+    pub(super) fn continue_after_possible_exit(&mut self, at: Span) -> Progress {
         match self.calls.last() {
             Some(call) if call.may_have_exited && call.open_conditions == self.conditions.depth() => {
                 self.open_condition(Truth::Undecidable(None), at, false)
@@ -328,7 +328,7 @@ impl Reader<'_> {
 
     pub(super) fn read_arguments<T>(
         &mut self,
-        statement: &mut Statement<'_>,
+        statement: &mut OpenStatement<'_>,
         read: impl FnOnce(&mut ArgumentReader<'_, '_>) -> T,
     ) -> T {
         if self.altmacro {

@@ -11,7 +11,7 @@ use amdhsa_syntax::words::quoted;
 
 use super::literals;
 use super::ranges;
-use super::reader::{Reader, Statement};
+use super::reader::{Reader, OpenStatement};
 use super::uses::{Need, TEMPORARY_PREFIX};
 
 /// What `.type` takes. The first of each row is the usual spelling.
@@ -38,7 +38,7 @@ pub(super) fn is_function_type(name: &str) -> bool {
 
 impl Reader<'_> {
     /// The operands up to the first that is malformed, and whether there is none such. Data is judged but not kept.
-    pub fn operands(&mut self, directive: &GenericDirective, statement: &mut Statement<'_>) -> (Vec<Operand>, bool) {
+    pub fn operands(&mut self, directive: &GenericDirective, statement: &mut OpenStatement<'_>) -> (Vec<Operand>, bool) {
         let mut operands = Vec::new();
         let count = if directive.repeats { usize::MAX } else { directive.operands.len() };
         for (index, (_, kind)) in directive.operands.iter().cycle().take(count).enumerate() {
@@ -59,7 +59,7 @@ impl Reader<'_> {
         (operands, self.end_of_operands(statement, Some(directive)))
     }
 
-    pub fn end_of_operands(&mut self, statement: &mut Statement<'_>, directive: Option<&GenericDirective>) -> bool {
+    pub fn end_of_operands(&mut self, statement: &mut OpenStatement<'_>, directive: Option<&GenericDirective>) -> bool {
         statement.cursor.skip_blanks();
         let is_at_end = statement.cursor.at_statement_end();
         if !is_at_end {
@@ -72,7 +72,7 @@ impl Reader<'_> {
     pub fn operand(
         &mut self,
         kind: OperandKind,
-        statement: &mut Statement<'_>,
+        statement: &mut OpenStatement<'_>,
         directive: Option<&GenericDirective>,
     ) -> Option<Operand> {
         let cursor = &mut statement.cursor;
@@ -100,7 +100,7 @@ impl Reader<'_> {
         Some(Operand { range, term: Term::Unknown })
     }
 
-    fn judge_word(&mut self, kind: OperandKind, statement: &Statement<'_>, range: Range<usize>) {
+    fn judge_word(&mut self, kind: OperandKind, statement: &OpenStatement<'_>, range: Range<usize>) {
         let word = statement.cursor.slice(&range);
         if kind == OperandKind::GlobalName && word.starts_with(TEMPORARY_PREFIX) {
             let message =
@@ -120,7 +120,7 @@ impl Reader<'_> {
     fn number(
         &mut self,
         kind: OperandKind,
-        statement: &mut Statement<'_>,
+        statement: &mut OpenStatement<'_>,
         directive: Option<&GenericDirective>,
     ) -> Option<Operand> {
         let need = ranges::need(kind);
@@ -149,7 +149,7 @@ impl Reader<'_> {
     #[inline]
     pub fn expression(
         &mut self,
-        statement: &mut Statement<'_>,
+        statement: &mut OpenStatement<'_>,
         need: Need,
         directive: Option<&GenericDirective>,
     ) -> Option<(Operand, Notes)> {

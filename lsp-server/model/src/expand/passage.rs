@@ -73,7 +73,7 @@ pub(super) struct Context {
     pub is_skipping: bool,
     pub sections: Sections,
     pub altmacro: bool,
-    pub is_astray: bool,
+    pub has_stray_directives: bool,
     pub is_incomplete: bool,
 }
 
@@ -128,7 +128,7 @@ impl Reader<'_> {
             is_skipping: self.conditions.is_skipping(),
             sections: self.sections.clone(),
             altmacro: self.altmacro,
-            is_astray: self.is_astray,
+            has_stray_directives: self.has_stray_directives,
             is_incomplete: self.out.is_incomplete,
         }
     }

@@ -39,7 +39,7 @@ pub(super) struct Reader<'a> {
     pub calls_made: u64,
     pub altmacro: bool,
     /// Descriptor directives that stand outside any descriptor have been reported.
-    pub is_astray: bool,
+    pub has_stray_directives: bool,
     pub includes: Includes,
     /// The preprocessor's output.
     pub preprocessed: Option<Arc<MappedText>>,
@@ -69,11 +69,11 @@ pub(super) enum Stop {
     End,
 }
 
-pub(super) type Flow = Result<(), Stop>;
+pub(super) type Progress = Result<(), Stop>;
 
 /// A statement whose first word has been taken.
 #[derive(Clone, Copy)]
-pub(super) struct Statement<'a> {
+pub(super) struct OpenStatement<'a> {
     pub source: &'a Arc<MappedText>,
     pub cursor: Cursor<'a>,
     pub word: &'a str,
@@ -83,14 +83,14 @@ pub(super) struct Statement<'a> {
     pub plain_until: usize,
 }
 
-impl<'a> Statement<'a> {
-    pub fn before(source: &'a Arc<MappedText>, cursor: Cursor<'a>) -> Statement<'a> {
-        Statement { source, cursor, word: "", start: cursor.at, plain_until: 0 }
+impl<'a> OpenStatement<'a> {
+    pub fn before(source: &'a Arc<MappedText>, cursor: Cursor<'a>) -> OpenStatement<'a> {
+        OpenStatement { source, cursor, word: "", start: cursor.at, plain_until: 0 }
     }
 
     /// The same statement, with its cursor at `offset`.
-    pub fn at(&self, offset: usize) -> Statement<'a> {
-        Statement { cursor: Cursor { at: offset, ..self.cursor }, ..*self }
+    pub fn at(&self, offset: usize) -> OpenStatement<'a> {
+        OpenStatement { cursor: Cursor { at: offset, ..self.cursor }, ..*self }
     }
 
     pub fn span(&self) -> Span {
@@ -153,7 +153,7 @@ impl<'a> Reader<'a> {
             calls: Vec::new(),
             calls_made: 0,
             altmacro: false,
-            is_astray: false,
+            has_stray_directives: false,
             includes: Includes::default(),
             preprocessed: None,
             spent: Spent::default(),
@@ -174,7 +174,7 @@ impl<'a> Reader<'a> {
             conditions: Conditions::under(entry.condition),
             sections: entry.sections,
             altmacro: entry.altmacro,
-            is_astray: entry.is_astray,
+            has_stray_directives: entry.has_stray_directives,
             calls_made: passage.calls_before,
             ..Reader::new(sources, out, options, &[])
         };
@@ -182,7 +182,7 @@ impl<'a> Reader<'a> {
         reader
     }
 
-    pub fn file(&mut self, source: &Arc<MappedText>) -> Flow {
+    pub fn file(&mut self, source: &Arc<MappedText>) -> Progress {
         let has_passages = self.calls.is_empty() && self.revision.is_none();
         if has_passages {
             self.start_passage(source, 0);
@@ -209,7 +209,7 @@ impl<'a> Reader<'a> {
 
     /// Reads to the end of the cursor's text, and returns where the last statement starts.
     pub fn statements(&mut self, source: &Arc<MappedText>, cursor: Cursor<'_>) -> Result<usize, Stop> {
-        let mut statement = Statement::before(source, cursor);
+        let mut statement = OpenStatement::before(source, cursor);
         let (mut count, mut before) = (0usize, cursor.at);
         while statement.cursor.byte().is_some() {
             before = statement.cursor.at;
@@ -227,7 +227,7 @@ impl<'a> Reader<'a> {
         Ok(before)
     }
 
-    fn statement_of_file(&mut self, statement: &mut Statement<'_>) -> Flow {
+    fn statement_of_file(&mut self, statement: &mut OpenStatement<'_>) -> Progress {
         self.cut_if_due(statement.source, statement.cursor);
         let (before, start, open_conditions) = (self.passage.now, statement.cursor.at, self.conditions.depth());
         let flow = self.statement(statement, self.passage.limit);
@@ -246,7 +246,7 @@ impl<'a> Reader<'a> {
 
     /// Reads one statement, and moves past it. Instructions below it, up to the offset `limit`, may go with it.
     #[inline]
-    fn statement(&mut self, statement: &mut Statement<'_>, limit: usize) -> Flow {
+    fn statement(&mut self, statement: &mut OpenStatement<'_>, limit: usize) -> Progress {
         let cursor = &mut statement.cursor;
         cursor.skip_blanks();
         statement.start = cursor.at;
@@ -284,7 +284,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn wordless_statement(&mut self, statement: &mut Statement<'_>) -> Flow {
+    fn wordless_statement(&mut self, statement: &mut OpenStatement<'_>) -> Progress {
         let cursor = &mut statement.cursor;
         match cursor.byte() {
             Some(b'#') => {
@@ -320,7 +320,7 @@ impl<'a> Reader<'a> {
 
     /// The cursor has moved past the statement, which was met at `time`.
     #[inline]
-    pub fn trace(&mut self, statement: &Statement<'_>, time: super::Time) {
+    pub fn trace(&mut self, statement: &OpenStatement<'_>, time: super::Time) {
         if let Some(trace) = &mut self.out.trace {
             let text = Excerpt::new(statement.source, statement.start..statement.cursor.at);
             trace.push(Traced { statement: text, time, condition: self.conditions.current.clone() });
@@ -328,7 +328,7 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    pub fn step(&mut self) -> Flow {
+    pub fn step(&mut self) -> Progress {
         self.spent.steps += 1;
         if self.spent.steps >= self.spent.next_check {
             self.spent.next_check = (self.spent.steps + 1024).min(limits::EXPANSION_STEPS);
@@ -344,7 +344,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Accounts for text that is produced, or read once more.
-    pub fn charge(&mut self, bytes: usize, at: Span) -> Flow {
+    pub fn charge(&mut self, bytes: usize, at: Span) -> Progress {
         self.spent.bytes = self.spent.bytes.saturating_add(bytes);
         if self.spent.bytes > limits::EXPANSION_BYTES {
             let at = self.calls.first().map_or(at, |call| call.at);
@@ -353,7 +353,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn check_size(&mut self, at: Span) -> Flow {
+    fn check_size(&mut self, at: Span) -> Progress {
         let out = &self.out;
         let blocks =
             out.descriptors.len() + self.passage.descriptors.len() + out.kernel_codes.len() + out.directives.len();

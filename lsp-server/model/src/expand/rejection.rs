@@ -9,21 +9,21 @@ use amdhsa_syntax::text::{Span, UNKNOWN};
 use amdhsa_syntax::words::quoted;
 
 use super::block::HASH_COMMENT;
-use super::reader::{Reader, Statement};
+use super::reader::{Reader, OpenStatement};
 
 impl Reader<'_> {
     /// `None` if the statement may not be what the assembler sees.
     #[cold]
     pub fn reject(
         &mut self,
-        statement: &Statement<'_>,
+        statement: &OpenStatement<'_>,
         range: Range<usize>,
         message: impl Into<String>,
     ) -> Option<&mut Fault> {
         self.reject_at(statement, statement.source.blame(range), message.into())
     }
 
-    fn reject_at(&mut self, statement: &Statement<'_>, at: Span, message: String) -> Option<&mut Fault> {
+    fn reject_at(&mut self, statement: &OpenStatement<'_>, at: Span, message: String) -> Option<&mut Fault> {
         let whole = Cursor::new(statement.cursor.text, statement.start).rest_of_statement();
         let text = statement.cursor.slice(&whole);
         // A part of a program may be meant for the C preprocessor.
@@ -36,7 +36,7 @@ impl Reader<'_> {
 
     /// Rejects what stands at the cursor. A `directive` adds its signature to the message.
     #[cold]
-    pub fn expected(&mut self, statement: &Statement<'_>, what: &str, directive: Option<&GenericDirective>) {
+    pub fn expected(&mut self, statement: &OpenStatement<'_>, what: &str, directive: Option<&GenericDirective>) {
         let (source, mut cursor) = (statement.source, statement.cursor);
         let usage = directive.map(|it| format!("; write `{}`", it.signature(&statement.word.to_ascii_lowercase())));
         let usage = usage.unwrap_or_default();

@@ -8,11 +8,11 @@ use amdhsa_syntax::text::{ExpansionKind, UNKNOWN};
 
 use super::arguments::{Argument, Parameter};
 use super::conditions::Truth;
-use super::reader::{Flow, Reader, Statement};
+use super::reader::{Progress, Reader, OpenStatement};
 use super::substitution::Counters;
 
 impl Reader<'_> {
-    pub fn repeat(&mut self, directive: &GenericDirective, statement: &mut Statement<'_>) -> Flow {
+    pub fn repeat(&mut self, directive: &GenericDirective, statement: &mut OpenStatement<'_>) -> Progress {
         let (at, source) = (statement.span(), statement.source);
         let (mut parameters, mut values) = (Vec::new(), Vec::new());
         let count = if directive.action == Action::Repeat {
@@ -63,7 +63,7 @@ impl Reader<'_> {
     fn parameter_and_values(
         &mut self,
         directive: &GenericDirective,
-        statement: &mut Statement<'_>,
+        statement: &mut OpenStatement<'_>,
     ) -> Option<(Parameter, Vec<Argument>)> {
         let name = self.operand(OperandKind::Name, statement, Some(directive))?;
         if !statement.cursor.eat(b',') {

@@ -6,7 +6,7 @@ use amdhsa_schemas::generic::{Action, GenericDirective};
 use amdhsa_syntax::words::quoted;
 use rustc_hash::FxHashMap;
 
-use super::reader::{Reader, Statement};
+use super::reader::{Reader, OpenStatement};
 use super::section_operands::{Flags, SectionOperands};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -54,7 +54,7 @@ pub(super) struct Sections {
 
 impl Reader<'_> {
     /// `.section` and `.pushsection`.
-    pub fn named_section(&mut self, directive: &GenericDirective, statement: &mut Statement<'_>) {
+    pub fn named_section(&mut self, directive: &GenericDirective, statement: &mut OpenStatement<'_>) {
         if directive.action == Action::PushSection {
             let saved = (self.sections.current, self.sections.previous);
             // A passage keeps the stack that it started with, so each push can cost a copy.

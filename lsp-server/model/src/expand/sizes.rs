@@ -6,11 +6,11 @@ use amdhsa_syntax::asm::Term;
 use amdhsa_syntax::asm::expression::{self, Notes, Scope};
 
 use super::operands::Operand;
-use super::reader::{Reader, Statement};
+use super::reader::{Reader, OpenStatement};
 use super::uses::{Need, TEMPORARY_PREFIX};
 
 impl Reader<'_> {
-    pub fn set_size(&mut self, directive: &GenericDirective, statement: &mut Statement<'_>) {
+    pub fn set_size(&mut self, directive: &GenericDirective, statement: &mut OpenStatement<'_>) {
         let uses = self.passage.uses.len();
         let (operands, _) = self.operands(directive, statement);
         let Some(name) = operands.first().map(|name| statement.cursor.slice(&name.range)) else { return };
@@ -31,7 +31,7 @@ impl Reader<'_> {
 
     /// Addresses must cancel out, as in `end - start`. If they do not, a symbol that is unset so far must be a label.
     /// `uses` counts those of the passage before the statement.
-    fn judge_addresses(&mut self, statement: &Statement<'_>, size: &Operand, uses: usize) {
+    fn judge_addresses(&mut self, statement: &OpenStatement<'_>, size: &Operand, uses: usize) {
         let value_at = |address: i64| {
             expression::known(&mut statement.at(size.range.start).cursor, &Placed { reader: self, address })
         };

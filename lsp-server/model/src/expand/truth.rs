@@ -5,7 +5,7 @@ use amdhsa_syntax::asm::Cursor;
 use amdhsa_syntax::text::UNKNOWN;
 
 use super::conditions::Truth;
-use super::reader::{Reader, Statement};
+use super::reader::{Reader, OpenStatement};
 use super::scope::version_part;
 use super::uses::Need;
 
@@ -14,7 +14,7 @@ use super::uses::Need;
 const DEFAULT_REACH: usize = 32;
 
 impl Reader<'_> {
-    pub fn truth(&mut self, directive: &GenericDirective, statement: &mut Statement<'_>) -> Truth {
+    pub fn truth(&mut self, directive: &GenericDirective, statement: &mut OpenStatement<'_>) -> Truth {
         let test = if let Action::If(test) = directive.action { test } else { Test::NotZero };
         let truth = match test {
             Test::Defined | Test::Undefined => self.is_defined(test == Test::Defined, directive, statement),
@@ -29,7 +29,7 @@ impl Reader<'_> {
         truth
     }
 
-    fn compare_with_zero(&mut self, test: Test, directive: &GenericDirective, statement: &mut Statement<'_>) -> Truth {
+    fn compare_with_zero(&mut self, test: Test, directive: &GenericDirective, statement: &mut OpenStatement<'_>) -> Truth {
         let operand = self.operand(OperandKind::Constant, statement, Some(directive));
         let term = operand.filter(|_| self.end_of_operands(statement, Some(directive))).map(|operand| operand.term);
         self.passage.effects.takes_defsyms |= term.as_ref().is_some_and(|term| term.is_deferred());
@@ -44,7 +44,7 @@ impl Reader<'_> {
         })
     }
 
-    fn compare_texts(&mut self, test: Test, directive: &GenericDirective, statement: &mut Statement<'_>) -> Truth {
+    fn compare_texts(&mut self, test: Test, directive: &GenericDirective, statement: &mut OpenStatement<'_>) -> Truth {
         let (operands, is_sound) = self.operands(directive, statement);
         if !is_sound || statement.cursor.since(statement.start).contains(UNKNOWN) {
             return Truth::Undecidable(None);
@@ -53,7 +53,7 @@ impl Reader<'_> {
         Truth::Known((text(0) == text(1)) == matches!(test, Test::Blank | Test::Same))
     }
 
-    fn is_defined(&mut self, wanted: bool, directive: &GenericDirective, statement: &mut Statement<'_>) -> Truth {
+    fn is_defined(&mut self, wanted: bool, directive: &GenericDirective, statement: &mut OpenStatement<'_>) -> Truth {
         let (operands, is_sound) = self.operands(directive, statement);
         let Some(operand) = operands.first().filter(|_| is_sound) else { return Truth::Undecidable(None) };
         let (name, mut ahead) = (statement.cursor.slice(&operand.range), statement.cursor);

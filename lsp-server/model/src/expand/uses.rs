@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Assembly;
 use super::history::Time;
 use super::operands::Operand;
-use super::reader::{Reader, Statement};
+use super::reader::{Reader, OpenStatement};
 use super::rejection::foreign_character;
 use super::symbols::{FIRST_LLVM_WITH_FINAL_VALUES, Symbol, SymbolKind};
 
@@ -55,7 +55,7 @@ impl Reader<'_> {
         }
     }
 
-    pub fn note_unset_symbols(&mut self, statement: &Statement<'_>, operand: &Operand, notes: &Notes, need: Need) {
+    pub fn note_unset_symbols(&mut self, statement: &OpenStatement<'_>, operand: &Operand, notes: &Notes, need: Need) {
         for range in &notes.unset {
             let name = statement.cursor.slice(range);
             match foreign_character(name).filter(|_| statement.cursor.text.as_bytes().get(range.end) != Some(&b'"')) {

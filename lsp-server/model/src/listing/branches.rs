@@ -1,13 +1,14 @@
 //! Finds where each branch goes, and reports those that cannot get there.
 
 use amdhsa_isa::{Flags, Operand, Role, Value};
-use amdhsa_syntax::asm::is_word_byte;
+use amdhsa_syntax::asm::{Cursor, expression, is_word_byte};
 use amdhsa_syntax::fault::{FaultKind, TextEdit};
 use amdhsa_syntax::spelling;
 use amdhsa_syntax::text::UNKNOWN;
 use amdhsa_syntax::words::quoted;
 
 use super::lowering::Lowering;
+use crate::expand::SymbolKind;
 
 /// A branch counts words from its own end, in 16 bits with a sign.
 const WORD: i64 = 4;
@@ -31,7 +32,10 @@ impl Lowering<'_, '_> {
         let (listing, at) = (&self.listing, self.listing.operand_span(index, operand));
         let written = listing.operand_text(index, operand);
         let name = written.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-        let name = name.or(written.bytes().all(is_word_byte).then_some(written))?;
+        let Some(name) = name.or(written.bytes().all(is_word_byte).then_some(written)) else {
+            self.check_is_no_sum(index, operand);
+            return None;
+        };
         let Some(target) = listing.label(name, index) else {
             self.check_is_defined(index, name, operand);
             return None;
@@ -50,6 +54,21 @@ impl Lowering<'_, '_> {
             self.judge.add(FaultKind::BranchOutOfRange, at, message).label(listing.span(target), "the label");
         }
         Some(target)
+    }
+
+    /// `loop+4` or `.-8`.
+    fn check_is_no_sum(&mut self, index: usize, operand: &Operand) {
+        let (listing, reads) = (&self.listing, self.setting.reads);
+        let mut cursor = Cursor::new(listing.operand_text(index, operand), 0);
+        let base = cursor.word();
+        let symbol = self.setting.assembly.final_scope().noting(reads).find(base);
+        let is_address = base == "." || symbol.is_some_and(|(_, symbol)| symbol.kind == SymbolKind::Label);
+        let adds_number = (cursor.eat(b'+') || cursor.eat(b'-'))
+            && expression::known(&mut cursor, &listing.scope(index).noting(reads)).is_some();
+        if is_address && adds_number && listing.condition(index).is_certain() {
+            let message = "a branch takes a label alone, or a number of words from the next instruction";
+            self.judge.add(FaultKind::InvalidOperand, listing.operand_span(index, operand), message.to_owned());
+        }
     }
 
     fn check_is_defined(&mut self, index: usize, name: &str, operand: &Operand) {

@@ -4,10 +4,11 @@ use std::cell::OnceCell;
 
 use amdhsa_isa::{Candidates, FaultKind as Found, Reading, Role};
 use amdhsa_schemas::NEWEST_LLVM;
-use amdhsa_syntax::asm::Cursor;
+use amdhsa_syntax::asm::{Cursor, find_word};
 use amdhsa_syntax::fault::{Fault, FaultKind, Fix, TextEdit};
 use amdhsa_syntax::limits;
 use amdhsa_syntax::text::{ExpansionId, Span, UNKNOWN};
+use amdhsa_syntax::words::quoted;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lowering::Setting;
@@ -83,9 +84,7 @@ impl<'a> Judge<'a> {
         }
         let statement = { line.start }.rest_of_statement();
         let text = line.start.slice(&statement);
-        let is_whole_word =
-            |at: &usize| Cursor::new(text, *at).word() == name && !text[..*at].ends_with(char::is_alphanumeric);
-        let start = text.match_indices(name).map(|(at, _)| at).find(is_whole_word).filter(|_| !text.contains('@'));
+        let start = find_word(text, name).filter(|_| !text.contains('@'));
         let Some(start) = start.map(|start| statement.start + start) else { return };
         let at = line.excerpt.source.blame(start..start + name.len());
         if !self.reported.insert(at.within(ExpansionId::default())) {
@@ -112,10 +111,12 @@ impl<'a> Judge<'a> {
         self.setting.reads.unset.take();
         // An arm of a condition may be meant for another processor, or for other values of the symbols.
         let (widest, reads) = (if line.is_certain { allowed } else { Candidates::ALL }, Reads::default());
-        let accepting = match widest == likely && line.is_certain {
-            true => Candidates::NONE,
-            false => amdhsa_isa::read(&mut { line.start }, &line.scope.noting(&reads), widest).candidates,
-        };
+        let wider = (widest != likely || !line.is_certain)
+            .then(|| amdhsa_isa::read(&mut { line.start }, &line.scope.noting(&reads), widest));
+        let accepting = wider.as_ref().map_or(Candidates::NONE, |wider| wider.candidates);
+        // That the likely processors lack the mnemonic is only a guess, and not what makes the line wrong.
+        let is_guess = reading.faults.iter().any(|found| found.kind == Found::UnsupportedInstruction);
+        let (reading, likely) = wider.filter(|_| is_guess).map_or((reading, likely), |wider| (wider, widest));
         let names = reads.take();
         names.keys().iter().for_each(|name| self.setting.reads.note(*name));
         let text = line.excerpt.source.span({ line.start }.rest_of_statement());
@@ -129,11 +130,17 @@ impl<'a> Judge<'a> {
     fn report(&mut self, line: &Line<'_>, found: &amdhsa_isa::Fault, candidates: Candidates) {
         let source = &line.excerpt.source;
         let at = source.blame(found.range.clone());
-        let Some(kind) = self.kind_of(found, source.text.get(found.range.clone()).unwrap_or_default()) else { return };
+        let text = source.text.get(found.range.clone()).unwrap_or_default();
+        let is_register = found.kind == Found::UnsetSymbol
+            && (text == "off" || amdhsa_isa::read_register(&mut Cursor::new(text, 0), &line.scope).is_some());
+        let Some(kind) = self.kind_of(found, text, is_register) else { return };
         if !self.reported.insert(at.within(ExpansionId::default())) {
             return;
         }
         let mut fault = Fault::new(kind, at, &found.message);
+        if is_register {
+            fault.message = format!("a number is needed here, not {}", quoted(text));
+        }
         if let Some(doubt) = self.doubt(line).filter(|_| found.kind.is_error() || found.kind == Found::UnsetSymbol) {
             fault.message += &doubt;
             fault.is_tolerated = true;
@@ -141,7 +148,10 @@ impl<'a> Judge<'a> {
         let can_retarget = found.kind.is_error() || found.kind == Found::Outdated;
         let respelling =
             can_retarget.then(|| amdhsa_isa::retarget::fix(line.start, &line.scope, candidates, self.has_images()));
-        for fix in respelling.flatten().iter().chain(&found.fixes) {
+        let (respelling, statement) = (respelling.flatten(), { line.start }.rest_of_statement());
+        let result = |fix: &amdhsa_isa::Fix| fix.applied_to(&source.text, statement.clone());
+        let others = found.fixes.iter().filter(|fix| respelling.as_ref().is_none_or(|it| result(it) != result(fix)));
+        for fix in respelling.iter().chain(others) {
             let edits = fix.edits.iter().map(|(range, text)| TextEdit::replace(source.span(range.clone()), text));
             fault
                 .fixes
@@ -151,7 +161,7 @@ impl<'a> Judge<'a> {
     }
 
     /// `None` if the rest of the file, or what is out of sight, may make the line right.
-    fn kind_of(&self, found: &amdhsa_isa::Fault, text: &str) -> Option<FaultKind> {
+    fn kind_of(&self, found: &amdhsa_isa::Fault, text: &str, is_register: bool) -> Option<FaultKind> {
         let assembly = self.setting.assembly;
         let is_defined = |name: &str| {
             let symbol = assembly.final_scope().noting(self.setting.reads).find(name);
@@ -173,9 +183,8 @@ impl<'a> Judge<'a> {
             Found::Outdated => FaultKind::OutdatedInstruction,
             Found::SymbolLikeRegister if assembly.is_incomplete || is_defined(text) => return None,
             Found::SymbolLikeRegister => FaultKind::MisspeltRegister,
-            Found::UnsetSymbol if assembly.is_incomplete || assembly.takes_defsyms || !is_set_below(text) => {
-                return None;
-            }
+            Found::UnsetSymbol if assembly.is_incomplete || assembly.takes_defsyms => return None,
+            Found::UnsetSymbol if !is_register && !is_set_below(text) => return None,
             Found::UnsetSymbol => FaultKind::InvalidOperand,
         })
     }

@@ -34,7 +34,7 @@ impl Model {
         if !follows_line_feed
             || edited.start < lines.start
             || edited.end > lines.end
-            || self.trouble_crosses(block, lines)
+            || self.unread_text_crosses(block, lines)
         {
             return None;
         }
@@ -54,14 +54,14 @@ impl Model {
         if self.faults.iter().any(|fault| starts_inside(fault.at)) {
             Arc::make_mut(&mut self.faults).retain(|fault| !starts_inside(fault.at));
         }
-        Arc::make_mut(&mut self.blocks).get_mut(entry.block)?.troubled.retain(|span| !starts_inside(*span));
+        Arc::make_mut(&mut self.blocks).get_mut(entry.block)?.unread.retain(|span| !starts_inside(*span));
         Some(EntryPlan { index, lines, old, preprocessed_at })
     }
 
     /// Whether the repair of a syntax error took in text both inside and outside the entry.
-    fn trouble_crosses(&self, block: &Block, lines: Location) -> bool {
+    fn unread_text_crosses(&self, block: &Block, lines: Location) -> bool {
         let reach = |offset: usize| offset + self.sources.line_at(lines.file, offset).indent() + LOOKAHEAD;
-        block.troubled.iter().map(|span| self.locate(*span)).any(|at| {
+        block.unread.iter().map(|span| self.locate(*span)).any(|at| {
             let crosses_end = at.start < lines.end && at.end > reach(lines.end);
             at.file != lines.file || if at.start < lines.start { at.end > reach(lines.start) } else { crosses_end }
         })
@@ -81,8 +81,8 @@ impl Model {
         let node = new_root.entries().next()?.value.items().next()?.index();
 
         let block = Arc::make_mut(&mut self.blocks).get_mut(entry.block)?;
-        block.troubled.extend(after.troubled.iter().map(|range| after.tree.source.span(range.clone())));
-        let has_room = block.troubled.len() < yaml::repair_limit(block.tree.source.text.len() + new.text.len());
+        block.unread.extend(after.unread.iter().map(|range| after.tree.source.span(range.clone())));
+        let has_room = block.unread.len() < yaml::repair_limit(block.tree.source.text.len() + new.text.len());
         if old_root.is_damaged() != new_root.is_damaged() || !has_room {
             return None;
         }
@@ -153,7 +153,7 @@ impl Frame {
         let parsed = yaml::parse(&input, self.llvm, faults);
         let own = self.header.len() + self.dash.len() - 2..end;
         let reach = end + line_around(&self.follower, 0).indent() + LOOKAHEAD;
-        let keeps_to_itself = parsed.troubled.iter().all(|range| own.contains(&range.start) && range.end <= reach);
+        let keeps_to_itself = parsed.unread.iter().all(|range| own.contains(&range.start) && range.end <= reach);
         let list = parsed.tree.root()?.entries().next()?.value;
         let item = list.items().next().filter(|item| item.kind() == Kind::Map && item.range().end <= end)?;
         let starts_first_line = item.range().start < self.header.len() + line_around(text, 0).end();

@@ -20,7 +20,7 @@ pub use incremental::Changes;
 
 use crate::expand::block::CollectedBlock;
 use crate::expand::{self, Assembly, Traced};
-use crate::language::has_amdgpu_directive;
+use crate::language::{has_amdgpu_directive, has_amdgpu_instruction};
 use crate::routines::Routines;
 use crate::{Block, Condition, Host, LAST_JUDGE_OF_V2, Language, Model, Options, Workers};
 
@@ -70,19 +70,21 @@ impl Model {
 
     fn read_assembly(&mut self, part: Range<usize>, host: &dyn Host, report: &mut Faults) {
         let main = self.part_of_main(part);
-        self.is_relevant = has_amdgpu_directive(&main.text);
+        let (is_whole, has_processor) = (self.language != Language::AssemblyFragment, self.options.mcpu.is_some());
+        let is_ours = |text: &str| has_amdgpu_directive(text) || (is_whole && has_amdgpu_instruction(text, has_processor));
+        self.is_relevant = is_ours(&main.text);
         if !self.is_relevant && !main.text.contains("include") {
             return;
         }
-        let (unread, given) = (self.sources.clone(), self.target);
+        let (fresh, given) = (self.sources.clone(), self.target);
         self.read_statements(main.clone(), host, report);
         // The processor may have been asked for before the file named it.
         if self.target != given && self.assembly.missed_processor {
-            (self.sources, *report) = (unread, Faults::default());
+            (self.sources, *report) = (fresh, Faults::default());
             self.read_statements(main, host, report);
         }
-        let has_directive = |file| has_amdgpu_directive(&self.sources.mapped(file, Default::default()).text);
-        self.is_relevant = self.is_relevant || self.sources.files().skip(1).any(has_directive);
+        let includes_ours = |file| is_ours(&self.sources.mapped(file, Default::default()).text);
+        self.is_relevant = self.is_relevant || self.sources.files().skip(1).any(includes_ours);
         let versions = self.assembly.directives.iter().filter(|it| it.directive.name == ".amdhsa_code_object_version");
         let last = versions.rev().find(|it| !it.condition.is_uncalled()).filter(|it| it.condition.is_certain());
         self.code_object_version = last.and_then(|it| it.value?.try_into().ok());
@@ -107,14 +109,14 @@ impl Model {
 
     fn parse_blocks(&self, collected: Vec<CollectedBlock>, report: &mut Faults) -> Vec<Block> {
         let (mut blocks, mut bytes) = (Vec::new(), 0);
-        for CollectedBlock { format, input, span, begin, end, condition, troubled } in collected {
+        for CollectedBlock { format, input, span, begin, end, condition, unread } in collected {
             bytes += input.source.text.len();
             if bytes > limits::BLOCK_BYTES {
                 report.add(FaultKind::Limit, begin, yaml::too_large());
                 break;
             }
             let mut block = self.parse(&input, format, span, report);
-            block.troubled.extend(troubled);
+            block.unread.extend(unread);
             blocks.push(Block { begin: Some(begin), end, condition, ..block });
         }
         blocks
@@ -165,10 +167,10 @@ impl Model {
             _ if self.language == Language::CodeObject => amdhsa_schemas::NEWEST_LLVM,
             (_, llvm) => llvm,
         };
-        let yaml::Parsed { tree, troubled } = yaml::parse(input, llvm, report);
+        let yaml::Parsed { tree, unread } = yaml::parse(input, llvm, report);
         let gaps = input.gaps.iter().map(|gap| *gap..*gap);
-        let troubled = troubled.into_iter().chain(gaps).map(|range| tree.source.span(range)).collect();
-        Block { format, tree, llvm, span, begin: None, end: None, condition: Condition::default(), troubled }
+        let unread = unread.into_iter().chain(gaps).map(|range| tree.source.span(range)).collect();
+        Block { format, tree, llvm, span, begin: None, end: None, condition: Condition::default(), unread }
     }
 }
 

@@ -39,6 +39,7 @@ pub struct Outcome {
     pub failure: Option<String>,
     /// Their identities.
     includes: Vec<PathBuf>,
+    is_bare_code: bool,
     /// It was not read on its own, but only as part of the files that include it.
     is_judged_by_users: bool,
 }
@@ -52,7 +53,9 @@ impl<'a> Run<'a> {
         let (fragments, wholes): (Vec<_>, Vec<_>) = (0..candidates.len()).partition(is_fragment);
         run.check_some(&wholes);
         let (used, unused): (Vec<_>, Vec<_>) = fragments.into_iter().partition(|index| !run.users(*index).is_empty());
-        for index in used {
+        let is_part = |index: &usize| run.outcomes[*index].is_bare_code && run.has_whole_user(*index);
+        let parts: Vec<_> = wholes.into_iter().filter(is_part).collect();
+        for index in used.into_iter().chain(parts) {
             run.outcomes[index] = Outcome { relevant: true, is_judged_by_users: true, ..Outcome::default() };
         }
         run.check_some(&unused);
@@ -122,6 +125,10 @@ impl<'a> Run<'a> {
         self.graph.users(self.candidates[index].identity()).copied().filter(|user| *user != index).collect()
     }
 
+    fn has_whole_user(&self, index: usize) -> bool {
+        self.users(index).into_iter().any(|user| !self.outcomes[user].is_bare_code)
+    }
+
     fn judges(&self, index: usize) -> Vec<usize> {
         let itself = Some(index).filter(|_| !self.outcomes[index].is_judged_by_users);
         itself.into_iter().chain(self.users(index)).collect()
@@ -156,7 +163,8 @@ impl<'a> Run<'a> {
             problems,
             relevant: analysis.is_relevant(),
             includes: includes.map(|file| files::identity(sources.path(file))).collect(),
-            note: (!analysis.has_metadata()).then(|| format!("{} holds no AMDGPU metadata", path.display())),
+            is_bare_code: analysis.is_bare_code(),
+            note: (!analysis.is_relevant()).then(|| format!("{} holds no AMDGPU metadata", path.display())),
             ..Outcome::default()
         };
         if self.candidates.len() == 1 {

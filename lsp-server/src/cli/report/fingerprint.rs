@@ -5,22 +5,20 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use amdhsa_analysis::Analysis;
-use amdhsa_analysis::features::{self, OutlineItem};
+use amdhsa_analysis::{Analysis, Position};
 
 use super::Problem;
 use super::place::{Excerpt, portable};
 
 /// `analysis` is `None` for a binary, whose problems are told apart by their rule and order alone.
 pub fn fingerprint(problems: &mut [Problem], analysis: Option<&Analysis>) {
-    let mut outlines = HashMap::new();
     let (mut paths, mut counts) = (HashMap::new(), HashMap::new());
     for problem in problems {
         let path = paths.entry(problem.identity.clone()).or_insert_with(|| stable_path(&problem.identity));
-        let outline = || analysis.map(|analysis| features::outline(analysis, problem.file_id)).unwrap_or_default();
-        let owner = owner(outlines.entry(problem.file_id).or_insert_with(outline), problem.offset);
+        let position = Position { file: problem.file_id, offset: problem.offset };
+        let owner = analysis.map(|analysis| owner(analysis, position)).unwrap_or_default();
         let line = problem.at.as_ref().map(|at| without_layout(&at.excerpt)).unwrap_or_default();
-        let hash = fnv1a([problem.rule.name, path, &line].into_iter().chain(owner));
+        let hash = fnv1a([problem.rule.name, path, &line].into_iter().chain(owner.into_iter().flatten()));
         let count = counts.entry(hash).or_insert(0);
         *count += 1;
         problem.fingerprint = format!("{hash:016x}:{count}");
@@ -33,13 +31,17 @@ fn stable_path(identity: &Path) -> String {
     portable(identity, root)
 }
 
-/// The names of the kernel, descriptor or macro that holds `offset`, and of the argument.
-fn owner(items: &[OutlineItem], offset: usize) -> Vec<&str> {
-    let begun = items.partition_point(|item| item.whole.start <= offset);
-    let last = begun.checked_sub(1).and_then(|index| items.get(index));
-    match last.filter(|item| offset <= item.whole.end) {
-        Some(item) => [vec![item.name.as_str()], owner(&item.children, offset)].concat(),
-        None => Vec::new(),
+/// The names of the macro or the kernel that holds `position`, and of the argument.
+fn owner(analysis: &Analysis, position: Position) -> [Option<&str>; 2] {
+    let holds = |span| analysis.locate(span).holds(position);
+    if let Some(definition) = analysis.assembly().macros.iter().find(|definition| holds(definition.span)) {
+        [Some(&definition.name), None]
+    } else if let Some(kernel) = analysis.kernel_at(position) {
+        let argument = kernel.arguments.iter().find(|argument| holds(argument.node.written_span()));
+        [kernel.name(), argument.and_then(|argument| argument.name)]
+    } else {
+        let descriptor = analysis.descriptor_at(position).or_else(|| analysis.descriptor_of_code_at(position));
+        [descriptor.map(|descriptor| &*descriptor.name), None]
     }
 }
 

@@ -20,6 +20,12 @@ pub fn is_word_byte(byte: u8) -> bool {
     IS_WORD_BYTE[usize::from(byte)]
 }
 
+/// Where `word` first stands whole in `text`.
+pub fn find_word(text: &str, word: &str) -> Option<usize> {
+    let is_part = |at: Option<usize>| at.and_then(|at| text.as_bytes().get(at)).is_some_and(|byte| is_word_byte(*byte));
+    text.match_indices(word).map(|(at, _)| at).find(|at| !is_part(at.checked_sub(1)) && !is_part(Some(at + word.len())))
+}
+
 /// How many bytes at the start are lower-case letters, digits or `_`, all eight judged at once.
 #[inline(always)]
 fn usual_word_bytes(eight: [u8; 8]) -> usize {

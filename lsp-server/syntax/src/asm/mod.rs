@@ -7,7 +7,7 @@ mod statements;
 mod term;
 mod token;
 
-pub use cursor::{Cursor, is_word_byte};
+pub use cursor::{Cursor, find_word, is_word_byte};
 pub use statement::{BlockKind, Construct, Nesting, Statement};
 pub use statements::Statements;
 pub use term::{Operator, Term};

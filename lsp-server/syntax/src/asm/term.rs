@@ -66,6 +66,15 @@ impl Term {
         matches!(self, Term::Missing(_) | Term::Pending(_))
     }
 
+    /// The first of the symbols that it waits for.
+    pub fn first_missing(&self) -> Option<&str> {
+        match self {
+            Term::Missing(name) => Some(name),
+            Term::Pending(pending) => pending.operands.iter().find_map(Term::first_missing),
+            _ => None,
+        }
+    }
+
     pub fn apply(
         operator: Operator,
         operands: &[Term],

@@ -58,7 +58,7 @@ pub struct Cut {
 pub struct Parsed {
     pub tree: Tree,
     /// For each fault that needed a repair, the text that had a part in it.
-    pub troubled: Vec<Range<usize>>,
+    pub unread: Vec<Range<usize>>,
 }
 
 impl Tree {
@@ -72,15 +72,15 @@ impl Tree {
 pub fn parse(input: &Input, llvm: u8, report: &mut Faults) -> Parsed {
     let mut source = input.source.clone();
     let give_up = |source: MappedText| {
-        let troubled = std::iter::once(0..source.text.len()).collect();
-        Parsed { tree: Tree { source: source.into(), llvm, has_faults: true, ..Tree::default() }, troubled }
+        let unread = std::iter::once(0..source.text.len()).collect();
+        Parsed { tree: Tree { source: source.into(), llvm, has_faults: true, ..Tree::default() }, unread }
     };
     if source.text.len() > limits::BLOCK_BYTES {
         report.add(FaultKind::Limit, source.span(0..0), too_large());
         return give_up(source);
     }
     let attempts = repair_limit(source.text.len());
-    let (mut repairs, mut troubled) = (Vec::<Repair>::new(), Vec::new());
+    let (mut repairs, mut unread) = (Vec::<Repair>::new(), Vec::new());
     let document = loop {
         let (fault, context) = match parser::parse(&source.text, llvm) {
             Ok(document) => break document,
@@ -106,7 +106,7 @@ pub fn parse(input: &Input, llvm: u8, report: &mut Faults) -> Parsed {
         // Lost lines also damage what ends just before them.
         let before = source.text.get(..repair.range.start).filter(|_| repair.kind == RepairKind::Lines);
         let start = before.map_or(repair.range.start, |before| before.trim_end().len().saturating_sub(1));
-        troubled.push(start.min(context.previous.start)..repair.range.end.max(context.read_until));
+        unread.push(start.min(context.previous.start)..repair.range.end.max(context.read_until));
         repairs.push(repair);
     };
 
@@ -125,10 +125,10 @@ pub fn parse(input: &Input, llvm: u8, report: &mut Faults) -> Parsed {
         Tree { source: source.into(), nodes: nodes.into(), decoded: decoded.into(), llvm, ..Tree::default() };
     comments::report_cut_text(&tree, &input.cuts, report);
     if rest::report_ignored(&tree, end, report) {
-        troubled.push(0..tree.source.text.len());
+        unread.push(0..tree.source.text.len());
     }
-    tree.has_faults = !faults.is_empty() || !troubled.is_empty();
-    Parsed { tree, troubled }
+    tree.has_faults = !faults.is_empty() || !unread.is_empty();
+    Parsed { tree, unread }
 }
 
 /// How many syntax errors are repaired in a text of this length.

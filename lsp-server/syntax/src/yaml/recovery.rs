@@ -135,7 +135,7 @@ fn in_brackets(fault: &SyntaxError, context: &Context, flow: FlowContext, text: 
 
 /// The brackets, commas and line ends from `from` on, outside quotes and comments, with the number of brackets around each.
 fn punctuation(text: &str, from: usize) -> impl Iterator<Item = (usize, u8, usize)> {
-    let (bytes, mut at, mut depth) = (text.as_bytes(), from, 0usize);
+    let (bytes, mut at, mut closers) = (text.as_bytes(), from, Vec::new());
     std::iter::from_fn(move || {
         loop {
             let (here, byte) = (at, *bytes.get(at)?);
@@ -150,9 +150,15 @@ fn punctuation(text: &str, from: usize) -> impl Iterator<Item = (usize, u8, usiz
                     at += length.filter(|length| bytes.get(at + length) == Some(&byte)).map_or(0, |length| length + 1);
                 }
                 b'#' if follows_blank => at = line_end(text, at),
-                b'[' | b'{' => depth += 1,
-                b']' | b'}' if depth > 0 => depth -= 1,
-                b']' | b'}' | b',' | b'\n' | b'\r' => return Some((here, byte, depth)),
+                b'[' => closers.push(b']'),
+                b'{' => closers.push(b'}'),
+                // A bracket also ends those that were left open inside it.
+                b']' | b'}' => {
+                    if std::iter::from_fn(|| closers.pop()).all(|closer| closer != byte) {
+                        return Some((here, byte, 0));
+                    }
+                }
+                b',' | b'\n' | b'\r' => return Some((here, byte, closers.len())),
                 _ => {}
             }
         }

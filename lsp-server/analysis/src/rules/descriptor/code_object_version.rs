@@ -1,6 +1,7 @@
 //! An `.amdhsa_code_object_version` that the assembler does not take.
 
 use crate::Model;
+use crate::asm::expression::is_float;
 use crate::diagnostic::{Report, Severity, TextEdit, quoted};
 use crate::edit::Editor;
 use crate::model::TopLevelStatement;
@@ -54,7 +55,7 @@ fn is_readable(model: &Model, statement: &TopLevelStatement, report: &mut Report
         format!("unexpected {} after the version", quoted(rest))
     } else if statement.deferred && is_all_in_sight(model, statement) {
         format!("{} needs a symbol that is not defined above", quoted(operands))
-    } else if statement.value.is_none()
+    } else if (statement.value.is_none() || is_float(operands))
         && operands.starts_with(|first: char| first.is_ascii_digit())
         && operands.chars().all(is_word)
     {
@@ -63,7 +64,7 @@ fn is_readable(model: &Model, statement: &TopLevelStatement, report: &mut Report
         return true;
     };
     let at = if operands.is_empty() { statement.name_span } else { statement.operands_span };
-    let bare = statement.value.map(|value| value.unsigned_abs().to_string());
+    let bare = statement.value.filter(|_| !is_float(operands)).map(|value| value.unsigned_abs().to_string());
     let finding = report.at(at, message);
     if let Some(bare) = bare {
         finding.fix(format!("Change to {bare}"), [TextEdit::replace(at, bare)]);

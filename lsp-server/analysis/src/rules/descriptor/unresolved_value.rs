@@ -3,6 +3,7 @@
 use amdhsa_schemas::{Directive, Feature};
 
 use crate::Model;
+use crate::asm::expression::is_float;
 use crate::diagnostic::{Finding, Report, Severity, TextEdit, quoted};
 use crate::model::expand::SymbolKind;
 use crate::model::{Descriptor, Setting};
@@ -44,7 +45,7 @@ fn check(model: &Model, descriptor: &Descriptor, report: &mut Report) {
             report
                 .at(setting.value_span, format!("{} is an address, not a number", quoted(written)))
                 .severity(severity());
-        } else if setting.value.is_none() && written.contains('.') && written.parse().is_ok_and(|it: f64| it != 0.0) {
+        } else if setting.value.is_none() && is_float(written) && written.parse().is_ok_and(|it: f64| it != 0.0) {
             // The assembler takes the bits of the float, and cuts some counts to 32 of them before any check.
             let may_be_cut = match &*setting.name {
                 ".amdhsa_next_free_vgpr" => llvm < FIRST_LLVM_TO_WAIT,

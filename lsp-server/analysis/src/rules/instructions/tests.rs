@@ -119,3 +119,21 @@ fn branches_need_a_label_within_reach() {
     check(&far(32_768, "#        ^^^ error: 32768 words ahead\n"));
     check("far: .rept 32767\ns_nop 0\n.endr\ns_branch far\ns_branch far\n#        ^^^ error: 32769 words back\n");
 }
+
+#[test]
+fn a_branch_takes_no_sum() {
+    check("top: s_branch top+4\n#             ^^^^^ error: label alone\n  s_branch end - 4\n#          ^ error: label alone\nend:\n");
+    check("one: s_nop 0\ntwo: s_branch (one-two)/4\n");
+}
+
+#[test]
+fn a_register_is_no_number() {
+    check("  s_sendmsg m0\n#           ^^ error: a number is needed\n  v_add_f32 v0, |-s2|, v1\n#                 ^^ error: `s2`\n");
+    check("ds_read_b32 v0, v1 offset:4*late\n#                           ^^^^ error: `late` is not set\nlate = 4\n");
+}
+
+#[test]
+fn a_message_names_the_given_processor_and_rests_on_no_guess() {
+    check("# --mcpu gfx1102\nflat_load_b32 v0, v[0:1] offset:-4\n#                        ^ error: on gfx1102, not\n");
+    check("ds_load_b32 v0, v1\nv_accvgpr_read_b32 v[0:1], a0\n#                  ^ error: takes one VGPR\n");
+}

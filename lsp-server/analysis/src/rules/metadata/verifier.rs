@@ -44,7 +44,7 @@ pub(super) fn check_block(model: &Model, block: &Block, report: &mut Report) {
         }
         Some(root) if root.kind() == Kind::Unknown => {}
         Some(root) => wrong_type::report_root(verifier, root, report),
-        None if block.is_troubled() => {}
+        None if block.has_unread_text() => {}
         None => missing_key::report_empty(verifier, report),
     }
 }

@@ -47,8 +47,8 @@ fn check(model: &Model, report: &mut Report) {
         block.is_some_and(|block| !block.condition.is_uncalled())
     };
     let orphans: Vec<_> = orphans.collect();
-    let astray = links.unlinked_kernels().filter(is_built).take(orphans.len()).count();
-    if astray == orphans.len() || !blocks.all(lists_all_its_kernels) {
+    let unlinked = links.unlinked_kernels().filter(is_built).take(orphans.len()).count();
+    if unlinked == orphans.len() || !blocks.all(lists_all_its_kernels) {
         return;
     }
     for (position, descriptor) in orphans.into_iter().enumerate() {
@@ -78,7 +78,7 @@ fn lists_all_its_kernels(block: &Block) -> bool {
             && !list.is_damaged()
             && list.items().all(|it| it.kind() == Kind::Map)
     };
-    block.format == Format::V3 && !block.is_troubled() && block.kernel_list().is_some_and(is_whole)
+    block.format == Format::V3 && !block.has_unread_text() && block.kernel_list().is_some_and(is_whole)
 }
 
 #[cfg(test)]
@@ -109,7 +109,7 @@ mod tests {
     }
 
     #[test]
-    fn an_entry_that_is_astray_or_broken_may_be_the_one() {
+    fn an_entry_that_is_unlinked_or_broken_may_be_the_one() {
         for entries in ["[{ .symbol: a.kd }, { .symbol: c.kd }]", "[{ .symbol: a.kd }, b]", "{ .symbol: a.kd }"] {
             check_rule(&RULE, &file("", entries));
         }

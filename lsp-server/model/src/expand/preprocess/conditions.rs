@@ -11,7 +11,7 @@ use super::lines::{Lines, Purpose};
 use super::markers::Marker;
 use super::preprocessor::Preprocessor;
 use crate::expand::conditions::Truth;
-use crate::expand::reader::{Flow, Stop};
+use crate::expand::reader::{Progress, Stop};
 
 /// How many lines below an `#ifndef` to look for the `#define` that gives its macro a default.
 const DEFAULT_REACH: usize = 8;
@@ -29,7 +29,7 @@ pub(super) struct Open {
 
 impl Preprocessor<'_, '_> {
     /// `outer` counts the conditions that other files have opened.
-    pub(super) fn condition(&mut self, directive: &Directive<'_, '_>, lines: &mut Lines<'_>, outer: usize) -> Flow {
+    pub(super) fn condition(&mut self, directive: &Directive<'_, '_>, lines: &mut Lines<'_>, outer: usize) -> Progress {
         let (name, at) = (directive.name, directive.at);
         if name.starts_with("if") {
             if self.open.len() >= limits::CONDITION_DEPTH {

@@ -10,7 +10,7 @@ use amdhsa_syntax::text::{Span, UNKNOWN};
 use super::definitions::{Definition, Macro};
 use super::lines::{Lines, Purpose};
 use super::preprocessor::Preprocessor;
-use crate::expand::reader::Flow;
+use crate::expand::reader::Progress;
 
 pub(super) struct Directive<'a, 'text> {
     pub name: &'a str,
@@ -20,7 +20,7 @@ pub(super) struct Directive<'a, 'text> {
 }
 
 impl Preprocessor<'_, '_> {
-    pub(super) fn directive(&mut self, directive: &Directive<'_, '_>, lines: &mut Lines<'_>) -> Flow {
+    pub(super) fn directive(&mut self, directive: &Directive<'_, '_>, lines: &mut Lines<'_>) -> Progress {
         match directive.name {
             "define" | "undef" => {
                 let Some(name) = self.macro_name(directive, lines) else { return Ok(()) };
@@ -72,7 +72,7 @@ impl Preprocessor<'_, '_> {
         name
     }
 
-    fn define(&mut self, name: &str, definition: Definition, at: Span) -> Flow {
+    fn define(&mut self, name: &str, definition: Definition, at: Span) -> Progress {
         if self.definitions.count >= limits::SYMBOLS {
             return Err(self.limit(at, format!("the file passes the limit of {} definitions", limits::SYMBOLS)));
         }
@@ -83,7 +83,7 @@ impl Preprocessor<'_, '_> {
         Ok(())
     }
 
-    fn include(&mut self, directive: &Directive<'_, '_>, lines: &mut Lines<'_>) -> Flow {
+    fn include(&mut self, directive: &Directive<'_, '_>, lines: &mut Lines<'_>) -> Progress {
         if let Some((name, range)) = header_name(directive.operands) {
             return self.read_header(&name, lines.source.span(range.start + 1..range.end - 1), lines);
         }
@@ -101,7 +101,7 @@ impl Preprocessor<'_, '_> {
         self.read_header(&UNKNOWN.to_string(), directive.at, lines)
     }
 
-    fn pragma(&mut self, directive: &Directive<'_, '_>, lines: &Lines<'_>) -> Flow {
+    fn pragma(&mut self, directive: &Directive<'_, '_>, lines: &Lines<'_>) -> Progress {
         let name = directive.operands.get(2).and_then(unquoted);
         match (directive.operands.first().map(|word| &*word.text), name) {
             (Some("once"), _) => drop(self.read_once.insert(lines.source.text.clone())),

@@ -17,7 +17,7 @@ use super::lines::{Line, Lines, Purpose};
 use super::output::Output;
 use super::place::Place;
 use crate::expand::directives::stop_message;
-use crate::expand::reader::{Flow, Reader, Stop};
+use crate::expand::reader::{Progress, Reader, Stop};
 
 pub(super) struct Preprocessor<'a, 'reader> {
     reader: &'a mut Reader<'reader>,
@@ -89,7 +89,7 @@ impl Preprocessor<'_, '_> {
         Ok(lines.place.counter)
     }
 
-    fn line<'a>(&mut self, line: Line<'a>, lines: &mut Lines<'a>, outer: usize, at: Span) -> Flow {
+    fn line<'a>(&mut self, line: Line<'a>, lines: &mut Lines<'a>, outer: usize, at: Span) -> Progress {
         if line.tokens.len() > limits::LINE_TOKENS {
             return Err(self.halt(Halt::TooLong, at));
         }
@@ -140,7 +140,7 @@ impl Preprocessor<'_, '_> {
         }
     }
 
-    pub fn read_header(&mut self, name: &str, at: Span, lines: &mut Lines<'_>) -> Flow {
+    pub fn read_header(&mut self, name: &str, at: Span, lines: &mut Lines<'_>) -> Progress {
         let Some(header) = self.reader.enter_include(name, at)? else {
             self.definitions.header_missing_at.get_or_insert(self.out.offset());
             return Ok(());
