@@ -241,8 +241,8 @@ groups:
       bcnt0: "Counts the zero bits of {source}. SCC tells whether there are any."
       bcnt1: "Counts the set bits of {source}. SCC tells whether there are any."
       ff0: "Finds the position of the lowest zero bit of {source}. It gives -1 if there is none."
-      bitcmp0: "Sets SCC if bit `src1` of {type} is 0."
-      bitcmp1: "Sets SCC if bit `src1` of {type} is 1."
+      bitcmp0: "Sets SCC if bit `src1` of `src0`, {type}, is 0."
+      bitcmp1: "Sets SCC if bit `src1` of `src0`, {type}, is 1."
       bitset0: "Clears bit `src0` of {type} in `dst`, and keeps the others."
       bitset1: "Sets bit `src0` of {type} in `dst`, and keeps the others."
       bitreplicate: "Doubles each bit of a 32-bit value, giving 64 bits."
@@ -379,6 +379,8 @@ groups:
       prefetch_data_pc_rel: "Fetches data into the scalar cache ahead of its use, from an address relative to this instruction."
       prefetch_inst: "Fetches code into the instruction cache ahead of its use."
       prefetch_inst_pc_rel: "Fetches code into the instruction cache ahead of its use, from an address relative to this instruction."
+    qualifiers:
+      atomic: "With `glc` it returns the old value, in the register of `data`."
 
   vector:
     stems:
@@ -615,13 +617,13 @@ groups:
       load_tr8: &transposed8 "Loads a matrix of 8-bit values from {memory}, transposed across the lanes for a matrix instruction."
       load_tr16: &transposed16 "Loads a matrix of 16-bit values from {memory}, transposed across the lanes for a matrix instruction."
       prefetch: "Fetches the line at each lane's address into the cache ahead of its use."
-      add: &atomic-add "Atomically adds to {type} in {memory}."
-      pk_add: &atomic-packed "Atomically adds to a pair of {types} in {memory}."
-      sub: &atomic-sub "Atomically subtracts from {type} in {memory}."
+      add: &atomic-add "Atomically adds `data` to {type} in {memory}."
+      pk_add: &atomic-packed "Atomically adds `data` to a pair of {types} in {memory}."
+      sub: &atomic-sub "Atomically subtracts `data` from {type} in {memory}."
       rsub: &atomic-rsub "Atomically replaces {type} in {memory} by `data` minus that value."
-      csub: &atomic-clamp "Atomically subtracts from {type} in {memory}, stopping at 0."
+      csub: &atomic-clamp "Atomically subtracts `data` from {type} in {memory}, stopping at 0."
       sub_clamp: *atomic-clamp
-      cond_sub: &atomic-conditional "Atomically subtracts from {type} in {memory}, unless that would go below 0."
+      cond_sub: &atomic-conditional "Atomically subtracts `data` from {type} in {memory}, unless that would go below 0."
       inc: &atomic-inc "Atomically adds 1 to {type} in {memory}, wrapping to 0 once it has reached `data`. So `data` is a bound, not a step."
       dec: &atomic-dec "Atomically subtracts 1 from {type} in {memory}, wrapping to `data` from 0 or from above `data`. So `data` is a bound, not a step."
       and: &atomic-and "Atomically ANDs `data` into {type} in {memory}."
@@ -651,8 +653,8 @@ groups:
       wbinv: "Writes back and invalidates the caches within the scope that `scope:` gives."
     qualifiers:
       atomic: "It returns the old value if the cache policy asks: with `glc`, `sc0` or `th:TH_ATOMIC_RETURN`, by generation."
-      d16: &low-halves "Each value takes half of a register, starting with the low one."
-      d16_hi: &high-half "It uses the high half of the register."
+      d16: &low-halves "Each value takes 16 bits of a register, starting with the low half."
+      d16_hi: &high-half "The value takes 16 bits: the high half of the register."
       addtid: "The lanes use consecutive dwords, so the address needs no VGPR."
       num: "A NaN loses to a number."
 

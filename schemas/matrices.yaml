@@ -1,5 +1,5 @@
-# How many passes of four cycles a matrix instruction takes, as in LLVM 22's scheduling model. The first row that fits
-# counts. src/matrices.rs explains each field.
+# How many passes of four cycles a matrix instruction takes: on CDNA as in LLVM 22's scheduling model, and on RDNA as in
+# AMD's matrix instruction calculator. The first row that fits counts. src/matrices.rs explains each field.
 
 processors:
   - &cdna1-2 { before: [9, 4], with: agprs }
@@ -7,6 +7,8 @@ processors:
   - &cdna2-on { with: unified-vgprs }
   - &cdna3-on { from: [9, 4], before: [10, 0] }
   - &cdna4 { from: [9, 5], before: [10, 0] }
+  - &rdna3 { from: [11, 0], before: [12, 0] }
+  - &rdna4 { from: [12, 0], before: [12, 5] }
 
 passes:
   - { on: *cdna2-on, rows: 4, input: f64, passes: 4 }
@@ -23,3 +25,8 @@ passes:
   - { on: *cdna3-on, rows: 32, input: xf32, passes: 8 }
   - { on: *cdna3-on, rows: 32, most_depth: 4, passes: 16 }
   - { on: *cdna3-on, rows: 32, passes: 8 }
+  - { on: *rdna3, rows: 16, input: iu4, passes: 4 }
+  - { on: *rdna3, rows: 16, passes: 8 }
+  - { on: *rdna4, rows: 16, input: f16, passes: 4 }
+  - { on: *rdna4, rows: 16, input: bf16, passes: 4 }
+  - { on: *rdna4, rows: 16, passes: 2 }

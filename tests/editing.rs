@@ -77,7 +77,9 @@ fn kernel(arguments: &[Argument], size: u64, loads: &[(u64, u64, usize)]) -> Str
             ("{index}", index.to_string()),
             ("{mark}", MARK.to_owned()),
         ];
-        let load = fillings.iter().fold(STYLES[*style].replace(" | ", "\n"), |text, (gap, filling)| text.replace(gap, filling));
+        let load = fillings
+            .iter()
+            .fold(STYLES[*style].replace(" | ", "\n"), |text, (gap, filling)| text.replace(gap, filling));
         _ = writeln!(code, "{load}\ns_waitcnt lgkmcnt(0)");
     }
     let list = arguments.iter().map(|it| {
@@ -154,7 +156,8 @@ fn a_changed_argument_list_leaves_each_load_right_or_named() {
                 is == was || (was.is_none() && is.is_none_or(|(name, _)| name == "new"))
             };
             // The notice lists the first few places, and refers to the comments for the rest.
-            let is_told = |notice: &String| notice.contains(&format!("line {number},")) || notice.contains("The others");
+            let is_told =
+                |notice: &String| notice.contains(&format!("line {number},")) || notice.contains("The others");
             let is_named = line.contains("FIXME") && action.notice.as_ref().is_some_and(is_told);
             assert!(is_named || (0..4 * dwords).all(is_kept), "line {number} of:\n{result}");
             (moved, named) = (moved + usize::from(!is_named && new_start != *start), named + usize::from(is_named));

@@ -8,12 +8,25 @@ use rayon::prelude::*;
 use super::{MCPU, first_error};
 use crate::support::assemble;
 
-/// The environment variable `SLIPS` asks for more.
-const SLIPS: u64 = 1_000;
+/// The environment variables `CASES` and `SEED` ask for more, and for others.
+const SLIPS: u64 = 1_200;
 const SOURCES: [&str; 2] = [include_str!("tiled.s"), include_str!("tables.s")];
 const STRAY_CHARACTERS: &[u8] = b" \t:,-.#;'\"[](){}!&*|<>=%@\\/+x0";
 const OTHER_WORDS: &[&str] =
     &["", "0", "-1", "3", "40", "70000", "1/0", "1.5", "08", "word", "\"text\"", "(1", "1 2", "v0"];
+const STRAY_LINES: &[&str] = &[
+    ".else",
+    ".elseif 1",
+    ".endif",
+    ".if 0",
+    ".if 1",
+    ".endm",
+    ".exitm",
+    ".endr",
+    ".rept 2",
+    ".popsection",
+    ".altmacro",
+];
 
 fn words(line: &str) -> impl Iterator<Item = (usize, &str)> {
     let words = line.split(|it: char| !it.is_alphanumeric() && it != '_' && it != '.').filter(|word| !word.is_empty());
@@ -29,7 +42,7 @@ fn with_slip(source: &str, random: &mut Rng) -> String {
     let index = random.choice(choices).unwrap();
     let line = &mut lines[index];
     let column = random.usize(line.len() - line.trim_start().len()..line.len());
-    match random.u8(..10) {
+    match random.u8(..14) {
         0 => drop(lines.remove(index)),
         1 => lines.insert(index, lines[index].clone()),
         2 => lines.swap(index - 1, index),
@@ -43,6 +56,17 @@ fn with_slip(source: &str, random: &mut Rng) -> String {
         7 => {
             let moved = line.remove(column);
             line.insert(column.saturating_sub(1), moved);
+        }
+        8 => {
+            let moved = lines.remove(index);
+            lines.insert(random.usize(1..lines.len()), moved);
+        }
+        9 => lines.insert(index, (*random.choice(STRAY_LINES).unwrap()).to_owned()),
+        10 => *line = line.to_uppercase(),
+        11 => {
+            let own = words(line).map(|(at, word)| at..at + word.len()).collect::<Vec<_>>();
+            let (_, other) = random.choice(words(source).collect::<Vec<_>>()).unwrap();
+            line.replace_range(random.choice(own).unwrap(), other);
         }
         _ => {
             let places: Vec<_> = words(line).map(|(at, word)| at..at + word.len()).collect();
@@ -104,8 +128,9 @@ fn slips_are_caught_and_no_error_is_false() {
         assemble(22, source, &[MCPU]).unwrap();
         assert_eq!(first_error(source), None);
     }
-    let slips = std::env::var("SLIPS").map_or(SLIPS, |count| count.parse().unwrap());
-    let outcomes: Vec<_> = (0..slips).into_par_iter().map(judge).collect();
+    let setting = |name, default| std::env::var(name).map_or(default, |value| value.parse().unwrap());
+    let first = setting("SEED", 0) << 32;
+    let outcomes: Vec<_> = (first..first + setting("CASES", SLIPS)).into_par_iter().map(judge).collect();
     let count = |wanted: Outcome| outcomes.iter().filter(|outcome| **outcome == wanted).count();
     let (mut missed, mut false_errors) = (Vec::new(), Vec::new());
     for outcome in &outcomes {

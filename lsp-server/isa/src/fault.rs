@@ -72,8 +72,13 @@ impl Fault {
     pub(crate) fn unset(text: &str, range: Range<usize>, term: &Term) -> Fault {
         let written = text.get(range.clone()).unwrap_or_default();
         let name = term.first_missing().unwrap_or(written);
-        let range = find_word(written, name).map_or(range.clone(), |at| range.start + at..range.start + at + name.len());
-        Fault::new(FaultKind::UnsetSymbol, range, format!("{} is not set before this line, which needs its value", quoted(name)))
+        let range =
+            find_word(written, name).map_or(range.clone(), |at| range.start + at..range.start + at + name.len());
+        Fault::new(
+            FaultKind::UnsetSymbol,
+            range,
+            format!("{} is not set before this line, which needs its value", quoted(name)),
+        )
     }
 
     pub fn with_fix(mut self, fix: Fix) -> Fault {

@@ -58,7 +58,7 @@ impl Matrix {
         self.family.starts_with('s')
     }
 
-    /// There is none for WMMA.
+    /// There is none from gfx1250.
     pub fn passes(&self, candidate: Candidate) -> Option<&'static MatrixPasses> {
         matrix_passes().iter().find(|row| {
             row.rows == self.rows
@@ -79,7 +79,7 @@ pub(crate) fn format_bits(format: i64) -> u8 {
 }
 
 impl Instruction {
-    /// The passes of four cycles that an MFMA or SMFMAC takes on this candidate. There are none for other instructions,
+    /// The passes of four cycles that a matrix instruction takes on this candidate. There are none for other instructions,
     /// or if they depend on a format that is not known.
     pub fn passes(&self, candidate: Candidate) -> Option<u8> {
         let row = Matrix::of(self.mnemonic())?.passes(candidate)?;

@@ -41,7 +41,7 @@ pub fn signatures(name: Name, candidates: Candidates) -> Vec<Signature> {
     let mut signatures: Vec<Signature> = Vec::new();
     for opcode in opcodes {
         let new = Signature::of(name, opcode, likeliest);
-        if signatures.iter().all(|old| old.label != new.label) {
+        if signatures.iter().all(|old| old.operands() != new.operands()) {
             signatures.push(new);
         }
     }
@@ -59,6 +59,11 @@ fn rarity(opcode: Opcode) -> usize {
 }
 
 impl Signature {
+    /// The label without its mnemonic, whose suffix alone makes no other way to write it.
+    fn operands(&self) -> &str {
+        self.label.split_once(' ').map_or("", |(_, operands)| operands)
+    }
+
     pub fn of(name: Name, opcode: Opcode, candidates: Candidates) -> Signature {
         let has_others = name.opcodes(candidates).any(|(other, _)| other.suffixes() != opcode.suffixes());
         let suffix = if has_others { (opcode.suffixes() - Suffixes::E32).text() } else { "" };

@@ -44,7 +44,11 @@ pub(crate) fn run<T>(verdict: &mut Verdict, judge: impl Fn(&Trial) -> Outcome<T>
 }
 
 #[cold]
-fn explain<T>(rejecting: Candidates, processor: Option<&'static Processor>, judge: &dyn Fn(&Trial) -> Outcome<T>) -> Fault {
+fn explain<T>(
+    rejecting: Candidates,
+    processor: Option<&'static Processor>,
+    judge: &dyn Fn(&Trial) -> Outcome<T>,
+) -> Fault {
     let trial = Trial { wants_words: true, processor, ..Trial::new(rejecting) };
     let _ = judge(&trial);
     *trial.fault.take().expect("a candidate that failed fails again")

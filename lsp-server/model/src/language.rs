@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use amdhsa_schemas::top_level_directive;
 use amdhsa_schemas::instructions::{Name, Suffixes};
+use amdhsa_schemas::top_level_directive;
 use amdhsa_syntax::asm::Cursor;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

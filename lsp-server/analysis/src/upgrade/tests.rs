@@ -36,7 +36,10 @@ fn remarks_become_comments_at_the_top() {
 fn code_that_depends_on_what_only_v2_has_is_refused() {
     let text = format!("{SOURCE}.ifdef k.kd\ns_nop 1\n.endif\ns_endpgm\n");
     let refusal = upgrade(&analyse(&text)).unwrap_err();
-    assert_eq!((&text[refusal.offset..], refusal.message.contains("other code")), ("s_nop 1\n.endif\ns_endpgm\n", true));
+    assert_eq!(
+        (&text[refusal.offset..], refusal.message.contains("other code")),
+        ("s_nop 1\n.endif\ns_endpgm\n", true)
+    );
 }
 
 #[test]

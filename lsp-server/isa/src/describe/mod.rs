@@ -105,6 +105,8 @@ mod tests {
             text("ds_read_i8_d16", "gfx942").contains("its sign")
                 && !text("ds_read_u16_d16", "gfx942").contains("zeros")
         );
+        assert!(text("s_cmp_lg_u32", "gfx942").contains("SCC if `src0 != src1`."));
+        assert!(text("s_atomic_add", "gfx942").contains("With `glc` it returns"));
         assert!(text("v_cvt_f16_u16", "gfx942").starts_with("Converts an unsigned 16-bit integer to a 16-bit float."));
     }
 
@@ -116,6 +118,8 @@ mod tests {
         assert!(matrix.contains("| A | 16 × 4 | 16-bit floats | 2 |\n"), "{matrix}");
         assert!(matrix.contains("4 such products") && matrix.contains("8 passes"), "{matrix}");
         assert!(text("v_wmma_f32_16x16x16_f16", "gfx1100").contains("| A | 16 × 16 | 16-bit floats | 8 |\n"));
+        assert!(text("v_wmma_f32_16x16x16_f16", "gfx1100").ends_with("32 cycles."));
+        assert!(text("v_wmma_f32_16x16x16_fp8_fp8", "gfx1201").ends_with("2 passes, or 8 cycles."));
         assert!(text("v_wmma_f32_16x16x16_f16", "gfx1201").contains("| A | 16 × 16 | 16-bit floats | 4 |\n"));
     }
 }

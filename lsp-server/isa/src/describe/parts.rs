@@ -38,6 +38,10 @@ impl Parts {
         };
         let first_type = types.first().copied().or(table.types.get(UNNAMED_TYPE))?;
         let last_type = types.last().copied().unwrap_or(first_type);
+        // Only floats can be unordered.
+        if rest.contains("_lg_i") || rest.contains("_lg_u") {
+            comparison = table.comparisons.get("ne")?;
+        }
         let keeps_width = rest.contains("d16") && !rest.contains('8') && !rest.contains("byte");
         Some(Parts { unit, stem, first_type, last_type, comparison, keeps_width, qualifiers })
     }

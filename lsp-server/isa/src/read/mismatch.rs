@@ -252,7 +252,9 @@ impl Explainer<'_, '_> {
         let last = (0..line.shapes.len()).rfind(|at| self.place_in_opcode(*at).is_none());
         let lacks_base = self.slots.iter().any(|it| it.role == slot.role && it.class().kinds().contains(Kinds::OFF));
         match last.map(|at| line.range_of(at).end) {
-            Some(end) if lacks_base && slot.role == Role::Saddr => fault.with_fix(Fix::replace("Add `off`", end..end, ", off")),
+            Some(end) if lacks_base && slot.role == Role::Saddr => {
+                fault.with_fix(Fix::replace("Add `off`", end..end, ", off"))
+            }
             _ => fault,
         }
     }

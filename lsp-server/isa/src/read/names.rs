@@ -30,7 +30,9 @@ pub fn unknown(word: &str, start: usize, candidates: Candidates) -> Fault {
     let typed = with_types(stem, candidates);
     if !typed.is_empty() {
         let message = format!("{} lacks its type, as in {}", quoted(word), listed(typed.iter().copied(), "or"));
-        return typed.iter().fold(Fault { message, ..fault }, |fault, name| fault.with_replacement(format!("{name}{}", suffix.text())));
+        return typed.iter().fold(Fault { message, ..fault }, |fault, name| {
+            fault.with_replacement(format!("{name}{}", suffix.text()))
+        });
     }
     match nearest(stem, candidates) {
         Some(name) => {

@@ -219,7 +219,8 @@ impl Parser<'_> {
         };
         let alignment = register.alignment();
         if first % alignment != 0 {
-            let message = format!("{} must start at a multiple of {alignment}, since it is {count} {}", named(), file.plural());
+            let message =
+                format!("{} must start at a multiple of {alignment}, since it is {count} {}", named(), file.plural());
             let mut fault = Fault::new(FaultKind::Register, range.clone(), message);
             let neighbours = [first - first % alignment, first.saturating_add(alignment - first % alignment)];
             for aligned in neighbours.map(|first| Register { first, ..register }) {

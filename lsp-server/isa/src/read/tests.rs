@@ -100,15 +100,26 @@ fn a_newcomers_slips_are_named_and_mended() {
         ("ds_read_b32 v0, v1 offset 16", "offset", colon, "ds_read_b32 v0, v1 offset:16"),
         ("ds_read_b32 v0, v1 offset=16", "offset", colon, "ds_read_b32 v0, v1 offset:16"),
         ("ds_read_b32 v0, v1 offset16", "offset16", colon, "ds_read_b32 v0, v1 offset:16"),
-        ("ds_read_b32 v0, v1, 16", "16", "`ds_read_b32` takes 2 operands (dst, vaddr), not 3", "ds_read_b32 v0, v1, offset:16"),
+        (
+            "ds_read_b32 v0, v1, 16",
+            "16",
+            "`ds_read_b32` takes 2 operands (dst, vaddr), not 3",
+            "ds_read_b32 v0, v1, offset:16",
+        ),
         ("v_mov v0, v1", "v_mov", "`v_mov` lacks its type, as in `v_mov_b32`", "v_mov_b32 v0, v1"),
         ("s_nop 0 # rest", "#", "`#` starts a comment only at the start of a line; use `;` or `//`", "s_nop 0 ; rest"),
-        ("ds_read_b64 four, v0", "four", "`four` is the number 4, but dst of `ds_read_b64` takes 2 VGPRs", "ds_read_b64 v[four:four+1], v0"),
+        (
+            "ds_read_b64 four, v0",
+            "four",
+            "`four` is the number 4, but dst of `ds_read_b64` takes 2 VGPRs",
+            "ds_read_b64 v[four:four+1], v0",
+        ),
     ];
     for (line, at, message, mended) in cases {
         check_fault("gfx906", line, at, message, Some(mended));
     }
-    let (line, message) = ("global_load_dword v0, v[2:3]", "`global_load_dword` takes 3 operands (dst, vaddr, saddr), not 2");
+    let (line, message) =
+        ("global_load_dword v0, v[2:3]", "`global_load_dword` takes 3 operands (dst, vaddr, saddr), not 2");
     check_fault("gfx906", line, line, message, Some("global_load_dword v0, v[2:3], off"));
     let message = "`65536` is out of range: imm of `s_movk_i32` takes a number of 16 bits";
     check_fault("gfx906", "s_movk_i32 s0, 65536", "65536", message, None);

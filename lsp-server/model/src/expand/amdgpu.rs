@@ -8,7 +8,7 @@ use amdhsa_syntax::fault::{FaultKind, TextEdit};
 use amdhsa_syntax::words::quoted;
 
 use super::TopLevelStatement;
-use super::reader::{Progress, Reader, OpenStatement, Stop};
+use super::reader::{OpenStatement, Progress, Reader, Stop};
 use super::symbols::Attribute;
 
 /// Its operands are like those of `.comm`, so the table of generic directives has them.

@@ -15,7 +15,7 @@ use super::code::Content;
 use super::history::Time;
 use super::literals::is_name;
 use super::operands::{Operand, is_function_type};
-use super::reader::{Reader, OpenStatement};
+use super::reader::{OpenStatement, Reader};
 use super::rejection::foreign_character;
 use super::scope::SymbolsAt;
 use super::symbols::{

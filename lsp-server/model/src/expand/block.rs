@@ -11,7 +11,7 @@ use amdhsa_syntax::yaml::{Cut, Input};
 
 use super::descriptor::starts_other_part;
 use super::preprocess::{Marker, marker_at};
-use super::reader::{Progress, Reader, OpenStatement};
+use super::reader::{OpenStatement, Progress, Reader};
 use crate::Condition;
 
 #[derive(Debug)]

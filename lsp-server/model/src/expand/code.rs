@@ -9,7 +9,7 @@ use amdhsa_syntax::text::{MappedText, Span};
 use memchr::{memchr2, memchr3};
 
 use super::history::Time;
-use super::reader::{Reader, OpenStatement};
+use super::reader::{OpenStatement, Reader};
 use super::sections::SectionId;
 use super::symbols::SymbolId;
 use crate::Condition;

@@ -15,7 +15,7 @@ use amdhsa_syntax::words::quoted;
 use super::code::Excerpt;
 use super::history::Time;
 use super::preprocess::Marker;
-use super::reader::{Progress, Reader, OpenStatement, Stop};
+use super::reader::{OpenStatement, Progress, Reader, Stop};
 use super::sections::Sections;
 use super::symbols::{Assignment, Origin, State, SymbolId};
 use crate::Condition;
@@ -129,7 +129,12 @@ impl Reader<'_> {
         Some(self.truth(generic_directive(statement.word)?, &mut statement))
     }
 
-    fn continue_condition(&mut self, directive: &GenericDirective, statement: &mut OpenStatement<'_>, at: Span) -> Progress {
+    fn continue_condition(
+        &mut self,
+        directive: &GenericDirective,
+        statement: &mut OpenStatement<'_>,
+        at: Span,
+    ) -> Progress {
         self.conditions.has_touched_inherited |= self.conditions.open.len() <= self.conditions.inherited;
         if directive.action != Action::ElseIf {
             self.end_of_operands(statement, None);

@@ -17,7 +17,7 @@ use super::code::{Content, Run};
 use super::names::{Names, Reads};
 use super::passage::Redo;
 use super::preprocess::{Marker, marker_at};
-use super::reader::{Progress, Reader, OpenStatement, Stop};
+use super::reader::{OpenStatement, Progress, Reader, Stop};
 use super::symbols::{Attribute, State};
 use super::{Assembly, SymbolKind};
 use crate::{Descriptor, Setting};

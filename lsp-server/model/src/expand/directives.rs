@@ -7,7 +7,7 @@ use amdhsa_syntax::spelling;
 use amdhsa_syntax::text::UNKNOWN;
 use amdhsa_syntax::words::quoted;
 
-use super::reader::{Progress, Reader, OpenStatement, Stop};
+use super::reader::{OpenStatement, Progress, Reader, Stop};
 use super::rejection::foreign_character;
 
 /// What the search for a near spelling counts for, in statements, besides one for each macro.
@@ -15,7 +15,11 @@ const SEARCH_STEPS: usize = 200;
 
 impl Reader<'_> {
     /// Reads a statement that starts with a dot, and is no condition, definition or call.
-    pub fn directive(&mut self, directive: Option<&'static GenericDirective>, statement: &mut OpenStatement<'_>) -> Progress {
+    pub fn directive(
+        &mut self,
+        directive: Option<&'static GenericDirective>,
+        statement: &mut OpenStatement<'_>,
+    ) -> Progress {
         let time = self.passage.now;
         match directive {
             Some(directive) if !self.knows(directive) => self.unavailable_directive(directive, statement),

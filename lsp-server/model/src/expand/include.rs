@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::Include;
 use super::code::Content;
-use super::reader::{Progress, Reader, OpenStatement, Stop};
+use super::reader::{OpenStatement, Progress, Reader, Stop};
 
 #[derive(Debug, Default)]
 pub(super) struct Includes {

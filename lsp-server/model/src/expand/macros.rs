@@ -18,7 +18,7 @@ use super::code::Content;
 use super::conditions::Truth;
 use super::history::{History, Time};
 use super::names::NameKey;
-use super::reader::{Progress, Reader, OpenStatement, Stop};
+use super::reader::{OpenStatement, Progress, Reader, Stop};
 use super::substitution::{Counters, Substitution};
 use crate::Condition;
 use rustc_hash::FxBuildHasher;

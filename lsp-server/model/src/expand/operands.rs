@@ -11,7 +11,7 @@ use amdhsa_syntax::words::quoted;
 
 use super::literals;
 use super::ranges;
-use super::reader::{Reader, OpenStatement};
+use super::reader::{OpenStatement, Reader};
 use super::uses::{Need, TEMPORARY_PREFIX};
 
 /// What `.type` takes. The first of each row is the usual spelling.
@@ -38,7 +38,11 @@ pub(super) fn is_function_type(name: &str) -> bool {
 
 impl Reader<'_> {
     /// The operands up to the first that is malformed, and whether there is none such. Data is judged but not kept.
-    pub fn operands(&mut self, directive: &GenericDirective, statement: &mut OpenStatement<'_>) -> (Vec<Operand>, bool) {
+    pub fn operands(
+        &mut self,
+        directive: &GenericDirective,
+        statement: &mut OpenStatement<'_>,
+    ) -> (Vec<Operand>, bool) {
         let mut operands = Vec::new();
         let count = if directive.repeats { usize::MAX } else { directive.operands.len() };
         for (index, (_, kind)) in directive.operands.iter().cycle().take(count).enumerate() {

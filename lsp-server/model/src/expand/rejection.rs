@@ -9,7 +9,7 @@ use amdhsa_syntax::text::{Span, UNKNOWN};
 use amdhsa_syntax::words::quoted;
 
 use super::block::HASH_COMMENT;
-use super::reader::{Reader, OpenStatement};
+use super::reader::{OpenStatement, Reader};
 
 impl Reader<'_> {
     /// `None` if the statement may not be what the assembler sees.

@@ -8,7 +8,7 @@ use amdhsa_syntax::text::{ExpansionKind, UNKNOWN};
 
 use super::arguments::{Argument, Parameter};
 use super::conditions::Truth;
-use super::reader::{Progress, Reader, OpenStatement};
+use super::reader::{OpenStatement, Progress, Reader};
 use super::substitution::Counters;
 
 impl Reader<'_> {

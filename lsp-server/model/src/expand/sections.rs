@@ -6,7 +6,7 @@ use amdhsa_schemas::generic::{Action, GenericDirective};
 use amdhsa_syntax::words::quoted;
 use rustc_hash::FxHashMap;
 
-use super::reader::{Reader, OpenStatement};
+use super::reader::{OpenStatement, Reader};
 use super::section_operands::{Flags, SectionOperands};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -6,7 +6,7 @@ use amdhsa_syntax::asm::Term;
 use amdhsa_syntax::asm::expression::{self, Notes, Scope};
 
 use super::operands::Operand;
-use super::reader::{Reader, OpenStatement};
+use super::reader::{OpenStatement, Reader};
 use super::uses::{Need, TEMPORARY_PREFIX};
 
 impl Reader<'_> {

@@ -5,7 +5,7 @@ use amdhsa_syntax::asm::Cursor;
 use amdhsa_syntax::text::UNKNOWN;
 
 use super::conditions::Truth;
-use super::reader::{Reader, OpenStatement};
+use super::reader::{OpenStatement, Reader};
 use super::scope::version_part;
 use super::uses::Need;
 
@@ -29,7 +29,12 @@ impl Reader<'_> {
         truth
     }
 
-    fn compare_with_zero(&mut self, test: Test, directive: &GenericDirective, statement: &mut OpenStatement<'_>) -> Truth {
+    fn compare_with_zero(
+        &mut self,
+        test: Test,
+        directive: &GenericDirective,
+        statement: &mut OpenStatement<'_>,
+    ) -> Truth {
         let operand = self.operand(OperandKind::Constant, statement, Some(directive));
         let term = operand.filter(|_| self.end_of_operands(statement, Some(directive))).map(|operand| operand.term);
         self.passage.effects.takes_defsyms |= term.as_ref().is_some_and(|term| term.is_deferred());

@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Assembly;
 use super::history::Time;
 use super::operands::Operand;
-use super::reader::{Reader, OpenStatement};
+use super::reader::{OpenStatement, Reader};
 use super::rejection::foreign_character;
 use super::symbols::{FIRST_LLVM_WITH_FINAL_VALUES, Symbol, SymbolKind};
 

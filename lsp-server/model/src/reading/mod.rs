@@ -71,7 +71,8 @@ impl Model {
     fn read_assembly(&mut self, part: Range<usize>, host: &dyn Host, report: &mut Faults) {
         let main = self.part_of_main(part);
         let (is_whole, has_processor) = (self.language != Language::AssemblyFragment, self.options.mcpu.is_some());
-        let is_ours = |text: &str| has_amdgpu_directive(text) || (is_whole && has_amdgpu_instruction(text, has_processor));
+        let is_ours =
+            |text: &str| has_amdgpu_directive(text) || (is_whole && has_amdgpu_instruction(text, has_processor));
         self.is_relevant = is_ours(&main.text);
         if !self.is_relevant && !main.text.contains("include") {
             return;

@@ -45,7 +45,7 @@ pub struct Arguments {
     /// Verify types as strictly as llvm-readelf does
     #[arg(long)]
     strict: bool,
-    /// Do not mention named files that hold no metadata
+    /// Do not mention named files that hold no AMDGPU code or metadata
     #[arg(long, short)]
     quiet: bool,
     /// Treat standard input as this file, for its name, configuration and includes

@@ -122,13 +122,17 @@ fn branches_need_a_label_within_reach() {
 
 #[test]
 fn a_branch_takes_no_sum() {
-    check("top: s_branch top+4\n#             ^^^^^ error: label alone\n  s_branch end - 4\n#          ^ error: label alone\nend:\n");
+    check(
+        "top: s_branch top+4\n#             ^^^^^ error: label alone\n  s_branch end - 4\n#          ^ error: label alone\nend:\n",
+    );
     check("one: s_nop 0\ntwo: s_branch (one-two)/4\n");
 }
 
 #[test]
 fn a_register_is_no_number() {
-    check("  s_sendmsg m0\n#           ^^ error: a number is needed\n  v_add_f32 v0, |-s2|, v1\n#                 ^^ error: `s2`\n");
+    check(
+        "  s_sendmsg m0\n#           ^^ error: a number is needed\n  v_add_f32 v0, |-s2|, v1\n#                 ^^ error: `s2`\n",
+    );
     check("ds_read_b32 v0, v1 offset:4*late\n#                           ^^^^ error: `late` is not set\nlate = 4\n");
 }
 
