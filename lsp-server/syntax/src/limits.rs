@@ -38,6 +38,8 @@ pub const DEFINITIONS: usize = 200_000;
 pub const SYMBOLS: usize = 2_000_000;
 /// Instructions and labels in one kernel or function.
 pub const ROUTINE_ITEMS: usize = 2_000_000;
+/// Bytes in one instruction, whose operands' places are kept in 16 bits.
+pub const INSTRUCTION_BYTES: usize = 60_000;
 /// Faults in instructions after which the rest of the code is given up.
 pub const INSTRUCTION_FAULTS: usize = 5_000;
 /// How often the lines of one kernel may be rejected. One in a macro counts each time that it is met.

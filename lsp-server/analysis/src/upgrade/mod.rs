@@ -10,7 +10,7 @@ mod verify;
 
 use std::borrow::Cow;
 
-use amdhsa_schemas::{Format, Processor};
+use amdhsa_schemas::{Format, Processor, top_level_directive};
 use rustc_hash::FxHashMap;
 
 use crate::asm::Statements;
@@ -18,15 +18,6 @@ use crate::edit::Editor;
 use crate::model::target::Target;
 use crate::{FileId, Language, Location, Model, TextEdit};
 use rewrite::Rewriter;
-
-const V2_DIRECTIVES: [&str; 6] = [
-    ".hsa_code_object_version",
-    ".hsa_code_object_isa",
-    ".amdgpu_hsa_kernel",
-    ".amd_amdgpu_isa",
-    header::HEADER_BEGIN,
-    statements::METADATA_BEGIN,
-];
 
 #[derive(Debug, Default)]
 pub struct Upgrade {
@@ -48,7 +39,7 @@ pub fn is_v2(model: &Model) -> bool {
     model.language() != Language::CodeObject
         && (model.blocks().iter().any(|block| block.format == Format::V2)
             || !assembly.kernel_codes.is_empty()
-            || assembly.directives.iter().any(|it| V2_DIRECTIVES.contains(&it.directive.name.as_str())))
+            || assembly.directives.iter().any(|it| it.directive.v2))
 }
 
 /// Fails, with the place and the reason, where no faithful rewrite exists.
@@ -86,8 +77,12 @@ pub fn upgrade(model: &Model) -> Result<Upgrade, Remark> {
 
 /// Whether an assembly text has anything of V2, even where the assembler would pass over it.
 pub fn is_written_for_v2(text: &str) -> bool {
-    let is_of_v2 = |word: &str| V2_DIRECTIVES.contains(&word) || rewrite::SYMBOLS.iter().any(|(old, _)| *old == word);
+    let is_of_v2 = |word: &str| is_v2_directive(word) || rewrite::SYMBOLS.iter().any(|(old, _)| *old == word);
     Statements::new(text).any(|statement| statement.code().any(|token| is_of_v2(token.text)))
+}
+
+fn is_v2_directive(word: &str) -> bool {
+    top_level_directive(word).is_some_and(|directive| directive.v2)
 }
 
 fn text_of(model: &Model, file: FileId) -> Cow<'_, str> {

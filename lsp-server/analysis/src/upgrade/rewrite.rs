@@ -10,7 +10,7 @@ use super::block::{Origin, WrittenBlock, block_lines};
 use super::comments::{Line, weave};
 use super::header::{HEADER_BEGIN, HEADER_END, Header, literal};
 use super::statements::{Item, METADATA_BEGIN, METADATA_END, Uncommented};
-use super::{Context, Remark, Upgrade, V2_DIRECTIVES, descriptor};
+use super::{Context, Remark, Upgrade, descriptor, is_v2_directive};
 use crate::convert::v2::Converter;
 use crate::convert::v2::processor_by_isa;
 use crate::edit::Editor;
@@ -51,7 +51,7 @@ impl<'a> Rewriter<'a> {
         if blocks.is_empty() && !self.context.has_metadata() {
             self.add_metadata(&headers, &target)?;
         }
-        if self.statements.iter().any(|statement| V2_DIRECTIVES.contains(&statement.word)) {
+        if self.statements.iter().any(|statement| is_v2_directive(statement.word)) {
             self.replace_version();
         }
         self.rename_symbols();

@@ -5,13 +5,11 @@ use std::ops::Range;
 use amdhsa_schemas::instructions::{Candidate, Candidates, Kinds, Mnemonic, Name, Role, Suffixes};
 use amdhsa_syntax::asm::Cursor;
 use amdhsa_syntax::asm::expression::Scope;
+use amdhsa_syntax::limits::INSTRUCTION_BYTES;
 use smallvec::SmallVec;
 
 use crate::fault::{Fault, FaultKind, Verdict};
 use crate::instruction::{Instruction, Operands, SourceModifiers, Stored, Value};
-
-/// The places of operands are kept in 16 bits.
-const INSTRUCTION_BYTES: usize = 60_000;
 
 /// What became of one statement.
 #[derive(Debug)]
@@ -192,7 +190,7 @@ impl<'a> Line<'a> {
                 faults: parser.verdict.into_faults(),
             };
         }
-        let message = format!("this instruction is longer than the limit of {} bytes", INSTRUCTION_BYTES);
+        let message = format!("this instruction is longer than the limit of {INSTRUCTION_BYTES} bytes");
         Reading { instruction: None, candidates, faults: vec![Fault::new(FaultKind::Limit, self.mnemonic, message)] }
     }
 }

@@ -50,9 +50,12 @@ impl<'a> SymbolsAt<'a> {
 
     /// The defined symbol for which an unset name is likely a slip.
     pub fn spelt_like(&self, name: &str) -> Option<&'a Symbol> {
+        // `.set rounds, ROUNDS` takes a value from the command line.
+        let is_set_from_it = |symbol| self.state(symbol).value.is_some_and(|term| term.first_missing() == Some(name));
         let mut meant = None;
         spelling::near_symbols(name, |near| {
-            meant = meant.or_else(|| self.find(near).map(|(_, symbol)| symbol).filter(|symbol| symbol.is_defined()));
+            let found = || self.find(near).map(|(_, symbol)| symbol);
+            meant = meant.or_else(|| found().filter(|symbol| symbol.is_defined() && !is_set_from_it(symbol)));
         });
         meant
     }

@@ -128,8 +128,9 @@ impl<'a> Judge<'a> {
 
     fn early_use(&mut self, used: &Use, symbol: &Symbol) {
         let Some(first) = symbol.definitions().next().filter(|first| first.time > used.time) else { return };
-        let may_be_given =
-            self.assembly.symbols.llvm < FIRST_LLVM_WITH_FINAL_VALUES && first.kind == SymbolKind::Variable;
+        // A default under `.ifndef` leaves room for `--defsym` in every LLVM.
+        let is_open = self.assembly.symbols.llvm < FIRST_LLVM_WITH_FINAL_VALUES || self.external.contains(&*used.name);
+        let may_be_given = is_open && first.kind == SymbolKind::Variable;
         if used.is_certain && first.is_certain && !may_be_given {
             let message = format!("{} must have a value by this line, and is defined only later", quoted(&used.name));
             self.faults.add(FaultKind::Statement, used.at, message).label(first.at, "it is defined here");

@@ -64,6 +64,13 @@ fn an_unset_symbol_is_reported_only_if_it_is_nearly_one_that_is_set() {
     check(".set first, 4\nv_mov_b32 v[frist], 0\n#           ^^^^^ warning: did you mean `first`?\n");
     check(".set pad_h, 4\n.set x, pad_w + GIVEN\n");
     check(".set stride, 4\n.ifdef strides\n.endif\n.set x, strides\n");
+    check(".set rounds, ROUNDS\n.rept ROUNDS\n.endr\n");
+}
+
+#[test]
+fn a_default_further_down_leaves_room_for_the_command_line() {
+    check(".if tile > 4\n.endif\n.ifndef tile\ntile = 8\n.endif\n");
+    check(".if tile > 4\n#   ^^^^ error: defined only later\n.endif\ntile = 8\n");
 }
 
 #[test]
