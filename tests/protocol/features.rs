@@ -222,12 +222,14 @@ fn a_code_object_opens_as_a_read_only_document() {
     let binary = uri(&project.write("built [1].co", &object));
     let mut client = start(&project, json!({}));
     let answer = client.request("amdhsa/codeObject", json!({ "uri": binary }));
-    let (yaml, document) = (answer["yaml"].as_str().unwrap(), binary.replacen("file", "amdhsa-metadata", 1));
+    let (text, document) = (answer["text"].as_str().unwrap(), binary.replacen("file", "amdhsa-disassembly", 1));
     assert_eq!(answer["kernels"][0]["location"]["uri"], document);
 
-    client.open(&document, yaml);
+    client.open(&document, text);
     let overlap = find(&client.diagnostics(&document, 1).into(), "code", "arg-overlap").clone();
-    assert!(client.request("textDocument/hover", at(&document, yaml, ".value_kind")).is_object());
+    for word in [".value_kind", "s_endpgm", ".amdhsa_next_free_vgpr"] {
+        assert!(client.request("textDocument/hover", at(&document, text, word)).is_object(), "{word}");
+    }
     let parameters =
         json!({ "textDocument": { "uri": document }, "range": overlap["range"], "context": { "diagnostics": [] } });
     assert_eq!(client.request("textDocument/codeAction", parameters), json!([]));

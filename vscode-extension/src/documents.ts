@@ -2,10 +2,10 @@
 import * as vscode from 'vscode';
 import * as lsp from 'vscode-languageclient';
 
-/** The scheme of a code object's metadata, shown as read-only YAML. */
-export const METADATA_SCHEME = 'amdhsa-metadata';
+/** The scheme of a code object's read-only disassembly. */
+export const DISASSEMBLY_SCHEME = 'amdhsa-disassembly';
 /** The server knows that document by the binary's path. This gives it a title and a language. */
-const METADATA_SUFFIX = '.yaml';
+const DISASSEMBLY_SUFFIX = '.amdgpu.s';
 
 export const ASSEMBLY_PATTERN = '**/*.{s,S,asm,inc,gcn,amdgcn}';
 
@@ -17,7 +17,7 @@ const SOURCES = [
   { scheme: 'untitled', language: 'amdgpu' },
 ];
 
-export const DOCUMENT_SELECTOR = [...SOURCES, { scheme: METADATA_SCHEME }];
+export const DOCUMENT_SELECTOR = [...SOURCES, { scheme: DISASSEMBLY_SCHEME }];
 
 export interface Cursor {
   uri: vscode.Uri;
@@ -39,24 +39,26 @@ export function needsServer(document: vscode.TextDocument): boolean {
 }
 
 /** `object` counts the code objects of a bundle from 0. */
-export function metadataUri(binary: vscode.Uri, object: number): vscode.Uri {
+export function disassemblyUri(binary: vscode.Uri, object: number): vscode.Uri {
   const query = object > 0 ? `object=${object}` : '';
-  return binary.with({ scheme: METADATA_SCHEME, path: binary.path + METADATA_SUFFIX, query });
+  return binary.with({ scheme: DISASSEMBLY_SCHEME, path: binary.path + DISASSEMBLY_SUFFIX, query });
 }
 
-export function binaryUri(metadata: vscode.Uri): vscode.Uri {
-  const path = metadata.path.slice(0, -METADATA_SUFFIX.length);
-  return metadata.with({ scheme: 'file', path, query: '' });
+export function binaryUri(disassembly: vscode.Uri): vscode.Uri {
+  const path = disassembly.path.slice(0, -DISASSEMBLY_SUFFIX.length);
+  return disassembly.with({ scheme: 'file', path, query: '' });
 }
 
 export function uriToProtocol(uri: vscode.Uri): string {
-  const sent = uri.scheme === METADATA_SCHEME ? uri.with({ path: binaryUri(uri).path }) : uri;
+  const sent = uri.scheme === DISASSEMBLY_SCHEME ? uri.with({ path: binaryUri(uri).path }) : uri;
   return sent.toString();
 }
 
 export function uriFromProtocol(text: string): vscode.Uri {
   const uri = vscode.Uri.parse(text);
-  return uri.scheme === METADATA_SCHEME ? uri.with({ path: uri.path + METADATA_SUFFIX }) : uri;
+  return uri.scheme === DISASSEMBLY_SCHEME
+    ? uri.with({ path: uri.path + DISASSEMBLY_SUFFIX })
+    : uri;
 }
 
 /** Reads the `[uri, position]` that begins the arguments of every server command. */

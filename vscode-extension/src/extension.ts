@@ -6,7 +6,7 @@ import { type Cursor, isSource, needsServer } from './documents';
 import { insertKernel, selectProcessor } from './kernelCommands';
 import { KernelPanel } from './kernelPanel';
 import { LanguageAdopter } from './language';
-import { MetadataDocuments } from './metadataDocuments';
+import { Disassemblies } from './disassemblies';
 import { Server } from './server';
 
 let runningServer: Server | undefined;
@@ -30,7 +30,7 @@ export function activate(context: vscode.ExtensionContext): void {
     log,
     server,
     panel,
-    new MetadataDocuments(server),
+    new Disassemblies(server),
     new LanguageAdopter(server),
     CodeObjectEditor.register(context.extensionUri, server),
     vscode.workspace.onDidOpenTextDocument(startIfNeeded),

@@ -10,7 +10,7 @@ import {
   uriFromProtocol,
 } from './documents';
 import { selectProcessor } from './kernelCommands';
-import { KernelWebview } from './kernelWebview';
+import { KernelWebview, targetOf } from './kernelWebview';
 import type { KernelView } from './protocol';
 import { messageOf, type Server } from './server';
 import type { PageAction, PageState } from './webview/messages';
@@ -65,7 +65,7 @@ export class KernelPanel implements vscode.Disposable {
   /** Shows the kernel at `cursor`, or else the one at the editor's own cursor. */
   async show(cursor?: Cursor): Promise<void> {
     if (cursor) await reveal(cursor, vscode.ViewColumn.Active);
-    // A code object's own page follows the cursor in its metadata.
+    // A code object's own page follows the cursor in its disassembly.
     if (cursor && isCodeObjectInView(cursor.uri)) return;
     this.followActiveEditor();
     if (this.open) {
@@ -136,10 +136,4 @@ export class KernelPanel implements vscode.Disposable {
     const place = { uri: uriFromProtocol(uri), position: positionFromProtocol(range.start) };
     await reveal(place, vscode.ViewColumn.One);
   }
-}
-
-function targetOf(action: PageAction, kernel: KernelView) {
-  if (action.type === 'revealLive') return kernel.registers?.live[action.point];
-  if (action.type !== 'reveal') return undefined;
-  return action.argument === null ? kernel : kernel.arguments[action.argument];
 }

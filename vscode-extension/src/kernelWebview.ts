@@ -1,6 +1,7 @@
 // The extension's side of the kernel page, shared by the panel and the code object editor.
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
+import type { KernelView } from './protocol';
 import type { PageAction, PageState } from './webview/messages';
 
 export class KernelWebview {
@@ -51,4 +52,11 @@ function page(webview: vscode.Webview, dist: vscode.Uri): string {
   </head>
   <body><script nonce="${nonce}" src="${address('panel.js')}"></script></body>
 </html>`;
+}
+
+/** What a click on the page leads to. */
+export function targetOf(action: PageAction, kernel: KernelView) {
+  if (action.type === 'revealLive') return kernel.registers?.live[action.point];
+  if (action.type !== 'reveal') return undefined;
+  return action.argument === null ? kernel : kernel.arguments[action.argument];
 }

@@ -1,5 +1,5 @@
 // Gives AMDGPU colouring to assembly files that no other extension owns.
-// The manifest claims no file extension, since `.s` belongs to every architecture.
+// The manifest does not claim `.s`, which belongs to every architecture.
 import * as vscode from 'vscode';
 import { ASSEMBLY_PATTERN } from './documents';
 import type { Server } from './server';

@@ -67,9 +67,10 @@ export interface KernelView {
   registers: Registers | null;
 }
 
-/** The answer to `amdhsa/codeObject`. The kernels' locations lie in `yaml`. */
+/** The answer to `amdhsa/codeObject`. The kernels' locations lie in `text`. */
 export interface CodeObject {
-  yaml: string;
+  /** The disassembly. */
+  text: string;
   kernels: KernelView[];
   /** A label for each code object in the file. */
   objects: string[];

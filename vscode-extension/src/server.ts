@@ -76,10 +76,9 @@ export class Server implements vscode.Disposable {
     return (await client.sendRequest<string[] | null>('amdhsa/fittingProcessors', params)) ?? [];
   }
 
-  /** Takes the URI of a metadata document. */
-  async codeObject(metadata: vscode.Uri): Promise<CodeObject> {
+  async codeObject(disassembly: vscode.Uri): Promise<CodeObject> {
     const client = await this.connect();
-    return client.sendRequest('amdhsa/codeObject', { uri: uriToProtocol(metadata) });
+    return client.sendRequest('amdhsa/codeObject', { uri: uriToProtocol(disassembly) });
   }
 
   async processors(): Promise<Processor[]> {

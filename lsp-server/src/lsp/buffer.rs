@@ -13,8 +13,8 @@ use tower_lsp::lsp_types::{TextDocumentItem, Url};
 use crate::disk::Disk;
 use crate::files;
 
-/// The scheme of a code object's metadata, shown as YAML under the binary's path.
-pub const METADATA_SCHEME: &str = "amdhsa-metadata";
+/// The scheme of a code object's disassembly, which is shown under the binary's path.
+pub const DISASSEMBLY_SCHEME: &str = "amdhsa-disassembly";
 
 #[derive(Clone)]
 pub struct Buffer {
@@ -99,7 +99,7 @@ pub fn file_path(uri: &Url) -> Option<PathBuf> {
 fn file_uri(uri: &Url) -> Option<Url> {
     match uri.scheme() {
         "file" => Some(uri.clone()),
-        METADATA_SCHEME => Url::parse(&format!("file://{}{}", uri.host_str().unwrap_or_default(), uri.path())).ok(),
+        DISASSEMBLY_SCHEME => Url::parse(&format!("file://{}{}", uri.host_str().unwrap_or_default(), uri.path())).ok(),
         _ => None,
     }
 }
@@ -111,7 +111,7 @@ mod tests {
     #[test]
     fn a_code_object_on_a_share_keeps_its_host() {
         let file = |uri| file_uri(&Url::parse(uri).unwrap()).unwrap().to_string();
-        assert_eq!(file("amdhsa-metadata://build/share/a%20b.co?object=1"), "file://build/share/a%20b.co");
-        assert_eq!(file("amdhsa-metadata:/c%3A/k.co"), "file:///c%3A/k.co");
+        assert_eq!(file("amdhsa-disassembly://build/share/a%20b.co?object=1"), "file://build/share/a%20b.co");
+        assert_eq!(file("amdhsa-disassembly:/c%3A/k.co"), "file:///c%3A/k.co");
     }
 }

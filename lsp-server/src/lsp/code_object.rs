@@ -1,4 +1,4 @@
-//! Reads a binary for the editor, which shows its metadata as a read-only YAML document.
+//! Reads a binary for the editor, which shows its disassembly as a read-only document.
 
 use std::path::PathBuf;
 
@@ -6,7 +6,7 @@ use amdhsa_analysis::binary::Binary;
 use amdhsa_analysis::{Analysis, FileId, Options};
 use tower_lsp::lsp_types::Url;
 
-use super::buffer::{METADATA_SCHEME, file_path};
+use super::buffer::{DISASSEMBLY_SCHEME, file_path};
 use crate::files;
 
 /// One code object of a file. A URI names any but the first with the query `object=N`.
@@ -28,9 +28,9 @@ impl Address {
         Some(Address { path: file_path(uri)?, index: index.or_else(in_query).unwrap_or(0) })
     }
 
-    /// The URI of its YAML document, given that of its file.
+    /// The URI of its disassembly, given that of its file.
     pub fn document_uri(&self, file: &Url) -> Url {
-        let text = format!("{METADATA_SCHEME}://{}{}", file.host_str().unwrap_or_default(), file.path());
+        let text = format!("{DISASSEMBLY_SCHEME}://{}{}", file.host_str().unwrap_or_default(), file.path());
         let mut uri = Url::parse(&text).unwrap_or_else(|_| file.clone());
         uri.set_query((self.index > 0).then(|| format!("object={}", self.index)).as_deref());
         uri
@@ -44,13 +44,13 @@ impl Address {
 }
 
 impl CodeObject {
-    pub fn yaml(&self) -> String {
+    pub fn text(&self) -> String {
         self.analysis.sources().pieces(FileId::MAIN, 0).map(|(_, piece)| piece).collect()
     }
 }
 
-/// The analysis for a metadata document, unless its binary has been rebuilt since the editor got `text`.
+/// The analysis for a disassembly, unless its binary has been rebuilt since the editor got `text`.
 pub fn shown_as(uri: &Url, options: &Options, text: &str) -> Option<Analysis> {
     let object = Address::of(uri, None)?.read(options).ok()?;
-    (object.yaml() == text).then_some(object.analysis)
+    (object.text() == text).then_some(object.analysis)
 }

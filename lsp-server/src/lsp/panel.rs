@@ -44,12 +44,12 @@ impl Server {
         };
         let read = move || {
             let object = address.read(&options).map_err(refusal)?;
-            let (yaml, uri) = (object.yaml(), address.document_uri(&params.uri));
-            let text = Rope::from_str(&yaml);
-            let locate = |at: Location| lsp::Location::new(uri.clone(), encoding.range(&text, at.range()));
+            let (text, uri) = (object.text(), address.document_uri(&params.uri));
+            let rope = Rope::from_str(&text);
+            let locate = |at: Location| lsp::Location::new(uri.clone(), encoding.range(&rope, at.range()));
             let kernels: Value =
                 features::kernel_views(&object.analysis).iter().map(|it| kernel(it, &locate)).collect();
-            Ok(json!({ "yaml": yaml, "kernels": kernels, "objects": object.labels, "index": address.index }))
+            Ok(json!({ "text": text, "kernels": kernels, "objects": object.labels }))
         };
         tokio::task::spawn_blocking(read).await.map_err(|_| Error::internal_error())?
     }

@@ -8,7 +8,7 @@ use tower_lsp::jsonrpc::{Error, ErrorCode};
 use tower_lsp::lsp_types::{self as lsp, Url};
 
 use super::analysed::Analysed;
-use super::buffer::METADATA_SCHEME;
+use super::buffer::DISASSEMBLY_SCHEME;
 use super::capabilities::Abilities;
 use super::positions::{Encoding, narrow};
 use super::snapshot::Snapshot;
@@ -62,8 +62,8 @@ impl<'a> View<'a> {
     }
 
     pub fn require_source(&self) -> Result<(), Error> {
-        match self.uri().scheme() == METADATA_SCHEME {
-            true => Err(refusal("a code object's metadata cannot be edited".to_owned())),
+        match self.uri().scheme() == DISASSEMBLY_SCHEME {
+            true => Err(refusal("a code object cannot be edited".to_owned())),
             false => Ok(()),
         }
     }

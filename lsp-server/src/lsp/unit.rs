@@ -11,7 +11,7 @@ use tower_lsp::lsp_types::{Diagnostic, Url};
 
 use super::analyse::Job;
 use super::analysed::Analysed;
-use super::buffer::{Buffer, METADATA_SCHEME};
+use super::buffer::{Buffer, DISASSEMBLY_SCHEME};
 use super::worker::Worker;
 use crate::config::Mistake;
 
@@ -95,7 +95,7 @@ impl Unit {
     }
 
     pub fn is_code_object(&self) -> bool {
-        self.uri.scheme() == METADATA_SCHEME
+        self.uri.scheme() == DISASSEMBLY_SCHEME
     }
 
     pub fn is_fragment(&self) -> bool {

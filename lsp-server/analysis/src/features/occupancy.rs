@@ -9,7 +9,7 @@ use crate::model::occupancy::Occupancy;
 use crate::model::pal::Stage;
 use crate::model::{Argument, Kernel, Registers, UsedRegisters};
 use crate::text::{Position, Span};
-use crate::{FileId, Language, Model};
+use crate::{FileId, Model};
 
 /// One lens for each kernel or hardware stage, on its label or else on its entry.
 pub fn lenses(model: &Model, file: FileId) -> Vec<Lens> {
@@ -53,10 +53,8 @@ fn which_fit(model: &Model) -> String {
 /// The kernel or hardware stage at or nearest above the cursor.
 pub fn kernel_view(model: &Model, cursor: Position) -> Option<KernelView> {
     let cursor = clamp(model, cursor);
-    // A code object is shown without its code, so a chart would lead nowhere.
-    let chart = |kernel: &Kernel<'_>| (model.language() != Language::CodeObject).then(|| flow::live_vgprs(kernel));
     kernels::near(model, cursor)
-        .map(|kernel| KernelView { live_vgprs: chart(&kernel).flatten().unwrap_or_default(), ..view(&kernel) })
+        .map(|kernel| KernelView { live_vgprs: flow::live_vgprs(&kernel).unwrap_or_default(), ..view(&kernel) })
         .or_else(|| Some(stage_view(model, stage_near(model, cursor)?)))
 }
 

@@ -1,4 +1,4 @@
-// The read-only editor for code objects, and their metadata document.
+// The read-only editor for code objects, and their disassembly.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { assemble, blend, eventually, fixturePath } from '../support';
@@ -7,26 +7,28 @@ import type { Workbench } from '../workbench';
 export function testCodeObjects(workbench: Workbench): void {
   const part = workbench.inPanel.bind(workbench);
 
-  workbench.test('a .hsaco shows the panel, and read-only YAML with hover', async () => {
+  workbench.test('a .hsaco shows the panel, and a read-only disassembly', async () => {
     await workbench.open('one/pair.hsaco', compile('gfx942'));
     await part('h1', 'fill').waitFor();
-    await workbench.page.locator('.tab', { hasText: 'pair.hsaco.yaml' }).waitFor();
+    await workbench.page.locator('.tab', { hasText: 'pair.hsaco.amdgpu.s' }).waitFor();
 
+    await part('.chart').waitFor();
     await part('#kernel-choice').selectOption('copy');
     await part('button.piece', 'from').click();
-    await workbench.expectLanguage('yaml');
+    await workbench.expectLanguage('amdgpu');
     await part('tr.current', 'from').waitFor();
     await workbench.select('.name: |cells');
     await part('tr.current', 'cells').waitFor();
 
-    await workbench.page.locator('.codelens-decoration a').nth(1).click();
+    await workbench.select('|copy:');
     await part('h1', 'copy').waitFor();
+    await workbench.select('|fill:');
+    await workbench.lens(/waves/).click();
+    await part('h1', 'fill').waitFor();
     assert.equal(await workbench.page.locator('.tab').count(), 2);
 
-    await workbench.select('.si|ze:');
-    await eventually(async () => {
-      assert.match(await workbench.hover(), /bytes/);
-    });
+    await workbench.select('global_st|ore');
+    await workbench.showHover('global memory');
     await workbench.screenshot('code-object');
     const before = await workbench.text();
     await workbench.page.keyboard.type('x');
@@ -37,11 +39,11 @@ export function testCodeObjects(workbench: Workbench): void {
   });
 
   workbench.test('a .co shows its diagnostics, and follows a rebuild', async () => {
-    const overlapping = assemble(blend(['.offset: 8\n', '.offset: 4\n']), 'gfx942');
-    await workbench.open('one/built [1].co', overlapping);
+    const faulty = blend(['.offset: 8\n', '.offset: 4\n'], ['  s_waitcnt vmcnt(0)\n', '']);
+    await workbench.open('one/built [1].co', assemble(faulty, 'gfx942'));
     await part('.piece.overlap').waitFor();
     await part('#kernel-name').click();
-    await workbench.expectProblems('4');
+    await workbench.expectProblems('v1', '4');
 
     workbench.write('one/built [1].co', assemble(blend(), 'gfx942'));
     await part('.piece.overlap').waitFor({ state: 'detached' });
@@ -67,7 +69,10 @@ export function testCodeObjects(workbench: Workbench): void {
     await part('button.piece', 'from').click();
     await eventually(async () => {
       assert.match(await workbench.text(), /amdhsa\.target: .*gfx1100/);
-      assert.equal(await workbench.page.locator('.tab', { hasText: 'bundle.co.yaml' }).count(), 1);
+      assert.equal(
+        await workbench.page.locator('.tab', { hasText: 'bundle.co.amdgpu.s' }).count(),
+        1,
+      );
     });
     await workbench.select('.si|ze:');
     await eventually(async () => {
@@ -77,7 +82,7 @@ export function testCodeObjects(workbench: Workbench): void {
   });
 
   workbench.test(
-    'a second code object adds no column, and each takes its metadata along',
+    'a second code object adds no column, and each takes its disassembly along',
     async () => {
       const expectTabs = (...groups: string[][]) =>
         eventually(async () => {
@@ -88,12 +93,12 @@ export function testCodeObjects(workbench: Workbench): void {
         });
       const object = assemble(blend(), 'gfx942');
       await workbench.open('one/a.co', object);
-      await expectTabs(['a.co'], ['a.co.yaml']);
+      await expectTabs(['a.co'], ['a.co.amdgpu.s']);
       await workbench.command('workbench.action.focusSecondEditorGroup');
       await workbench.open('one/b.co', object);
-      await expectTabs(['a.co', 'b.co.yaml'], ['a.co.yaml', 'b.co']);
+      await expectTabs(['a.co', 'b.co.amdgpu.s'], ['a.co.amdgpu.s', 'b.co']);
       await workbench.command('workbench.action.closeActiveEditor');
-      await expectTabs(['a.co'], ['a.co.yaml']);
+      await expectTabs(['a.co'], ['a.co.amdgpu.s']);
     },
   );
 

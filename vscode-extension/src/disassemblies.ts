@@ -1,6 +1,6 @@
-// A code object's metadata as a read-only YAML document.
+// A code object's disassembly as a read-only document.
 import * as vscode from 'vscode';
-import { binaryUri, METADATA_SCHEME } from './documents';
+import { binaryUri, DISASSEMBLY_SCHEME } from './documents';
 import type { Server } from './server';
 
 /** Calls `listener` whenever a build rewrites, replaces or removes the file. */
@@ -14,7 +14,7 @@ export function watchBinary(binary: vscode.Uri, listener: () => unknown): vscode
   return watcher;
 }
 
-export class MetadataDocuments implements vscode.TextDocumentContentProvider, vscode.Disposable {
+export class Disassemblies implements vscode.TextDocumentContentProvider, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
   readonly onDidChange = this.changed.event;
   private readonly watchers = new Map<string, vscode.Disposable>();
@@ -23,9 +23,9 @@ export class MetadataDocuments implements vscode.TextDocumentContentProvider, vs
   constructor(private readonly server: Server) {
     this.listeners = vscode.Disposable.from(
       this.changed,
-      vscode.workspace.registerTextDocumentContentProvider(METADATA_SCHEME, this),
+      vscode.workspace.registerTextDocumentContentProvider(DISASSEMBLY_SCHEME, this),
       vscode.workspace.onDidOpenTextDocument(({ uri }) => {
-        if (uri.scheme !== METADATA_SCHEME) return;
+        if (uri.scheme !== DISASSEMBLY_SCHEME) return;
         const watcher = watchBinary(binaryUri(uri), () => {
           this.changed.fire(uri);
         });
@@ -39,7 +39,7 @@ export class MetadataDocuments implements vscode.TextDocumentContentProvider, vs
   }
 
   async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
-    return (await this.server.codeObject(uri)).yaml;
+    return (await this.server.codeObject(uri)).text;
   }
 
   dispose(): void {
