@@ -55,6 +55,19 @@ pub(super) fn of_symbol(spot: &Spot<'_>, word: Token<'_>) -> Option<String> {
     })
 }
 
+pub(super) fn of_unset(spot: &Spot<'_>, word: Token<'_>) -> Option<String> {
+    let (model, name) = (spot.model, word.name());
+    let is_unset = model.symbols().get(name).is_none_or(|symbol| symbol.kind == SymbolKind::Undefined);
+    // Elsewhere it may be a register, a macro's text, or a symbol to link.
+    let needs_value = matches!(spot.statement.nesting(), Some(Nesting::Opens(Construct::Condition) | Nesting::Continues(_)))
+        || spot.statement.with_role(Role::Assigned).next().is_some()
+        || spot.statement.block.is_some();
+    (is_unset && needs_value && word.role == Role::Symbol).then(|| {
+        let source = model.options().origins.name("defsyms");
+        format!("**{}** · symbol\n\nNo line that the assembler reads sets it. If your build does, give its value with {source}.", code(name))
+    })
+}
+
 /// Its value each time that the assembler meets this instruction, data or assignment.
 fn values_met(spot: &Spot<'_>, word: Token<'_>, symbol: &Symbol) -> Vec<Option<i64>> {
     let (model, statement) = (spot.model, &spot.statement);

@@ -104,6 +104,7 @@ fn a_symbol_has_the_value_of_its_line() {
     check_hover(&text(".set n, $0n + 12"), "n", &["= 4"]);
     check_hover(&text("s_mov_b32 s0, $0k"), "k", &["= 7"]);
     check_hover(&text(".if $0D\n.endif"), "D", &["= 3, from `--defsym`"]);
+    check_hover(&text(".if $0E\n.endif"), "E", &["No line", "`--defsym`"]);
     check_hover(&text(".macro m\ns_nop $0n\n.endm"), "n", &["depends on the call"]);
     check_hover(&text(".macro m a, b=2 ; c\n.endm\nm$0 1"), "m", &["`m a, b=2`"]);
     assert_eq!(shown(&Fixture::new(&text("s_nop 0 ; $0n"))), None);
