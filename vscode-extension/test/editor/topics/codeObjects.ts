@@ -43,7 +43,7 @@ export function testCodeObjects(workbench: Workbench): void {
     await workbench.open('one/built [1].co', assemble(faulty, 'gfx942'));
     await part('.piece.overlap').waitFor();
     await part('#kernel-name').click();
-    await workbench.expectProblems('v1', '4');
+    await workbench.expectProblems('v_mul_f32_e32 v1, s8, v1', '4');
 
     workbench.write('one/built [1].co', assemble(blend(), 'gfx942'));
     await part('.piece.overlap').waitFor({ state: 'detached' });

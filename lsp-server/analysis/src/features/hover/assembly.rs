@@ -80,7 +80,10 @@ fn by_role(spot: &Spot<'_>, word: Token<'_>) -> Option<String> {
         Role::String => TargetId::parse(word.name())?.target().processor.map(markdown::processor),
         Role::Label | Role::Assigned | Role::Symbol => {
             let kernel = kernels::descriptor_named(model, word.name()).map(|it| of_descriptor(model, it));
-            kernel.or_else(|| symbols::of_symbol(spot, word)).or_else(|| instructions::of_word(spot, word)).or_else(|| symbols::of_unset(spot, word))
+            kernel
+                .or_else(|| symbols::of_symbol(spot, word))
+                .or_else(|| instructions::of_word(spot, word))
+                .or_else(|| symbols::of_unset(spot, word))
         }
         _ => None,
     }

@@ -59,9 +59,10 @@ pub(super) fn of_unset(spot: &Spot<'_>, word: Token<'_>) -> Option<String> {
     let (model, name) = (spot.model, word.name());
     let is_unset = model.symbols().get(name).is_none_or(|symbol| symbol.kind == SymbolKind::Undefined);
     // Elsewhere it may be a register, a macro's text, or a symbol to link.
-    let needs_value = matches!(spot.statement.nesting(), Some(Nesting::Opens(Construct::Condition) | Nesting::Continues(_)))
-        || spot.statement.with_role(Role::Assigned).next().is_some()
-        || spot.statement.block.is_some();
+    let needs_value =
+        matches!(spot.statement.nesting(), Some(Nesting::Opens(Construct::Condition) | Nesting::Continues(_)))
+            || spot.statement.with_role(Role::Assigned).next().is_some()
+            || spot.statement.block.is_some();
     (is_unset && needs_value && word.role == Role::Symbol).then(|| {
         let source = model.options().origins.name("defsyms");
         format!("**{}** · symbol\n\nNo line that the assembler reads sets it. If your build does, give its value with {source}.", code(name))
