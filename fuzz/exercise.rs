@@ -29,9 +29,12 @@ fn ask(analysis: &Analysis, offset: usize) {
     let (cursor, point) = (Position::in_main(offset), Location { file: FileId::MAIN, start: offset, end: offset });
     drop((features::hover(analysis, cursor), features::completions(analysis, cursor)));
     drop((features::definitions(analysis, cursor), features::references(analysis, cursor)));
+    drop((features::signature_help(analysis, cursor), features::highlights(analysis, cursor)));
     if analysis.is_current() {
         drop((features::outline(analysis, FileId::MAIN), features::folds(analysis, FileId::MAIN), features::lenses(analysis, FileId::MAIN)));
-        drop(features::inlay_hints(analysis, Location { start: 0, ..point }));
+        let before = Location { start: 0, ..point };
+        drop((features::inlay_hints(analysis, before), features::word_hints(analysis, before)));
+        drop((features::register_hints(analysis, before), features::colours(analysis, before)));
         drop((features::kernel_view(analysis, cursor), features::rename(analysis, cursor, "renamed")));
         drop(features::actions(analysis, point, &diagnostics[..diagnostics.len().min(2)]));
     }

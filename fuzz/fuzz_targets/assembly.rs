@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| amdhsa_fuzz::text(&["k.s", "k.s", "k.S"], bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| amdhsa_fuzz::text(&["k.s"], bytes));

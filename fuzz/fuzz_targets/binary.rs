@@ -11,6 +11,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for object in binary.code_objects() {
         let opened = object.open(Path::new("k.co"), &Options::default());
         drop((opened.problems(), inspect::human::render(&inspect::of_code_object(&opened), Detail::Full)));
+        drop(object.disassemble(None));
         if let Ok((documents, _)) = opened.metadata().into_current() {
             drop(convert::write(&documents, convert::Form::Yaml));
         }
