@@ -94,6 +94,11 @@ impl Instruction {
         self.start as usize..self.start as usize + usize::from(self.length)
     }
 
+    /// With ranges that count from its mnemonic, so that it can stand for the same text anywhere.
+    pub fn relative(self) -> Instruction {
+        Instruction { start: 0, ..self }
+    }
+
     pub fn mnemonic_range(&self) -> Range<usize> {
         self.start as usize..self.start as usize + usize::from(self.mnemonic_length)
     }
@@ -101,7 +106,8 @@ impl Instruction {
     /// In bytes, with its literal. It is unknown if an unknown operand may or may not be one.
     pub fn size(&self) -> Option<u8> {
         let mut literal = 0;
-        for operand in self.operands().filter(|operand| constant::may_add_literal(operand.slot)) {
+        let (slots, numbers) = (self.opcode.slots(), self.stored.iter().filter(|stored| stored.tag != Tag::Register));
+        for operand in numbers.map(|it| it.unpack(slots, 0)).filter(|it| constant::may_add_literal(it.slot)) {
             literal = literal.max(match (operand.value, self.constant(&operand)) {
                 (Value::Unknown | Value::UnknownNumber, _) => return None,
                 (Value::Symbol, _) => constant::size_of_relocation(operand.slot, self.candidate),
@@ -110,7 +116,7 @@ impl Instruction {
                 _ => 0,
             });
         }
-        let has_own_literal = self.opcode.slots().iter().any(constant::is_own_literal);
+        let has_own_literal = literal > 0 && slots.iter().any(constant::is_own_literal);
         Some(self.opcode.size() + if has_own_literal { 0 } else { literal })
     }
 
@@ -121,7 +127,9 @@ impl Instruction {
         self.stored.iter().map(move |stored| stored.unpack(slots, start))
     }
 
-    pub(crate) fn last_operand(&self) -> Option<Operand> {
+    /// It may be a modifier.
+    #[inline]
+    pub fn last_operand(&self) -> Option<Operand> {
         Some(self.stored.last()?.unpack(self.opcode.slots(), self.start as usize))
     }
 

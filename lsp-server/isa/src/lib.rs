@@ -30,7 +30,7 @@ pub use amdhsa_schemas::instructions::{
     Opcode, PerMnemonic, Role, Slot, SourceSyntax, Suffixes, Unit, features,
 };
 pub use constant::Constant;
-pub use decode::{Decoded, LONGEST_INSTRUCTION, decode, likely_size};
+pub use decode::{Decoded, LONGEST_INSTRUCTION, Repeats, decode, likely_size};
 pub use fault::{Fault, FaultKind, Fix, Verdict};
 pub use instruction::{Instruction, Operand, SourceModifiers, Value};
 pub use keywords::modifier_of;

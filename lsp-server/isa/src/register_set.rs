@@ -158,6 +158,10 @@ impl Places {
     #[inline(always)]
     fn for_each_word(self, mut visit: impl FnMut(usize, u64)) {
         let (mut start, end) = (usize::from(self.start), usize::from(self.end));
+        // Nearly all lie within one word.
+        if start < end && start % 64 + (end - start) < 64 {
+            return visit(start / 64, ((1 << (end - start)) - 1) << (start % 64));
+        }
         while start < end {
             let count = (end - start).min(64 - start % 64);
             visit(start / 64, u64::MAX >> (64 - count) << (start % 64));

@@ -6,6 +6,7 @@ mod block;
 pub mod code_facts;
 mod condition;
 pub mod descriptor;
+mod effects;
 mod entry_alignment;
 pub mod expand;
 pub mod flow;

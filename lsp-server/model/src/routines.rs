@@ -12,7 +12,7 @@ use amdhsa_syntax::text::{Sources, Span};
 use rustc_hash::FxHashMap;
 
 use crate::expand::{Assembly, Content, Names, Reads, Replayed, Run, RunId, SymbolId};
-use crate::listing::{self, Listing, Lowered, Setting};
+use crate::listing::{self, Listing, Lowered, Memories, Setting};
 use crate::{CodeFacts, Condition, Descriptor, Host, Workers, flow};
 
 /// Steps for following the code of all kernels together, to which a large file adds.
@@ -23,6 +23,8 @@ const KERNEL_BUDGET: (usize, usize) = (500, 5_000_000);
 const MOST_BYTES_FOR_AN_EDIT: usize = 8 << 20;
 /// So it is with more faults than this to put into words again.
 const MOST_FAULTS_FOR_AN_EDIT: usize = 200;
+/// A shorter routine is read so quickly that an edit needs no memory of its lines.
+const SLOW_TO_READ_BYTES: usize = 128 << 10;
 /// How much code is checked before its faults are counted against the limit.
 const BATCH_BYTES: usize = 2 << 20;
 
@@ -49,6 +51,7 @@ pub(crate) struct Routines {
     /// Too many faults have left some routines unchecked.
     is_cut_short: bool,
     budget: usize,
+    memories: Memories,
 }
 
 struct Checked {
@@ -73,12 +76,13 @@ impl Routines {
 
         let budget = ((SHARED_BUDGET + text_bytes / 4) / all.len()).clamp(KERNEL_BUDGET.0, KERNEL_BUDGET.1);
         let mut routines = Routines { all: all.into_iter().collect(), entries, budget, ..Routines::default() };
-        let mut next = 0;
+        let (mut next, mut longest) = (0, 0);
         while next < routines.all.len() && !host.is_cancelled() && !routines.is_cut_short {
             let mut bytes = 0;
             let has_room = |index: &usize| {
                 let before = bytes;
                 bytes += routines.runs(*index, assembly).map(weight).sum::<usize>();
+                longest = longest.max(bytes - before);
                 before < BATCH_BYTES
             };
             let batch: Vec<_> = (next..routines.all.len()).take_while(has_room).collect();
@@ -88,6 +92,9 @@ impl Routines {
             if next < routines.all.len() && routines.faults().count() >= limits::INSTRUCTION_FAULTS {
                 routines.give_up_at(next, assembly);
             }
+        }
+        if longest < SLOW_TO_READ_BYTES {
+            routines.memories = Memories::default();
         }
         routines
     }
@@ -180,7 +187,8 @@ impl Routines {
         let routine = &self.all[index];
         let descriptors = routine.descriptors.iter().map(|descriptor| &assembly.descriptors[*descriptor]).collect();
         let condition = routine.label.as_ref().map(|(_, condition)| condition.clone()).unwrap_or_default();
-        listing::lower(self.runs(index, assembly), assembly, &Setting { assembly, descriptors, condition, reads })
+        let setting = Setting { assembly, descriptors, condition, reads };
+        self.memories.lend(|memory| listing::lower(self.runs(index, assembly), assembly, &setting, memory))
     }
 
     fn starting_in(&self, passage: usize) -> Range<usize> {

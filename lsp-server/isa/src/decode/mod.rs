@@ -4,6 +4,7 @@ mod index;
 mod modifiers;
 mod operands;
 mod print;
+mod repeats;
 #[cfg(test)]
 mod tests;
 
@@ -11,6 +12,7 @@ use amdhsa_schemas::instructions::{Candidate, Candidates, Flags, Kinds, Mnemonic
 use smallvec::SmallVec;
 
 use self::operands::Decoder;
+pub use self::repeats::Repeats;
 use crate::checks;
 use crate::fault::Verdict;
 use crate::instruction::{Instruction, Operand, Operands, Value};

@@ -23,6 +23,8 @@ impl NameKey {
 #[derive(Debug, Default)]
 pub struct Reads {
     names: RefCell<FxHashSet<NameKey>>,
+    /// Some of those, each at a place that its bits choose. Most names are noted over and over.
+    recent: [Cell<Option<NameKey>>; 32],
     /// Whether a value has needed the processor while that was unknown.
     pub(super) missed_processor: Cell<bool>,
     /// The last name that had no value, until this is taken.
@@ -32,10 +34,13 @@ pub struct Reads {
 impl Reads {
     #[inline]
     pub fn note(&self, name: NameKey) {
-        self.names.borrow_mut().insert(name);
+        if self.recent[name.0 as usize % self.recent.len()].replace(Some(name)) != Some(name) {
+            self.names.borrow_mut().insert(name);
+        }
     }
 
     pub fn take(&self) -> Names {
+        self.recent.iter().for_each(|name| name.set(None));
         self.names.borrow_mut().drain().collect()
     }
 }

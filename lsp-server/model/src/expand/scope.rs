@@ -9,7 +9,7 @@ use amdhsa_syntax::{limits, spelling};
 
 use super::history::Time;
 use super::names::{NameKey, Reads};
-use super::symbols::{Origin, REGISTER_COUNTS, State, Symbol, SymbolId, Symbols};
+use super::symbols::{Assignment, Origin, REGISTER_COUNTS, State, Symbol, SymbolId, Symbols};
 
 #[derive(Clone, Copy)]
 pub struct SymbolsAt<'a> {
@@ -42,10 +42,37 @@ impl<'a> SymbolsAt<'a> {
     #[inline]
     pub(super) fn state(&self, symbol: &Symbol) -> State {
         let Some((set, assignment)) = symbol.assignments.at(self.time) else { return State::default() };
-        let is_forgotten = self.symbols.unknown_calls.at(self.time).is_some_and(|(call, ())| call > set)
-            && assignment.origin != Origin::Given
-            && matches!(assignment.state.value, Some(Term::Known(_)));
+        let is_forgotten = self.is_forgotten(*set, assignment);
         if is_forgotten { State { value: Some(Term::Unknown), ..assignment.state } } else { assignment.state.clone() }
+    }
+
+    /// A symbol that is set to a plain number.
+    #[inline]
+    pub(crate) fn number(&self, name: &str) -> Option<(SymbolId, NameKey, i64)> {
+        let (id, symbol) = self.find(name).filter(|(id, _)| REGISTER_COUNTS.iter().all(|(count, _)| count != id))?;
+        Some((id, symbol.key, self.number_of(symbol)?))
+    }
+
+    /// As [`SymbolsAt::number`], for a symbol that it has given, perhaps from another copy of the table.
+    #[inline]
+    pub(crate) fn number_again(&self, id: SymbolId, key: NameKey) -> Option<i64> {
+        let symbol = self.symbols.by_earlier_id(id).filter(|symbol| symbol.key == key)?;
+        self.reads.inspect(|reads| reads.note(key));
+        self.number_of(symbol)
+    }
+
+    #[inline]
+    fn number_of(&self, symbol: &Symbol) -> Option<i64> {
+        let (set, assignment) = symbol.assignments.at(self.time)?;
+        assignment.state.value.as_ref()?.known().filter(|_| !self.is_forgotten(*set, assignment))
+    }
+
+    /// Whether a call that is out of sight may have changed it since.
+    #[inline]
+    fn is_forgotten(&self, set: Time, assignment: &Assignment) -> bool {
+        self.symbols.unknown_calls.at(self.time).is_some_and(|(call, ())| *call > set)
+            && assignment.origin != Origin::Given
+            && matches!(assignment.state.value, Some(Term::Known(_)))
     }
 
     /// The defined symbol for which an unset name is likely a slip.
@@ -108,6 +135,9 @@ impl<'a> SymbolsAt<'a> {
 
 impl Scope for SymbolsAt<'_> {
     fn value(&self, name: &str) -> Term {
+        if let Some((.., number)) = self.number(name) {
+            return Term::Known(number);
+        }
         let found = self.find(name);
         if let Some(index) = REGISTER_COUNTS.iter().position(|(id, _)| Some(*id) == found.map(|(id, _)| id)) {
             let counted = self.symbols.counted.at(self.time).filter(|(time, _)| time.passage == self.time.passage);

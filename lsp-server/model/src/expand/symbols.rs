@@ -233,6 +233,11 @@ impl Symbols {
         &self.symbols[id.0 as usize]
     }
 
+    #[inline]
+    pub(super) fn by_earlier_id(&self, id: SymbolId) -> Option<&Symbol> {
+        self.symbols.get(id.0 as usize)
+    }
+
     pub(super) fn by_id_mut(&mut self, id: SymbolId) -> &mut Symbol {
         &mut self.symbols[id.0 as usize]
     }

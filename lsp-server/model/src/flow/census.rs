@@ -3,10 +3,10 @@
 use amdhsa_isa::{Flags, Modifier, RegisterFile, RegisterSet};
 
 use super::graph::Block;
-use super::kind::Kind;
 use super::program::{Step, accesses_lds};
 use super::solver::{Code, Effects};
 use crate::code_facts::{CodeFacts, RegisterCounts, RegisterUse};
+use crate::effects::Kind;
 
 const COUNTED_FILES: [RegisterFile; 3] = [RegisterFile::Vgpr, RegisterFile::Agpr, RegisterFile::Sgpr];
 

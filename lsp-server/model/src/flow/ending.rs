@@ -1,9 +1,9 @@
 //! Finds a path that runs past the kernel's last instruction.
 
 use super::graph::Exit;
-use super::kind::Kind;
 use super::solver::Code;
 use crate::code_facts::Overrun;
+use crate::effects::Kind;
 use crate::listing::ItemKind;
 
 pub(super) fn overrun(code: &Code<'_>) -> Option<Overrun> {

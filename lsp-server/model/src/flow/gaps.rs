@@ -2,20 +2,19 @@
 
 use amdhsa_isa::Role;
 
-use super::kind::Kind;
 use super::long_jumps::LONGEST_SEQUENCE;
 use super::solver::Code;
 use crate::code_facts::Gap;
-use crate::expand::Content;
+use crate::effects::Kind;
 
 impl Code<'_> {
     pub fn gap_before(&self, index: usize) -> Option<Gap> {
         let listing = self.program.listing;
-        let Content::Instructions(excerpt) = &listing.run(index).content else { return None };
-        if *self.has_fixed_distances.get_or_init(|| self.program.transfers.iter().any(|it| self.is_fixed(*it))) {
+        let has_fixed_distances = || self.program.transfers.iter().any(|it| self.is_fixed(*it));
+        if listing.is_decoded(index) || *self.has_fixed_distances.get_or_init(has_fixed_distances) {
             return None;
         }
-        let first_word = excerpt.source.span(self.program.instruction(index)?.mnemonic_range());
+        let first_word = listing.part_span(index, self.program.instruction(index)?.mnemonic_range());
         Some(Gap { first_word, previous: listing.span(index.checked_sub(1)?) })
     }
 

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::kind::Kind;
 use super::long_jumps;
 use super::program::Program;
 use crate::Condition;
+use crate::effects::Kind;
 
 pub(super) struct Graph {
     /// In the order of the text.

@@ -6,8 +6,8 @@
 use amdhsa_isa::{Instruction, Operand, Register, Role, Value};
 use amdhsa_syntax::asm::is_word_byte;
 
-use super::kind::Kind;
 use super::program::Program;
+use crate::effects::Kind;
 
 /// How many items before the jump the `s_getpc_b64` may stand.
 pub(super) const LONGEST_SEQUENCE: usize = 16;

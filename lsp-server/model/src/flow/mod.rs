@@ -1,13 +1,12 @@
 //! Follows a kernel's instructions from its label, to learn what they read and where they go wrong.
 //!
-//! `program` works out each instruction's effects once, `graph` joins them into blocks, and `solver` runs an analysis
+//! `program` lines up the effects of the instructions, `graph` joins them into blocks, and `solver` runs an analysis
 //! over those. Every analysis errs towards silence: what is unknown hides whatever depends on it.
 
 mod census;
 mod ending;
 mod gaps;
 mod graph;
-mod kind;
 mod liveness;
 mod long_jumps;
 mod program;

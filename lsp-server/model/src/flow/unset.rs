@@ -4,12 +4,12 @@ use amdhsa_isa::{Candidates, Flags, Register, RegisterFile, RegisterSet, Role};
 use amdhsa_schemas::{Feature, Processor};
 use amdhsa_syntax::limits;
 
-use super::kind::Kind;
 use super::program::{MEMORY, Step, Use};
 use super::solver::{Analysis, Code, unite};
 use crate::Descriptor;
 use crate::code_facts::UnsetRead;
 use crate::descriptor::Settings;
+use crate::effects::Kind;
 use crate::target::Target;
 
 /// Which registers some path has written.

@@ -4,12 +4,12 @@ use amdhsa_isa::{Places, Register, RegisterFile, RegisterSet};
 use amdhsa_schemas::operands::Counter;
 use rustc_hash::FxHashMap;
 
-use super::kind::Kind;
 use super::liveness::step_back;
 use super::solver::{Analysis, Code, unite};
 use super::unset::{Written, set_at_entry};
 use super::waits::{Counters, Flight, State, is_wait_for_loads};
 use crate::Descriptor;
+use crate::effects::Kind;
 use crate::listing::Listing;
 
 /// Steps beyond those that the code's length accounts for.

@@ -1,12 +1,14 @@
 //! Reads the runs of a routine into a listing, and judges each instruction on the way.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use amdhsa_isa::{Candidates, Instruction};
+use amdhsa_isa::{Candidates, Reading};
 use amdhsa_syntax::asm::Cursor;
 use amdhsa_syntax::fault::Fault;
 use amdhsa_syntax::limits;
 
+use super::memory::{Known, Memory};
 use super::verdicts::{Judge, Line};
 use super::words::Word;
 use super::{Item, ItemKind, Listing, candidates};
@@ -33,6 +35,7 @@ pub(super) struct Lowering<'a, 'setting> {
     pub setting: &'setting Setting<'setting>,
     pub listing: Listing<'a>,
     pub judge: Judge<'setting>,
+    pub memory: &'setting mut Memory,
     allowed: Candidates,
     fitting: Candidates,
     section: Option<SectionId>,
@@ -48,6 +51,7 @@ pub(crate) fn lower<'a>(
     runs: impl Iterator<Item = &'a Run>,
     assembly: &'a Assembly,
     setting: &Setting<'_>,
+    memory: &mut Memory,
 ) -> Lowered<'a> {
     let allowed = candidates::allowed(assembly.symbols.target, &setting.descriptors);
     let likely = candidates::likely(allowed, &setting.descriptors);
@@ -61,6 +65,7 @@ pub(crate) fn lower<'a>(
         setting,
         listing,
         judge,
+        memory,
         allowed,
         fitting: likely,
         section: None,
@@ -115,11 +120,16 @@ impl Lowering<'_, '_> {
         let mut cursor = excerpt.cursor();
         while let Some(start) = next_statement_with_a_word(&mut cursor).filter(|_| !self.judge.is_full()) {
             let line = Line { start, excerpt, scope, is_certain: run.condition.is_certain() };
-            let instruction = if is_known { self.read(&line, &mut cursor, is_certain) } else { None };
-            match instruction {
-                Some(instruction) => {
-                    let (text, size) = (instruction.range(), instruction.size().map(u32::from));
-                    self.add(ItemKind::Instruction(instruction), index, text, size);
+            let known = match is_known.then(|| self.memory.read(&mut cursor, scope, self.listing.candidates)) {
+                Some(Ok(known)) => Some(known),
+                Some(Err(reading)) => self.judge(&line, &mut cursor, *reading, is_certain),
+                None => None,
+            };
+            match known {
+                Some(known) => {
+                    self.narrow(known.candidates, is_certain);
+                    let (text, size) = (start.at..start.at + known.instruction.range().end, known.size.map(u32::from));
+                    self.add(ItemKind::Instruction(known), index, text, size);
                 }
                 None => self.add(ItemKind::Unknown, index, { start }.rest_of_statement(), None),
             }
@@ -128,9 +138,13 @@ impl Lowering<'_, '_> {
     }
 
     /// `narrows` says that the routine is never built without this line.
-    #[inline]
-    fn read(&mut self, line: &Line<'_>, cursor: &mut Cursor<'_>, narrows: bool) -> Option<Instruction> {
-        let reading = amdhsa_isa::read(cursor, &line.scope, self.listing.candidates);
+    fn judge(
+        &mut self,
+        line: &Line<'_>,
+        cursor: &mut Cursor<'_>,
+        reading: Reading,
+        narrows: bool,
+    ) -> Option<Arc<Known>> {
         if reading.candidates.is_empty() {
             cursor.at = line.start.at;
             let accepting = self.judge.rejected(line, reading, self.listing.candidates, self.allowed);
@@ -139,12 +153,16 @@ impl Lowering<'_, '_> {
             }
             return None;
         }
-        if narrows {
-            self.listing.candidates = reading.candidates;
-            self.fitting = self.fitting & reading.candidates;
-        }
+        self.narrow(reading.candidates, narrows);
         self.judge.accepted(line, &reading);
-        reading.instruction
+        Some(Known::new(reading.instruction?, reading.candidates))
+    }
+
+    #[inline]
+    fn narrow(&mut self, accepting: Candidates, narrows: bool) {
+        if narrows {
+            (self.listing.candidates, self.fitting) = (accepting, self.fitting & accepting);
+        }
     }
 
     /// `size` is in bytes.
@@ -177,15 +195,23 @@ impl Lowering<'_, '_> {
     fn settle_on_one_candidate(&mut self) {
         let listing = &mut self.listing;
         let preferred = listing.candidates.preferred();
+        if self.allowed == preferred.alone() {
+            return;
+        }
         for item in &mut listing.items {
             let (run, Some(instruction)) = (listing.runs[item.run as usize], item.instruction()) else { continue };
             if let Content::Instructions(excerpt) = &run.content
                 && instruction.candidate() != preferred
             {
                 let mut cursor = Cursor { at: item.text().start, ..excerpt.cursor() };
-                let reading = amdhsa_isa::read(&mut cursor, &listing.symbols.at(run.time), preferred.alone());
-                let instruction = reading.instruction.filter(|_| !reading.candidates.is_empty());
-                item.kind = instruction.map_or(ItemKind::Unknown, ItemKind::Instruction);
+                let known = self.memory.read(&mut cursor, listing.symbols.at(run.time), preferred.alone());
+                let accepted = |reading: Box<Reading>| {
+                    Some(Known::new(
+                        reading.instruction.filter(|_| !reading.candidates.is_empty())?,
+                        reading.candidates,
+                    ))
+                };
+                item.kind = known.map_or_else(accepted, Some).map_or(ItemKind::Unknown, ItemKind::Instruction);
             }
         }
     }

@@ -4,14 +4,18 @@ mod branches;
 mod candidates;
 mod data;
 mod lowering;
+mod memory;
 mod verdicts;
 mod words;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use amdhsa_isa::{Candidates, Instruction, Operand};
 use amdhsa_syntax::text::Span;
 pub(crate) use lowering::{Lowered, Setting, lower};
+pub use memory::Known;
+pub(crate) use memory::Memories;
 use rustc_hash::FxHashMap;
 pub use words::stores_words;
 
@@ -49,7 +53,7 @@ pub struct Item {
 
 pub enum ItemKind {
     /// From a statement, or decoded from words.
-    Instruction(Instruction),
+    Instruction(Arc<Known>),
     Label(SymbolId),
     /// What an alignment adds, which in code is any number of `s_nop`.
     Padding,
@@ -58,15 +62,20 @@ pub enum ItemKind {
 }
 
 impl Item {
+    /// Its ranges count from its mnemonic.
     #[inline]
     pub fn instruction(&self) -> Option<&Instruction> {
-        if let ItemKind::Instruction(instruction) = &self.kind { Some(instruction) } else { None }
+        if let ItemKind::Instruction(known) = &self.kind { Some(&known.instruction) } else { None }
     }
 
     /// The item that a branch goes to, if that is in the listing and certain.
     #[inline]
     pub fn target(&self) -> Option<usize> {
         self.target.map(|target| target as usize)
+    }
+
+    fn part(&self, range: Range<usize>) -> Range<usize> {
+        self.text().start + range.start..self.text().start + range.end
     }
 
     fn text(&self) -> Range<usize> {
@@ -113,10 +122,14 @@ impl<'a> Listing<'a> {
         }
     }
 
-    /// For an operand of a decoded instruction this is the whole, marked as text that no edit may rely on.
     pub fn operand_span(&self, index: usize, operand: &Operand) -> Span {
+        self.part_span(index, operand.range())
+    }
+
+    /// For one of an instruction's ranges. Of a decoded one this is the whole, marked as text that no edit may rely on.
+    pub fn part_span(&self, index: usize, range: Range<usize>) -> Span {
         match &self.run(index).content {
-            Content::Instructions(excerpt) => excerpt.source.span(operand.range()),
+            Content::Instructions(excerpt) => excerpt.source.span(self.items[index].part(range)),
             _ => self.span(index).as_substituted(),
         }
     }
@@ -124,7 +137,9 @@ impl<'a> Listing<'a> {
     /// After substitution. It is empty for a decoded instruction.
     pub fn operand_text(&self, index: usize, operand: &Operand) -> &'a str {
         match &self.run(index).content {
-            Content::Instructions(excerpt) => excerpt.source.text.get(operand.range()).unwrap_or_default(),
+            Content::Instructions(excerpt) => {
+                excerpt.source.text.get(self.items[index].part(operand.range())).unwrap_or_default()
+            }
             _ => "",
         }
     }

@@ -1,14 +1,15 @@
 //! Instructions that are written as `.long` words.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use amdhsa_isa::{Decoded, LONGEST_INSTRUCTION, decode, likely_size};
+use amdhsa_isa::{Decoded, LONGEST_INSTRUCTION, Repeats, decode, likely_size};
 use amdhsa_schemas::generic::{OperandKind, generic_directive};
 use amdhsa_syntax::asm::Cursor;
 use amdhsa_syntax::asm::expression::{self, Scope};
 
 use super::lowering::Lowering;
-use super::{ItemKind, Listing};
+use super::{ItemKind, Known, Listing};
 
 const WORD: usize = 4;
 const MOST_WORDS: usize = LONGEST_INSTRUCTION / WORD;
@@ -73,8 +74,8 @@ impl Lowering<'_, '_> {
             bytes[length..length + WORD].copy_from_slice(&value.to_le_bytes());
             length += WORD;
         }
-        let decoded = self.decode(&bytes[..length]);
-        let size = decoded.as_ref().map_or_else(|| self.words[0].value.map_or(WORD, likely_size), |it| it.size);
+        let decoded = self.recall_or_decode(&bytes[..length]);
+        let size = decoded.as_ref().map_or_else(|| self.words[0].value.map_or(WORD, likely_size), |(size, _)| *size);
         let own = &self.words[..self.words.len().min(size / WORD)];
         let (run, count) = (own[0].run, own.len());
         let text = own[0].text.start..own.iter().rfind(|word| word.run == run).map_or(0, |word| word.text.end);
@@ -83,8 +84,22 @@ impl Lowering<'_, '_> {
             self.listing.words.extend(own.iter().filter_map(|word| Some((item, word.value?))));
         }
         self.words.drain(..count);
-        let kind = decoded.map_or(ItemKind::Unknown, |decoded| ItemKind::Instruction(decoded.instruction));
+        let kind = decoded.map_or(ItemKind::Unknown, |(_, known)| ItemKind::Instruction(known));
         self.add(kind, run, text, Some((count * WORD) as u32));
+    }
+
+    fn recall_or_decode(&mut self, bytes: &[u8]) -> Option<(usize, Arc<Known>)> {
+        let candidates = self.listing.candidates;
+        if self.memory.words.0 != Some(candidates) {
+            self.memory.words = (Some(candidates), Repeats::default());
+        }
+        if let Some((size, known)) = self.memory.words.1.find(bytes) {
+            return Some((size, known.clone()));
+        }
+        let decoded = self.decode(bytes)?;
+        let known = Known::new(decoded.instruction.clone(), candidates);
+        self.memory.words.1.add(bytes, &decoded, known.clone());
+        Some((decoded.size, known))
     }
 
     /// Words mean other things to other processors, so all that the code may be for must agree.

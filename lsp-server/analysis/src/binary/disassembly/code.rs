@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use amdhsa_isa::{Candidate, Decoded, Flags, Register, Role, decode, likely_size};
+use amdhsa_isa::{Candidate, Decoded, Flags, Register, Repeats, Role, decode, likely_size};
 
 use super::pieces::Piece;
 
@@ -44,22 +44,21 @@ pub(super) struct Sum {
 
 impl Code {
     pub fn decode(piece: &Piece<'_>, waves: Waves) -> Code {
-        let bytes = &piece.bytes[..piece.bytes.len() - trailing_filler(piece, waves.own)];
+        let bytes = &piece.bytes[..(piece.bytes.len() - trailing_filler(piece, waves.own)) / WORD * WORD];
         let (text, lines) = (String::with_capacity(8 * bytes.len()), Vec::with_capacity(bytes.len() / WORD));
         let mut code = Code { text, lines, waves: Some(waves), ..Code::default() };
         let (mut rest, mut offset) = (bytes, piece.start.offset);
-        while let Some(first) = rest.first_chunk() {
-            let (decoded, start) = (decode(rest, waves.own), code.text.len());
-            let unknown_size = || likely_size(u32::from_le_bytes(*first)).min(rest.len() / WORD * WORD);
-            let own = &rest[..decoded.as_ref().map_or_else(unknown_size, |decoded| decoded.size)];
-            match &decoded {
-                Some(decoded) if decoded.print(&mut code.text) && waves.agree_on(own) => {
-                    code.note_target(decoded, offset, &rest[own.len()..]);
+        let mut repeats = Repeats::default();
+        while !rest.is_empty() {
+            let size = match repeats.find(rest) {
+                Some((size, text)) => {
+                    code.text.extend_from_within(Range::clone(text));
+                    size
                 }
-                _ => code.keep_as_words(own, start),
-            }
+                None => code.add_line(rest, offset, waves, &mut repeats),
+            };
             code.lines.push((offset, code.text.len()));
-            (rest, offset) = (&rest[own.len()..], offset + own.len());
+            (rest, offset) = (&rest[size..], offset + size);
         }
         code.end = offset;
         code
@@ -86,6 +85,26 @@ impl Code {
         decoded.print_with(expression, &mut text).then_some(text)
     }
 
+    /// For the instruction at the start of some whole words. Returns its size.
+    fn add_line(&mut self, bytes: &[u8], offset: usize, waves: Waves, repeats: &mut Repeats<Range<usize>>) -> usize {
+        let start = self.text.len();
+        let Some(decoded) = decode(bytes, waves.own) else {
+            let size =
+                bytes.first_chunk().map_or(WORD, |first| likely_size(u32::from_le_bytes(*first))).min(bytes.len());
+            self.keep_as_words(&bytes[..size], start);
+            return size;
+        };
+        let (own, following) = bytes.split_at(decoded.size);
+        let is_exact = decoded.print(&mut self.text) && waves.agree_on(own);
+        if !is_exact {
+            self.keep_as_words(own, start);
+        }
+        if !(is_exact && self.note_target(&decoded, offset, following)) {
+            repeats.add(own, &decoded, start..self.text.len());
+        }
+        decoded.size
+    }
+
     /// What has been printed from `start` on becomes its comment.
     fn keep_as_words(&mut self, bytes: &[u8], start: usize) {
         let meaning = self.text.split_off(start);
@@ -95,8 +114,8 @@ impl Code {
         self.text.extend([" ; ", if meaning.is_empty() { "no known instruction" } else { &meaning }]);
     }
 
-    #[inline]
-    fn note_target(&mut self, decoded: &Decoded, offset: usize, following: &[u8]) {
+    /// Returns whether its meaning depends on where it stands.
+    fn note_target(&mut self, decoded: &Decoded, offset: usize, following: &[u8]) -> bool {
         let (instruction, end) = (&decoded.instruction, offset + decoded.size);
         if instruction.is(Flags::BRANCH | Flags::CALL) {
             let is_padded = |words: &i64| *words == FAULTY_DISTANCE && instruction.candidate().major() == 10;
@@ -107,7 +126,10 @@ impl Code {
         {
             let sum = instruction.register(Role::Dst).map(|pair| sum(pair, end, following, instruction.candidate()));
             self.sums.extend(sum.flatten());
+        } else {
+            return false;
         }
+        true
     }
 }
 

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use amdhsa_isa::{Flags, Instruction, Mnemonic, Modifier, Places, RegisterSet, Role};
+use amdhsa_isa::{Flags, Instruction, Mnemonic, Modifier, PerMnemonic, Places, RegisterSet, Role};
 
 use super::value::{Lane, State, Value};
 use crate::code_facts::{Segment, Word};
+use crate::effects::Kind;
 use crate::flow::graph::Exit;
-use crate::flow::kind::Kind;
 use crate::flow::program::{MEMORY, Program, Step};
 use crate::flow::solver::{Analysis, Code};
 
@@ -306,8 +306,7 @@ impl<'a> Machine<'a> {
             _ => {}
         }
         let destination = self.places(current, Role::Dst);
-        let bytes =
-            narrow_bytes(current.instruction.mnemonic(), loaded.is_some()).unwrap_or(4 * destination.len() as u32);
+        let bytes = narrow_bytes(current.instruction.mnemonic()).unwrap_or(4 * destination.len() as u32);
         match loaded {
             Some((segment, start)) if bytes > 0 => note(Note::Load { segment, start, bytes }),
             _ if step.is(Flags::LOADS) && !is_store && address.iter().any(|half| half.may_be_kernarg()) => {
@@ -366,8 +365,11 @@ fn loaded_from(segment: Segment, offset: i32) -> Value {
     }
 }
 
-/// The size of a load of less than a dword. Names are only searched if the size `is_wanted`.
-fn narrow_bytes(mnemonic: Mnemonic, is_wanted: bool) -> Option<u32> {
-    let has = |parts: &[&str]| is_wanted && parts.iter().any(|part| mnemonic.name().contains(part));
-    if has(&["byte", "_u8", "_i8"]) { Some(1) } else { has(&["short", "_u16", "_i16", "_b16"]).then_some(2) }
+/// The size of a load of less than a dword.
+fn narrow_bytes(mnemonic: Mnemonic) -> Option<u32> {
+    static BYTES: PerMnemonic<Option<u32>> = PerMnemonic::new(|mnemonic| {
+        let has = |parts: &[&str]| parts.iter().any(|part| mnemonic.name().contains(part));
+        if has(&["byte", "_u8", "_i8"]) { Some(1) } else { has(&["short", "_u16", "_i16", "_b16"]).then_some(2) }
+    });
+    *BYTES.get(mnemonic)
 }

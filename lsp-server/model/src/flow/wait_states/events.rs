@@ -3,7 +3,7 @@
 use amdhsa_isa::{Access, Flags, Instruction, Modifier, RegisterFile, Role};
 use amdhsa_schemas::wait_states::{Consumer, Producer};
 
-use crate::flow::kind::Kind;
+use crate::effects::Kind;
 use crate::flow::program::{MEMORY, Program, Step, Use, VECTOR_MEMORY};
 
 /// One instruction of a pair.

@@ -6,7 +6,7 @@ use amdhsa_schemas::wait_states::{Family, MatrixClass, MatrixStates, wait_states
 use super::Shortage;
 use super::events::is_valu;
 use crate::code_facts::{HazardCause, MatrixUse};
-use crate::flow::kind::Kind;
+use crate::effects::Kind;
 use crate::flow::program::{MEMORY, Program, Use};
 
 /// The MFMAs that are under way.

@@ -7,10 +7,10 @@ use amdhsa_isa::{Candidates, Flags, Role};
 use amdhsa_schemas::wait_states::{Family, Producer, WaitStates, wait_states};
 use amdhsa_syntax::limits;
 
-use super::kind::Kind;
 use super::program::{Program, Use};
 use super::solver::Code;
 use crate::code_facts::{Hazard, HazardCause};
+use crate::effects::Kind;
 use events::Party;
 use matrix::Matrices;
 

@@ -137,7 +137,7 @@ pub(super) fn counts(program: &Program<'_>, index: usize) -> Counts {
     let Some(wait) = layout(instruction, instruction.candidate()) else {
         return if instruction.mnemonic().name() == "s_wait_idle" { EVERYTHING } else { [None; QUEUES] };
     };
-    let Some(operand) = instruction.operands().last() else { return EVERYTHING };
+    let Some(operand) = instruction.last_operand() else { return EVERYTHING };
     if operand.role == Role::Waitcnt {
         // A bare number has another meaning in each generation, and gfx12 ignores it.
         let is_ambiguous = !program.listing.candidates.is_within(wait.on)

@@ -8,10 +8,10 @@ use amdhsa_isa::{Flags, Role};
 use amdhsa_syntax::limits;
 use rustc_hash::FxHashSet;
 
-use super::kind::Kind;
 use super::program::accesses_lds;
 use super::solver::{Analysis, Code, Solution};
 use crate::code_facts::{CodeFacts, MissingWait, ShortWait};
+use crate::effects::Kind;
 pub(super) use counters::{Counters, Queue, is_wait_for_loads};
 use pending::{Clash, Passed};
 pub(super) use pending::{Flight, State};

@@ -10,7 +10,7 @@
 use amdhsa_isa::{Access, Flags, Places, RegisterSet};
 
 use super::counters::{self, Counters, QUEUES, Queue, is_flat};
-use crate::flow::kind::Kind;
+use crate::effects::Kind;
 use crate::flow::program::{MEMORY, Program, Step, Use, accesses_lds};
 use crate::flow::solver::{Analysis, Code};
 

@@ -1,7 +1,5 @@
 //! Writes the code or the data of one piece.
 
-use std::fmt::Write;
-
 use super::Writer;
 use crate::binary::disassembly::code::Code;
 use crate::binary::disassembly::data;
@@ -74,6 +72,10 @@ impl Writer<'_> {
 fn end_with_comment(text: &mut String, start: usize, address: u64, comment: Option<&str>) {
     const SPACES: &str = "                                                            ";
     let padding = COMMENT_COLUMN.saturating_sub(text.len() - start).clamp(1, SPACES.len());
-    let _ = write!(text, "{}; {address:#x}", &SPACES[..padding]);
+    *text += &SPACES[..padding];
+    *text += "; 0x";
+    // Formatting would take a tenth of the whole command's time.
+    let digits = (0..=address.max(1).ilog2() / 4).rev().map(|place| (address >> (4 * place)) as u32 % 16);
+    digits.filter_map(|digit| char::from_digit(digit, 16)).for_each(|digit| text.push(digit));
     text.extend(comment.into_iter().flat_map(|comment| [" loads ", comment]));
 }

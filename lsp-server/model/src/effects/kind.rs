@@ -3,7 +3,7 @@
 use amdhsa_isa::{Flags, Instruction, Matrix, Mnemonic, PerMnemonic, Role};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     /// A label, or anything in an arm that is never built along with the kernel.
     Nothing,
     Padding,

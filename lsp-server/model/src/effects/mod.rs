@@ -1,0 +1,140 @@
+//! What one instruction does to registers, in the form that the analyses of `flow` need.
+
+mod kind;
+
+use amdhsa_isa::{
+    Access, Candidates, Flags, Implicit, Instruction, Modifier, Operand, Places, Register, RegisterFile, Role, Value,
+};
+pub(crate) use kind::Kind;
+use smallvec::SmallVec;
+
+pub(crate) const VECTOR_MEMORY: Flags = Flags::BUFFER.union(Flags::FLAT).union(Flags::IMAGE);
+pub(crate) const MEMORY: Flags = VECTOR_MEMORY.union(Flags::DS).union(Flags::SMEM).union(Flags::EXPORT);
+pub(crate) const LDS_BOUNDED_BY_M0: Candidates = Candidates::before(9, 0);
+
+pub(crate) struct Effects {
+    pub flags: Flags,
+    pub kind: Kind,
+    pub uses: SmallVec<[Use; 5]>,
+    /// Whether it names or indexes registers whose numbers are not known. Those have no [`Use`].
+    pub is_blurred: bool,
+}
+
+/// Registers that an instruction reads or writes. Its implicit reading of EXEC is left out.
+#[derive(Clone, Copy)]
+pub(crate) struct Use {
+    pub places: Places,
+    pub access: Access,
+    /// `None` if no operand names them.
+    pub role: Option<Role>,
+    /// Its place among the operands.
+    pub operand: u8,
+}
+
+impl Effects {
+    /// With `hides_vgprs`, an earlier instruction has changed what the name of a VGPR means.
+    pub fn of(instruction: &Instruction, candidates: Candidates, hides_vgprs: bool) -> Effects {
+        let (opcode, flags) = (instruction.opcode(), instruction.opcode().flags());
+        let kind = Kind::of(instruction, flags);
+        let mut effects = Effects { flags, kind, uses: SmallVec::new(), is_blurred: false };
+        for (position, operand) in instruction.operands().enumerate() {
+            let Value::Register(mut register) = operand.value else {
+                effects.is_blurred |= matches!(operand.value, Value::Unknown | Value::UnknownRegister(_));
+                continue;
+            };
+            if (hides_vgprs && register.file.is_vector())
+                || (kind == Kind::Relative && is_indexed(instruction, &operand))
+            {
+                effects.is_blurred = true;
+                continue;
+            }
+            if kind == Kind::PackedPair && operand.access == Access::Read {
+                register = chosen_of_pair(instruction, operand.role, register);
+            }
+            let (places, access) = (Places::from(register), operand.access);
+            if !places.is_empty() {
+                effects.uses.push(Use { places, access, role: Some(operand.role), operand: position as u8 });
+            }
+        }
+        const FOLLOWED: Implicit = Implicit::VCC.union(Implicit::SCC).union(Implicit::M0);
+        if opcode.implicit_reads().intersects(FOLLOWED)
+            || !opcode.implicit_writes().is_empty()
+            || flags.contains(Flags::DS)
+        {
+            effects.add_implicit(instruction, candidates);
+        }
+        effects
+    }
+
+    fn add_implicit(&mut self, instruction: &Instruction, candidates: Candidates) {
+        let Effects { flags, kind, .. } = *self;
+        let mut add = |register: Register, access| {
+            self.uses.push(Use { places: register.into(), access, role: None, operand: u8::MAX });
+        };
+        let reads_m0 = || match flags.contains(Flags::DS) && instruction.operand(Role::Vaddr).is_some() {
+            true => instruction.has(Modifier::Gds) || (accesses_lds(flags) && candidates.is_within(LDS_BOUNDED_BY_M0)),
+            false => instruction.opcode().implicit_reads().contains(Implicit::M0),
+        };
+        // The tables also have M0 read by what needs it only for some operands, such as a message or a barrier.
+        if (flags.intersects(MEMORY) || kind == Kind::Relative) && reads_m0() {
+            add(Register::M0, Access::Read);
+        }
+        for register in
+            instruction.implicit_reads().filter(|it| matches!(it.file, RegisterFile::Vcc | RegisterFile::Scc))
+        {
+            add(register, Access::Read);
+        }
+        instruction.implicit_writes().for_each(|register| add(register, Access::Written));
+    }
+}
+
+impl Use {
+    /// Whether no older value is left, if EXEC is ignored.
+    #[inline]
+    pub fn overwrites(&self) -> bool {
+        matches!(self.access, Access::Written | Access::ReadWritten)
+    }
+
+    #[inline]
+    pub fn is_in(&self, file: RegisterFile) -> bool {
+        file.places().contains(&self.places.first())
+    }
+
+    pub fn narrowed_to(self, places: Places) -> Use {
+        Use { places: self.places.shared_with(places), ..self }
+    }
+
+    #[inline]
+    pub fn is_vector(&self) -> bool {
+        self.places.first() < RegisterFile::Agpr.places().end
+    }
+}
+
+/// Permutes and swizzles use the LDS unit, but none of its memory.
+pub(crate) fn accesses_lds(flags: Flags) -> bool {
+    flags.contains(Flags::DS) && flags.intersects(Flags::LOADS | Flags::STORES) && !flags.contains(Flags::GWS)
+}
+
+fn is_indexed(instruction: &Instruction, operand: &Operand) -> bool {
+    match instruction.mnemonic().name().split('_').nth(1) {
+        Some("movrels") => operand.role != Role::Dst,
+        Some("movreld") => operand.role == Role::Dst,
+        _ => true,
+    }
+}
+
+/// One register of the pair, if both halves of the result take that one.
+fn chosen_of_pair(instruction: &Instruction, role: Role, pair: Register) -> Register {
+    let source = [Role::Src0, Role::Src1, Role::Src2].iter().position(|it| *it == role).unwrap_or(0);
+    let low = instruction.modifier_value(Modifier::OpSel);
+    let high = match instruction.mnemonic().name() {
+        "v_pk_mov_b32" => low,
+        _ => instruction.modifier(Modifier::OpSelHi).map_or(Some(!0), |it| it.value.integer()),
+    };
+    match (low.map(|bits| bits >> source & 1), high.map(|bits| bits >> source & 1)) {
+        (Some(low), Some(high)) if low == high && pair.count == 2 => {
+            Register::new(pair.file, pair.first + low as u16, 1)
+        }
+        _ => pair,
+    }
+}
