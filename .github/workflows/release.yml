@@ -31,6 +31,7 @@ jobs:
       TARGET: ${{ matrix.target }}
       PLATFORM: ${{ matrix.platform }}
       SERVER: target/${{ matrix.target }}/release/amdhsa-lsp${{ matrix.suffix }}
+      CC_aarch64_unknown_linux_musl: musl-gcc
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
       - name: Keep line ends as they are committed
@@ -43,6 +44,8 @@ jobs:
           node-version: 22
       - name: Build the server
         run: |
+          # The allocator is written in C.
+          if [ "$RUNNER_OS" = Linux ]; then sudo apt-get update && sudo apt-get install --yes musl-tools; fi
           rustup toolchain install 1.95 --profile minimal --target "$TARGET" --no-self-update
           cargo +1.95 build --locked --release --target "$TARGET" --bin amdhsa-lsp
       - name: Try the server
