@@ -4,13 +4,15 @@
 
 use std::cell::{Cell, RefCell};
 use std::fmt;
+use std::hash::BuildHasher;
+use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use amdhsa_isa::{Candidates, Instruction, Reading, Repeats};
 use amdhsa_schemas::Processor;
 use amdhsa_syntax::asm::expression::Scope;
 use amdhsa_syntax::asm::{Cursor, Term};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use crate::effects::Effects;
@@ -42,8 +44,12 @@ pub(crate) struct Memories(Arc<Mutex<Vec<Memory>>>);
 
 #[derive(Default)]
 pub(crate) struct Memory {
-    /// By the text up to any comment.
-    lines: FxHashMap<Box<[u8]>, Line>,
+    /// In the order in which they were first met, which is mostly the order in which they come again.
+    lines: Vec<Line>,
+    texts: Vec<u8>,
+    /// By the hash of their text.
+    places: FxHashMap<u64, usize>,
+    latest: usize,
     readings: usize,
     pub(super) words: (Option<Candidates>, Repeats<Arc<Known>>),
 }
@@ -52,6 +58,10 @@ type Names = SmallVec<[(SymbolId, NameKey); 4]>;
 type Values = SmallVec<[i64; 4]>;
 
 struct Line {
+    /// Up to and with what ends it: a line break, or the mark of a comment.
+    text: Range<usize>,
+    /// The line that last came after it.
+    follower: usize,
     /// Those that it was read for.
     asked: Candidates,
     /// From its mnemonic to the end of the statement.
@@ -87,24 +97,35 @@ impl Memory {
         scope: SymbolsAt<'_>,
         asked: Candidates,
     ) -> Result<Arc<Known>, Box<Reading>> {
-        let text = up_to_comment(cursor.rest());
-        if let Some(line) = text.and_then(|text| self.lines.get(text)).filter(|line| line.asked == asked)
-            && let Some(known) = line.with_values_in(scope)
-        {
-            cursor.at += line.length;
-            return Ok(known.clone());
+        let (rest, text_of) = (cursor.rest(), |place: &usize| Some(&self.texts[self.lines.get(*place)?.text.clone()]));
+        let is_here = |place: &usize| text_of(place).is_some_and(|text| rest.starts_with(text));
+        let by_text = || self.places.get(&FxBuildHasher.hash_one(through_end(rest)?)).copied().filter(is_here);
+        let place = self.lines.get(self.latest).map(|latest| latest.follower).filter(is_here).or_else(by_text);
+        if let Some(place) = place {
+            self.go_to(place);
+            let line = &self.lines[place];
+            if let Some(known) = line.with_values_in(scope).filter(|_| line.asked == asked) {
+                cursor.at += line.length;
+                return Ok(known.clone());
+            }
         }
-        self.read_anew(text, cursor, scope, asked)
+        self.read_anew(place, cursor, scope, asked)
+    }
+
+    #[inline]
+    fn go_to(&mut self, place: usize) {
+        self.lines[std::mem::replace(&mut self.latest, place)].follower = place;
     }
 
     #[inline(never)]
     fn read_anew(
         &mut self,
-        text: Option<&[u8]>,
+        place: Option<usize>,
         cursor: &mut Cursor<'_>,
         scope: SymbolsAt<'_>,
         asked: Candidates,
     ) -> Result<Arc<Known>, Box<Reading>> {
+        let text = through_end(cursor.rest());
         let (start, witness) = (cursor.at, Witness { scope, seen: RefCell::default(), has_doubt: Cell::new(false) });
         let reading = amdhsa_isa::read(cursor, &witness, asked);
         let is_plain = reading.faults.is_empty() && !witness.has_doubt.get();
@@ -116,18 +137,24 @@ impl Memory {
         };
         let (length, (names, values)) = (cursor.at - start, witness.seen.into_inner());
         // A string may have hidden what looked like its end.
-        let Some(text) = text.filter(|text| length <= text.len()) else { return Ok(known) };
-        self.readings = (self.readings + 1) % MOST_READINGS;
-        if self.readings == 0 {
-            self.lines.clear();
-        }
-        let earlier = if names.is_empty() { None } else { self.lines.get_mut(text) };
-        match earlier.filter(|line| line.asked == asked && line.names == names) {
-            Some(line) => drop(line.others.insert(values, known.clone())),
-            None => {
-                let line = Line { asked, length, names, first: (values, known.clone()), others: FxHashMap::default() };
-                self.lines.insert(text.into(), line);
+        let Some(text) = text.filter(|text| length < text.len()) else { return Ok(known) };
+        self.readings += 1;
+        if self.readings > MOST_READINGS {
+            *self = Memory::default();
+        } else if let Some(line) = place.map(|place| &mut self.lines[place]) {
+            if line.asked == asked && line.names == names {
+                line.others.insert(values, known.clone());
+            } else {
+                (line.asked, line.length, line.names, line.first) = (asked, length, names, (values, known.clone()));
+                line.others.clear();
             }
+        } else {
+            let (place, first, others) = (self.lines.len(), (values, known.clone()), FxHashMap::default());
+            self.places.insert(FxBuildHasher.hash_one(text), place);
+            let range = self.texts.len()..self.texts.len() + text.len();
+            self.texts.extend_from_slice(text);
+            self.lines.push(Line { text: range, follower: place, asked, length, names, first, others });
+            self.go_to(place);
         }
         Ok(known)
     }
@@ -148,13 +175,14 @@ impl Line {
 }
 
 #[inline]
-fn up_to_comment(rest: &[u8]) -> Option<&[u8]> {
+fn through_end(rest: &[u8]) -> Option<&[u8]> {
     let window = &rest[..rest.len().min(LONGEST_LINE)];
-    let end = match memchr::memchr3(b'\n', b';', b'/', window) {
-        Some(slash) if window[slash] == b'/' && window.get(slash + 1) != Some(&b'/') => memchr::memchr(b'\n', window),
-        end => end,
-    };
-    Some(&window[..end?])
+    let mark = memchr::memchr3(b'\n', b';', b'/', window)?;
+    Some(match window[mark..] {
+        [b'/', b'/', ..] => &window[..mark + 2],
+        [b'/', ..] => &window[..=memchr::memchr(b'\n', window)?],
+        _ => &window[..=mark],
+    })
 }
 
 /// Notes the symbols that a reading depends on.

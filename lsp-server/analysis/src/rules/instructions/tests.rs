@@ -22,6 +22,16 @@ fn fitting(text: &str) -> String {
 }
 
 #[test]
+fn a_repeated_line_is_judged_with_the_values_that_it_has_there() {
+    let line = "s_mov_b64 s[i:i+1], 0";
+    let text =
+        format!(".amdgcn_target \"amdgcn-amd-amdhsa--gfx942\"\ni = 2\n{line}\n{line}\ni = 3\n{line}\ni = 4\n{line}\n");
+    let analysis = crate::Analysis::new("k.s".as_ref(), text.clone(), &Default::default(), &[]);
+    let lines: Vec<_> = analysis.diagnostics().iter().map(|it| text[..it.at.start].lines().count()).collect();
+    assert_eq!(lines, [6]);
+}
+
+#[test]
 fn a_fault_lies_on_its_operand() {
     check(
         r"

@@ -125,9 +125,11 @@ impl<'a> Machine<'a> {
     }
 
     /// The first two registers of an operand.
+    #[inline]
     fn pair(&self, current: Current<'_>, role: Role) -> [Value; 2] {
         let places = self.places(current, role);
-        [0, 1].map(|half| places.clone().nth(half).map_or(Value::Other, |place| self.get(place)))
+        let half = |place: usize| if place < places.end { self.get(place) } else { Value::Other };
+        [half(places.start), half(places.start + 1)]
     }
 
     fn holds_kernarg(&self) -> bool {

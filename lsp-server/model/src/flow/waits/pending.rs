@@ -7,9 +7,9 @@
 //! To keep `done` for every load would take memory by the square of the code. A first run therefore forgets it after
 //! one block, which can only add findings, and a second keeps it for just the loads that the first suspects.
 
-use amdhsa_isa::{Access, Flags, Places, RegisterSet};
+use amdhsa_isa::{Access, Flags, Instruction, Places, RegisterSet};
 
-use super::counters::{self, Counters, QUEUES, Queue, is_flat};
+use super::counters::{self, Counters, Counts, QUEUES, Queue, is_flat};
 use crate::effects::Kind;
 use crate::flow::program::{MEMORY, Program, Step, Use, accesses_lds};
 use crate::flow::solver::{Analysis, Code};
@@ -76,6 +76,8 @@ pub(in crate::flow) struct Flight<'a> {
     clocks: [i32; QUEUES],
     /// It holds the destinations of all that is pending, and perhaps more.
     busy: RegisterSet,
+    /// What the last few different waits ask. Most are repeats, which share their instruction.
+    waits: [Option<(&'a Instruction, Counts)>; 8],
 }
 
 impl Analysis for Flight<'_> {
@@ -152,7 +154,16 @@ impl Pending {
 impl<'a> Flight<'a> {
     pub fn new(code: &'a Code<'a>, counters: &'a Counters, suspects: Option<&'a [usize]>) -> Flight<'a> {
         let (pending, done) = (Vec::new(), Vec::new());
-        Flight { code, counters, suspects, pending, done, clocks: [0; QUEUES], busy: RegisterSet::EMPTY }
+        Flight {
+            code,
+            counters,
+            suspects,
+            pending,
+            done,
+            clocks: [0; QUEUES],
+            busy: RegisterSet::EMPTY,
+            waits: [None; 8],
+        }
     }
 
     fn program(&self) -> &'a Program<'a> {
@@ -251,7 +262,7 @@ impl<'a> Flight<'a> {
     }
 
     fn wait(&mut self, index: usize) {
-        let (counts, clocks) = (counters::counts(self.program(), index), self.clocks);
+        let (counts, clocks) = (self.counts(index), self.clocks);
         let suffices = |queue: Queue, issued: i32| {
             counts[queue as usize].is_some_and(|count| i32::from(count) <= clocks[queue as usize] - issued)
         };
@@ -262,6 +273,18 @@ impl<'a> Flight<'a> {
         for load in self.pending.iter_mut().filter(|load| counts[load.queue as usize].is_some()) {
             load.passed = Some(Passed { item: index, needed: clocks[load.queue as usize] - load.latest });
         }
+    }
+
+    fn counts(&mut self, index: usize) -> Counts {
+        let instruction = self.program().instruction(index);
+        let is_same = |(earlier, _): &&(&Instruction, Counts)| instruction.is_some_and(|it| std::ptr::eq(it, *earlier));
+        if let Some((_, counts)) = self.waits.iter().flatten().find(is_same) {
+            return *counts;
+        }
+        let counts = counters::counts(self.program(), index);
+        self.waits.rotate_right(1);
+        self.waits[0] = instruction.map(|instruction| (instruction, counts));
+        counts
     }
 
     /// Drops these, and those that have aged out.
