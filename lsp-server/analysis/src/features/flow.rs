@@ -93,10 +93,10 @@ fn listing_at(model: &Model, position: Position) -> Option<Listing<'_>> {
     model.is_current().then(|| model.listing_at(position)).flatten()
 }
 
-/// The items that are written at `position`, each with that place in the text of its run.
+/// The items that are written at `position`, each with that place in its own text.
 fn items_at(model: &Model, listing: &Listing<'_>, position: Position) -> Vec<(usize, usize)> {
     let encounters = model.encounters(position).take(MOST_ENCOUNTERS);
-    encounters.filter_map(|met| Some((listing.item_written_at(met.run, met.offset)?, met.offset))).collect()
+    encounters.filter_map(|met| listing.item_written_at(met.run, met.offset)).collect()
 }
 
 /// Where `span` is written or, if that is in a macro that `viewpoint` is not in, its call.

@@ -175,10 +175,10 @@ impl<'a> Listing<'a> {
         ((found.address, found.unsized_before) == (address, from.unsized_before)).then_some(index)
     }
 
-    /// The item that is written at `offset` of a run's text.
-    pub fn item_written_at(&self, run: &Run, offset: usize) -> Option<usize> {
+    /// The item that is written at `offset` of a run's text, and that offset as its ranges count.
+    pub fn item_written_at(&self, run: &Run, offset: usize) -> Option<(usize, usize)> {
         let run = self.runs.iter().position(|other| std::ptr::eq(*other, run))? as u32;
         let index = self.items.partition_point(|item| (item.run, item.text().end) < (run, offset));
-        self.items.get(index).filter(|item| item.run == run && item.text().start <= offset).map(|_| index)
+        Some((index, offset.checked_sub(self.items.get(index).filter(|item| item.run == run)?.text().start)?))
     }
 }
