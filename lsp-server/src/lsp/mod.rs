@@ -32,6 +32,7 @@ mod stdio;
 mod surrogates;
 mod symbols;
 mod to_proto;
+mod transport;
 mod unit;
 mod users;
 mod watch;
@@ -40,15 +41,12 @@ mod workspace;
 
 use std::time::Duration;
 
-use anyhow::bail;
+use anyhow::Context;
 use tower_lsp::LspService;
 
 use routes::Routes;
 use server::Server;
 use session::{Lifecycle, Session};
-
-/// Requests that wait for an analysis must never fill the queue, or no edit or cancellation would be read.
-const CONCURRENT_MESSAGES: usize = 1 << 20;
 
 /// Each thread keeps the most memory that it ever needed, so a burst of requests must not start one for each.
 const WORKERS: usize = 8;
@@ -72,16 +70,19 @@ async fn serve_stdio() -> anyhow::Result<bool> {
         .custom_method("amdhsa/processors", Server::processors)
         .finish();
     let lifecycle = Lifecycle::default();
-    let (output, answers, writing) = stdio::output();
+    let (messages, answers, written) = stdio::output();
     let shared = service.inner().clone();
     let session = Session::new(Routes::new(service, shared, answers), lifecycle.clone());
-    let server = tower_lsp::Server::new(stdio::input(lifecycle.clone()), output, socket);
-    tokio::select! {
-        _ = futures::future::join(server.concurrency_level(CONCURRENT_MESSAGES).serve(session), writing) => {}
-        () = async { lifecycle.ended().await; tokio::time::sleep(LAST_REPLIES).await } => {}
-    }
-    if !lifecycle.has_ended() {
-        bail!("stopping, since a message from the client has a bad header or bad JSON");
-    }
+    let writing = tokio::task::LocalSet::new();
+    writing.spawn_local(written);
+    let reading = async {
+        let outcome = tokio::select! {
+            outcome = transport::serve(session, socket, messages) => outcome,
+            () = lifecycle.ended() => Ok(()),
+        };
+        tokio::time::sleep(LAST_REPLIES).await;
+        outcome
+    };
+    writing.run_until(reading).await.context("stopping, since a message from the client cannot be read")?;
     Ok(lifecycle.was_shut_down())
 }

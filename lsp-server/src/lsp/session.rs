@@ -75,22 +75,16 @@ pub struct Lifecycle(Arc<Stages>);
 #[derive(Default)]
 struct Stages {
     shut_down: AtomicBool,
-    ended: AtomicBool,
     on_end: Notify,
 }
 
 impl Lifecycle {
-    pub fn end(&self) {
-        self.0.ended.store(true, Ordering::Relaxed);
+    fn end(&self) {
         self.0.on_end.notify_one();
     }
 
     pub async fn ended(&self) {
         self.0.on_end.notified().await;
-    }
-
-    pub fn has_ended(&self) -> bool {
-        self.0.ended.load(Ordering::Relaxed)
     }
 
     pub fn was_shut_down(&self) -> bool {
