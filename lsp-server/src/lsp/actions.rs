@@ -67,8 +67,14 @@ fn at_cursor(view: &View<'_>, params: &lsp::CodeActionParams) -> (Vec<CodeAction
         actions.extend(new.collect::<Vec<_>>());
         touched.get_or_insert(diagnostics);
     }
-    let others = features::actions(view.analysis, view.selection(params.range), &touched.unwrap_or_default());
-    actions.extend(others.into_iter().map(|action| other(view, action)));
+    // A rewrite proves itself on the whole file, which is too much for each move among the instructions.
+    let (selection, touched) = (view.selection(params.range), touched.unwrap_or_default());
+    let is_in_code = view.analysis.encounters(selection.start_position()).next().is_some();
+    if !(is_in_code && touched.is_empty() && params.context.trigger_kind == Some(lsp::CodeActionTriggerKind::AUTOMATIC))
+    {
+        let others = features::actions(view.analysis, selection, &touched);
+        actions.extend(others.into_iter().map(|action| other(view, action)));
+    }
     (actions, is_fixable)
 }
 

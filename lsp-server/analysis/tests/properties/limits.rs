@@ -150,3 +150,10 @@ fn what_follows_an_endless_macro_is_still_checked() {
     let diagnostics = Analysis::new(Path::new("k.s"), text.to_owned(), &Options::default(), &[]).diagnostics();
     assert!(diagnostics.iter().any(|it| it.rule.name == "yaml-syntax"));
 }
+
+#[test]
+fn a_line_of_very_many_words() {
+    let text = format!("{HEADER}.long 0{}\n", ",0".repeat(limits::ROUTINE_ITEMS));
+    let diagnostics = Analysis::new(Path::new("k.s"), text, &Options::default(), &[]).diagnostics();
+    assert!(matches!(&diagnostics[..], [only] if only.message.contains("2000000 instructions")), "{diagnostics:?}");
+}

@@ -53,7 +53,15 @@ pub fn decode(bytes: &[u8], candidate: Candidate) -> Option<Decoded> {
 
 /// The bytes that an instruction which cannot be decoded is likely to have, so that its second word is not taken
 /// for another.
-pub fn likely_size(first_word: u32) -> usize {
+pub fn likely_size(first_word: u32, candidate: Candidate) -> usize {
+    // Buffers, long dual instructions, images, samples and flat accesses.
+    let is_long =
+        candidate.major() >= 12 && matches!(first_word >> 24, 0xc4..=0xc7 | 0xcf..=0xd3 | 0xe4..=0xe7 | 0xec..=0xef);
+    if is_long { 12 } else { one_word_or_more(first_word) }
+}
+
+#[inline]
+fn one_word_or_more(first_word: u32) -> usize {
     let [low, second, ..] = first_word.to_le_bytes();
     let has_second_word = match first_word >> 30 {
         3 => true,

@@ -35,6 +35,7 @@ pub fn decode(decoder: &mut Decoder<'_>, place: usize, modifier: Modifier, field
         DppControl | Dpp8 | RowMask | BankMask | DstSel | DstUnused | Src0Sel | Src1Sel | Dim | WaitVdst | WaitExp
         | WaitVaVdst | WaitVmVsrc => None,
         OpSelHi if opcode.is(Flags::PACKED) => Some((1 << list_length(opcode, modifier)) - 1),
+        Offset if opcode.is(Flags::SMEM) && major >= 12 => None,
         Format => Some(1),
         _ => Some(0),
     };

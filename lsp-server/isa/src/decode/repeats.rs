@@ -24,7 +24,7 @@ impl<T> Repeats<T> {
     #[inline]
     pub fn find(&self, bytes: &[u8]) -> Option<(usize, &T)> {
         let first = u32::from_le_bytes(*bytes.first_chunk()?);
-        let size = super::likely_size(first);
+        let size = super::one_word_or_more(first);
         Some((size, self.known.get(&key(bytes.get(..size)?)?)?))
     }
 

@@ -20,7 +20,8 @@ fn printed(decoded: &Decoded) -> (String, bool) {
 
 #[test]
 fn words_give_the_instruction_that_their_text_gives() {
-    let cases: [(&str, &[u32], &str); 7] = [
+    let cases: [(&str, &[u32], &str); 8] = [
+        ("gfx1201", &[0xf400_0041, 0x0800_0000], "s_load_b32 s1, s[2:3], s4 offset:0x0"),
         ("gfx1201", &[0xbe80_4ec1], "s_barrier_signal -1"),
         ("gfx1100", &[0xd45c_0003, 0xff, 0x400], "v_cmp_gt_u64_e64 s3, 0x400, s[0:1]"),
         ("gfx942", &[0xc006_0080, 0x10], "s_load_dwordx2 s[2:3], s[0:1], 0x10"),

@@ -158,7 +158,10 @@ impl Reader<'_> {
         directive: Option<&GenericDirective>,
     ) -> Option<(Operand, Notes)> {
         statement.cursor.skip_blanks();
-        self.count_registers_in(statement.cursor);
+        // Once for all operands, of which there may be millions.
+        if statement.cursor.at >= statement.counted_until {
+            statement.counted_until = self.count_registers_in(statement.cursor);
+        }
         let (start, mut notes) = (statement.cursor.at, Notes::default());
         match expression::parse_with_notes(&mut statement.cursor, &self.scope(), &mut notes) {
             Ok(term) => {

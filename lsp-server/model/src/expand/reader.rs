@@ -81,11 +81,13 @@ pub(super) struct OpenStatement<'a> {
     pub start: usize,
     /// Up to this offset, the text has nothing ahead that could hide a line break.
     pub plain_until: usize,
+    /// Up to this offset, the register counts are as its operands need them.
+    pub counted_until: usize,
 }
 
 impl<'a> OpenStatement<'a> {
     pub fn before(source: &'a Arc<MappedText>, cursor: Cursor<'a>) -> OpenStatement<'a> {
-        OpenStatement { source, cursor, word: "", start: cursor.at, plain_until: 0 }
+        OpenStatement { source, cursor, word: "", start: cursor.at, plain_until: 0, counted_until: 0 }
     }
 
     /// The same statement, with its cursor at `offset`.

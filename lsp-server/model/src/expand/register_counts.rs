@@ -45,11 +45,12 @@ impl Reader<'_> {
         }
     }
 
-    /// As [`Reader::count_registers_for`], for the rest of a statement.
+    /// As [`Reader::count_registers_for`], for the rest of a statement. Returns where that ends.
     #[inline]
-    pub fn count_registers_in(&mut self, mut cursor: Cursor<'_>) {
+    pub fn count_registers_in(&mut self, mut cursor: Cursor<'_>) -> usize {
         let rest = cursor.rest_of_statement();
         self.count_registers_for(cursor.slice(&rest));
+        rest.end
     }
 
     fn count_registers(&mut self) {

@@ -42,7 +42,7 @@ impl Lowering<'_, '_> {
     /// The statement begins at `start`, and the cursor stands after its directive.
     pub(super) fn add_words(&mut self, run: usize, mut start: usize, mut cursor: Cursor<'_>, scope: &dyn Scope) {
         cursor.skip_blanks();
-        while !cursor.at_statement_end() {
+        while !cursor.at_statement_end() && self.listing.is_whole {
             let value = expression::known(&mut cursor, scope).map(|value| value as u32);
             self.words.push(Word { value, run, text: start..start + cursor.since(start).trim_end().len() });
             if self.words.len() == MOST_WORDS {
@@ -75,7 +75,10 @@ impl Lowering<'_, '_> {
             length += WORD;
         }
         let decoded = self.recall_or_decode(&bytes[..length]);
-        let size = decoded.as_ref().map_or_else(|| self.words[0].value.map_or(WORD, likely_size), |(size, _)| *size);
+        let size = decoded.as_ref().map_or_else(
+            || self.words[0].value.map_or(WORD, |word| likely_size(word, self.listing.candidates.preferred())),
+            |(size, _)| *size,
+        );
         let own = &self.words[..self.words.len().min(size / WORD)];
         let (run, count) = (own[0].run, own.len());
         let text = own[0].text.start..own.iter().rfind(|word| word.run == run).map_or(0, |word| word.text.end);

@@ -89,8 +89,10 @@ impl Code {
     fn add_line(&mut self, bytes: &[u8], offset: usize, waves: Waves, repeats: &mut Repeats<Range<usize>>) -> usize {
         let start = self.text.len();
         let Some(decoded) = decode(bytes, waves.own) else {
-            let size =
-                bytes.first_chunk().map_or(WORD, |first| likely_size(u32::from_le_bytes(*first))).min(bytes.len());
+            let size = bytes
+                .first_chunk()
+                .map_or(WORD, |first| likely_size(u32::from_le_bytes(*first), waves.own))
+                .min(bytes.len());
             self.keep_as_words(&bytes[..size], start);
             return size;
         };
@@ -154,7 +156,7 @@ fn trailing_filler(piece: &Piece<'_>, candidate: Candidate) -> usize {
     let count = words.iter().rev().take_while(|word| *word == last).count();
     // The first may be the end of a longer instruction.
     let before = &piece.bytes[..(words.len() - count) * WORD];
-    let is_clear = |last: &[u8; WORD]| likely_size(u32::from_le_bytes(*last)) == WORD;
+    let is_clear = |last: &[u8; WORD]| likely_size(u32::from_le_bytes(*last), candidate) == WORD;
     let clear = if before.last_chunk().is_none_or(is_clear) { count } else { count - 1 };
     clear * WORD
 }

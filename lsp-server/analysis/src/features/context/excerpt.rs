@@ -44,7 +44,8 @@ impl<'a> Excerpt<'a> {
         let edge = |offset: usize| clamp(model, Position { file: at.file, offset });
         let earliest = edge(at.start.saturating_sub(REACH));
         // A block can be megabytes with no boundary inside.
-        let is_in_block = model.block_at(earliest).is_some_and(|it| model.locate(it.span).start + REACH < earliest.offset);
+        let is_in_block =
+            model.block_at(earliest).is_some_and(|it| model.locate(it.span).start + REACH < earliest.offset);
         let line_start = || model.sources().line_at(at.file, earliest.offset).start;
         let start = edge(if is_in_block { line_start() } else { model.statement_boundary(earliest) });
         let at = in_file(at.file, start.offset..edge(at.end.saturating_add(REACH)).offset);
