@@ -71,10 +71,9 @@ impl Reader<'_> {
             // The `.option.` spellings are predefined only for code object V2.
             None if name.starts_with(".amdgcn.") && version_part(name).is_some() => Truth::Known(wanted),
             None if name.contains(UNKNOWN) => Truth::Undecidable(None),
-            None if has_default => Truth::Known(true),
-            _ => {
+            state => {
                 self.note_use(name, statement.span(), Need::MayBeExternal);
-                Truth::Undecidable(Some(!wanted))
+                if has_default && state.is_none() { Truth::Known(true) } else { Truth::Undecidable(Some(!wanted)) }
             }
         }
     }
