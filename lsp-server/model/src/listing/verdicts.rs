@@ -122,7 +122,9 @@ impl<'a> Judge<'a> {
         let text = line.excerpt.source.span({ line.start }.rest_of_statement());
         let holds_in_every_build = line.is_certain || (names.is_empty() && !text.substituted);
         if accepting.is_empty() && holds_in_every_build && !{ line.start }.word().contains(UNKNOWN) {
-            reading.faults.iter().for_each(|found| self.report(line, found, likely));
+            // An unset symbol in a line that is wrong anyway is most often the same mistake.
+            let faults = reading.faults.iter().filter(|found| found.kind != Found::UnsetSymbol);
+            faults.for_each(|found| self.report(line, found, likely));
         }
         accepting
     }

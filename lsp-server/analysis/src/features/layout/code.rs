@@ -69,7 +69,7 @@ pub(super) fn mend(kernel: &Kernel<'_>, plan: &Plan, earlier: &Earlier<'_>, free
     let (edits, unmended) = constants::rewrite(kernel, plan, &operands, freedom);
     notes.extend(unmended);
     notes.extend(preload(kernel, descriptor, plan, earlier));
-    notes.extend(unfollowed::notes(model, descriptor, plan, earlier));
+    notes.extend(unfollowed::notes(kernel, descriptor, plan, earlier));
     Mended { edits, notes, starts }
 }
 

@@ -6,18 +6,24 @@ use super::notes::{Earlier, Note, SKIPPED, UNFOLLOWED};
 use super::plan::Plan;
 use crate::asm::{Construct, Nesting, Role};
 use crate::features::context::{Excerpt, in_file, whole_files};
-use crate::model::Descriptor;
+use crate::model::{Descriptor, Kernel};
 use crate::{Location, Model};
 
-pub(super) fn notes(model: &Model, descriptor: &Descriptor, plan: &Plan, earlier: &Earlier<'_>) -> Vec<Note> {
-    let code = &descriptor.code;
+pub(super) fn notes(kernel: &Kernel<'_>, descriptor: &Descriptor, plan: &Plan, earlier: &Earlier<'_>) -> Vec<Note> {
+    let (model, code) = (kernel.model, &descriptor.code);
     let unresolved = code.unresolved_loads.iter().map(|span| Note::on(model, *span, UNFOLLOWED.to_owned()));
     let skipped =
         skipped_loads(model, descriptor).into_iter().map(|at| Note { at: Some(at), message: SKIPPED.to_owned() });
     let mut notes: Vec<_> = unresolved.chain(skipped).collect();
     if !plan.has_moves() {
-        // Nothing is new to check, but only a person can tell that an earlier check is done.
-        notes.retain(|note| note.at.is_some_and(|at| earlier.clauses_at(at).any(|clause| clause == note.message)));
+        // Which of two arguments with one offset is the old one was judged without these loads.
+        let mut slots = kernel.slots_by_offset().iter();
+        let was_contested = slots.any(|slot| {
+            plan.moves_in(slot.start..slot.end).any(|moved| moved.argument != slot.argument)
+        });
+        // Otherwise nothing is new to check, but only a person can tell that an earlier check is done.
+        let is_open = |note: &Note| note.at.is_some_and(|at| earlier.clauses_at(at).any(|clause| clause == note.message));
+        notes.retain(|note| was_contested || is_open(note));
         return notes;
     }
 
