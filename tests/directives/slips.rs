@@ -1,12 +1,13 @@
 //! Makes slips in macro-heavy sources, on any line but an instruction or a descriptor's.
 
 use std::collections::BTreeSet;
+use std::process::Command;
 
 use fastrand::Rng;
 use rayon::prelude::*;
 
 use super::{MCPU, first_error};
-use crate::support::assemble;
+use crate::support::finish;
 
 /// The environment variables `CASES` and `SEED` ask for more, and for others.
 const SLIPS: u64 = 1_200;
@@ -27,6 +28,13 @@ const STRAY_LINES: &[&str] = &[
     ".popsection",
     ".altmacro",
 ];
+
+/// llvm-mc loops forever on some strings that are never closed, which counts as a refusal.
+fn assemble(text: &str, flags: &[&str]) -> Result<(), String> {
+    let script = "ulimit -t 3; exec llvm-mc-22 -triple=amdgcn-amd-amdhsa -filetype=obj -o /dev/null \"$@\"";
+    let output = finish(Command::new("sh").args(["-c", script, "sh"]).args(flags), text.as_bytes());
+    if output.status == 0 { Ok(()) } else { Err(output.stderr) }
+}
 
 fn words(line: &str) -> impl Iterator<Item = (usize, &str)> {
     let words = line.split(|it: char| !it.is_alphanumeric() && it != '_' && it != '.').filter(|word| !word.is_empty());
@@ -65,7 +73,9 @@ fn with_slip(source: &str, random: &mut Rng) -> String {
         10 => *line = line.to_uppercase(),
         11 => {
             let own = words(line).map(|(at, word)| at..at + word.len()).collect::<Vec<_>>();
-            let (_, other) = random.choice(words(source).collect::<Vec<_>>()).unwrap();
+            // A large number could ask for gigabytes.
+            let names = words(source).filter(|(_, word)| !word.starts_with(|first: char| first.is_ascii_digit()));
+            let (_, other) = random.choice(names.collect::<Vec<_>>()).unwrap();
             line.replace_range(random.choice(own).unwrap(), other);
         }
         _ => {
@@ -91,7 +101,7 @@ fn needs_only_a_symbol(text: &str, changed: &[&str], refusal: &str) -> bool {
     let names = changed.iter().chain(&refused).flat_map(|line| words(line)).map(|(_, word)| word);
     let names: BTreeSet<_> =
         names.filter(|name| name.starts_with(|first: char| first.is_alphabetic() || first == '_')).collect();
-    let assembles = |name: &str, value: u8| assemble(22, text, &[MCPU, &format!("--defsym={name}={value}")]).is_ok();
+    let assembles = |name: &str, value: u8| assemble(text, &[MCPU, &format!("--defsym={name}={value}")]).is_ok();
     names.iter().any(|name| assembles(name, 16) || assembles(name, 1))
 }
 
@@ -109,7 +119,7 @@ fn judge(seed: u64) -> Outcome {
     let sound = random.choice(SOURCES).unwrap();
     let text = std::iter::repeat_with(|| with_slip(sound, &mut random)).find(|slipped| slipped != sound).unwrap();
     let changed = changed_lines(sound, &text);
-    match (first_error(&text), assemble(22, &text, &[MCPU])) {
+    match (first_error(&text), assemble(&text, &[MCPU])) {
         (None, Ok(_)) => Outcome::Accepted,
         (Some(_), Err(_)) => Outcome::Caught,
         (Some(error), Ok(_)) => Outcome::FalseError(format!("{seed} {changed:?}: {error}")),
@@ -125,7 +135,7 @@ fn judge(seed: u64) -> Outcome {
 #[ignore = "needs llvm-mc-22"]
 fn slips_are_caught_and_no_error_is_false() {
     for source in SOURCES {
-        assemble(22, source, &[MCPU]).unwrap();
+        assemble(source, &[MCPU]).unwrap();
         assert_eq!(first_error(source), None);
     }
     let setting = |name, default| std::env::var(name).map_or(default, |value| value.parse().unwrap());

@@ -18,11 +18,11 @@ pub(super) fn notes(kernel: &Kernel<'_>, descriptor: &Descriptor, plan: &Plan, e
     if !plan.has_moves() {
         // Which of two arguments with one offset is the old one was judged without these loads.
         let mut slots = kernel.slots_by_offset().iter();
-        let was_contested = slots.any(|slot| {
-            plan.moves_in(slot.start..slot.end).any(|moved| moved.argument != slot.argument)
-        });
+        let was_contested =
+            slots.any(|slot| plan.moves_in(slot.start..slot.end).any(|moved| moved.argument != slot.argument));
         // Otherwise nothing is new to check, but only a person can tell that an earlier check is done.
-        let is_open = |note: &Note| note.at.is_some_and(|at| earlier.clauses_at(at).any(|clause| clause == note.message));
+        let is_open =
+            |note: &Note| note.at.is_some_and(|at| earlier.clauses_at(at).any(|clause| clause == note.message));
         notes.retain(|note| was_contested || is_open(note));
         return notes;
     }
