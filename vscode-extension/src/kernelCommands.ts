@@ -72,10 +72,12 @@ async function pickProcessor(
   title: string,
 ): Promise<string | undefined> {
   const [all, fitting] = await Promise.all([server.processors(), server.fittingProcessors(cursor)]);
+  const isGeneric = ({ name }: { name: string }) => name.endsWith('-generic');
   const group = (heading: string, fits: boolean): vscode.QuickPickItem[] => [
     { label: heading, kind: vscode.QuickPickItemKind.Separator },
     ...all
       .filter(({ name }) => fitting.includes(name) === fits)
+      .sort((one, other) => Number(isGeneric(one)) - Number(isGeneric(other)))
       .map(({ name, description }) => ({ label: name, description })),
   ];
   const items = [...group('fit this file', true), ...group('others', false)];
