@@ -117,7 +117,8 @@ export class Workbench extends CodeServer {
     const menu = this.page.locator('.action-widget').first();
     await eventually(async () => {
       // VS Code drops the user's request when its own, for the light bulb, comes just after it.
-      if (!(await menu.isVisible())) await this.page.keyboard.press('Control+.');
+      // Asking again by Ctrl+. would accept the first action of a menu that has only just opened.
+      if (!(await menu.isVisible())) await this.command('editor.action.quickFix');
       await menu.waitFor({ timeout: 3000 });
     });
     await eventually(async () => {
