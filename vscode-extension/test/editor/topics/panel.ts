@@ -106,7 +106,7 @@ export function testPanel(workbench: Workbench): void {
     await part('tr', 'height').click();
     await workbench.expectCursorOn(/\.name: height/);
 
-    await part('h2').first().click();
+    await part('h2', 'Kernarg segment').click();
     for (const key of ['Tab', 'ArrowRight', 'ArrowRight']) await workbench.page.keyboard.press(key);
     await part('.piece:focus', 'gain').waitFor();
     await workbench.page.keyboard.press('Enter');
