@@ -9,7 +9,8 @@ use crate::support::{KERNEL, Project, assemble, kernel_with};
 const LINKED_PARTS: &str = r#"
 .data
 .p2align 3
-table: .quad helper, message+2
+.weak optional
+table: .quad helper, message+2, optional
 .globl shared
 .type shared,@object
 shared: .long 7, 7, 7, 7, 7
@@ -89,6 +90,7 @@ fn branches_addresses_and_data_get_names() {
             r#".asciz "it's \"quoted\"\n""#,
             ".long 0xffffffff, 0x12345678 ; no known instruction",
             ".long 0xbf8cc0ff ; s_waitcnt lgkmcnt(0)",
+            ".weak optional",
             ".amdhsa_kernel ",
             " loads ",
         ] {
@@ -158,6 +160,15 @@ fn one_kernel_or_code_object_can_be_chosen() {
     }
     assert_refused(&project.run(&["disassemble", "k.o", "-o", "./k.o"]), 2, "is an input");
     assert_refused(&project.run(&["disassemble", "again.s"]), 2, "is not a code object");
+}
+
+#[test]
+#[ignore = "needs llc-22 and llvm-mc-22"]
+fn a_shader_for_pal_builds_again() {
+    let project = Project::new();
+    project.write("p.ll", "define amdgpu_ps float @ps(float %a) { %b = fmul float %a, 2.5\n ret float %b }");
+    tool(&project, "llc-22 -mtriple=amdgcn-amd-amdpal -mcpu=gfx1030 -filetype=obj p.ll -o p.o");
+    assert!(assert_round_trip(&project, "p.o").contains("v_mul_f32_e32 v0, 0x40200000, v0"));
 }
 
 #[test]

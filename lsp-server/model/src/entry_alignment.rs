@@ -5,10 +5,9 @@ use amdhsa_syntax::asm::expression;
 use amdhsa_syntax::text::Span;
 
 use crate::expand::{Content, Run};
+use crate::listing::ENTRY_ALIGNMENT;
 use crate::{Descriptor, Model};
 
-/// The hardware starts a kernel only at a multiple of this.
-pub const ENTRY_ALIGNMENT: u32 = 256;
 /// How many labels, and runs in other sections, may stand between an alignment and the label.
 const MOST_RUNS_BETWEEN: usize = 64;
 

@@ -56,12 +56,20 @@ const LAST_REPLIES: Duration = Duration::from_millis(50);
 
 /// Returns whether the client ended the session in good order, with `shutdown`.
 pub fn serve() -> anyhow::Result<bool> {
+    keep_memory_tight();
     let mut builder = tokio::runtime::Builder::new_current_thread();
     let runtime = builder.enable_all().max_blocking_threads(WORKERS).thread_stack_size(crate::STACK_BYTES).build()?;
     let status = runtime.block_on(serve_stdio());
     // A worker may be deep in an analysis, or blocked on standard input.
     runtime.shutdown_background();
     status
+}
+
+/// A server runs for days beside an editor, so memory counts for more than page faults do.
+fn keep_memory_tight() {
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
+    #[cfg(target_os = "linux")]
+    let _ = rustix::thread::disable_transparent_huge_pages(true);
 }
 
 async fn serve_stdio() -> anyhow::Result<bool> {

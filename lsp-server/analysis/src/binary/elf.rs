@@ -52,17 +52,17 @@ pub(super) fn read(bytes: &[u8]) -> Result<(StoredObject, usize), Fault> {
             os_abi: header.e_ident().os_abi.0,
             abi_version: header.e_ident().abi_version,
             flags: header.e_flags(LE).0,
-            isa_version: None,
+            ..Header::default()
         },
         notes: Vec::new(),
         other_notes: 0,
     };
     file.read_notes(header)?;
-    let symbols = file.symbols()?;
+    let (declared, symbols) = file.symbols()?.into_iter().partition(|symbol| symbol.home == Home::Undefined);
     // Without sections there is no symbol table, and so nothing to compare the notes with.
     let symbols = (!sections.is_empty()).then_some(symbols);
     let (header, notes, other_notes) = (Some(file.header), file.notes, file.other_notes);
-    let mut object = StoredObject { header, notes, symbols, other_notes, ..StoredObject::default() };
+    let mut object = StoredObject { header, notes, symbols, declared, other_notes, ..StoredObject::default() };
     sections::read(&mut object, &sections, bytes, file.is_linked, &mut file.allowance)?;
     Ok((object, size))
 }
@@ -133,6 +133,10 @@ impl<'a> File<'a> {
                     self.header.isa_version = isa_version(body);
                     continue;
                 }
+                (b"AMD", 11) => {
+                    self.header.has_isa_name = true;
+                    continue;
+                }
                 // The version of a V2 code object.
                 (b"AMD", 1) => continue,
                 _ => {
@@ -149,7 +153,7 @@ impl<'a> File<'a> {
         StoredNote::Runtime2016 { bytes: stream.to_vec(), offset, in_section }
     }
 
-    /// The defined symbols. The loader reads `.dynsym`, so that table has the first word.
+    /// The loader reads `.dynsym`, so that table has the first word.
     fn symbols(&mut self) -> Result<Vec<StoredSymbol>, Fault> {
         let mut symbols = Vec::new();
         let mut exported = FxHashSet::default();
@@ -157,7 +161,8 @@ impl<'a> File<'a> {
             let table = self.sections.symbols(LE, self.bytes, kind)?;
             // Local symbols come first in a table, and must not hide a global of the same name.
             for (index, symbol) in table.symbols().iter().enumerate().rev() {
-                if symbol.is_undefined(LE) || symbol.st_type() == elf::STT_FILE {
+                let is_plain = !symbol.is_weak() && symbol.st_visibility() == elf::STV_DEFAULT;
+                if (symbol.is_undefined(LE) && is_plain) || symbol.st_type() == elf::STT_FILE {
                     continue;
                 }
                 let name = self.allowance.charge(table.symbol_name(LE, symbol)?)?;
@@ -177,6 +182,7 @@ impl<'a> File<'a> {
         let mut alignment = alignment_of(address);
         let mut contents = SymbolContents::Other;
         let mut home = match symbol.st_shndx(LE) {
+            elf::SHN_UNDEF => Home::Undefined,
             elf::SHN_ABS => Home::Absolute,
             elf::SHN_COMMON => Home::Common,
             other if other.0 == SHN_AMDGPU_LDS => Home::Lds,

@@ -21,6 +21,8 @@ pub(super) struct StoredObject {
     pub notes: Vec<StoredNote>,
     /// `None` if the file has no section table.
     pub symbols: Option<Vec<StoredSymbol>>,
+    /// Those that it does not define, if they are weak or not visible as usual.
+    pub declared: Vec<StoredSymbol>,
     /// By their number in the file.
     pub sections: Vec<StoredSection>,
     pub relocations: BTreeMap<Place, Relocation>,
@@ -114,6 +116,8 @@ pub(super) struct Header {
     pub flags: u32,
     /// Major, minor and stepping.
     pub isa_version: Option<[u32; 3]>,
+    /// Whether a note repeats the target, as under PAL and Mesa.
+    pub has_isa_name: bool,
 }
 
 impl Header {
@@ -209,6 +213,7 @@ pub(super) enum Home {
     /// The linker finds room for it, and its address is the alignment.
     Common,
     Lds,
+    Undefined,
     Elsewhere,
 }
 

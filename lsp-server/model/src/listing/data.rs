@@ -4,10 +4,9 @@ use amdhsa_schemas::generic::{OperandKind, generic_directive};
 use amdhsa_syntax::asm::Cursor;
 use amdhsa_syntax::asm::expression::{self, Scope};
 
-use super::ItemKind;
 use super::lowering::Lowering;
 use super::words::stores_words;
-use crate::entry_alignment::ENTRY_ALIGNMENT;
+use super::{ENTRY_ALIGNMENT, ItemKind};
 use crate::expand::Excerpt;
 
 impl Lowering<'_, '_> {

@@ -22,6 +22,9 @@ pub use words::stores_words;
 use crate::Condition;
 use crate::expand::{Content, Run, SymbolId, Symbols, SymbolsAt};
 
+/// The hardware starts a kernel only at a multiple of this.
+pub(crate) const ENTRY_ALIGNMENT: u32 = 256;
+
 /// The code in one section, from the label of a function up to that of the next.
 pub struct Listing<'a> {
     /// In the order of assembly. In a function, the first is its label.

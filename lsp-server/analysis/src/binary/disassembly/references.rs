@@ -1,6 +1,6 @@
 //! Finds an expression of symbols for each branch, relocation and address, so that the source can be changed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::code::{Code, Sum};
 use super::descriptor::{Described, ENTRY_OFFSET};
@@ -18,6 +18,8 @@ pub(super) struct References {
     pub labels: BTreeMap<Place, String>,
     /// How many relocations have no spelling.
     pub lost: usize,
+    /// The slots of the global offset table that the code is seen to load.
+    pub slots: BTreeSet<Place>,
     /// Whether a kernel points at anything but kernels' code.
     pub lead_out_of_kernels: bool,
 }
@@ -86,6 +88,7 @@ impl Finder<'_> {
         let target =
             target.or_else(|| object.place_at(object.address_of(counter).wrapping_add_signed(sum.distance)))?;
         let slot = object.relocations.get(&target).filter(|_| object.sections[target.section].name == ".got");
+        self.found.slots.extend(slot.map(|_| target));
         for (index, literal) in sum.literals.iter().enumerate() {
             let addend = (literal.start - sum.counter) as i64;
             let half = if index == 0 { "lo" } else { "hi" };

@@ -101,7 +101,8 @@ impl Writer<'_> {
         }
         if let Some(id) = target.id() {
             self.line("; To build it: ", &command(target, lanes));
-            self.line(".amdgcn_target ", &format!("\"{id}\""));
+            let has_note = object.header.as_ref().is_some_and(|header| header.has_isa_name);
+            self.line(if has_note { ".amd_amdgpu_isa " } else { ".amdgcn_target " }, &format!("\"{id}\""));
         }
         if let Some(version) = version {
             self.line(".amdhsa_code_object_version ", &version.max(4).to_string());
@@ -141,7 +142,10 @@ impl Writer<'_> {
         let extras = object.sections.iter().filter(|section| section.role == SectionRole::Extra && section.size > 0);
         losses.extend(extras.map(|section| format!("the section {} is left out", quoted(&section.name))));
         let grouped = object.sections.iter().filter(|section| section.flags.contains(elf::SHF_GROUP)).count();
+        let is_slot = |place: &&Place| object.sections[place.section].name == ".got" && self.from.kernels.is_none();
+        let slots = object.relocations.keys().filter(is_slot).filter(|it| !self.from.references.slots.contains(it));
         let counted = [
+            (slots.count(), "slots of `.got` whose use is not understood are left out, which breaks that code"),
             (object.other_notes, "notes that hold no metadata are left out"),
             (self.lost_relocations, "relocations that have no spelling are left out"),
             (grouped, "sections are no longer in their groups"),

@@ -126,6 +126,7 @@ impl Writer<'_> {
     }
 
     pub(super) fn symbols_without_a_section(&mut self) {
+        self.from.object.declared.iter().for_each(|symbol| self.attributes(symbol));
         for symbol in self.from.object.symbols.iter().flatten() {
             let (name, size, address) = (spelt(&symbol.name), symbol.size, symbol.address);
             let statement = match symbol.home {
