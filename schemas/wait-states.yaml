@@ -35,6 +35,7 @@ pairs:
   - { after: valu-writes-exec, before: permlane-swap, states: 4, on: *cdna4, family: permlane }
   - { after: dot, before: other-operation, states: 3, on: *cdna2-on }
   - { after: valu-writes-vgpr, before: mfma, states: 2, on: *cdna, family: mfma }
+  - { after: valu-writes-agpr, before: mfma, states: 1, on: *cdna1, family: mfma }
   - { after: valu-writes-agpr, before: mfma, states: 2, on: *cdna2-on, family: mfma }
   - { after: valu-writes-exec, before: mfma, states: 4, on: *cdna, family: mfma }
   - { after: wmma, before: wmma-factor, states: 1, on: *gfx11-120, vector_only: true }

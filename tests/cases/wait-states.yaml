@@ -46,8 +46,6 @@
       - a[0:3] = V_MFMA_F32_4X4X1F32_e64 v[0], v[1], a[0:3], 0, 0, 0, implicit $mode, implicit $exec
     - - V_CMPX_EQ_U32_e32 0, v[0], implicit-def $vcc, implicit-def $exec, implicit $exec
       - a[0:3] = V_MFMA_F32_4X4X1F32_e64 v[0], v[1], a[0:3], 0, 0, 0, implicit $mode, implicit $exec
-- on: [gfx90a, gfx942, gfx950]
-  pairs:
     - - a[0] = V_ACCVGPR_WRITE_B32_e64 0, implicit $exec
       - a[0:3] = V_MFMA_F32_4X4X1F32_e64 v[0], v[1], a[0:3], 0, 0, 0, implicit $mode, implicit $exec
 - on: [gfx1100]

@@ -3,6 +3,7 @@
 import { testCodeObjects } from './topics/codeObjects';
 import { testEditing } from './topics/editing';
 import { testInstructions } from './topics/instructions';
+import { testFlow } from './topics/flow';
 import { testPanel } from './topics/panel';
 import { testSettings } from './topics/settings';
 import { testStartup } from './topics/startup';
@@ -16,4 +17,5 @@ testEditing(workbench);
 testInstructions(workbench);
 testSettings(workbench);
 testPanel(workbench);
+testFlow(workbench);
 testCodeObjects(workbench);

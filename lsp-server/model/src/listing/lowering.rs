@@ -100,13 +100,14 @@ impl Lowering<'_, '_> {
         }
         self.is_listed = run.section.is_code() && *self.section.get_or_insert(run.section) == run.section;
         match &run.content {
-            Content::Label { symbol, .. } if self.is_listed => {
+            Content::Label { symbol, .. } if self.is_listed && self.listing.items.len() < limits::ROUTINE_ITEMS => {
                 self.listing.labels.entry(*symbol).or_default().push(self.listing.items.len() as u32);
                 self.add(ItemKind::Label(*symbol), index, 0..0, Some(0));
             }
             Content::Instructions(excerpt) => self.add_instructions(index, excerpt),
             Content::Data(excerpt) if self.is_listed => self.add_data(index, excerpt),
             Content::Unknown(_) => self.add(ItemKind::Unknown, index, 0..0, None),
+            Content::Label { .. } if self.is_listed => self.listing.is_whole = false,
             Content::Label { .. } | Content::Data(_) => {}
         }
     }
