@@ -16,7 +16,7 @@ processors:
 
 # Of several rows for one pair, the one with the most states counts.
 pairs:
-  - { after: valu-writes-sgpr, before: vector-memory, states: 5, on: *gfx8-9 }
+  - { after: valu-writes-sgpr, before: vector-memory, states: 5, on: *gfx8-9, family: vmem }
   - { after: valu-writes-sgpr, before: lane-select, states: 4, on: *gfx8-9 }
   - { after: valu-writes-sgpr, before: div-fmas, states: 4, on: *gfx8-9 }
   - { after: valu-writes-vgpr, before: dpp, states: 2, on: *gfx8-9, family: dpp }
@@ -28,7 +28,7 @@ pairs:
   - { after: salu-writes-m0, before: load-to-lds, states: 1, on: *cdna3-on, family: lds-load }
   - { after: valu-writes-sgpr, before: valu-data, states: 2, on: *cdna3-on, family: sgpr }
   - { after: valu-writes-exec, before: lane-access, states: 4, on: *cdna3-on }
-  - { after: valu-writes-vgpr, before: lane-read, states: 1, on: *cdna3-on }
+  - { after: valu-writes-vgpr, before: lane-read, states: 1, on: *cdna3-on, family: readlane }
   - { after: transcendental, before: ordinary-valu, states: 1, on: *cdna3-on }
   - { after: partial-write, before: valu-data, states: 1, on: *cdna3-on, family: partial-write }
   - { after: valu-writes-vgpr, before: permlane-swap, states: 2, on: *cdna4, family: permlane }

@@ -46,6 +46,8 @@ pub enum Family {
     Sgpr,
     PartialWrite,
     Permlane,
+    Readlane,
+    Vmem,
 }
 
 /// An instruction, and the register of it that is not ready at once. VALU means any vector arithmetic but an MFMA.

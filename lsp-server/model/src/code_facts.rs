@@ -91,6 +91,8 @@ pub struct Address {
 pub struct WorkItemRead {
     pub axis: u8,
     pub span: Span,
+    /// False if the field surely reaches no memory, scalar compare, branch or EXEC.
+    pub has_effect: bool,
 }
 
 /// An operand, and the number of the last register that it names.

@@ -12,6 +12,8 @@ use crate::listing::{ItemKind, Known, Listing};
 
 pub(super) struct Program<'a> {
     pub listing: &'a Listing<'a>,
+    /// That under which the kernel is built.
+    condition: Condition,
     /// One for each item.
     pub steps: Vec<Step>,
     uses: Vec<Use>,
@@ -41,11 +43,10 @@ struct Naming {
 const USUAL_USES: usize = 4;
 
 impl<'a> Program<'a> {
-    /// `condition` is that under which the kernel is built.
     pub fn of(listing: &'a Listing<'a>, condition: &Condition) -> Program<'a> {
         let length = listing.items.len();
         let (steps, uses) = (Vec::with_capacity(length), Vec::with_capacity(USUAL_USES * length));
-        let mut program = Program { listing, steps, uses, conditions: Vec::new(), transfers: Vec::new() };
+        let mut program = Program { listing, condition: condition.clone(), steps, uses, conditions: Vec::new(), transfers: Vec::new() };
         let (mut naming, mut current, mut is_excluded) = (Naming::default(), condition, false);
         for (index, item) in listing.items.iter().enumerate() {
             let own = listing.condition(index);
@@ -141,9 +142,10 @@ impl<'a> Program<'a> {
         files.fold(instruction.unknown_writes(), |all, file| all | file)
     }
 
-    /// Whether some build surely has both items. Two separate `.if`s may never hold together.
-    pub fn coexist(&self, one: usize, other: usize) -> bool {
-        self.listing.condition(one).coexists_with(self.listing.condition(other))
+    /// Whether every build with the item `later` has `earlier` too. An arm may be one that no build takes.
+    pub fn is_built_with(&self, later: usize, earlier: usize) -> bool {
+        let (later, earlier) = (self.listing.condition(later), self.listing.condition(earlier));
+        self.condition.implies(earlier) || later.implies(earlier)
     }
 }
 

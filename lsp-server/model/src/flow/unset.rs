@@ -63,16 +63,21 @@ impl Analysis for Needed<'_> {
     }
 }
 
+/// Those of the items whose result can reach memory, a scalar compare, a branch or EXEC. Both lists are sorted.
+pub(super) fn with_effect(code: &Code<'_>, items: Vec<usize>) -> Option<Vec<usize>> {
+    if items.is_empty() {
+        return Some(items);
+    }
+    let mut effective = code.solve(&mut Needed { code, items }, RegisterSet::EMPTY)?.notes;
+    effective.sort_unstable();
+    Some(effective)
+}
+
 /// The first read of each register.
 pub(super) fn reads(code: &Code<'_>, descriptor: &Descriptor) -> Option<Vec<UnsetRead>> {
     let Some(at_entry) = set_at_entry(descriptor, code.program.listing.candidates) else { return Some(Vec::new()) };
     let suspects = suspects(code, at_entry)?;
-    if suspects.is_empty() {
-        return Some(Vec::new());
-    }
-    let items = suspects.iter().map(|(index, _)| *index).collect();
-    let mut effective = code.solve(&mut Needed { code, items }, RegisterSet::EMPTY)?.notes;
-    effective.sort_unstable();
+    let effective = with_effect(code, suspects.iter().map(|(index, _)| *index).collect())?;
     let (mut reported, mut reads) = (RegisterSet::EMPTY, Vec::new());
     for (index, used) in suspects.iter().filter(|(index, _)| effective.binary_search(index).is_ok()) {
         if !reported.overlaps(used.places) && reads.len() <= limits::DIAGNOSTICS {

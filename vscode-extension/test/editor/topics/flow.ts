@@ -15,8 +15,9 @@ export function testFlow(workbench: Workbench): void {
     await workbench.select('s_wait|cnt vmcnt(1)');
     await workbench.showHover(/Completes.*v1.*line 12.*Leaves in flight.*v2.*line 13/s);
     await workbench.screenshot('wait-hover');
-    await workbench.select('v_fmac_f32 v2,| s8');
-    await workbench.showHover(/this leaves 1 on .vmcnt./);
+    await workbench.page.keyboard.press('Escape');
+    await workbench.command('editor.action.marker.next');
+    await workbench.page.locator('.marker-widget', { hasText: 'this leaves 1' }).waitFor();
     await workbench.screenshot('missing-wait');
     await workbench.page.keyboard.press('Escape');
     await workbench.focusAction('Make the wait above leave 0');
@@ -51,6 +52,8 @@ export function testFlow(workbench: Workbench): void {
     await workbench.select('.amdhsa_next_free_vgpr 8|8');
     await workbench.focusAction('Set the register counts from the code');
     await workbench.page.keyboard.press('Enter');
-    await workbench.lens(/2 VGPRs declared \(2 used, 8 allocated\)/).waitFor();
+    await eventually(async () => {
+      assert.match(await workbench.text(), /next_free_vgpr 2\n[^]*\.vgpr_count: 2\n/);
+    });
   });
 }

@@ -4,7 +4,7 @@ use amdhsa_schemas::wait_states::{Consumer, Family, Producer};
 
 use super::{
     dpp_wait_states, lds_load_wait_states, mfma_wait_states, missing_wait_states, partial_write_wait_states,
-    permlane_wait_states, place, sgpr_wait_states,
+    permlane_wait_states, vmem_wait_states, readlane_wait_states, place, sgpr_wait_states,
 };
 use crate::Model;
 use crate::diagnostic::Report;
@@ -49,6 +49,8 @@ fn rule_of(family: Family) -> &'static Rule {
         Family::LdsLoad => &lds_load_wait_states::RULE,
         Family::Sgpr => &sgpr_wait_states::RULE,
         Family::PartialWrite => &partial_write_wait_states::RULE,
+        Family::Vmem => &vmem_wait_states::RULE,
+        Family::Readlane => &readlane_wait_states::RULE,
         Family::Permlane => &permlane_wait_states::RULE,
     }
 }

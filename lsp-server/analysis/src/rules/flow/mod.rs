@@ -11,6 +11,8 @@ mod partial_write_wait_states;
 mod permlane_wait_states;
 mod place;
 mod sgpr_wait_states;
+mod readlane_wait_states;
+mod vmem_wait_states;
 #[cfg(test)]
 pub(super) mod testing;
 mod unset_register;
@@ -29,6 +31,8 @@ pub(super) const RULES: &[&Rule] = &[
     &partial_write_wait_states::RULE,
     &lds_load_wait_states::RULE,
     &permlane_wait_states::RULE,
+    &vmem_wait_states::RULE,
+    &readlane_wait_states::RULE,
     &unset_register::RULE,
     &missing_endpgm::RULE,
 ];

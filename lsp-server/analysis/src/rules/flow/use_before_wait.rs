@@ -93,6 +93,14 @@ mod tests {
     }
 
     #[test]
+    fn a_scalar_load_may_be_repeated() {
+        let load = "s_load_dword s4, s[0:1], 0";
+        check(&RULE, "gfx942", &format!("{load} | {load}"), &[]);
+        check(&RULE, "gfx942", &format!("{load} | !{load}x4"), &["overwritten"]);
+        check(&RULE, "gfx942", &format!("{load} | s_add_u32 s0, s0, 4 | !{load}"), &["overwritten"]);
+    }
+
+    #[test]
     fn a_full_counter_stalls() {
         let code = |later: usize| {
             format!("ds_read_b32 v1, v0 | .rept {later} | ds_read_b32 v2, v0 | .endr | !v_mov_b32 v3, v1")
@@ -160,6 +168,8 @@ mod tests {
         for unknown in ["s_waitcnt lgkmcnt(N)", "s_swappc_b64 s[4:5], s[6:7]", ".if SLOW | s_waitcnt 0 | .endif"] {
             check(&RULE, "gfx942", &format!("ds_read_b32 v1, v0 | {unknown} | v_mov_b32 v2, v1"), &[]);
         }
+        check(&RULE, "gfx942", ".rept N | ds_read_b32 v1, v0 | .endr | v_mov_b32 v2, v1", &[]);
+        check(&RULE, "gfx942", ".if A | ds_read_b32 v1, v0 | !v_mov_b32 v2, v1 | .endif", &["`v1`"]);
         check(&RULE, "gfx942", ".if A | ds_read_b32 v1, v0 | .endif | .if B | v_mov_b32 v2, v1 | .endif", &[]);
         check(
             &RULE,

@@ -8,8 +8,8 @@ use amdhsa_syntax::limits;
 use rustc_hash::FxHashSet;
 
 use super::graph::Exit;
-use super::liveness;
 use super::solver::Code;
+use super::{liveness, unset};
 use crate::Descriptor;
 use crate::code_facts::{Address, CodeFacts, KernargLoad, Segment, WorkItemRead};
 use machine::{Machine, Note};
@@ -20,7 +20,7 @@ pub(super) fn follow(code: &Code<'_>, descriptor: &Descriptor, facts: &mut CodeF
     let unit = descriptor.resolved.target.processor.map_or(1, |it| it.hardware.scalar_offset_unit);
     let notes = code.solve(&mut Machine::new(code, unit.into()), State::at_entry(descriptor))?.notes;
     let (mut loads, mut items, mut addresses) = (Vec::new(), Vec::new(), FxHashSet::default());
-    let mut has_escaped = false;
+    let (mut ids, mut has_escaped) = (Vec::new(), false);
     for (index, note) in notes {
         let (span, is_certain) = (|| program.listing.span(index), || graph.blocks[graph.block_of(index)].is_certain);
         match note {
@@ -40,7 +40,7 @@ pub(super) fn follow(code: &Code<'_>, descriptor: &Descriptor, facts: &mut CodeF
                 facts.unresolved_loads.push(span());
             }
             Note::Advance(bytes) => facts.pointer_advances.push(bytes),
-            Note::WorkItem(axis) if is_certain() => facts.work_item_reads.push(WorkItemRead { axis, span: span() }),
+            Note::WorkItem(axis) if is_certain() => ids.push((index, axis)),
             Note::Scratch if facts.scratch_access.is_none() && is_certain() => facts.scratch_access = Some(span()),
             Note::Address { low, high, is_store } => {
                 if !addresses.contains(&(low, high, is_store)) && is_certain() && addresses.len() <= limits::DIAGNOSTICS
@@ -51,6 +51,12 @@ pub(super) fn follow(code: &Code<'_>, descriptor: &Descriptor, facts: &mut CodeF
             }
             Note::WorkItem(_) | Note::Scratch => {}
         }
+    }
+    let effective = unset::with_effect(code, ids.iter().map(|(index, _)| *index).collect())?;
+    for (index, axis) in ids {
+        // Code that is out of sight may use it.
+        let has_effect = facts.used.is_none() || effective.binary_search(&index).is_ok();
+        facts.work_item_reads.push(WorkItemRead { axis, span: program.listing.span(index), has_effect });
     }
     if has_escaped {
         // What the pointer went to may be code that nothing here is seen to reach.

@@ -78,7 +78,8 @@ impl Matrices {
         }
         self.running.retain(|earlier| now - earlier.time < earlier.timing.longest);
         let (step, mut worst) = (&program.steps[index], None);
-        for used in program.uses(step).iter().filter(|used| used.is_vector()) {
+        // Sources come first, so that an instruction which reads and writes is said to read.
+        for used in program.uses(step).iter().rev().filter(|used| used.is_vector()) {
             for place in 0..self.running.len() {
                 let earlier = &self.running[place];
                 let overwrites_addend =

@@ -311,7 +311,7 @@ impl<'a> Flight<'a> {
             if touches
                 && time - load.earliest < counters.depth(load.queue)
                 && used.is_none_or(|used| !is_harmless(program, counters, index, step, used, load))
-                && program.coexist(load.item, index)
+                && program.is_built_with(index, load.item)
             {
                 load.is_noted = true;
                 notes.push(Clash { item: index, used: used.copied(), load: *load, needed: time - load.latest, time });
@@ -332,8 +332,26 @@ fn is_harmless(
     if !used.access.reads() && is_in_order && counters.queue(program, index, step) == Some(load.queue) {
         return true;
     }
+    if load.queue == Queue::Scalar && !used.access.reads() && is_repeated(program, load.item, index) {
+        return true;
+    }
     // A load of 16 bits leaves the other half alone, and which half an operation of 16 bits takes is not followed.
     let fills_half = program.uses(&program.steps[load.item]).iter().any(|it| it.access == Access::PartlyWritten);
     let name = || program.instruction(index).map_or("", |instruction| instruction.mnemonic().name());
     fills_half && (step.is(Flags::SDWA) || (name().contains("16") && !step.is(Flags::PACKED | Flags::MAI)))
+}
+
+/// Whether `later` loads just what `earlier` does, so that it does not matter which of them finishes last.
+fn is_repeated(program: &Program<'_>, earlier: usize, later: usize) -> bool {
+    const MOST_BETWEEN: usize = 64;
+    let (Some(first), Some(second)) = (program.instruction(earlier), program.instruction(later)) else { return false };
+    let sources = || program.uses(&program.steps[later]).iter().filter(|used| used.access.reads());
+    let keeps_address = |(_, step): (usize, &Step)| {
+        let mut written = program.uses(step).iter().filter(|used| used.access.writes());
+        step.kind == Kind::Plain && !written.any(|used| sources().any(|source| source.places.overlaps(used.places)))
+    };
+    (earlier + 1..earlier + MOST_BETWEEN).contains(&later)
+        && first.opcode() == second.opcode()
+        && first.operands().map(|it| it.value).eq(second.operands().map(|it| it.value))
+        && program.steps_in(earlier..later).all(keeps_address)
 }
