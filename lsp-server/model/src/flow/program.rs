@@ -46,7 +46,14 @@ impl<'a> Program<'a> {
     pub fn of(listing: &'a Listing<'a>, condition: &Condition) -> Program<'a> {
         let length = listing.items.len();
         let (steps, uses) = (Vec::with_capacity(length), Vec::with_capacity(USUAL_USES * length));
-        let mut program = Program { listing, condition: condition.clone(), steps, uses, conditions: Vec::new(), transfers: Vec::new() };
+        let mut program = Program {
+            listing,
+            condition: condition.clone(),
+            steps,
+            uses,
+            conditions: Vec::new(),
+            transfers: Vec::new(),
+        };
         let (mut naming, mut current, mut is_excluded) = (Naming::default(), condition, false);
         for (index, item) in listing.items.iter().enumerate() {
             let own = listing.condition(index);

@@ -33,7 +33,13 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
     let is_unfilled = |read: &&WorkItemRead| {
         u64::from(read.axis) > enabled && required.is_none_or(|sizes| sizes.get(usize::from(read.axis)) != Some(&1))
     };
-    let highest = descriptor.code.work_item_reads.iter().filter(is_unfilled).rev().max_by_key(|read| (read.has_effect, read.axis));
+    let highest = descriptor
+        .code
+        .work_item_reads
+        .iter()
+        .filter(is_unfilled)
+        .rev()
+        .max_by_key(|read| (read.has_effect, read.axis));
     let is_packed = || descriptor.resolved.possible_processors().all(|it| it.has(Feature::PackedWorkitemId));
     if let Some(&WorkItemRead { axis, span, has_effect }) = highest.filter(|_| is_packed()) {
         let (name, given) = (if axis == 1 { 'Y' } else { 'Z' }, if enabled == 0 { "X" } else { "X and Y" });

@@ -4,7 +4,7 @@ use amdhsa_schemas::wait_states::{Consumer, Family, Producer};
 
 use super::{
     dpp_wait_states, lds_load_wait_states, mfma_wait_states, missing_wait_states, partial_write_wait_states,
-    permlane_wait_states, vmem_wait_states, readlane_wait_states, place, sgpr_wait_states,
+    permlane_wait_states, place, readlane_wait_states, sgpr_wait_states, vmem_wait_states,
 };
 use crate::Model;
 use crate::diagnostic::Report;

@@ -10,13 +10,13 @@ mod missing_wait_states;
 mod partial_write_wait_states;
 mod permlane_wait_states;
 mod place;
-mod sgpr_wait_states;
 mod readlane_wait_states;
-mod vmem_wait_states;
+mod sgpr_wait_states;
 #[cfg(test)]
 pub(super) mod testing;
 mod unset_register;
 mod use_before_wait;
+mod vmem_wait_states;
 mod waits;
 
 use super::Rule;
