@@ -94,15 +94,21 @@ fn changed_lines<'a>(sound: &'a str, slipped: &'a str) -> Vec<&'a str> {
     [&sound[start..sound.len() - end], &["=>"], &slipped[start..slipped.len() - end]].concat()
 }
 
-/// Whether the assembler takes the text once the command line sets one word of the changed lines, or of those
+/// Whether the assembler takes the text once the command line sets words of the changed lines, or of those
 /// that it refuses.
 fn needs_only_a_symbol(text: &str, changed: &[&str], refusal: &str) -> bool {
     let refused: Vec<_> = refusal.lines().skip(1).step_by(3).take(2).collect();
     let names = changed.iter().chain(&refused).flat_map(|line| words(line)).map(|(_, word)| word);
-    let names: BTreeSet<_> =
-        names.filter(|name| name.starts_with(|first: char| first.is_alphabetic() || first == '_')).collect();
+    let names: BTreeSet<_> = names
+        .filter(|name| !name.starts_with(|first: char| first.is_ascii_digit()) && !name.starts_with(".L"))
+        .collect();
     let assembles = |name: &str, value: u8| assemble(text, &[MCPU, &format!("--defsym={name}={value}")]).is_ok();
-    names.iter().any(|name| assembles(name, 16) || assembles(name, 1))
+    // A stray operator cuts one name into two, which stand nowhere else.
+    let new = names.iter().filter(|name| words(text).filter(|(_, word)| word == *name).count() == 1);
+    let all_new: Vec<_> = new.filter(|name| !name.starts_with('.')).map(|name| format!("--defsym={name}=16")).collect();
+    let flags: Vec<_> = all_new.iter().map(String::as_str).chain([MCPU]).collect();
+    names.iter().any(|name| [16, 1, 0].into_iter().any(|value| assembles(name, value)))
+        || assemble(text, &flags).is_ok()
 }
 
 #[derive(PartialEq)]
