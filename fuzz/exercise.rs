@@ -31,7 +31,11 @@ fn ask(analysis: &Analysis, offset: usize) {
     drop((features::definitions(analysis, cursor), features::references(analysis, cursor)));
     drop((features::signature_help(analysis, cursor), features::highlights(analysis, cursor)));
     if analysis.is_current() {
-        drop((features::outline(analysis, FileId::MAIN), features::folds(analysis, FileId::MAIN), features::lenses(analysis, FileId::MAIN)));
+        drop((
+            features::outline(analysis, FileId::MAIN),
+            features::folds(analysis, FileId::MAIN),
+            features::lenses(analysis, FileId::MAIN),
+        ));
         let before = Location { start: 0, ..point };
         drop((features::inlay_hints(analysis, before), features::word_hints(analysis, before)));
         drop((features::register_hints(analysis, before), features::colours(analysis, before)));

@@ -222,13 +222,14 @@ fn syntax<'a>(forms: impl Iterator<Item = &'a Line>) -> String {
         let is_required = |slot: &&SlotText<'_>| !slot.is_modifier && !slot.is_optional;
         for (position, slot) in slots.iter().enumerate() {
             if slot.is_modifier {
-                modifiers.insert(format!("|1<<Modifier::{} as u8", variant(slot.role)));
+                modifiers.insert(format!("1 << Modifier::{} as u8", variant(slot.role)));
                 first_modifier = first_modifier.min(slots.iter().filter(is_required).count());
             } else if SYMBOLIC.split(' ').any(|role| role == slot.role) {
                 symbolic[position] = format!("Some(Role::{})", variant(slot.role));
             }
         }
     }
-    let (modifiers, symbolic) = (String::from_iter(modifiers), symbolic.join(", "));
-    format!("Syntax {{ modifiers: 0{modifiers}, first_modifier: {first_modifier}, symbolic: [{symbolic}] }}")
+    let modifiers = if modifiers.is_empty() { "0".to_owned() } else { Vec::from_iter(modifiers).join(" | ") };
+    let symbolic = symbolic.join(", ");
+    format!("Syntax {{ modifiers: {modifiers}, first_modifier: {first_modifier}, symbolic: [{symbolic}] }}")
 }

@@ -88,9 +88,6 @@ pub fn lenses(view: &View<'_>, _: IgnoredAny) -> Result<Vec<lsp::CodeLens>> {
             data: None,
         }
     };
-    Ok((view.analysis.parts().flat_map(|part| features::lenses(part, view.file)))
-        .into_iter()
-        .filter(|lens| lens.at.file == view.file)
-        .map(lens)
-        .collect())
+    let lenses = view.analysis.parts().flat_map(|part| features::lenses(part, view.file));
+    Ok(lenses.filter(|lens| lens.at.file == view.file).map(lens).collect())
 }

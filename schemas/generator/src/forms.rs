@@ -237,12 +237,10 @@ fn correct(mnemonic: &str, traits: &Traits, slots: &mut [Slot]) {
         "v_fma_mixhi",
         "v_mad_mixlo",
         "v_mad_mixhi",
-    ]) {
-        (first.role, first.access) = ("dst", Access::PartlyWritten);
-    } else if is_vector_load
+    ]) || (is_vector_load
         && !traits.flags.contains(&"stores")
         && first.access == Access::ReadWritten
-        && first.role == "data"
+        && first.role == "data")
     {
         (first.role, first.access) = ("dst", Access::PartlyWritten);
     }

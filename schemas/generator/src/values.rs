@@ -112,7 +112,7 @@ fn operands(class: &Class, subject: Subject) -> Vec<Sample> {
         };
     };
     if kinds & kind("small") != 0 {
-        samples.extend(numbers(7).map(|value| (value.to_string(), ZERO + value | always)));
+        samples.extend(numbers(7).map(|value| (value.to_string(), (ZERO + value) | always)));
     }
     let vcc = if subject.is_wave32 { "vcc_lo" } else { "vcc" };
     let others = [

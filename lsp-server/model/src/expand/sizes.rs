@@ -42,7 +42,7 @@ impl Reader<'_> {
         expression::parse_with_notes(&mut statement.at(size.range.start).cursor, &self.scope(), &mut notes).ok();
         match notes.unset.as_slice() {
             [] => {
-                drop(self.reject(statement, size.range.clone(), "this is an address; a size is the difference of two"))
+                self.reject(statement, size.range.clone(), "this is an address; a size is the difference of two");
             }
             [label] => {
                 self.passage.uses.truncate(uses);

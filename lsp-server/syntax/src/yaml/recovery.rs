@@ -154,9 +154,10 @@ fn punctuation(text: &str, from: usize) -> impl Iterator<Item = (usize, u8, usiz
                 b'{' => closers.push(b'}'),
                 // A bracket also ends those that were left open inside it.
                 b']' | b'}' => {
-                    if std::iter::from_fn(|| closers.pop()).all(|closer| closer != byte) {
+                    let Some(opened) = closers.iter().rposition(|closer| *closer == byte) else {
                         return Some((here, byte, 0));
-                    }
+                    };
+                    closers.truncate(opened);
                 }
                 b',' | b'\n' | b'\r' => return Some((here, byte, closers.len())),
                 _ => {}

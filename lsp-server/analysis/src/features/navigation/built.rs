@@ -52,8 +52,8 @@ fn builders<'a>(excerpt: &'a Excerpt<'a>, name: &str) -> Vec<Builder<'a>> {
         excerpt.statements_holding("\\").filter(|it| it.block.is_none() && words(it).any(|word| may_spell(word, name)));
     let builder = |statement: Statement<'_>| {
         let at = in_file(excerpt.at.file, statement.start..statement.end());
-        let around = definitions.iter().map(|it| (&*it.name, excerpt.model.locate(it.span)));
-        let (within, body) = around.filter(|(_, body)| body.holds(at.start_position())).next_back().unzip();
+        let mut around = definitions.iter().map(|it| (&*it.name, excerpt.model.locate(it.span)));
+        let (within, body) = around.rfind(|(_, body)| body.holds(at.start_position())).unzip();
         let is_test =
             matches!(statement.nesting(), Some(Nesting::Opens(it) | Nesting::Continues(it)) if it != Construct::Macro);
         Builder { at: Location { end: body.filter(|_| is_test).map_or(at.end, |body| body.end), ..at }, within }
