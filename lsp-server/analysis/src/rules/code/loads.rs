@@ -130,7 +130,9 @@ pub(super) fn has_time_for_fixes(report: &Report) -> bool {
 
 /// The edits that declare an argument in these bytes, in its place in the list, and make room for it.
 pub(super) fn declare(kernel: &Kernel<'_>, bytes: &Range<i128>, kind: &str) -> Option<Vec<Edit>> {
-    (bytes.start >= 0 && kernel.is_layout_known()).then_some(())?;
+    if bytes.start < 0 || !kernel.is_layout_known() {
+        return None;
+    }
     let pairs = vec![
         (".offset", bytes.start.into()),
         (".size", (bytes.end - bytes.start).into()),

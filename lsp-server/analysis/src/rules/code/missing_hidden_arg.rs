@@ -49,7 +49,9 @@ struct Need {
 impl Slots {
     /// `None` if the kind of an argument is unknown.
     pub fn of(kernel: &Kernel<'_>) -> Option<Slots> {
-        kernel.arguments.iter().all(|argument| argument.kind.is_some()).then_some(())?;
+        if kernel.arguments.iter().any(|argument| argument.kind.is_none()) {
+            return None;
+        }
         let filled =
             kernel.slots_by_offset().iter().filter(|slot| !kernel.arguments.get(slot.argument).is_some_and(is_none));
         Some(Slots { block: HiddenBlock::of(kernel), filled: Coverage::of(filled) })

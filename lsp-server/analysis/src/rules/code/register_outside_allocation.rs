@@ -51,9 +51,13 @@ fn check_vgprs(model: &Model, descriptor: &Descriptor, report: &mut Report) -> O
     let (used, first, letter) =
         vgpr.into_iter().chain(agpr).max_by_key(|(used, first, _)| first + u64::from(used.number))?;
     let count = first + u64::from(used.number) + 1;
-    (count > settings.accepted("next_free_vgpr")?).then_some(())?;
+    if count <= settings.accepted("next_free_vgpr")? {
+        return None;
+    }
     let allocated = settings.allocated_vgprs()? + SHARED_VGPR_BLOCK * settings.value("shared_vgpr_count")?;
-    (count > allocated).then_some(())?;
+    if count <= allocated {
+        return None;
+    }
 
     let place = if first > 0 { format!(", which is VGPR {} of the wave,", count - 1) } else { String::new() };
     let demand = Demand { used, name: format!("`{letter}{}`{place}", used.number), count };
@@ -64,9 +68,13 @@ fn check_vgprs(model: &Model, descriptor: &Descriptor, report: &mut Report) -> O
 fn check_sgprs(model: &Model, descriptor: &Descriptor, report: &mut Report) -> Option<()> {
     let (settings, used) = (&descriptor.resolved, descriptor.code.highest(RegisterFile::Sgpr)?);
     let count = u64::from(used.number) + 1;
-    (count > settings.accepted("next_free_sgpr")? && settings.target.processor?.major() < 10).then_some(())?;
+    if count <= settings.accepted("next_free_sgpr")? || settings.target.processor?.major() >= 10 {
+        return None;
+    }
     let allocated = settings.granted_sgprs()?;
-    (count > allocated).then_some(())?;
+    if count <= allocated {
+        return None;
+    }
     let demand = Demand { used, name: format!("`s{}`", used.number), count };
     demand.report(model, descriptor, "next_free_sgpr", (allocated, "SGPRs"), report);
     Some(())
