@@ -191,7 +191,7 @@ fn what_is_not_carried_over_is_listed() {
 fn a_source_its_words_and_its_object_get_the_same_warnings() {
     let faults = [
         ("use-before-wait", "s_load_dword s9, s[0:1], 0x0\n  s_mov_b32 s8, s9\n  s_endpgm"),
-        ("missing-wait-states", "v_mov_b32 v1, 0\n  v_readfirstlane_b32 s8, v1\n  s_endpgm"),
+        ("readlane-wait-states", "v_mov_b32 v1, 0\n  v_readfirstlane_b32 s8, v1\n  s_endpgm"),
         ("unset-register", "s_cmp_eq_u32 s15, 0\n  s_cbranch_scc0 0\n  s_endpgm"),
         ("load-outside-segment", "s_load_dword s9, s[0:1], 0x400\n  s_waitcnt 0\n  s_mov_b32 s8, s9\n  s_endpgm"),
         ("missing-endpgm", "s_mov_b32 s8, 0"),

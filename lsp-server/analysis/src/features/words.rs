@@ -73,6 +73,11 @@ mod tests {
     }
 
     #[test]
+    fn a_document_with_no_code_gets_no_hint() {
+        assert!(hints("amdhsa.kernels: []\n").is_empty());
+    }
+
+    #[test]
     fn hover_explains_the_instruction() {
         let text = format!("{TARGET}.long 0x7e0002ff, 0x40490fdb\n");
         let shown = hover(&Fixture::new(&text).analysis, Position::in_main(text.len() - 3)).unwrap().markdown;

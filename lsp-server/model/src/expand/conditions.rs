@@ -89,6 +89,11 @@ impl Conditions {
         self.open.last().is_some_and(|open| !open.is_reading)
     }
 
+    /// Whether a condition that a directive has opened is still open.
+    pub fn is_any_written(&self) -> bool {
+        self.open.iter().any(|open| open.written.is_some())
+    }
+
     pub fn depth(&self) -> usize {
         self.open.len()
     }

@@ -52,6 +52,8 @@ impl Reader<'_> {
             Action::PurgeMacro => self.purge_macro(directive, statement),
             Action::Section | Action::PushSection => self.named_section(directive, statement),
             Action::Fail => self.fail(directive, statement),
+            // The assembler leaves the call without a look at the rest of the line.
+            Action::EndRepeat if !self.calls.is_empty() => return self.exit_macro(),
             _ => {
                 self.operands(directive, statement);
                 self.act_without_operands(directive.action, statement)?;
@@ -66,8 +68,8 @@ impl Reader<'_> {
 
     fn act_without_operands(&mut self, action: Action, statement: &OpenStatement<'_>) -> Progress {
         let lacks = match action {
-            // Inside a call, the assembler takes any of the three for its end.
-            Action::ExitMacro | Action::EndMacro | Action::EndRepeat if !self.calls.is_empty() => {
+            // Inside a call, the assembler takes either for its end.
+            Action::ExitMacro | Action::EndMacro if !self.calls.is_empty() => {
                 return self.exit_macro();
             }
             Action::ExitMacro | Action::EndMacro => Some("`.macro`"),
@@ -76,10 +78,15 @@ impl Reader<'_> {
             Action::PopSection => (!self.pop_section()).then_some("`.pushsection`"),
             Action::End if self.conditions.current.is_certain() => {
                 self.passage.is_fixed = true;
+                if self.conditions.is_any_written() {
+                    let message = "`.end` stops the assembler inside a condition, before its `.endif`";
+                    self.report.add(FaultKind::Statement, statement.span(), message);
+                }
                 return Err(Stop::End);
             }
             Action::AltMacro | Action::NoAltMacro => {
-                self.altmacro = action == Action::AltMacro;
+                // The assembler finds the directive in any case, and then compares its spelling.
+                self.altmacro = statement.word == ".altmacro";
                 None
             }
             Action::StandardSection => {
