@@ -102,7 +102,10 @@ fn finish_job(workspace: &mut Workspace, uri: &Url, signals: &Arc<Signals>, done
 fn adopt(unit: &mut Unit, done: Done) -> Vec<PathBuf> {
     let old = std::mem::replace(&mut unit.analysed, done.analysed);
     if unit.slow {
-        unit.worker.run(|| drop(old));
+        unit.worker.run(|| {
+            drop(old);
+            mimalloc::collect(true);
+        });
     }
     (unit.slow, unit.findings) = (done.took > QUICK_TIME / 2, None);
     unit.analysed.as_ref().map(|analysed| analysed.analysis.looked_for().to_vec()).unwrap_or_default()

@@ -50,6 +50,8 @@ use session::{Lifecycle, Session};
 
 /// Each thread keeps the most memory that it ever needed, so a burst of requests must not start one for each.
 const WORKERS: usize = 8;
+/// A thread that ends gives that memory back, and a new one costs little.
+const WORKER_IDLE: Duration = Duration::from_millis(100);
 
 /// How long the last replies get to leave once the client is done.
 const LAST_REPLIES: Duration = Duration::from_millis(50);
@@ -58,7 +60,8 @@ const LAST_REPLIES: Duration = Duration::from_millis(50);
 pub fn serve() -> anyhow::Result<bool> {
     keep_memory_tight();
     let mut builder = tokio::runtime::Builder::new_current_thread();
-    let runtime = builder.enable_all().max_blocking_threads(WORKERS).thread_stack_size(crate::STACK_BYTES).build()?;
+    builder.max_blocking_threads(WORKERS).thread_keep_alive(WORKER_IDLE).thread_stack_size(crate::STACK_BYTES);
+    let runtime = builder.enable_all().build()?;
     let status = runtime.block_on(serve_stdio());
     // A worker may be deep in an analysis, or blocked on standard input.
     runtime.shutdown_background();
