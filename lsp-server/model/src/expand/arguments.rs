@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use amdhsa_syntax::asm::Cursor;
 use amdhsa_syntax::asm::expression::{self, ExpressionError, Scope};
+use amdhsa_syntax::asm::{Cursor, is_word_byte};
 use amdhsa_syntax::text::{MappedText, Span, UNKNOWN};
 use amdhsa_syntax::words::quoted;
 use amdhsa_syntax::{limits, spelling};
@@ -238,8 +238,16 @@ impl ArgumentReader<'_, '_> {
 
     /// Outside parentheses a comma ends an argument, and so does a space with no operator beside it.
     fn tokens(&mut self) -> String {
-        let (cursor, mut text, mut depth) = (&mut *self.cursor, String::new(), 0usize);
+        let (cursor, mut depth) = (&mut *self.cursor, 0usize);
         let first = cursor.at;
+        // Most are words and simple operators up to a comma or the line's end, and stand as they are written.
+        let is_plain = |byte: &&u8| is_word_byte(**byte) || matches!(byte, b'+' | b'-' | b'*' | b'[' | b']' | b':');
+        let length = cursor.rest().iter().take_while(is_plain).count();
+        if matches!(cursor.rest().get(length), Some(b',' | b'\n')) {
+            cursor.at += length;
+            return cursor.since(first).to_owned();
+        }
+        let mut text = String::new();
         loop {
             if cursor.at_assignment() {
                 let message = "an argument cannot hold `=`, unless it is in double quotes";
@@ -300,7 +308,7 @@ fn too_many(name: &str, parameters: &[Parameter], follows_space: bool) -> String
 fn operator_length(cursor: &Cursor<'_>) -> usize {
     match cursor.rest() {
         [b'/', b'/', ..] => 0,
-        [b'.', next, ..] if !amdhsa_syntax::asm::is_word_byte(*next) => 1,
+        [b'.', next, ..] if !is_word_byte(*next) => 1,
         [b'=' | b'!' | b'<' | b'>', b'=', ..] => 2,
         [b'+' | b'-' | b'~' | b'/' | b'*' | b'=' | b'|' | b'^' | b'&' | b'!' | b'<' | b'>', ..] => 1,
         _ => 0,

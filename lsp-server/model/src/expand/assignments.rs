@@ -8,7 +8,7 @@ use amdhsa_syntax::asm::Term;
 use amdhsa_syntax::asm::expression::Notes;
 use amdhsa_syntax::cpp::integer;
 use amdhsa_syntax::fault::FaultKind;
-use amdhsa_syntax::text::{Span, UNKNOWN};
+use amdhsa_syntax::text::{Span, has_unknown};
 use amdhsa_syntax::words::quoted;
 
 use super::code::Content;
@@ -34,7 +34,7 @@ impl Reader<'_> {
         let (word, is_label) = (statement.cursor.slice(&name), statement.cursor.byte() == Some(b':'));
         let is_numbered = is_label && integer(word).is_some();
         let is_quoted = name.start > statement.start;
-        if !(is_quoted || is_numbered || is_name(word) || (word == "." && !is_label) || word.contains(UNKNOWN)) {
+        if !(is_quoted || is_numbered || is_name(word) || (word == "." && !is_label) || has_unknown(word)) {
             let message = foreign_character(word).unwrap_or_else(|| format!("{} cannot be a name", quoted(word)));
             self.reject(statement, name.clone(), message);
         }
@@ -91,7 +91,7 @@ impl Reader<'_> {
         if name.is_empty() || self.conditions.current.is_uncalled() {
             return false;
         }
-        let is_unknown = !name.is_ascii() && name.contains(UNKNOWN);
+        let is_unknown = has_unknown(name);
         self.out.is_incomplete |= is_unknown;
         !is_unknown
     }
@@ -121,7 +121,7 @@ impl Reader<'_> {
             self.note_use(name, statement.source.blame(itself.clone()), Need::StartingValue);
         }
         let is_once = directive.is_some_and(|directive| directive.action == Action::AssignOnce);
-        if !name.contains(UNKNOWN) {
+        if !has_unknown(name) {
             self.refuse_second_definition(statement, range, is_once);
         }
         self.define(name, at, SymbolKind::Variable, State { is_final: is_once && is_strict, ..State::of(value) });

@@ -9,7 +9,7 @@ use amdhsa_syntax::asm::Term;
 use amdhsa_syntax::asm::expression;
 use amdhsa_syntax::fault::{Fault, FaultKind, Faults, TextEdit};
 use amdhsa_syntax::limits;
-use amdhsa_syntax::text::{MappedText, Span, UNKNOWN, line_around};
+use amdhsa_syntax::text::{MappedText, Span, UNKNOWN, has_unknown, line_around};
 use amdhsa_syntax::words::quoted;
 
 use super::block::HASH_COMMENT;
@@ -293,7 +293,7 @@ impl<'a> BodyReader<'a> {
             self.report.add(FaultKind::Limit, name_span, too_many_settings());
             self.cursor.at = self.cursor.text.len();
         }
-        if name.contains(UNKNOWN) || self.body.settings.len() == limits::SETTINGS {
+        if has_unknown(name) || self.body.settings.len() == limits::SETTINGS {
             self.body.is_damaged = true;
             return None;
         }
@@ -351,7 +351,7 @@ impl<'a> BodyReader<'a> {
         self.body.is_damaged = true;
         let end = if word.is_empty() { self.cursor.text.ceil_char_boundary(start + 1) } else { start + word.len() };
         let is_statement = word.starts_with('.') || self.cursor.at_assignment() || self.outer.is_macro(word);
-        if word.contains(UNKNOWN) || (is_statement && std::mem::replace(&mut self.has_reported_statement, true)) {
+        if has_unknown(word) || (is_statement && std::mem::replace(&mut self.has_reported_statement, true)) {
             return None;
         }
         let found = quoted(self.cursor.slice(&(start..end)));

@@ -4,7 +4,7 @@ use amdhsa_schemas::generic::{Action, GenericDirective, generic_directive, gener
 use amdhsa_schemas::top_level_directives;
 use amdhsa_syntax::fault::{FaultKind, TextEdit};
 use amdhsa_syntax::spelling;
-use amdhsa_syntax::text::UNKNOWN;
+use amdhsa_syntax::text::{UNKNOWN, has_unknown};
 use amdhsa_syntax::words::quoted;
 
 use super::reader::{OpenStatement, Progress, Reader, Stop};
@@ -138,7 +138,7 @@ impl Reader<'_> {
     #[cold]
     fn unknown_directive(&mut self, statement: &mut OpenStatement<'_>) -> Progress {
         let (word, at, time) = (statement.word, statement.span(), self.passage.now);
-        if self.out.is_incomplete || word.contains(UNKNOWN) {
+        if self.out.is_incomplete || has_unknown(word) {
             self.unknown_call(at);
         } else if let Some(message) = foreign_character(word) {
             self.report.add(FaultKind::Statement, at, message);

@@ -36,6 +36,22 @@ impl<T> History<T> {
         latest.or_else(|| self.until(time).last())
     }
 
+    /// As [`History::at`], for times that mostly rise. `hint` keeps the place from one call to the next.
+    #[inline]
+    pub fn at_near(&self, time: Time, hint: &mut u32) -> Option<&(Time, T)> {
+        let is_due = |entry: &(Time, T)| entry.0 <= time;
+        let (mut low, mut stride) = (*hint as usize, 1);
+        if !self.0.get(low).is_some_and(is_due) {
+            low = self.until(time).len().checked_sub(1)?;
+        }
+        while self.0.get(low + stride).is_some_and(is_due) {
+            (low, stride) = (low + stride, 2 * stride);
+        }
+        low += self.0[low + 1..self.0.len().min(low + stride)].partition_point(is_due);
+        *hint = low as u32;
+        self.0.get(low)
+    }
+
     pub fn until(&self, time: Time) -> &[(Time, T)] {
         self.0.get(..self.0.partition_point(|(set, _)| *set <= time)).unwrap_or_default()
     }
@@ -67,5 +83,21 @@ impl<T> History<T> {
 
     pub fn append(&mut self, mut later: History<T>) {
         self.0.append(&mut later.0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_hint_changes_what_is_found() {
+        let mut history = History::default();
+        [1, 2, 2, 4, 5, 6, 6, 6, 9, 10, 12].into_iter().enumerate().for_each(|(index, passage)| {
+            history.push(Time::start_of(passage), index);
+        });
+        for (time, mut hint) in (0..14).map(Time::start_of).flat_map(|time| (0..14).map(move |hint| (time, hint))) {
+            assert_eq!(history.at_near(time, &mut hint), history.at(time));
+        }
     }
 }

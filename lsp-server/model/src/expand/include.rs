@@ -7,7 +7,7 @@ use std::sync::Arc;
 use amdhsa_schemas::generic::GenericDirective;
 use amdhsa_syntax::fault::FaultKind;
 use amdhsa_syntax::limits;
-use amdhsa_syntax::text::{ExpansionKind, FileId, MappedText, Span, UNKNOWN};
+use amdhsa_syntax::text::{ExpansionKind, FileId, MappedText, Span, UNKNOWN, has_unknown};
 use amdhsa_syntax::words::quoted;
 use rustc_hash::FxHashMap;
 
@@ -59,7 +59,7 @@ impl Reader<'_> {
             );
             return Err(self.limit(at, message));
         }
-        let file = if name.contains(UNKNOWN) { None } else { self.find(name, at)? };
+        let file = if has_unknown(name) { None } else { self.find(name, at)? };
         self.passage.is_fixed = true;
         Arc::make_mut(&mut self.out.includes).push(Include { span: at, file });
         let Some(file) = file else {

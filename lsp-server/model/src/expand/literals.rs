@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use amdhsa_syntax::asm::{Cursor, expression};
-use amdhsa_syntax::text::UNKNOWN;
+use amdhsa_syntax::text::has_unknown;
 
 type Read = Result<Range<usize>, &'static str>;
 
@@ -28,7 +28,7 @@ pub(super) fn is_name(word: &str) -> bool {
     let is_number = word.strip_prefix('.').is_some_and(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()));
     !matches!(word.as_bytes(), [] | [b'0'..=b'9', ..] | [b'$' | b'@'])
         && !is_number
-        && (word.is_ascii() || word.contains(UNKNOWN))
+        && (word.is_ascii() || has_unknown(word))
 }
 
 pub(super) fn raw_string(cursor: &mut Cursor<'_>) -> Read {

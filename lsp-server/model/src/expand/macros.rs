@@ -9,7 +9,7 @@ use amdhsa_schemas::generic::{Action, GenericDirective, OperandKind, action_of};
 use amdhsa_syntax::asm::Cursor;
 use amdhsa_syntax::fault::FaultKind;
 use amdhsa_syntax::limits;
-use amdhsa_syntax::text::{ExpansionKind, FileId, MappedText, MappedTextBuilder, Span, UNKNOWN};
+use amdhsa_syntax::text::{ExpansionKind, FileId, MappedText, MappedTextBuilder, Span, UNKNOWN, has_unknown};
 use amdhsa_syntax::words::quoted;
 
 use super::MacroDefinition;
@@ -64,7 +64,7 @@ impl Reader<'_> {
             return Err(Stop::End);
         }
         // Any name that is not known may then be a macro.
-        self.out.is_incomplete |= name.is_empty() || name.contains(UNKNOWN);
+        self.out.is_incomplete |= name.is_empty() || has_unknown(&name);
         let (body, end) = self.body(statement, Action::EndMacro)?;
         let mut builder = MappedTextBuilder::default();
         builder.copy(statement.source, body);
@@ -87,7 +87,7 @@ impl Reader<'_> {
         self.reads.note(NameKey::of(&name));
         let earlier =
             self.macros_named(&name).iter().rfind(|it| condition.implies(&it.condition)).map(|it| it.name_span);
-        if let Some(earlier) = earlier.filter(|_| !name.is_empty() && !name.contains(UNKNOWN)) {
+        if let Some(earlier) = earlier.filter(|_| !name.is_empty() && !has_unknown(&name)) {
             let message = format!("the macro {} is already defined; `.purgem` forgets it", quoted(&name));
             self.report.add(FaultKind::DuplicateSymbol, name_span, message).label(earlier, "it is defined here");
         }
@@ -138,7 +138,7 @@ impl Reader<'_> {
     /// Which names are macros changes only with a whole pass, so this is not noted as a read.
     #[inline]
     pub(super) fn is_macro(&self, name: &str) -> bool {
-        !self.macros_named(name).is_empty()
+        !self.out.macro_table.is_empty() && !self.macros_named(name).is_empty()
     }
 
     pub(super) fn calls_kernel_macro(&self, name: &str) -> bool {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use amdhsa_isa::{RegisterFile, Value, read_register};
 use amdhsa_syntax::asm::{Cursor, Term, is_word_byte};
-use amdhsa_syntax::text::UNKNOWN;
+use amdhsa_syntax::text::has_unknown;
 
 use super::code::{Content, Run, next_statement_with_a_word};
 use super::history::Time;
@@ -106,7 +106,7 @@ impl Reader<'_> {
         let scope = self.out.symbols.at(run.time).noting(&self.reads);
         let mut cursor = statements.cursor();
         while next_statement_with_a_word(&mut cursor).is_some() {
-            counts.has_unknown |= cursor.word().contains(UNKNOWN);
+            counts.has_unknown |= has_unknown(cursor.word());
             while !cursor.at_statement_end() {
                 if cursor.at_hidden() {
                     cursor.skip_hidden();
@@ -115,7 +115,7 @@ impl Reader<'_> {
                 } else if let Some(register) = read_register(&mut cursor, &scope) {
                     counts.note(register);
                 } else {
-                    counts.has_unknown |= cursor.word().contains(UNKNOWN);
+                    counts.has_unknown |= has_unknown(cursor.word());
                 }
             }
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use amdhsa_schemas::generic::GenericDirective;
 use amdhsa_syntax::asm::Cursor;
 use amdhsa_syntax::fault::{Fault, FaultKind, TextEdit};
-use amdhsa_syntax::text::{Span, UNKNOWN};
+use amdhsa_syntax::text::{Span, has_unknown};
 use amdhsa_syntax::words::quoted;
 
 use super::block::HASH_COMMENT;
@@ -28,7 +28,7 @@ impl Reader<'_> {
         let text = statement.cursor.slice(&whole);
         // A part of a program may be meant for the C preprocessor.
         let may_be_preprocessed = self.out.is_incomplete && (text.contains('(') || text.ends_with('\\'));
-        if text.contains(UNKNOWN) || may_be_preprocessed {
+        if has_unknown(text) || may_be_preprocessed {
             return None;
         }
         Some(self.report.add(FaultKind::Statement, at, message))

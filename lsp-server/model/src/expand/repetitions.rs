@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use amdhsa_schemas::generic::{Action, GenericDirective, OperandKind};
 use amdhsa_syntax::limits;
-use amdhsa_syntax::text::{ExpansionKind, UNKNOWN};
+use amdhsa_syntax::text::{ExpansionKind, has_unknown};
 
 use super::arguments::{Argument, Parameter};
 use super::conditions::Truth;
@@ -21,7 +21,7 @@ impl Reader<'_> {
             count.map(|count| usize::try_from(count).unwrap_or(0))
         } else if let Some((parameter, list)) = self.parameter_and_values(directive, statement) {
             (parameters, values) = (vec![parameter], list);
-            Some(values.len()).filter(|_| !values.iter().any(|value| value.text.contains(UNKNOWN)))
+            Some(values.len()).filter(|_| !values.iter().any(|value| has_unknown(&value.text)))
         } else {
             Some(0)
         };

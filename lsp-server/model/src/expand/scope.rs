@@ -50,20 +50,20 @@ impl<'a> SymbolsAt<'a> {
     #[inline]
     pub(crate) fn number(&self, name: &str) -> Option<(SymbolId, NameKey, i64)> {
         let (id, symbol) = self.find(name).filter(|(id, _)| REGISTER_COUNTS.iter().all(|(count, _)| count != id))?;
-        Some((id, symbol.key, self.number_of(symbol)?))
+        Some((id, symbol.key, self.number_of(symbol.assignments.at(self.time)?)?))
     }
 
     /// As [`SymbolsAt::number`], for a symbol that it has given, perhaps from another copy of the table.
+    /// `hint` may be any number, and speeds up the next call.
     #[inline]
-    pub(crate) fn number_again(&self, id: SymbolId, key: NameKey) -> Option<i64> {
+    pub(crate) fn number_again(&self, id: SymbolId, key: NameKey, hint: &mut u32) -> Option<i64> {
         let symbol = self.symbols.by_earlier_id(id).filter(|symbol| symbol.key == key)?;
         self.reads.inspect(|reads| reads.note(key));
-        self.number_of(symbol)
+        self.number_of(symbol.assignments.at_near(self.time, hint)?)
     }
 
     #[inline]
-    fn number_of(&self, symbol: &Symbol) -> Option<i64> {
-        let (set, assignment) = symbol.assignments.at(self.time)?;
+    fn number_of(&self, (set, assignment): &(Time, Assignment)) -> Option<i64> {
         assignment.state.value.as_ref()?.known().filter(|_| !self.is_forgotten(*set, assignment))
     }
 

@@ -7,6 +7,9 @@ use amdhsa_syntax::text::{MappedText, MappedTextBuilder};
 
 use super::arguments::{Argument, Parameter};
 
+/// Room is made beforehand for this many substitutions, each this many bytes longer than its parameter.
+const MOST_FORESEEN: usize = 256;
+const USUAL_GROWTH: usize = 8;
 /// The first LLVM that replaces a bare parameter name under `.altmacro`, and that knows `\+`.
 const FIRST_LLVM_WITH_BARE_NAMES: u8 = 19;
 
@@ -32,6 +35,8 @@ impl Substitution<'_> {
         let bare_names = self.altmacro && is_new && !self.parameters.is_empty();
         let mut cursor = Cursor::new(source.text.get(..body.end).unwrap_or_default(), body.start);
         let (mut copied, mut searched) = (body.start, 0);
+        let escapes = memchr::memchr_iter(b'\\', cursor.rest()).take(MOST_FORESEEN).count();
+        out.reserve(body.len() + escapes * USUAL_GROWTH, 2 * escapes + 1);
         let work = |out: &MappedTextBuilder, searched: usize| out.weight() + searched * (self.parameters.len() / 4);
         loop {
             let next = match bare_names {

@@ -2,7 +2,7 @@
 
 use amdhsa_schemas::generic::{Action, GenericDirective, OperandKind, Test, action_of};
 use amdhsa_syntax::asm::Cursor;
-use amdhsa_syntax::text::UNKNOWN;
+use amdhsa_syntax::text::has_unknown;
 
 use super::conditions::Truth;
 use super::reader::{OpenStatement, Reader};
@@ -51,7 +51,7 @@ impl Reader<'_> {
 
     fn compare_texts(&mut self, test: Test, directive: &GenericDirective, statement: &mut OpenStatement<'_>) -> Truth {
         let (operands, is_sound) = self.operands(directive, statement);
-        if !is_sound || statement.cursor.since(statement.start).contains(UNKNOWN) {
+        if !is_sound || has_unknown(statement.cursor.since(statement.start)) {
             return Truth::Undecidable(None);
         }
         let text = |index: usize| operands.get(index).map_or("", |operand| statement.cursor.slice(&operand.range));
@@ -70,7 +70,7 @@ impl Reader<'_> {
             Some(state) if !state.perhaps_undefined => Truth::Known(wanted),
             // The `.option.` spellings are predefined only for code object V2.
             None if name.starts_with(".amdgcn.") && version_part(name).is_some() => Truth::Known(wanted),
-            None if name.contains(UNKNOWN) => Truth::Undecidable(None),
+            None if has_unknown(name) => Truth::Undecidable(None),
             state => {
                 self.note_use(name, statement.span(), Need::MayBeExternal);
                 if has_default && state.is_none() { Truth::Known(true) } else { Truth::Undecidable(Some(!wanted)) }

@@ -51,10 +51,13 @@ pub(crate) struct Memory {
     places: FxHashMap<u64, usize>,
     latest: usize,
     readings: usize,
+    hints: Hints,
     pub(super) words: (Option<Candidates>, Repeats<Arc<Known>>),
 }
 
 type Names = SmallVec<[(SymbolId, NameKey); 4]>;
+/// Where in each symbol's history the last search ended.
+type Hints = FxHashMap<SymbolId, u32>;
 type Values = SmallVec<[i64; 4]>;
 
 struct Line {
@@ -104,7 +107,7 @@ impl Memory {
         if let Some(place) = place {
             self.go_to(place);
             let line = &self.lines[place];
-            if let Some(known) = line.with_values_in(scope).filter(|_| line.asked == asked) {
+            if let Some(known) = line.with_values_in(scope, &mut self.hints).filter(|_| line.asked == asked) {
                 cursor.at += line.length;
                 return Ok(known.clone());
             }
@@ -162,13 +165,13 @@ impl Memory {
 
 impl Line {
     #[inline]
-    fn with_values_in(&self, scope: SymbolsAt<'_>) -> Option<&Arc<Known>> {
+    fn with_values_in(&self, scope: SymbolsAt<'_>, hints: &mut Hints) -> Option<&Arc<Known>> {
         if self.names.is_empty() {
             return Some(&self.first.1);
         }
         let mut values = Values::new();
         for &(id, key) in &self.names {
-            values.push(scope.number_again(id, key)?);
+            values.push(scope.number_again(id, key, hints.entry(id).or_default())?);
         }
         if values.iter().eq(&self.first.0) { Some(&self.first.1) } else { self.others.get(&values) }
     }

@@ -197,7 +197,10 @@ impl<'a> Cursor<'a> {
             }
             table
         };
-        self.at += self.rest().iter().take_while(|byte| !IS_SPECIAL[usize::from(**byte)]).count();
+        let is_special = |byte: &u8| IS_SPECIAL[usize::from(*byte)];
+        let is_ordinary = |eight: &&[u8; 8]| !eight.iter().fold(false, |any, byte| any | is_special(byte));
+        self.at += 8 * self.rest().as_chunks().0.iter().take_while(is_ordinary).count();
+        self.at += self.rest().iter().take_while(|byte| !is_special(byte)).count();
     }
 
     /// Moves to the end of the statement, and returns where its remaining text lies, without blanks around it.

@@ -8,6 +8,12 @@ use super::{ExpansionId, Span};
 /// Stands for text that cannot be known, such as the argument of a macro that is never called.
 pub const UNKNOWN: char = '\u{10FFFD}';
 
+/// Whether it holds [`UNKNOWN`]. Nearly all text is ASCII, which is far quicker to tell.
+#[inline]
+pub fn has_unknown(text: &str) -> bool {
+    !text.is_ascii() && text.contains(UNKNOWN)
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct MappedText {
     pub text: Arc<String>,
@@ -85,8 +91,10 @@ impl MappedText {
 
     fn segments_over(&self, range: &Range<usize>) -> &[Segment] {
         let first = self.segments.partition_point(|segment| segment.at as usize <= range.start).saturating_sub(1);
-        let end = self.segments.partition_point(|segment| (segment.at as usize) < range.end);
-        self.segments.get(first..end.max(first + 1)).unwrap_or_default()
+        let later = self.segments.get(first + 1..).unwrap_or_default();
+        let is_inside = |segment: &Segment| (segment.at as usize) < range.end;
+        let more = if later.first().is_some_and(is_inside) { later.partition_point(is_inside) } else { 0 };
+        self.segments.get(first..first + 1 + more).unwrap_or_default()
     }
 }
 
@@ -101,6 +109,12 @@ pub struct MappedTextBuilder {
 impl MappedTextBuilder {
     pub fn for_expansion(expansion: ExpansionId) -> MappedTextBuilder {
         MappedTextBuilder { expansion: Some(expansion), ..MappedTextBuilder::default() }
+    }
+
+    /// Makes room for this much text, in this many pieces.
+    pub fn reserve(&mut self, bytes: usize, pieces: usize) {
+        self.text.reserve_exact(bytes);
+        self.segments.reserve_exact(pieces);
     }
 
     pub fn text(&self) -> &str {

@@ -190,6 +190,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    #[inline(never)]
     fn fetch(&mut self) -> Result<(), SyntaxError> {
         self.skip_spaces_and_comment();
         while self.skip_line_break() {

@@ -3,7 +3,7 @@
 use amdhsa_syntax::cpp::condition::{self, ConditionError};
 use amdhsa_syntax::cpp::{Kind, Lexer, Token};
 use amdhsa_syntax::limits;
-use amdhsa_syntax::text::{Span, UNKNOWN, next_line_start};
+use amdhsa_syntax::text::{Span, has_unknown, next_line_start};
 
 use super::definitions::{Definition, parenthesised};
 use super::directives::{Directive, header_name};
@@ -104,7 +104,7 @@ impl Preprocessor<'_, '_> {
             Err(ConditionError::TooDeep) => {
                 return Err(self.limit(directive.at, amdhsa_syntax::asm::expression::too_deep()));
             }
-            Err(_) if tokens.iter().any(|token| token.text.contains(UNKNOWN)) => return Ok(Truth::Undecidable(None)),
+            Err(_) if tokens.iter().any(|token| has_unknown(&token.text)) => return Ok(Truth::Undecidable(None)),
             Err(ConditionError::DivisionByZero(range)) => (Some(range), "this divides by zero".to_owned()),
             Err(ConditionError::Expected(what, range)) => {
                 (range, format!("the C preprocessor takes this for a condition, and expects {what} here"))

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use amdhsa_syntax::cpp::{Kind, Token};
 use amdhsa_syntax::limits;
-use amdhsa_syntax::text::{Span, UNKNOWN};
+use amdhsa_syntax::text::{Span, UNKNOWN, has_unknown};
 
 use super::definitions::{Definition, Macro};
 use super::lines::{Lines, Purpose};
@@ -45,7 +45,7 @@ impl Preprocessor<'_, '_> {
                 let operands = self.expanded(directive.operands, Purpose::Operands, lines, directive.at)?;
                 match operands.first().map(|number| (number, number.text.parse())) {
                     Some((_, Ok(number))) => lines.place.counted = (lines.at, number),
-                    Some((token, _)) if token.text.contains(UNKNOWN) => {}
+                    Some((token, _)) if has_unknown(&token.text) => {}
                     _ => self
                         .fault(directive.at, "the C preprocessor takes this for `#line`, which needs a number".into()),
                 }

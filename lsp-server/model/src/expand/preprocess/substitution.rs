@@ -1,7 +1,7 @@
 //! Puts arguments into the body of a preprocessor macro, and carries out `#` and `##`.
 
 use amdhsa_syntax::cpp::{Kind, Lexer, Token};
-use amdhsa_syntax::text::UNKNOWN;
+use amdhsa_syntax::text::has_unknown;
 
 use super::definitions::{Content, Macro, Part};
 use super::expander::{Call, Expander, Halt, Item};
@@ -91,7 +91,7 @@ impl<'a> Substitution<'a, '_> {
         let kind = Lexer::new(&text, 0).next().filter(|token| token.range == (0..text.len()))?.kind;
         let mut joined = Item::made(kind, text, self.call.range.clone());
         joined.token.has_gap = left.has_gap;
-        joined.is_final = joined.token.text.contains(UNKNOWN);
+        joined.is_final = has_unknown(&joined.token.text);
         Some(joined)
     }
 }
