@@ -78,7 +78,10 @@ impl Reader<'_> {
             Action::PopSection => (!self.pop_section()).then_some("`.pushsection`"),
             Action::End if self.conditions.current.is_certain() => {
                 self.passage.is_fixed = true;
-                if self.conditions.is_any_written() {
+                let is_inside = self.conditions.is_any_written();
+                self.out.needs_whole_pass |= is_inside;
+                // `.error` and then `.end` is how a source stops a build on purpose.
+                if is_inside && !self.spent.has_met_error_directive {
                     let message = "`.end` stops the assembler inside a condition, before its `.endif`";
                     self.report.add(FaultKind::Statement, statement.span(), message);
                 }
@@ -123,6 +126,7 @@ impl Reader<'_> {
         let (operands, true) = self.operands(directive, statement) else { return };
         let text = operands.first().map_or("", |text| statement.cursor.slice(&text.range));
         self.report.add(FaultKind::ErrorDirective, statement.span(), stop_message(text));
+        self.spent.has_met_error_directive = true;
     }
 
     fn unavailable_directive(&mut self, directive: &GenericDirective, statement: &mut OpenStatement<'_>) {

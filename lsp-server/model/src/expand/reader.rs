@@ -55,6 +55,7 @@ pub(super) struct Spent {
     pub assignments: usize,
     pub runs: usize,
     pub has_met_limit: bool,
+    pub has_met_error_directive: bool,
     next_check: usize,
 }
 
