@@ -9,7 +9,7 @@ const WORDS: usize = 11;
 
 /// It counts whole registers of 32 bits: a half stands for its register.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct RegisterSet([u64; WORDS]);
+pub struct RegisterSet(pub(crate) [u64; WORDS]);
 
 impl RegisterSet {
     /// Every place, as `Register::places` gives them, is below this.
@@ -156,7 +156,7 @@ impl Places {
 
     /// Visits the words that hold them, each with its bits.
     #[inline(always)]
-    fn for_each_word(self, mut visit: impl FnMut(usize, u64)) {
+    pub(crate) fn for_each_word(self, mut visit: impl FnMut(usize, u64)) {
         let (mut start, end) = (usize::from(self.start), usize::from(self.end));
         // Nearly all lie within one word.
         if start < end && start % 64 + (end - start) < 64 {

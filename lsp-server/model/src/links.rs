@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::expand::{NameKey, Names};
 use amdhsa_schemas::Format;
-use amdhsa_syntax::text::{Span, UNKNOWN};
+use amdhsa_syntax::text::{Span, has_unknown};
 use rustc_hash::FxHashMap;
 
 use crate::block::v3_entries;
@@ -47,7 +47,7 @@ pub struct Links {
 impl Links {
     pub(crate) fn new(descriptors: &[Descriptor]) -> Links {
         let mut links = Links { claimants: vec![Vec::new(); descriptors.len()], ..Links::default() };
-        for (index, descriptor) in descriptors.iter().enumerate().filter(|(_, it)| !it.name.contains(UNKNOWN)) {
+        for (index, descriptor) in descriptors.iter().enumerate().filter(|(_, it)| !has_unknown(&it.name)) {
             let namesakes = links.descriptors_by_name.entry(descriptor.name.clone()).or_default();
             if namesakes.is_empty() {
                 links.orphans.insert(index);

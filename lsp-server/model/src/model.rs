@@ -221,8 +221,7 @@ impl Model {
     /// As [`Model::listing_at`], for each kernel or function that has `.long` words in `within`.
     pub fn listings_with_words(&self, within: Location) -> impl Iterator<Item = Listing<'_>> {
         let routine = |offset| self.routine_at(Position { file: within.file, offset });
-        let routines =
-            routine(within.start).unwrap_or(0)..self.routines.count().min(routine(within.end).unwrap_or(0) + 1);
+        let routines = routine(within.start).unwrap_or(0)..=routine(within.end).unwrap_or(0);
         let has_words = move |run: &Run| {
             let Content::Data(statements) = &run.content else { return false };
             let at = self.locate(statements.span());

@@ -201,9 +201,9 @@ impl Routines {
     }
 
     pub fn runs<'a>(&self, index: usize, assembly: &'a Assembly) -> impl DoubleEndedIterator<Item = &'a Run> + use<'a> {
-        let end =
-            self.all.get(index + 1).map_or(RunId { passage: assembly.passages.len(), index: 0 }, |next| next.start);
-        assembly.runs(self.all[index].start, end)
+        let end = RunId { passage: assembly.passages.len(), index: 0 };
+        let start_of = |index| self.all.get(index).map_or(end, |routine| routine.start);
+        assembly.runs(start_of(index), start_of(index + 1))
     }
 
     fn check(&self, index: usize, assembly: &Assembly) -> Checked {

@@ -1,12 +1,13 @@
 //! A text through several rounds of edits, and the way back from a place in it to the original.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use amdhsa_analysis::{FileId, Location, TextEdit};
 use anyhow::Context;
 
 pub struct History {
-    text: String,
+    text: Arc<String>,
     original_length: usize,
     /// Each in the order of the text.
     rounds: Vec<Vec<Change>>,
@@ -18,16 +19,16 @@ struct Change {
 }
 
 impl History {
-    pub fn new(text: &str) -> History {
-        History { text: text.to_owned(), original_length: text.len(), rounds: Vec::new() }
+    pub fn new(text: Arc<String>) -> History {
+        History { original_length: text.len(), text, rounds: Vec::new() }
     }
 
-    pub fn text(&self) -> &str {
+    pub fn text(&self) -> &Arc<String> {
         &self.text
     }
 
     pub fn apply(&mut self, mut edits: Vec<TextEdit>) -> anyhow::Result<()> {
-        self.text = TextEdit::apply_all(&edits, &self.text).context("a fix does not fit the text")?;
+        self.text = TextEdit::apply_all(&edits, &self.text).context("a fix does not fit the text")?.into();
         edits.sort_by_key(|edit| edit.at);
         let mut changes = Vec::<Change>::new();
         for TextEdit { at, text } in edits {
@@ -46,7 +47,7 @@ impl History {
     }
 
     /// The text, and the edits that lead to it from the original.
-    pub fn finish(self) -> (String, Vec<TextEdit>) {
+    pub fn finish(self) -> (Arc<String>, Vec<TextEdit>) {
         let edit = |before: &Range<usize>, after: &Range<usize>| {
             edit(before.clone(), self.text.get(after.clone()).unwrap_or_default())
         };
@@ -95,11 +96,11 @@ mod tests {
 
     #[test]
     fn several_rounds_lead_back_to_the_original() {
-        let mut history = History::new("one two three four");
+        let mut history = History::new(Arc::new("one two three four".into()));
         for round in [vec![edit(8..13, "THREE!"), edit(4..7, "2")], vec![edit(13..14, "")], vec![edit(1..1, "--")]] {
             history.apply(round).unwrap();
         }
-        assert_eq!(history.text(), "o--ne 2 THREE! our");
+        assert_eq!(**history.text(), "o--ne 2 THREE! our");
         assert_eq!([history.origin(10), history.origin(17)], [8..13, 17..17]);
         assert_eq!(history.finish().1, [edit(1..15, "--ne 2 THREE! ")]);
     }

@@ -9,6 +9,7 @@ mod safety;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use amdhsa_analysis::{Host, Options, TextEdit};
 use anyhow::bail;
@@ -34,7 +35,7 @@ pub struct Fixer<'a> {
 
 #[derive(Default)]
 pub struct Fixed {
-    pub text: String,
+    pub text: Arc<String>,
     /// How many fixes were applied.
     pub count: usize,
     /// What turns the text that was given into `text`, as if that were the main file.
@@ -51,7 +52,7 @@ enum Attempt {
 
 impl Fixer<'_> {
     /// Leaves the findings in `spared` as they are.
-    pub fn fix_all(&self, text: &str, mut spared: BTreeSet<Finding>) -> anyhow::Result<Fixed> {
+    pub fn fix_all(&self, text: &Arc<String>, mut spared: BTreeSet<Finding>) -> anyhow::Result<Fixed> {
         let original = Review::of(self, text)?;
         let mut withheld: Vec<_> = original.disputed.iter().map(|offset| (*offset, DISPUTED.to_owned())).collect();
         for _ in 0..MOST_ATTEMPTS {
@@ -66,8 +67,8 @@ impl Fixer<'_> {
         bail!("its fixes keep bringing new errors")
     }
 
-    fn attempt(&self, text: &str, original: &Review, spared: &BTreeSet<Finding>) -> anyhow::Result<Attempt> {
-        let mut history = History::new(text);
+    fn attempt(&self, text: &Arc<String>, original: &Review, spared: &BTreeSet<Finding>) -> anyhow::Result<Attempt> {
+        let mut history = History::new(text.clone());
         let mut applied = BTreeMap::<Finding, Vec<String>>::new();
         let (mut latest, mut count) = (None, 0);
         for _ in 0..MOST_ROUNDS {

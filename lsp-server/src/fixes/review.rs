@@ -40,10 +40,10 @@ struct Error {
 }
 
 impl Review {
-    pub fn of(fixer: &Fixer<'_>, text: &str) -> io::Result<Review> {
-        let (host, mut review) = (Overlay { fixer, text: Arc::new(text.to_owned()) }, Review::default());
+    pub fn of(fixer: &Fixer<'_>, text: &Arc<String>) -> io::Result<Review> {
+        let (host, mut review) = (Overlay { fixer, text: text.clone() }, Review::default());
         for (judge, (path, options)) in fixer.judges.iter().enumerate() {
-            let analysis = Analysis::new(path, host.read(path)?.to_string(), options, &host);
+            let analysis = Analysis::new(path, host.read(path)?, options, &host);
             let offered = review.hear(judge, &analysis, fixer.identity);
             if judge == 0 {
                 review.candidates = offered;

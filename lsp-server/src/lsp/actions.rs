@@ -116,7 +116,7 @@ fn fix_all(view: &View<'_>) -> Option<CodeAction> {
     let judges: Vec<_> = View::all(view.snapshot).map(judge).collect();
     let identity = files::identity(view.analysis.sources().path(view.file));
     let fixer = Fixer { identity: &identity, judges: &judges, host: &view.snapshot.files };
-    let fixed = fixer.fix_all(&String::from(view.analysed.text(view.file)), Default::default()).ok()?;
+    let fixed = fixer.fix_all(&String::from(view.analysed.text(view.file)).into(), Default::default()).ok()?;
     let located = |edit: TextEdit| TextEdit { at: Location { file: view.file, ..edit.at }, ..edit };
     let edits: Vec<_> = fixed.edits.into_iter().map(located).collect();
     (!edits.is_empty()).then(|| CodeAction {

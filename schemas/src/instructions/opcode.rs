@@ -161,6 +161,12 @@ impl Access {
     pub fn writes(self) -> bool {
         self != Access::Read
     }
+
+    /// Whether no older value is left, if EXEC is ignored.
+    #[inline]
+    pub fn overwrites(self) -> bool {
+        matches!(self, Access::Written | Access::ReadWritten)
+    }
 }
 
 impl fmt::Debug for Mnemonic {

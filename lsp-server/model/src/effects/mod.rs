@@ -1,23 +1,28 @@
 //! What one instruction does to registers, in the form that the analyses of `flow` need.
 
+pub(crate) mod events;
 mod kind;
 
 use amdhsa_isa::{
-    Access, Candidates, Flags, Implicit, Instruction, Modifier, Operand, Places, Register, RegisterFile, Role, Value,
+    Access, Flags, Footprint, Implicit, Instruction, Modifier, Operand, Places, Register, RegisterFile, Role, Value,
 };
+use events::Events;
 pub(crate) use kind::Kind;
 use smallvec::SmallVec;
 
 pub(crate) const VECTOR_MEMORY: Flags = Flags::BUFFER.union(Flags::FLAT).union(Flags::IMAGE);
 pub(crate) const MEMORY: Flags = VECTOR_MEMORY.union(Flags::DS).union(Flags::SMEM).union(Flags::EXPORT);
-pub(crate) const LDS_BOUNDED_BY_M0: Candidates = Candidates::before(9, 0);
 
-pub(crate) struct Effects {
+/// It is worked out once for all lines that read alike.
+pub(crate) struct Step {
     pub flags: Flags,
     pub kind: Kind,
     pub uses: SmallVec<[Use; 5]>,
     /// Whether it names or indexes registers whose numbers are not known. Those have no [`Use`].
     pub is_blurred: bool,
+    /// The sum of its uses.
+    pub footprint: Footprint,
+    pub events: Events,
 }
 
 /// Registers that an instruction reads or writes. Its implicit reading of EXEC is left out.
@@ -31,21 +36,28 @@ pub(crate) struct Use {
     pub operand: u8,
 }
 
-impl Effects {
+impl Step {
+    /// For an item that is no instruction.
+    pub const fn bare(kind: Kind) -> Step {
+        let uses = SmallVec::new_const();
+        let footprint = Footprint::empty();
+        Step { flags: Flags::empty(), kind, uses, is_blurred: false, footprint, events: Events::NONE }
+    }
+
     /// With `hides_vgprs`, an earlier instruction has changed what the name of a VGPR means.
-    pub fn of(instruction: &Instruction, candidates: Candidates, hides_vgprs: bool) -> Effects {
+    pub fn of(instruction: &Instruction, hides_vgprs: bool, m0_bounds_lds: bool) -> Step {
         let (opcode, flags) = (instruction.opcode(), instruction.opcode().flags());
         let kind = Kind::of(instruction, flags);
-        let mut effects = Effects { flags, kind, uses: SmallVec::new(), is_blurred: false };
+        let mut step = Step { flags, ..Step::bare(kind) };
         for (position, operand) in instruction.operands().enumerate() {
             let Value::Register(mut register) = operand.value else {
-                effects.is_blurred |= matches!(operand.value, Value::Unknown | Value::UnknownRegister(_));
+                step.is_blurred |= matches!(operand.value, Value::Unknown | Value::UnknownRegister(_));
                 continue;
             };
             if (hides_vgprs && register.file.is_vector())
                 || (kind == Kind::Relative && is_indexed(instruction, &operand))
             {
-                effects.is_blurred = true;
+                step.is_blurred = true;
                 continue;
             }
             if kind == Kind::PackedPair && operand.access == Access::Read {
@@ -53,7 +65,7 @@ impl Effects {
             }
             let (places, access) = (Places::from(register), operand.access);
             if !places.is_empty() {
-                effects.uses.push(Use { places, access, role: Some(operand.role), operand: position as u8 });
+                step.uses.push(Use { places, access, role: Some(operand.role), operand: position as u8 });
             }
         }
         const FOLLOWED: Implicit = Implicit::VCC.union(Implicit::SCC).union(Implicit::M0);
@@ -61,18 +73,35 @@ impl Effects {
             || !opcode.implicit_writes().is_empty()
             || flags.contains(Flags::DS)
         {
-            effects.add_implicit(instruction, candidates);
+            step.add_implicit(instruction, m0_bounds_lds);
         }
-        effects
+        step.uses.iter().for_each(|used| step.footprint.add(used.places, used.access));
+        step.events = Events::of(&step);
+        step
     }
 
-    fn add_implicit(&mut self, instruction: &Instruction, candidates: Candidates) {
-        let Effects { flags, kind, .. } = *self;
+    #[inline]
+    pub fn is(&self, flags: Flags) -> bool {
+        self.flags.intersects(flags)
+    }
+
+    #[inline]
+    pub fn has_unknown_effects(&self) -> bool {
+        self.is_blurred || self.kind == Kind::Opaque
+    }
+
+    #[inline]
+    pub fn with_role(&self, role: Role) -> Option<&Use> {
+        self.uses.iter().find(|used| used.role == Some(role))
+    }
+
+    fn add_implicit(&mut self, instruction: &Instruction, m0_bounds_lds: bool) {
+        let Step { flags, kind, .. } = *self;
         let mut add = |register: Register, access| {
             self.uses.push(Use { places: register.into(), access, role: None, operand: u8::MAX });
         };
         let reads_m0 = || match flags.contains(Flags::DS) && instruction.operand(Role::Vaddr).is_some() {
-            true => instruction.has(Modifier::Gds) || (accesses_lds(flags) && candidates.is_within(LDS_BOUNDED_BY_M0)),
+            true => instruction.has(Modifier::Gds) || (accesses_lds(flags) && m0_bounds_lds),
             false => instruction.opcode().implicit_reads().contains(Implicit::M0),
         };
         // The tables also have M0 read by what needs it only for some operands, such as a message or a barrier.
@@ -89,12 +118,6 @@ impl Effects {
 }
 
 impl Use {
-    /// Whether no older value is left, if EXEC is ignored.
-    #[inline]
-    pub fn overwrites(&self) -> bool {
-        matches!(self.access, Access::Written | Access::ReadWritten)
-    }
-
     #[inline]
     pub fn is_in(&self, file: RegisterFile) -> bool {
         file.places().contains(&self.places.first())

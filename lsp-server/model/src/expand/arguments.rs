@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use amdhsa_syntax::asm::expression::{self, ExpressionError, Scope};
 use amdhsa_syntax::asm::{Cursor, is_word_byte};
-use amdhsa_syntax::text::{MappedText, Span, UNKNOWN};
+use amdhsa_syntax::text::{MappedText, Span, UNKNOWN, scan};
 use amdhsa_syntax::words::quoted;
 use amdhsa_syntax::{limits, spelling};
 
@@ -241,10 +241,9 @@ impl ArgumentReader<'_, '_> {
         let (cursor, mut depth) = (&mut *self.cursor, 0usize);
         let first = cursor.at;
         // Most are words and simple operators up to a comma or the line's end, and stand as they are written.
-        let is_plain = |byte: &&u8| is_word_byte(**byte) || matches!(byte, b'+' | b'-' | b'*' | b'[' | b']' | b':');
-        let length = cursor.rest().iter().take_while(is_plain).count();
-        if matches!(cursor.rest().get(length), Some(b',' | b'\n')) {
-            cursor.at += length;
+        let (plain, after) = cursor.rest().split_at(scan::length_of_word(cursor.rest(), *b"_.+-*%[]:()"));
+        if matches!(after, [b',' | b'\n', ..]) && plain.iter().copied().fold(0, depth_after) == 0 {
+            cursor.at += plain.len();
             return cursor.since(first).to_owned();
         }
         let mut text = String::new();
@@ -282,13 +281,21 @@ impl ArgumentReader<'_, '_> {
                 }
                 _ if cursor.at_hidden() => drop(cursor.skip_hidden()),
                 byte if cursor.word().is_empty() => {
-                    depth = (depth + usize::from(byte == Some(b'('))).saturating_sub(usize::from(byte == Some(b')')));
+                    depth = byte.map_or(depth, |byte| depth_after(depth, byte));
                     cursor.at += operator_length(cursor).max(1);
                 }
                 _ => {}
             }
             text.push_str(cursor.since(start));
         }
+    }
+}
+
+fn depth_after(depth: usize, byte: u8) -> usize {
+    match byte {
+        b'(' => depth + 1,
+        b')' => depth.saturating_sub(1),
+        _ => depth,
     }
 }
 

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use amdhsa_isa::{Name, Suffixes};
 use amdhsa_syntax::asm::Cursor;
 use amdhsa_syntax::text::{MappedText, Span};
-use memchr::{memchr2, memchr3};
 
 use super::history::Time;
 use super::reader::{OpenStatement, Reader};
@@ -83,7 +82,7 @@ impl Excerpt {
 }
 
 /// Moves to the first word of the next statement that has one.
-#[inline]
+#[inline(always)]
 pub(crate) fn next_statement_with_a_word<'a>(cursor: &mut Cursor<'a>) -> Option<Cursor<'a>> {
     loop {
         cursor.skip_blanks();
@@ -154,15 +153,7 @@ impl Reader<'_> {
     fn pass_over_instructions(&mut self, statement: &mut OpenStatement<'_>, limit: usize) {
         let cursor = &mut statement.cursor;
         loop {
-            if statement.plain_until < cursor.at {
-                statement.plain_until =
-                    cursor.at + memchr3(b'"', b'\'', b'*', cursor.rest()).unwrap_or(cursor.rest().len());
-            }
-            match memchr2(b'\n', b'\r', cursor.rest()).filter(|length| cursor.at + length < statement.plain_until) {
-                Some(length) => cursor.at += length,
-                None => drop(cursor.rest_of_statement()),
-            }
-            cursor.next_line();
+            cursor.next_statement();
             let mut ahead = *cursor;
             ahead.skip_spaces();
             let word = ahead.word();

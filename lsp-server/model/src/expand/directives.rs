@@ -81,7 +81,7 @@ impl Reader<'_> {
                 let is_inside = self.conditions.is_any_written();
                 self.out.needs_whole_pass |= is_inside;
                 // `.error` and then `.end` is how a source stops a build on purpose.
-                if is_inside && !self.spent.has_met_error_directive {
+                if is_inside && !self.has_met_error_directive {
                     let message = "`.end` stops the assembler inside a condition, before its `.endif`";
                     self.report.add(FaultKind::Statement, statement.span(), message);
                 }
@@ -126,7 +126,7 @@ impl Reader<'_> {
         let (operands, true) = self.operands(directive, statement) else { return };
         let text = operands.first().map_or("", |text| statement.cursor.slice(&text.range));
         self.report.add(FaultKind::ErrorDirective, statement.span(), stop_message(text));
-        self.spent.has_met_error_directive = true;
+        self.has_met_error_directive = true;
     }
 
     fn unavailable_directive(&mut self, directive: &GenericDirective, statement: &mut OpenStatement<'_>) {

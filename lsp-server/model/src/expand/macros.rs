@@ -128,7 +128,7 @@ impl Reader<'_> {
         revision.macros.push((name.clone(), later));
     }
 
-    #[inline]
+    #[inline(always)]
     fn macros_named(&self, name: &str) -> &[Arc<Macro>] {
         let table = Some(&self.out.macro_table).filter(|table| !table.is_empty());
         let found = table.and_then(|table| table.get(name)?.at(self.passage.now));
@@ -138,7 +138,7 @@ impl Reader<'_> {
     /// Which names are macros changes only with a whole pass, so this is not noted as a read.
     #[inline]
     pub(super) fn is_macro(&self, name: &str) -> bool {
-        !self.out.macro_table.is_empty() && !self.macros_named(name).is_empty()
+        !self.macros_named(name).is_empty()
     }
 
     pub(super) fn calls_kernel_macro(&self, name: &str) -> bool {
@@ -356,7 +356,7 @@ fn find_closer(cursor: &mut Cursor<'_>, closer: Action) -> Option<usize> {
         // Here the assembler minds case.
         match action_of(word) {
             Action::None => {}
-            _ if word.contains(char::is_uppercase) => {}
+            _ if word.bytes().any(|byte| byte.is_ascii_uppercase()) => {}
             action if action == closer && depth == 0 => return Some(start),
             action => depth = depth + usize::from(opens(action)) - usize::from(action == closer),
         }

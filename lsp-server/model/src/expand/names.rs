@@ -14,8 +14,14 @@ impl NameKey {
         NameKey(FxBuildHasher.hash_one(name) as u32)
     }
 
+    /// Its place in a small table, which it may share with other names.
+    #[inline]
+    pub(crate) fn place_among(self, places: usize) -> usize {
+        self.0 as usize % places
+    }
+
     fn bit(self) -> u64 {
-        1 << (self.0 % 64)
+        1 << self.place_among(64)
     }
 }
 
@@ -34,7 +40,7 @@ pub struct Reads {
 impl Reads {
     #[inline]
     pub fn note(&self, name: NameKey) {
-        if self.recent[name.0 as usize % self.recent.len()].replace(Some(name)) != Some(name) {
+        if self.recent[name.place_among(self.recent.len())].replace(Some(name)) != Some(name) {
             self.names.borrow_mut().insert(name);
         }
     }

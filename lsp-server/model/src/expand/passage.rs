@@ -188,6 +188,7 @@ impl Reader<'_> {
         self.passage = OpenPassage {
             now: Time::start_of(index),
             input,
+            code: std::mem::take(&mut self.passage.code),
             limit: usize::MAX,
             entry: self.context(),
             calls_before: self.calls_made,
@@ -198,7 +199,9 @@ impl Reader<'_> {
 
     pub fn end_passage(&mut self) {
         let (index, mut passage) = (self.out.passages.len(), self.close_passage());
-        let OpenPassage { descriptors, macros, deferred, uses, .. } = std::mem::take(&mut self.passage);
+        let OpenPassage { descriptors, macros, deferred, uses, code, .. } = std::mem::take(&mut self.passage);
+        // It is empty, and its room serves the next passage.
+        self.passage.code = code;
         let out = &mut *self.out;
         passage.descriptors = out.descriptors.len()..out.descriptors.len() + descriptors.len();
         passage.macros = out.macros.len()..out.macros.len() + macros.len();
@@ -234,7 +237,7 @@ impl Reader<'_> {
             calls_before: open.calls_before,
             redo,
             is_editable: open.seen_until <= range.start && !crosses_directive,
-            code: std::mem::take(&mut open.code).into(),
+            code: open.code.drain(..).collect(),
             reads: self.reads.take(),
             writes: open.writes.iter().copied().collect(),
             changes: std::mem::take(&mut open.changes).into(),

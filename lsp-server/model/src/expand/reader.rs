@@ -40,6 +40,7 @@ pub(super) struct Reader<'a> {
     pub altmacro: bool,
     /// Descriptor directives that stand outside any descriptor have been reported.
     pub has_stray_directives: bool,
+    pub has_met_error_directive: bool,
     pub includes: Includes,
     /// The preprocessor's output.
     pub preprocessed: Option<Arc<MappedText>>,
@@ -55,7 +56,6 @@ pub(super) struct Spent {
     pub assignments: usize,
     pub runs: usize,
     pub has_met_limit: bool,
-    pub has_met_error_directive: bool,
     next_check: usize,
 }
 
@@ -80,15 +80,13 @@ pub(super) struct OpenStatement<'a> {
     pub word: &'a str,
     /// Where the word starts.
     pub start: usize,
-    /// Up to this offset, the text has nothing ahead that could hide a line break.
-    pub plain_until: usize,
     /// Up to this offset, the register counts are as its operands need them.
     pub counted_until: usize,
 }
 
 impl<'a> OpenStatement<'a> {
     pub fn before(source: &'a Arc<MappedText>, cursor: Cursor<'a>) -> OpenStatement<'a> {
-        OpenStatement { source, cursor, word: "", start: cursor.at, plain_until: 0, counted_until: 0 }
+        OpenStatement { source, cursor, word: "", start: cursor.at, counted_until: 0 }
     }
 
     /// The same statement, with its cursor at `offset`.
@@ -157,6 +155,7 @@ impl<'a> Reader<'a> {
             calls_made: 0,
             altmacro: false,
             has_stray_directives: false,
+            has_met_error_directive: false,
             includes: Includes::default(),
             preprocessed: None,
             spent: Spent::default(),

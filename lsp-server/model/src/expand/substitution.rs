@@ -3,13 +3,12 @@
 use std::ops::Range;
 
 use amdhsa_syntax::asm::{Cursor, is_word_byte};
-use amdhsa_syntax::text::{MappedText, MappedTextBuilder};
+use amdhsa_syntax::text::{MappedText, MappedTextBuilder, scan};
 
 use super::arguments::{Argument, Parameter};
 
-/// Room is made beforehand for this many substitutions, each this many bytes longer than its parameter.
+/// Room is made beforehand for this many substitutions.
 const MOST_FORESEEN: usize = 256;
-const USUAL_GROWTH: usize = 8;
 /// The first LLVM that replaces a bare parameter name under `.altmacro`, and that knows `\+`.
 const FIRST_LLVM_WITH_BARE_NAMES: u8 = 19;
 
@@ -35,13 +34,13 @@ impl Substitution<'_> {
         let bare_names = self.altmacro && is_new && !self.parameters.is_empty();
         let mut cursor = Cursor::new(source.text.get(..body.end).unwrap_or_default(), body.start);
         let (mut copied, mut searched) = (body.start, 0);
-        let escapes = memchr::memchr_iter(b'\\', cursor.rest()).take(MOST_FORESEEN).count();
-        out.reserve(body.len() + escapes * USUAL_GROWTH, 2 * escapes + 1);
+        let escapes = memchr::memchr_iter(b'\\', cursor.rest()).count().min(MOST_FORESEEN);
+        out.reserve(source, body.clone(), escapes);
         let work = |out: &MappedTextBuilder, searched: usize| out.weight() + searched * (self.parameters.len() / 4);
         loop {
             let next = match bare_names {
                 true => cursor.rest().iter().position(|byte| *byte == b'\\' || is_word_byte(*byte)),
-                false => memchr::memchr(b'\\', cursor.rest()),
+                false => Some(scan::length_before(cursor.rest(), [b'\\'])).filter(|next| *next < cursor.rest().len()),
             };
             let Some(start) = next.map(|next| cursor.at + next).filter(|_| work(out, searched) <= room) else {
                 out.copy(source, copied..body.end);

@@ -57,7 +57,7 @@ fn is_surely_run(block: &Block) -> bool {
 
 fn named_in(code: &Code<'_>, block: &Block) -> RegisterSet {
     let mut named = RegisterSet::EMPTY;
-    let uses = code.program.steps_in(block.items.clone()).flat_map(|(_, step)| code.program.uses(step));
+    let uses = code.program.steps_in(block.items.clone()).flat_map(|(_, step)| &step.uses);
     uses.for_each(|used| named.insert(used.places));
     named
 }
@@ -67,7 +67,7 @@ fn first_mention(code: &Code<'_>, file: RegisterFile, place: usize) -> Option<Re
         |(block, effects): &(&Block, &Effects)| is_surely_run(block) && (effects.reads | effects.writes).has(place);
     let blocks = code.graph.blocks.iter().zip(code.effects()).filter(may_name);
     blocks.flat_map(|(block, _)| code.program.steps_in(block.items.clone())).find_map(|(index, step)| {
-        let used = code.program.uses(step).iter().find(|used| used.places.range().contains(&place))?;
+        let used = step.uses.iter().find(|used| used.places.range().contains(&place))?;
         Some(RegisterUse { number: (place - file.places().start) as u32, span: code.program.span_of(index, used) })
     })
 }

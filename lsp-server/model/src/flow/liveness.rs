@@ -2,7 +2,6 @@
 
 use amdhsa_isa::RegisterSet;
 
-use super::program::{Program, Step};
 use super::solver::{Analysis, Code, unite};
 
 struct Liveness<'a> {
@@ -46,16 +45,8 @@ pub(super) fn after_each(code: &Code<'_>, items: &[usize], mut visit: impl FnMut
             if step.has_unknown_effects() {
                 live -= code.program.unknown_writes(index);
             }
-            step_back(&code.program, step, &mut live);
+            step.footprint.step_back(&mut live);
         }
     }
     Some(())
-}
-
-/// Turns what is live after a step into what is live before it.
-#[inline]
-pub(super) fn step_back(program: &Program<'_>, step: &Step, live: &mut RegisterSet) {
-    let uses = program.uses(step);
-    uses.iter().filter(|used| used.overwrites()).for_each(|used| live.remove(used.places));
-    uses.iter().filter(|used| used.access.reads()).for_each(|used| live.insert(used.places));
 }

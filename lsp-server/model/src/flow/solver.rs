@@ -136,15 +136,9 @@ impl<'a> Code<'a> {
                 effects.overwrites |= unknown;
                 effects.reads -= unknown;
             }
-            let uses = self.program.uses(step);
-            for used in uses.iter().filter(|used| used.access.writes()) {
-                effects.writes.insert(used.places);
-                if used.overwrites() {
-                    effects.overwrites.insert(used.places);
-                    effects.reads.remove(used.places);
-                }
-            }
-            uses.iter().filter(|used| used.access.reads()).for_each(|used| effects.reads.insert(used.places));
+            step.footprint.add_writes_to(&mut effects.writes);
+            step.footprint.add_overwrites_to(&mut effects.overwrites);
+            step.footprint.step_back(&mut effects.reads);
         }
         effects
     }

@@ -46,12 +46,12 @@ impl Analysis for Needed<'_> {
             if step.has_unknown_effects() {
                 needed -= program.unknown_writes(index);
             }
-            let uses = program.uses(step);
+            let uses = &step.uses;
             let is_needed =
                 |used: &Use| used.access.writes() && (used.is_in(RegisterFile::Exec) || needed.overlaps(used.places));
-            let is_compare = step.is(Flags::SOPC | Flags::SOPK) && program.with_role(step, Role::Dst).is_none();
+            let is_compare = step.is(Flags::SOPC | Flags::SOPK) && step.with_role(Role::Dst).is_none();
             if step.is(MEMORY | Flags::BRANCH) || is_compare || uses.iter().any(is_needed) {
-                super::liveness::step_back(program, step, &mut needed);
+                step.footprint.step_back(&mut needed);
                 notes.extend(self.items.binary_search(&index).map(|_| index));
             }
         }
@@ -106,10 +106,10 @@ fn suspects(code: &Code<'_>, at_entry: RegisterSet) -> Option<Vec<(usize, Use)>>
             continue;
         };
         for (index, step) in program.steps_in(block.items.clone()) {
-            let uses = program.uses(step);
+            let uses = &step.uses;
             let unset = uses.iter().filter(|used| used.access.reads() && !written.overlaps(used.places));
             suspects.extend(unset.filter(|_| !may_ignore_a_source(code, index, step)).map(|used| (index, *used)));
-            uses.iter().filter(|used| used.access.writes()).for_each(|used| written.insert(used.places));
+            step.footprint.add_writes_to(&mut written);
             if step.has_unknown_effects() {
                 written |= program.unknown_writes(index);
             }

@@ -4,7 +4,6 @@ use amdhsa_isa::{Places, Register, RegisterFile, RegisterSet};
 use amdhsa_schemas::operands::Counter;
 use rustc_hash::FxHashMap;
 
-use super::liveness::step_back;
 use super::solver::{Analysis, Code, unite};
 use super::unset::{Written, set_at_entry};
 use super::waits::{Counters, Flight, State, is_wait_for_loads};
@@ -89,10 +88,10 @@ impl<'a> Flow<'a> {
         let mut due = vec![(graph.block_of(item), item.min(program.steps.len()), RegisterSet::of(register))];
         while let Some((block, end, mut wanted)) = due.pop() {
             for (index, step) in program.steps_in(graph.blocks[block].items.start..end).rev() {
-                for used in program.uses(step).iter().filter(|used| used.access.writes()) {
+                for used in step.uses.iter().filter(|used| used.access.writes()) {
                     if wanted.overlaps(used.places) {
                         writes.items.push(index);
-                        wanted.remove(if used.overwrites() { used.places } else { Places::NONE });
+                        wanted.remove(if used.access.overwrites() { used.places } else { Places::NONE });
                     }
                 }
             }
@@ -123,16 +122,14 @@ impl<'a> Flow<'a> {
             let mut around = Vec::new();
             for (_, step) in steps().rev() {
                 let after = live;
-                step_back(&code.program, step, &mut live);
+                step.footprint.step_back(&mut live);
                 around.push((live, after));
             }
             for ((item, step), (before, mut after)) in steps().zip(around.into_iter().rev()) {
                 // A register that is only ever written in part would otherwise be live from the entry.
                 let before = before & written;
-                for used in code.program.uses(step).iter().filter(|used| used.access.writes()) {
-                    written.insert(used.places);
-                    after.insert(used.places);
-                }
+                step.footprint.add_writes_to(&mut written);
+                step.footprint.add_writes_to(&mut after);
                 let count = |file: RegisterSet| (before & file).len().max((after & written & file).len()) as u16;
                 all.push(LiveVgprs { item, vgprs: count(vgprs), agprs: count(agprs) });
             }
@@ -154,7 +151,7 @@ impl Analysis for Live<'_> {
         program
             .steps_in(self.0.graph.blocks[block].items.clone())
             .rev()
-            .for_each(|(_, step)| step_back(program, step, &mut live));
+            .for_each(|(_, step)| step.footprint.step_back(&mut live));
         live
     }
 

@@ -1,10 +1,10 @@
 //! Finds where each branch goes, and reports those that cannot get there.
 
-use amdhsa_isa::{Flags, Operand, Role, Value};
+use amdhsa_isa::{Operand, Role, Value};
 use amdhsa_syntax::asm::{Cursor, expression, is_word_byte};
 use amdhsa_syntax::fault::{FaultKind, TextEdit};
 use amdhsa_syntax::spelling;
-use amdhsa_syntax::text::UNKNOWN;
+use amdhsa_syntax::text::has_unknown;
 use amdhsa_syntax::words::quoted;
 
 use super::lowering::Lowering;
@@ -17,8 +17,8 @@ const MOST_CANDIDATES: usize = 4_096;
 
 impl Lowering<'_, '_> {
     pub(super) fn resolve_branches(&mut self) {
-        for index in 0..self.listing.items.len() {
-            let branch = self.listing.items[index].instruction().filter(|it| it.is(Flags::BRANCH | Flags::CALL));
+        for index in std::mem::take(&mut self.branches) {
+            let branch = self.listing.items[index].instruction();
             let Some(operand) = branch.and_then(|branch| branch.operand(Role::Target)) else { continue };
             let target = match operand.value {
                 Value::Integer(words) => self.listing.item_at(index, (i64::from(words as i16) + 1) * WORD),
@@ -79,7 +79,7 @@ impl Lowering<'_, '_> {
             Some(_) => symbol.definitions().any(|it| (it.time > listing.run(index).time) == name.ends_with('f')),
             None => symbol.is_defined(),
         });
-        let is_unknown = assembly.is_incomplete || name == "." || name.contains(UNKNOWN);
+        let is_unknown = assembly.is_incomplete || name == "." || has_unknown(name);
         if is_defined || is_unknown || !listing.condition(index).is_certain() || self.judge.is_full() {
             return;
         }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use amdhsa_isa::{Candidates, Reading};
+use amdhsa_isa::{Candidates, Flags, Reading};
 use amdhsa_syntax::asm::Cursor;
 use amdhsa_syntax::fault::Fault;
 use amdhsa_syntax::limits;
@@ -43,6 +43,8 @@ pub(super) struct Lowering<'a, 'setting> {
     is_listed: bool,
     /// Those that may still be the start of an instruction.
     pub words: Vec<Word>,
+    /// The items that are branches or calls.
+    pub branches: Vec<usize>,
     address: u32,
     unsized_items: u32,
 }
@@ -71,6 +73,7 @@ pub(crate) fn lower<'a>(
         section: None,
         is_listed: false,
         words: Vec::new(),
+        branches: Vec::new(),
         address: 0,
         unsized_items: 0,
     };
@@ -120,17 +123,17 @@ impl Lowering<'_, '_> {
         let is_known = self.listing.symbols.target.later.is_none();
         let mut cursor = excerpt.cursor();
         while let Some(start) = next_statement_with_a_word(&mut cursor).filter(|_| !self.judge.is_full()) {
-            let line = Line { start, excerpt, scope, is_certain: run.condition.is_certain() };
+            let line = || Line { start, excerpt, scope, is_certain: run.condition.is_certain() };
             let known = match is_known.then(|| self.memory.read(&mut cursor, scope, self.listing.candidates)) {
                 Some(Ok(known)) => Some(known),
-                Some(Err(reading)) => self.judge(&line, &mut cursor, *reading, is_certain),
+                Some(Err(reading)) => self.judge(&line(), &mut cursor, *reading, is_certain),
                 None => None,
             };
             match known {
                 Some(known) => {
                     self.narrow(known.candidates, is_certain);
                     let (text, size) = (start.at..start.at + known.instruction.range().end, known.size.map(u32::from));
-                    self.add(ItemKind::Instruction(known), index, text, size);
+                    self.push(ItemKind::Instruction(known), index, text, size, is_certain);
                 }
                 None => self.add(ItemKind::Unknown, index, { start }.rest_of_statement(), None),
             }
@@ -139,6 +142,7 @@ impl Lowering<'_, '_> {
     }
 
     /// `narrows` says that the routine is never built without this line.
+    #[inline(never)]
     fn judge(
         &mut self,
         line: &Line<'_>,
@@ -167,8 +171,13 @@ impl Lowering<'_, '_> {
     }
 
     /// `size` is in bytes.
-    #[inline]
     pub fn add(&mut self, kind: ItemKind, run: usize, text: Range<usize>, size: Option<u32>) {
+        self.push(kind, run, text, size, self.setting.condition.implies(&self.listing.runs[run].condition));
+    }
+
+    /// `is_certain` says that the routine is never built without it.
+    #[inline(always)]
+    fn push(&mut self, kind: ItemKind, run: usize, text: Range<usize>, size: Option<u32>, is_certain: bool) {
         if !self.is_listed {
             return;
         }
@@ -176,7 +185,9 @@ impl Lowering<'_, '_> {
             self.listing.is_whole = false;
             return;
         }
-        let is_certain = self.setting.condition.implies(&self.listing.runs[run].condition);
+        if matches!(&kind, ItemKind::Instruction(known) if known.step.is(Flags::BRANCH | Flags::CALL)) {
+            self.branches.push(self.listing.items.len());
+        }
         let (size, least) = (
             size.filter(|size| is_certain || *size == 0),
             if is_certain && matches!(kind, ItemKind::Instruction(_)) { 4 } else { 0 },

@@ -6,16 +6,17 @@ use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::hash::BuildHasher;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use amdhsa_isa::{Candidates, Instruction, Reading, Repeats};
 use amdhsa_schemas::Processor;
 use amdhsa_syntax::asm::expression::Scope;
 use amdhsa_syntax::asm::{Cursor, Term};
+use amdhsa_syntax::text::scan;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use crate::effects::Effects;
+use crate::effects::Step;
 use crate::expand::{NameKey, SymbolId, SymbolsAt};
 
 /// With more readings than this, all are forgotten.
@@ -25,7 +26,9 @@ const LONGEST_LINE: usize = 512;
 /// An instruction with all that follows from it alone.
 pub struct Known {
     pub(crate) instruction: Instruction,
-    pub(crate) effects: Effects,
+    pub(crate) step: Step,
+    /// The other results of [`Known::step_if`].
+    unusual_steps: OnceLock<Box<[Step; 3]>>,
     pub(super) size: Option<u8>,
     /// Those that accept it.
     pub(super) candidates: Candidates,
@@ -33,8 +36,20 @@ pub struct Known {
 
 impl Known {
     pub(super) fn new(instruction: Instruction, candidates: Candidates) -> Arc<Known> {
-        let (effects, size) = (Effects::of(&instruction, Candidates::ALL, false), instruction.size());
-        Arc::new(Known { instruction: instruction.relative(), effects, size, candidates })
+        let (step, size) = (Step::of(&instruction, false, false), instruction.size());
+        Arc::new(Known { instruction: instruction.relative(), step, unusual_steps: OnceLock::new(), size, candidates })
+    }
+
+    /// As [`Step::of`].
+    #[inline]
+    pub(crate) fn step_if(&self, hides_vgprs: bool, m0_bounds_lds: bool) -> &Step {
+        let Some(index) = (usize::from(hides_vgprs) + 2 * usize::from(m0_bounds_lds)).checked_sub(1) else {
+            return &self.step;
+        };
+        let cases = [(true, false), (false, true), (true, true)];
+        &self
+            .unusual_steps
+            .get_or_init(|| cases.map(|(hides, bounds)| Step::of(&self.instruction, hides, bounds)).into())[index]
     }
 }
 
@@ -48,29 +63,39 @@ pub(crate) struct Memory {
     lines: Vec<Line>,
     texts: Vec<u8>,
     /// By the hash of their text.
-    places: FxHashMap<u64, usize>,
-    latest: usize,
+    places: FxHashMap<u64, u32>,
+    latest: u32,
     readings: usize,
     hints: Hints,
     pub(super) words: (Option<Candidates>, Repeats<Arc<Known>>),
 }
 
 type Names = SmallVec<[(SymbolId, NameKey); 4]>;
-/// Where in each symbol's history the last search ended.
-type Hints = FxHashMap<SymbolId, u32>;
+/// Where the last search in a symbol's history ended, by [`NameKey::place_among`].
+type Hints = [u32; 32];
 type Values = SmallVec<[i64; 4]>;
 
+/// It is small, so that those of a long kernel stay in the processor's cache.
 struct Line {
     /// Up to and with what ends it: a line break, or the mark of a comment.
-    text: Range<usize>,
+    text: Range<u32>,
     /// The line that last came after it.
-    follower: usize,
+    follower: u32,
+    /// From its mnemonic to the end of the statement.
+    length: u32,
     /// Those that it was read for.
     asked: Candidates,
-    /// From its mnemonic to the end of the statement.
-    length: usize,
+    meaning: Meaning,
+}
+
+enum Meaning {
+    Fixed(Arc<Known>),
+    Symbolic(Box<Symbolic>),
+}
+
+/// The readings of a line, by the values of its symbols.
+struct Symbolic {
     names: Names,
-    /// By the values of those symbols.
     first: (Values, Arc<Known>),
     others: FxHashMap<Values, Arc<Known>>,
 }
@@ -93,22 +118,25 @@ impl fmt::Debug for Memories {
 
 impl Memory {
     /// As [`amdhsa_isa::read`]. The reading itself is only given for a line that needs more thought.
-    #[inline]
+    #[inline(always)]
     pub(super) fn read(
         &mut self,
         cursor: &mut Cursor<'_>,
         scope: SymbolsAt<'_>,
         asked: Candidates,
     ) -> Result<Arc<Known>, Box<Reading>> {
-        let (rest, text_of) = (cursor.rest(), |place: &usize| Some(&self.texts[self.lines.get(*place)?.text.clone()]));
-        let is_here = |place: &usize| text_of(place).is_some_and(|text| rest.starts_with(text));
+        let rest = cursor.rest();
+        let is_here = |place: &u32| {
+            let text = &self.lines[*place as usize].text;
+            rest.starts_with(&self.texts[text.start as usize..text.end as usize])
+        };
         let by_text = || self.places.get(&FxBuildHasher.hash_one(through_end(rest)?)).copied().filter(is_here);
-        let place = self.lines.get(self.latest).map(|latest| latest.follower).filter(is_here).or_else(by_text);
+        let place = self.lines.get(self.latest as usize).map(|latest| latest.follower).filter(is_here).or_else(by_text);
         if let Some(place) = place {
             self.go_to(place);
-            let line = &self.lines[place];
-            if let Some(known) = line.with_values_in(scope, &mut self.hints).filter(|_| line.asked == asked) {
-                cursor.at += line.length;
+            let line = &self.lines[place as usize];
+            if let Some(known) = line.meaning.in_scope(scope, &mut self.hints).filter(|_| line.asked == asked) {
+                cursor.at += line.length as usize;
                 return Ok(known.clone());
             }
         }
@@ -116,14 +144,14 @@ impl Memory {
     }
 
     #[inline]
-    fn go_to(&mut self, place: usize) {
-        self.lines[std::mem::replace(&mut self.latest, place)].follower = place;
+    fn go_to(&mut self, place: u32) {
+        self.lines[std::mem::replace(&mut self.latest, place) as usize].follower = place;
     }
 
     #[inline(never)]
     fn read_anew(
         &mut self,
-        place: Option<usize>,
+        place: Option<u32>,
         cursor: &mut Cursor<'_>,
         scope: SymbolsAt<'_>,
         asked: Candidates,
@@ -144,48 +172,63 @@ impl Memory {
         self.readings += 1;
         if self.readings > MOST_READINGS {
             *self = Memory::default();
-        } else if let Some(line) = place.map(|place| &mut self.lines[place]) {
-            if line.asked == asked && line.names == names {
-                line.others.insert(values, known.clone());
-            } else {
-                (line.asked, line.length, line.names, line.first) = (asked, length, names, (values, known.clone()));
-                line.others.clear();
+        } else if let Some(line) = place.map(|place| &mut self.lines[place as usize]) {
+            match &mut line.meaning {
+                Meaning::Symbolic(symbolic) if line.asked == asked && symbolic.names == names => {
+                    symbolic.others.insert(values, known.clone());
+                }
+                _ => {
+                    (line.asked, line.length, line.meaning) = (asked, length as u32, Meaning::of(names, values, &known))
+                }
             }
         } else {
-            let (place, first, others) = (self.lines.len(), (values, known.clone()), FxHashMap::default());
+            let (place, start) = (self.lines.len() as u32, self.texts.len() as u32);
             self.places.insert(FxBuildHasher.hash_one(text), place);
-            let range = self.texts.len()..self.texts.len() + text.len();
             self.texts.extend_from_slice(text);
-            self.lines.push(Line { text: range, follower: place, asked, length, names, first, others });
+            let (text, meaning) = (start..self.texts.len() as u32, Meaning::of(names, values, &known));
+            self.lines.push(Line { text, follower: place, length: length as u32, asked, meaning });
             self.go_to(place);
         }
         Ok(known)
     }
 }
 
-impl Line {
-    #[inline]
-    fn with_values_in(&self, scope: SymbolsAt<'_>, hints: &mut Hints) -> Option<&Arc<Known>> {
-        if self.names.is_empty() {
-            return Some(&self.first.1);
+impl Meaning {
+    fn of(names: Names, values: Values, known: &Arc<Known>) -> Meaning {
+        if names.is_empty() {
+            return Meaning::Fixed(known.clone());
         }
+        Meaning::Symbolic(Box::new(Symbolic { names, first: (values, known.clone()), others: FxHashMap::default() }))
+    }
+
+    #[inline(always)]
+    fn in_scope(&self, scope: SymbolsAt<'_>, hints: &mut Hints) -> Option<&Arc<Known>> {
+        match self {
+            Meaning::Fixed(known) => Some(known),
+            Meaning::Symbolic(symbolic) => symbolic.in_scope(scope, hints),
+        }
+    }
+}
+
+impl Symbolic {
+    fn in_scope(&self, scope: SymbolsAt<'_>, hints: &mut Hints) -> Option<&Arc<Known>> {
         let mut values = Values::new();
         for &(id, key) in &self.names {
-            values.push(scope.number_again(id, key, hints.entry(id).or_default())?);
+            values.push(scope.number_again(id, key, &mut hints[key.place_among(hints.len())])?);
         }
         if values.iter().eq(&self.first.0) { Some(&self.first.1) } else { self.others.get(&values) }
     }
 }
 
-#[inline]
+#[inline(always)]
 fn through_end(rest: &[u8]) -> Option<&[u8]> {
     let window = &rest[..rest.len().min(LONGEST_LINE)];
-    let mark = memchr::memchr3(b'\n', b';', b'/', window)?;
-    Some(match window[mark..] {
-        [b'/', b'/', ..] => &window[..mark + 2],
-        [b'/', ..] => &window[..=memchr::memchr(b'\n', window)?],
-        _ => &window[..=mark],
-    })
+    let mark = scan::length_before(window, *b"\n;/");
+    match window[mark..] {
+        [b'/', b'/', ..] => window.get(..mark + 2),
+        [b'/', ..] => window.get(..=scan::length_before(window, *b"\n")),
+        _ => window.get(..=mark),
+    }
 }
 
 /// Notes the symbols that a reading depends on.

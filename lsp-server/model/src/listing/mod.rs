@@ -93,6 +93,11 @@ impl<'a> Listing<'a> {
         self.runs[self.items[index].run as usize]
     }
 
+    /// All items in order, those of one run together.
+    pub(crate) fn by_run(&self) -> impl Iterator<Item = (&'a Run, &[Item])> {
+        self.items.chunk_by(|one, next| one.run == next.run).map(|items| (self.runs[items[0].run as usize], items))
+    }
+
     #[inline]
     pub fn condition(&self, index: usize) -> &'a Condition {
         &self.run(index).condition

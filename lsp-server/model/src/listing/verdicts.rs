@@ -7,7 +7,7 @@ use amdhsa_schemas::NEWEST_LLVM;
 use amdhsa_syntax::asm::{Cursor, find_word};
 use amdhsa_syntax::fault::{Fault, FaultKind, Fix, TextEdit};
 use amdhsa_syntax::limits;
-use amdhsa_syntax::text::{ExpansionId, Span, UNKNOWN};
+use amdhsa_syntax::text::{ExpansionId, Span, has_unknown};
 use amdhsa_syntax::words::quoted;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -121,7 +121,7 @@ impl<'a> Judge<'a> {
         names.keys().iter().for_each(|name| self.setting.reads.note(*name));
         let text = line.excerpt.source.span({ line.start }.rest_of_statement());
         let holds_in_every_build = line.is_certain || (names.is_empty() && !text.substituted);
-        if accepting.is_empty() && holds_in_every_build && !{ line.start }.word().contains(UNKNOWN) {
+        if accepting.is_empty() && holds_in_every_build && !has_unknown({ line.start }.word()) {
             // An unset symbol in a line that is wrong anyway is most often the same mistake.
             let faults = reading.faults.iter().filter(|found| found.kind != Found::UnsetSymbol);
             faults.for_each(|found| self.report(line, found, likely));

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use amdhsa_analysis::text::{self, LineCounter};
 use anyhow::{Context, bail};
@@ -26,8 +27,7 @@ pub fn rewrite(task: &Task<'_>, reader: &Reader) -> usize {
 }
 
 fn try_rewrite(Task { path, judges, spared }: &Task<'_>, reader: &Reader) -> anyhow::Result<usize> {
-    let bytes = files::read_regular(path)?;
-    let text = text::decode(bytes.clone());
+    let text = Arc::new(text::decode(files::read_regular(path)?));
     let judges = judges.iter().map(|judge| Ok((PathBuf::from(judge), reader.options(judge)?)));
     let judges: Vec<_> = judges.collect::<anyhow::Result<_>>()?;
     let fixer = Fixer { identity: &files::identity(path), judges: &judges, host: reader.disk() };
@@ -40,7 +40,7 @@ fn try_rewrite(Task { path, judges, spared }: &Task<'_>, reader: &Reader) -> any
         report::note(&format!("{place}: a fix is not applied, since {reason}"));
     }
     if fixed.count > 0 {
-        if files::read_regular(path)? != bytes {
+        if files::read_regular(path)? != *text::encode(&text) {
             bail!("it changed while it was being fixed");
         }
         files::replace(path, &text::encode(&fixed.text))?;

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use crate::text::{line_end, next_line_start};
+use crate::text::{line_end, next_line_start, scan};
+
+const WORD_MARKS: [u8; 3] = *b"_.$";
 
 /// Bytes of a symbol's name. Those beyond ASCII are included so that the mark of unknown text is.
 static IS_WORD_BYTE: [bool; 256] = {
@@ -24,19 +26,6 @@ pub fn is_word_byte(byte: u8) -> bool {
 pub fn find_word(text: &str, word: &str) -> Option<usize> {
     let is_part = |at: Option<usize>| at.and_then(|at| text.as_bytes().get(at)).is_some_and(|byte| is_word_byte(*byte));
     text.match_indices(word).map(|(at, _)| at).find(|at| !is_part(at.checked_sub(1)) && !is_part(Some(at + word.len())))
-}
-
-/// How many bytes at the start are lower-case letters, digits or `_`, all eight judged at once.
-#[inline(always)]
-fn usual_word_bytes(eight: [u8; 8]) -> usize {
-    const ONES: u64 = u64::from_le_bytes([1; 8]);
-    const TOPS: u64 = ONES << 7;
-    let bytes = u64::from_le_bytes(eight);
-    // A byte's top bit survives the subtraction if its lower seven reach `least`.
-    let reaches = |least: u8| (bytes | TOPS) - ONES * u64::from(least);
-    let within = |first: u8, last: u8| reaches(first) & !reaches(last + 1);
-    let usual = (within(b'a', b'z') | within(b'0', b'9') | within(b'_', b'_')) & !bytes;
-    (!usual & TOPS).trailing_zeros() as usize / 8
 }
 
 /// A position in `text`, which ends where the current file or macro body does.
@@ -102,16 +91,7 @@ impl<'a> Cursor<'a> {
 
     #[inline(always)]
     pub fn skip_word(&mut self) {
-        while let Some(eight) = self.rest().first_chunk() {
-            let length = usual_word_bytes(*eight);
-            self.at += length;
-            if length < eight.len() {
-                break;
-            }
-        }
-        while self.byte().is_some_and(is_word_byte) {
-            self.at += 1;
-        }
+        self.at += scan::length_of_word(self.rest(), WORD_MARKS);
     }
 
     /// Takes a word or a string after any blanks, and returns where its text lies.
@@ -186,37 +166,31 @@ impl<'a> Cursor<'a> {
     }
 
     /// Moves to the next byte that may end the statement or hide its end.
-    #[inline]
+    #[inline(always)]
     pub fn skip_ordinary(&mut self) {
-        static IS_SPECIAL: [bool; 256] = {
-            let mut table = [false; 256];
-            let mut byte = 0;
-            while byte < 256 {
-                table[byte] = matches!(byte as u8, b'\n' | b'\r' | b';' | b'/' | b'"' | b'\'');
-                byte += 1;
-            }
-            table
-        };
-        let is_special = |byte: &u8| IS_SPECIAL[usize::from(*byte)];
-        let is_ordinary = |eight: &&[u8; 8]| !eight.iter().fold(false, |any, byte| any | is_special(byte));
-        self.at += 8 * self.rest().as_chunks().0.iter().take_while(is_ordinary).count();
-        self.at += self.rest().iter().take_while(|byte| !is_special(byte)).count();
+        self.at += scan::length_before(self.rest(), *b"\n\r;/\"'");
     }
 
-    /// Moves to the end of the statement, and returns where its remaining text lies, without blanks around it.
-    pub fn rest_of_statement(&mut self) -> Range<usize> {
-        self.skip_blanks();
-        let start = self.at;
+    #[inline(always)]
+    fn skip_to_statement_end(&mut self) {
         loop {
             self.skip_ordinary();
             if self.at_statement_end() {
-                return start..start + self.since(start).trim_end().len();
+                return;
             } else if self.at_hidden() {
                 self.skip_hidden();
             } else {
                 self.at += 1;
             }
         }
+    }
+
+    /// Moves to the end of the statement, and returns where its remaining text lies, without blanks around it.
+    pub fn rest_of_statement(&mut self) -> Range<usize> {
+        self.skip_blanks();
+        let start = self.at;
+        self.skip_to_statement_end();
+        start..start + self.since(start).trim_end().len()
     }
 
     /// Where the string or comment starts that is still open at the end of the text.
@@ -239,8 +213,8 @@ impl<'a> Cursor<'a> {
     /// Moves to the start of the next statement.
     #[inline(always)]
     pub fn next_statement(&mut self) {
-        if !self.at_statement_end() {
-            self.rest_of_statement();
+        if self.byte() != Some(b'\n') {
+            self.skip_to_statement_end();
         }
         self.next_line();
     }
@@ -268,9 +242,9 @@ mod tests {
     #[test]
     fn a_word_ends_at_the_same_byte_wherever_that_falls() {
         for (length, character) in
-            (0..20).flat_map(|length| ('\0'..='\u{ff}').map(move |character| (length, character)))
+            (0..=20).flat_map(|length| ('\0'..='\u{ff}').map(move |character| (length, character)))
         {
-            let text = format!("{}{character} and more text", &"v_az09_v_az09_v_az09"[..length]);
+            let text = format!("{}{character} and more than a chunk of text", &"v_az09_v_az09_v_az09"[..length]);
             let expected = text.bytes().take_while(|byte| is_word_byte(*byte)).count();
             assert_eq!(Cursor::new(&text, 0).word().len(), expected, "{text:?}");
         }

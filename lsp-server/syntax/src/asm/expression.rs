@@ -9,7 +9,7 @@ use super::term::{Operator, Term};
 use crate::cpp::integer;
 use crate::fault::{FaultKind, Faults};
 use crate::limits;
-use crate::text::{MappedText, UNKNOWN};
+use crate::text::{MappedText, has_unknown};
 
 pub trait Scope {
     fn value(&self, name: &str) -> Term;
@@ -152,7 +152,7 @@ impl Parser<'_, '_> {
         let name = self.cursor.name();
         let name = self.cursor.slice(&name);
         let is_known = RELOCATIONS.iter().any(|known| known.eq_ignore_ascii_case(name))
-            || name.contains(UNKNOWN)
+            || has_unknown(name)
             || (!name.is_empty() && self.scope.llvm() <= LAST_LLVM_WITH_ALL_RELOCATIONS);
         if let Some(notes) = &mut self.notes {
             notes.relocation = Some(at);
@@ -282,7 +282,7 @@ impl Parser<'_, '_> {
         }
         if name == "." {
             return Ok(self.scope.address());
-        } else if !name.is_ascii() && name.contains(UNKNOWN) {
+        } else if has_unknown(name) {
             return Ok(Term::Unknown);
         }
         let term = self.scope.value(name);
@@ -316,7 +316,7 @@ fn number(word: &str) -> Option<Term> {
         return Some(Term::Known(value.to_bits() as i64));
     }
     let is_label = word.strip_suffix(['f', 'b']).is_some_and(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()));
-    (is_label || is_float(word) || word.contains(UNKNOWN)).then_some(Term::Unknown)
+    (is_label || is_float(word) || has_unknown(word)).then_some(Term::Unknown)
 }
 
 /// The sign of an exponent ends a word, so `1e` counts.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Kind, Token};
 use crate::limits;
-use crate::text::UNKNOWN;
+use crate::text::has_unknown;
 
 /// Binary operators, from the loosest to the tightest.
 const LEVELS: [&[&str]; 10] = [
@@ -145,7 +145,7 @@ impl Parser<'_, '_> {
         let missing = self.expected("a value");
         let Some(token) = self.tokens.split_off_first() else { return Err(missing) };
         match (token.kind, &*token.text) {
-            (_, text) if text.contains(UNKNOWN) => Ok(None),
+            (_, text) if has_unknown(text) => Ok(None),
             (Kind::Name, _) if self.eat("(") => self.unknown_call(),
             (Kind::Name, _) => Ok(self.names_are_zero.then_some(Value::signed(0))),
             (Kind::Number, text) => integer(text).map(Some).ok_or(missing),

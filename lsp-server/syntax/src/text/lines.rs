@@ -1,8 +1,8 @@
 //! Lines, which end in LF, CRLF or CR.
 
-use memchr::{memchr2, memrchr2};
+use memchr::memrchr2;
 
-use super::{FileId, Sources};
+use super::{FileId, Sources, scan};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Line<'a> {
@@ -48,9 +48,9 @@ pub fn line_start(text: &str, offset: usize) -> usize {
     memrchr2(b'\n', b'\r', before).map_or(0, |at| at + 1)
 }
 
+#[inline]
 pub fn line_end(text: &str, offset: usize) -> usize {
-    let rest = text.as_bytes().get(offset..).unwrap_or_default();
-    memchr2(b'\n', b'\r', rest).map_or(text.len(), |at| offset + at)
+    text.as_bytes().get(offset..).map_or(text.len(), |rest| offset + scan::length_before(rest, *b"\n\r"))
 }
 
 pub fn next_line_start(text: &str, offset: usize) -> usize {

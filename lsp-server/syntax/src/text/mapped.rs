@@ -31,6 +31,7 @@ struct Segment {
 }
 
 impl Segment {
+    #[inline(always)]
     fn part(&self, range: Range<usize>) -> Span {
         if self.written.substituted {
             return self.written;
@@ -89,6 +90,7 @@ impl MappedText {
         found.rfind(|found| range.contains(found) || (*found == range.end && *found == self.text.len()))
     }
 
+    #[inline(always)]
     fn segments_over(&self, range: &Range<usize>) -> &[Segment] {
         let first = self.segments.partition_point(|segment| segment.at as usize <= range.start).saturating_sub(1);
         let later = self.segments.get(first + 1..).unwrap_or_default();
@@ -111,10 +113,11 @@ impl MappedTextBuilder {
         MappedTextBuilder { expansion: Some(expansion), ..MappedTextBuilder::default() }
     }
 
-    /// Makes room for this much text, in this many pieces.
-    pub fn reserve(&mut self, bytes: usize, pieces: usize) {
-        self.text.reserve_exact(bytes);
-        self.segments.reserve_exact(pieces);
+    /// Makes room for a copy of `range`, with this many substitutions.
+    pub fn reserve(&mut self, from: &MappedText, range: Range<usize>, substitutions: usize) {
+        const USUAL_GROWTH: usize = 8;
+        self.text.reserve_exact(range.len() + substitutions * USUAL_GROWTH);
+        self.segments.reserve_exact(from.segments_over(&range).len() + 2 * substitutions);
     }
 
     pub fn text(&self) -> &str {
@@ -147,11 +150,13 @@ impl MappedTextBuilder {
         MappedText { text: Arc::new(self.text), segments: self.segments }
     }
 
+    #[inline(always)]
     fn push(&mut self, mut segment: Segment) {
         let next = &mut segment.written;
         *next = next.within(self.expansion.unwrap_or(next.expansion()));
         if let Some(Segment { written: last, .. }) = self.segments.last_mut()
             && !next.substituted
+            && !last.substituted
             && last.end_point() == next.start_point()
         {
             *last = last.to(*next);

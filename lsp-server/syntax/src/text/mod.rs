@@ -9,6 +9,7 @@ mod lines;
 mod mapped;
 mod numbering;
 mod patches;
+pub mod scan;
 mod span;
 
 use std::ops::Range;

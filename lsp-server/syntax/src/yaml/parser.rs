@@ -11,7 +11,7 @@ use super::scalar::{self, Tag};
 use super::scanner::{Scanner, Token, TokenKind};
 use super::tree::{BARE, DAMAGED, DECODED, Kind, RawNode, SHADOWED, Style};
 use crate::limits;
-use crate::text::UNKNOWN;
+use crate::text::has_unknown;
 
 /// A little less than is usual, so that the nodes seldom have to move.
 const BYTES_A_NODE: usize = 10;
@@ -30,7 +30,7 @@ pub(super) fn parse(text: &str, llvm: u8) -> Result<Document, Box<(SyntaxError, 
     let mut parser = Parser {
         scanner: Scanner::new(text, llvm),
         document: Document { nodes: Vec::with_capacity(text.len() / BYTES_A_NODE), ..Document::default() },
-        has_unknowns: text.contains(UNKNOWN),
+        has_unknowns: has_unknown(text),
         tag_handles: Vec::new(),
         keys: Vec::new(),
         key_index: None,
@@ -106,7 +106,7 @@ impl Parser<'_> {
         self.scanner.advance();
     }
 
-    #[inline]
+    #[inline(always)]
     fn take_if(&mut self, kind: TokenKind) -> Result<bool, SyntaxError> {
         let token = self.scanner.peek()?;
         if token.kind == kind {
@@ -175,7 +175,7 @@ impl Parser<'_> {
         let quote = usize::from(matches!(style, Style::SingleQuoted | Style::DoubleQuoted));
         let inner = token.start + quote..token.end - quote;
         let text = self.scanner.text.get(inner.clone()).unwrap_or_default();
-        let mut known = !(self.has_unknowns && text.contains(UNKNOWN));
+        let mut known = !(self.has_unknowns && has_unknown(text));
         let decoded = if style == Style::Block {
             self.scanner.block_scalars.pop_front()
         } else if known && decode::is_needed(text, style) {
@@ -351,10 +351,10 @@ impl Parser<'_> {
         };
         let keys = self.keys.get_mut(first..).unwrap_or_default();
         // A bit for each likely name spares nearly every map the sort.
-        let (mut seen, mut may_repeat, mut has_unknown) = (0u128, false, false);
+        let (mut seen, mut may_repeat, mut has_unknown_key) = (0u128, false, false);
         for key in keys.iter() {
             let Some(name) = name(*key) else {
-                has_unknown = true;
+                has_unknown_key = true;
                 continue;
             };
             let bit = 1 << ((name.len() * 29 + name.get(1).map_or(0, |byte| usize::from(*byte))) % 128);
@@ -370,7 +370,7 @@ impl Parser<'_> {
         }
         self.keys.truncate(first);
         self.report_repeats(&repeats);
-        has_unknown
+        has_unknown_key
     }
 
     fn report_repeats(&mut self, repeats: &[[u32; 2]]) {

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use super::error::{Problem, SyntaxError};
 use super::tree::Style;
+use crate::text::scan;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum TokenKind {
@@ -96,13 +97,23 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn peek(&mut self) -> Result<Token, SyntaxError> {
+        self.settled().map_or_else(|| self.fetch_until_settled(), Ok)
+    }
+
+    /// The next token, unless a colon may yet put another before it.
+    #[inline(always)]
+    fn settled(&self) -> Option<Token> {
+        let may_be_key = self.candidates.first().is_some_and(|candidate| candidate.token_number == self.taken);
+        self.queue.front().copied().filter(|_| !may_be_key)
+    }
+
+    #[inline(never)]
+    fn fetch_until_settled(&mut self) -> Result<Token, SyntaxError> {
         loop {
-            if let Some(token) = self.queue.front()
-                && self.candidates.first().is_none_or(|candidate| candidate.token_number != self.taken)
-            {
-                return Ok(*token);
+            if let Some(token) = self.settled() {
+                return Ok(token);
             }
             self.fetch()?;
             self.drop_stale_candidates();
@@ -190,7 +201,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    #[inline(never)]
+    #[inline]
     fn fetch(&mut self) -> Result<(), SyntaxError> {
         self.skip_spaces_and_comment();
         while self.skip_line_break() {
@@ -238,10 +249,30 @@ impl<'a> Scanner<'a> {
             }
             b'\'' => self.push_quoted(Style::SingleQuoted, Self::scan_single_quoted)?,
             b'"' => self.push_quoted(Style::DoubleQuoted, Self::scan_double_quoted)?,
+            _ if self.push_usual_key() => {}
             _ if self.starts_plain(byte) => self.push_word(TokenKind::Scalar(Style::Plain), Self::scan_plain)?,
             _ => return Err(SyntaxError::new(Problem::ReservedCharacter, self.position..next)),
         }
         Ok(())
+    }
+
+    /// Most lines start with one word and `: `. That gives these tokens by the long way too.
+    #[inline]
+    fn push_usual_key(&mut self) -> bool {
+        if !self.key_allowed || self.flow_level > 0 || !self.candidates.is_empty() {
+            return false;
+        }
+        let rest = self.text.as_bytes().get(self.position..).unwrap_or_default();
+        let length = scan::length_of_word(rest, *b"._");
+        if !(1..LONGEST_KEY).contains(&length) || !rest[length..].starts_with(b": ") || !rest[..length].is_ascii() {
+            return false;
+        }
+        self.open_block(TokenKind::BlockMapStart, self.column, self.queue.len(), self.position);
+        self.push(TokenKind::Key, 0);
+        self.push(TokenKind::Scalar(Style::Plain), length);
+        self.push(TokenKind::Colon, 1);
+        self.key_allowed = false;
+        true
     }
 
     fn starts_plain(&self, byte: u8) -> bool {
@@ -262,6 +293,7 @@ impl<'a> Scanner<'a> {
             && (self.is_blank(after) || after == self.text.len())
     }
 
+    #[inline]
     fn push(&mut self, kind: TokenKind, length: usize) {
         self.queue.push_back(Token { kind, start: self.position, end: self.position + length });
         self.skip(length);

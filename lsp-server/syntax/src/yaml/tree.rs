@@ -70,6 +70,7 @@ impl Tree {
         self.node(0)
     }
 
+    #[inline]
     pub fn node(&self, index: u32) -> Option<Node<'_>> {
         let raw = self.nodes.get(index as usize)?;
         if raw.kind == Kind::Map
@@ -144,6 +145,7 @@ impl<'a> Node<'a> {
     }
 
     /// A scalar's text after unquoting, whatever its type.
+    #[inline]
     pub fn text(self) -> Option<&'a str> {
         if self.raw.kind != Kind::Scalar {
             return None;
@@ -191,7 +193,19 @@ impl<'a> Node<'a> {
     }
 
     pub fn entry(self, key: &str) -> Option<Entry<'a>> {
-        self.entries().find(|entry| entry.key.text() == Some(key))
+        let mut children = self.children(Kind::Map);
+        while let (Some(name), Some(value)) = (children.next(), children.next()) {
+            // Most keys are ruled out by their length.
+            let raw = &self.tree.nodes[name as usize];
+            if raw.style == Style::Plain && raw.flags == 0 && (raw.end - raw.start) as usize != key.len() {
+                continue;
+            }
+            let name = Node { tree: self.tree, raw, index: name };
+            if raw.flags & SHADOWED == 0 && name.text() == Some(key) {
+                return Some(Entry { key: name, value: self.tree.node(value)? });
+            }
+        }
+        None
     }
 
     pub fn get(self, key: &str) -> Option<Node<'a>> {

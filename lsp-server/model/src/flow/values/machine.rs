@@ -1,10 +1,11 @@
 //! Runs a block on [`Value`]s, and notes what it does with them.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use amdhsa_isa::{Flags, Instruction, Mnemonic, Modifier, PerMnemonic, Places, RegisterSet, Role};
 
-use super::value::{Lane, State, Value};
+use super::value::{Lane, List, State, Value};
 use crate::code_facts::{Segment, Word};
 use crate::effects::Kind;
 use crate::flow::graph::Exit;
@@ -44,6 +45,8 @@ pub(super) struct Machine<'a> {
     /// By place. It is valid only for those in `followed`.
     values: Vec<Value>,
     followed: RegisterSet,
+    /// Those two as a list, unless a step has changed them since.
+    listed: Option<List<u16>>,
     lanes: Vec<(Lane, Value)>,
     is_stored: bool,
 }
@@ -57,21 +60,31 @@ struct Current<'a> {
     block_start: usize,
 }
 
+impl Current<'_> {
+    #[inline]
+    fn places(self, role: Role) -> Range<usize> {
+        self.step.with_role(role).map_or(0..0, |used| used.places.range())
+    }
+}
+
 impl Analysis for Machine<'_> {
     type State = State;
     type Note = (usize, Note);
 
     fn transfer(&mut self, block: usize, state: &State, notes: &mut Vec<(usize, Note)>) -> State {
         let (program, block) = (self.program(), &self.code.graph.blocks[block]);
-        (self.followed, self.is_stored) = (RegisterSet::EMPTY, state.is_stored);
         self.lanes.clear();
-        state.registers.iter().for_each(|(place, value)| self.set((*place).into(), *value));
-        self.lanes.extend(&state.lanes);
+        if !self.listed.as_ref().is_some_and(|listed| Rc::ptr_eq(listed, &state.registers)) {
+            self.followed = RegisterSet::EMPTY;
+            state.registers.iter().for_each(|(place, value)| self.set((*place).into(), *value));
+        }
+        (self.listed, self.is_stored) = (Some(state.registers.clone()), state.is_stored);
+        self.lanes.extend_from_slice(&state.lanes);
         for (index, step) in program.steps_in(block.items.clone()) {
             let mut note = |note| notes.push((index, note));
             if step.has_unknown_effects() {
                 self.run_unknown(index, step, &mut note);
-            } else if (self.is_stored || program.uses(step).iter().any(|used| self.followed.overlaps(used.places)))
+            } else if (self.is_stored || step.footprint.touches(&self.followed))
                 && let Some(instruction) = program.instruction(index)
             {
                 self.run(Current { index, step, instruction, block_start: block.items.start }, &mut note);
@@ -80,8 +93,10 @@ impl Analysis for Machine<'_> {
         if block.exit == Exit::OutOfSight && self.holds_kernarg() {
             notes.push((block.items.end - 1, Note::Escape));
         }
-        let registers = self.followed.places().map(|place| (place as u16, self.values[place])).collect();
-        State { registers, lanes: self.lanes.clone(), is_stored: self.is_stored }
+        let list = || self.followed.places().map(|place| (place as u16, self.values[place])).collect();
+        let registers = self.listed.get_or_insert_with(list).clone();
+        let lanes = if *self.lanes == *state.lanes { state.lanes.clone() } else { self.lanes.as_slice().into() };
+        State { registers, lanes, is_stored: self.is_stored }
     }
 
     fn join(state: &mut State, other: &State) -> bool {
@@ -96,7 +111,15 @@ impl Analysis for Machine<'_> {
 impl<'a> Machine<'a> {
     pub fn new(code: &'a Code<'a>, offset_unit: i64) -> Machine<'a> {
         let values = vec![Value::Other; RegisterSet::CAPACITY];
-        Machine { code, offset_unit, values, followed: RegisterSet::EMPTY, lanes: Vec::new(), is_stored: false }
+        Machine {
+            code,
+            offset_unit,
+            values,
+            followed: RegisterSet::EMPTY,
+            listed: None,
+            lanes: Vec::new(),
+            is_stored: false,
+        }
     }
 
     fn program(&self) -> &'a Program<'a> {
@@ -113,21 +136,17 @@ impl<'a> Machine<'a> {
         if !self.lanes.is_empty() {
             self.lanes.retain(|((holder, _), _)| usize::from(*holder) != place);
         }
-        self.values[place] = value;
+        (self.values[place], self.listed) = (value, None);
         match value {
             Value::Other => self.followed.remove(Places::at(place)),
             _ => self.followed.insert(Places::at(place)),
         }
     }
 
-    fn places(&self, current: Current<'_>, role: Role) -> Range<usize> {
-        self.program().with_role(current.step, role).map_or(0..0, |used| used.places.range())
-    }
-
     /// The first two registers of an operand.
     #[inline]
     fn pair(&self, current: Current<'_>, role: Role) -> [Value; 2] {
-        let places = self.places(current, role);
+        let places = current.places(role);
         let half = |place: usize| if place < places.end { self.get(place) } else { Value::Other };
         [half(places.start), half(places.start + 1)]
     }
@@ -137,18 +156,18 @@ impl<'a> Machine<'a> {
     }
 
     fn reads_kernarg(&self, step: &Step, is_wanted: impl Fn(Option<Role>) -> bool) -> bool {
-        let read = self.program().uses(step).iter().filter(|it| it.access.reads() && self.followed.overlaps(it.places));
+        let read = step.uses.iter().filter(|it| it.access.reads() && self.followed.overlaps(it.places));
         read.filter(|it| is_wanted(it.role)).flat_map(|it| it.places.range()).any(|it| self.get(it).may_be_kernarg())
     }
 
     /// Gives everything that the step writes this value.
     fn write_all(&mut self, step: &Step, value: Value) {
-        for used in self.program().uses(step).iter().filter(|used| used.access.writes()) {
+        for used in step.uses.iter().filter(|used| used.access.writes()) {
             // A carry or a mask of lanes makes no address.
             let value = if matches!(used.role, None | Some(Role::Sdst)) { Value::Other } else { value };
             if value != Value::Other || self.followed.overlaps(used.places) {
                 for place in used.places.range() {
-                    let keeps_some = !used.overwrites() && self.get(place).may_be_kernarg();
+                    let keeps_some = !used.access.overwrites() && self.get(place).may_be_kernarg();
                     self.set(place, if keeps_some { Value::Doubtful } else { value });
                 }
             }
@@ -193,7 +212,7 @@ impl<'a> Machine<'a> {
         let is_doubtful =
             result.is_none() && !current.step.is(Flags::VOPC) && self.reads_kernarg(current.step, |_| true);
         self.write_all(current.step, if is_doubtful { Value::Doubtful } else { Value::Other });
-        for (place, value) in self.places(current, Role::Dst).zip(result.into_iter().flatten()) {
+        for (place, value) in current.places(Role::Dst).zip(result.into_iter().flatten()) {
             self.set(place, value);
         }
     }
@@ -253,7 +272,7 @@ impl<'a> Machine<'a> {
     }
 
     fn write_lane(&mut self, current: Current<'_>, lane: u8) {
-        let ([value, _], Some(place)) = (self.pair(current, Role::Src0), self.places(current, Role::Dst).next()) else {
+        let ([value, _], Some(place)) = (self.pair(current, Role::Src0), current.places(Role::Dst).next()) else {
             return;
         };
         let mut lanes = std::mem::take(&mut self.lanes);
@@ -272,7 +291,7 @@ impl<'a> Machine<'a> {
     }
 
     fn read_lane(&self, current: Current<'_>, lane: u8) -> Value {
-        let Some(place) = self.places(current, Role::Src0).next() else { return Value::Other };
+        let Some(place) = current.places(Role::Src0).next() else { return Value::Other };
         match (self.lanes.iter().find(|(other, _)| *other == (place as u16, lane)), self.get(place)) {
             (Some((_, value)), _) => *value,
             (None, Value::Spill) => Value::Other,
@@ -286,12 +305,12 @@ impl<'a> Machine<'a> {
         let base = match () {
             () if step.is(Flags::SMEM) => Role::Sbase,
             () if step.is(Flags::BUFFER) => Role::Srsrc,
-            () if self.program().with_role(step, Role::Saddr).is_some() => Role::Saddr,
+            () if step.with_role(Role::Saddr).is_some() => Role::Saddr,
             () => Role::Vaddr,
         };
         let has_address = step.is(Flags::SMEM | Flags::BUFFER | Flags::FLAT) && !step.is(Flags::SCRATCH);
         let address = if has_address { self.pair(current, base) } else { [Value::Other; 2] };
-        let is_store = step.is(Flags::STORES) && self.program().with_role(step, Role::Data).is_some();
+        let is_store = step.is(Flags::STORES) && step.with_role(Role::Data).is_some();
         let (mut loaded, mut may_be_reload) = (None, self.is_stored && step.is(Flags::DS | Flags::SCRATCH));
         match address {
             [Value::Low(segment, added), Value::High(same)] if segment == same && !is_store => {
@@ -307,8 +326,9 @@ impl<'a> Machine<'a> {
             }
             _ => {}
         }
-        let destination = self.places(current, Role::Dst);
-        let bytes = narrow_bytes(current.instruction.mnemonic()).unwrap_or(4 * destination.len() as u32);
+        let destination = loaded.map_or(0..0, |_| current.places(Role::Dst));
+        let bytes = loaded.and_then(|_| narrow_bytes(current.instruction.mnemonic()));
+        let bytes = bytes.unwrap_or(4 * destination.len() as u32);
         match loaded {
             Some((segment, start)) if bytes > 0 => note(Note::Load { segment, start, bytes }),
             _ if step.is(Flags::LOADS) && !is_store && address.iter().any(|half| half.may_be_kernarg()) => {
@@ -329,7 +349,7 @@ impl<'a> Machine<'a> {
     fn offset(&self, current: Current<'_>, base: Role) -> Option<i64> {
         let (instruction, added) = (current.instruction, current.instruction.modifier_value(Modifier::Offset)?);
         match (base, instruction.operand(Role::Soffset)) {
-            (Role::Sbase, _) if self.places(current, base).len() != 2 => None,
+            (Role::Sbase, _) if current.places(base).len() != 2 => None,
             (Role::Sbase, Some(offset)) if offset.value.register() != Some(amdhsa_isa::Register::NULL) => {
                 offset.value.integer()?.checked_mul(self.offset_unit)?.checked_add(added)
             }
@@ -341,10 +361,9 @@ impl<'a> Machine<'a> {
 
     /// Whether the block has just moved 0 into an operand.
     fn is_cleared(&self, current: Current<'_>, role: Role) -> bool {
-        let (program, Some(place)) = (self.program(), self.places(current, role).next()) else { return false };
+        let (program, Some(place)) = (self.program(), current.places(role).next()) else { return false };
         let earlier = current.block_start.max(current.index.saturating_sub(MOST_LOOK_BACK))..current.index;
-        let writes =
-            |step: &Step| program.uses(step).iter().any(|it| it.access.writes() && it.places.range().contains(&place));
+        let writes = |step: &Step| step.uses.iter().any(|it| it.access.writes() && it.places.range().contains(&place));
         let writer = program.steps_in(earlier).rfind(|(_, step)| step.has_unknown_effects() || writes(step));
         writer.is_some_and(|(index, step)| {
             let is_zero = program.instruction(index).is_some_and(|it| it.integer(Role::Src0) == Some(0));

@@ -67,7 +67,7 @@ pub(super) fn follow(code: &Code<'_>, descriptor: &Descriptor, facts: &mut CodeF
     }
 
     liveness::after_each(code, &items, |place, live| {
-        let loaded = program.with_role(&program.steps[items[place]], Role::Dst).map_or(0..0, |it| it.places.range());
+        let loaded = program.steps[items[place]].with_role(Role::Dst).map_or(0..0, |it| it.places.range());
         loads[place].read_dwords = loaded.rev().fold(0, |dwords, place| dwords << 1 | u32::from(live.has(place)));
     })?;
     for (load, index) in loads.into_iter().zip(items) {

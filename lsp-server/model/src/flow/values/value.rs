@@ -1,5 +1,7 @@
 //! What a register is known to hold.
 
+use std::rc::Rc;
+
 use amdhsa_isa::{Register, RegisterFile};
 
 use crate::Descriptor;
@@ -29,11 +31,13 @@ pub(super) enum Value {
 /// A register's place, and a lane of it.
 pub(super) type Lane = (u16, u8);
 
-/// Both lists are sorted, and leave out [`Value::Other`].
+/// It is sorted, and leaves out [`Value::Other`]. Most blocks hand on the list that they were given.
+pub(super) type List<Key> = Rc<[(Key, Value)]>;
+
 #[derive(Clone, Default)]
 pub(super) struct State {
-    pub registers: Vec<(u16, Value)>,
-    pub lanes: Vec<(Lane, Value)>,
+    pub registers: List<u16>,
+    pub lanes: List<Lane>,
     /// The kernarg pointer may have been stored, so that a load may bring it back.
     pub is_stored: bool,
 }
@@ -97,7 +101,7 @@ impl State {
             let word = |dword: u64| Word { segment: Segment::Kernarg, offset: 4 * dword as i32, is_exact: true };
             fill("user_sgpr_kernarg_preload_length", &mut (first..first + length).map(word).map(Value::Word));
         }
-        State { registers, ..State::default() }
+        State { registers: registers.into(), ..State::default() }
     }
 
     /// Returns whether anything changed.
@@ -108,8 +112,8 @@ impl State {
     }
 }
 
-fn join_lists<Key: Copy + Ord>(list: &mut Vec<(Key, Value)>, other: &[(Key, Value)]) -> bool {
-    if list == other {
+fn join_lists<Key: Copy + Ord>(list: &mut List<Key>, other: &List<Key>) -> bool {
+    if Rc::ptr_eq(list, other) || list == other {
         return false;
     }
     let (mut joined, mut theirs) = (Vec::with_capacity(list.len()), other.iter().peekable());
@@ -122,5 +126,5 @@ fn join_lists<Key: Copy + Ord>(list: &mut Vec<(Key, Value)>, other: &[(Key, Valu
     }
     joined.extend(theirs.map(|&(key, value)| (key, value.join(Value::Other))));
     joined.retain(|(_, value)| *value != Value::Other);
-    std::mem::replace(list, joined) != *list
+    std::mem::replace(list, joined.into()) != *list
 }

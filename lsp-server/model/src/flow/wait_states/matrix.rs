@@ -4,9 +4,9 @@ use amdhsa_isa::{Candidate, Candidates, Flags, Instruction, Matrix, Places, Role
 use amdhsa_schemas::wait_states::{Family, MatrixClass, MatrixStates, wait_states};
 
 use super::Shortage;
-use super::events::is_valu;
 use crate::code_facts::{HazardCause, MatrixUse};
 use crate::effects::Kind;
+use crate::effects::events::is_valu;
 use crate::flow::program::{MEMORY, Program, Use};
 
 /// The MFMAs that are under way.
@@ -55,47 +55,39 @@ impl Matrices {
 
     /// `now` is the time after its issue.
     pub fn start(&mut self, program: &Program<'_>, index: usize, now: u32) {
-        let step = &program.steps[index];
+        let step = program.steps[index];
         let timing = program.instruction(index).and_then(|instruction| self.timing(instruction));
-        let (Some(timing), Some(&result)) = (timing, program.with_role(step, Role::Dst)) else { return self.drain() };
+        let (Some(timing), Some(&result)) = (timing, step.with_role(Role::Dst)) else { return self.drain() };
         self.running.retain(|earlier| !earlier.result.places.overlaps(result.places));
-        self.running.push(Running {
-            index,
-            time: now,
-            timing,
-            result,
-            addend: program.with_role(step, Role::Src2).copied(),
-        });
+        self.running.push(Running { index, time: now, timing, result, addend: step.with_role(Role::Src2).copied() });
         if timing.states.class == MatrixClass::Xdl {
             self.free_at = now + timing.states.passes - 1;
         }
     }
 
     #[inline]
-    pub fn shortage(&mut self, program: &Program<'_>, index: usize, now: u32) -> Option<Shortage> {
-        if self.running.is_empty() {
-            return None;
-        }
+    pub fn are_running(&self) -> bool {
+        !self.running.is_empty()
+    }
+
+    pub fn look_back(&mut self, program: &Program<'_>, index: usize, now: u32, worst: &mut Option<Shortage>) {
         self.running.retain(|earlier| now - earlier.time < earlier.timing.longest);
-        let (step, mut worst) = (&program.steps[index], None);
+        let step = program.steps[index];
         // Sources come first, so that an instruction which reads and writes is said to read.
-        for used in program.uses(step).iter().rev().filter(|used| used.is_vector()) {
+        for used in step.uses.iter().rev().filter(|used| used.is_vector()) {
             for place in 0..self.running.len() {
                 let earlier = &self.running[place];
                 let overwrites_addend =
                     used.access.writes() && earlier.addend.is_some_and(|it| it.places.overlaps(used.places));
                 if used.places.overlaps(earlier.result.places) || overwrites_addend {
-                    self.judge(program, index, used, place, now)
-                        .into_iter()
-                        .for_each(|it| it.keep_if_worse(&mut worst));
+                    self.judge(program, index, used, place, now).into_iter().for_each(|it| it.keep_if_worse(worst));
                 }
             }
         }
-        worst
     }
 
     fn judge(&mut self, program: &Program<'_>, index: usize, used: &Use, place: usize, now: u32) -> Option<Shortage> {
-        let step = &program.steps[index];
+        let step = program.steps[index];
         let own = if step.kind == Kind::Mfma { self.timing(program.instruction(index)?) } else { None };
         let earlier = &self.running[place];
         let (states, touches_result) = (&earlier.timing.states, used.places.overlaps(earlier.result.places));

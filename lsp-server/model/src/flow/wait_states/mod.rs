@@ -1,17 +1,16 @@
 //! Finds pairs of instructions with too few wait states between them, in code that runs straight on.
 
-mod events;
 mod matrix;
 
 use amdhsa_isa::{Candidates, Flags, Role};
-use amdhsa_schemas::wait_states::{Family, Producer, WaitStates, wait_states};
+use amdhsa_schemas::wait_states::{Family, WaitStates, wait_states};
 use amdhsa_syntax::limits;
 
 use super::program::{Program, Use};
 use super::solver::Code;
 use crate::code_facts::{Hazard, HazardCause};
 use crate::effects::Kind;
-use events::Party;
+use crate::effects::events::{self, Events, Party};
 use matrix::Matrices;
 
 /// Too few states before one instruction.
@@ -29,19 +28,17 @@ struct Shortage {
 /// An instruction that has just run.
 #[derive(Clone, Copy, Default)]
 struct Recent {
-    index: usize,
+    index: u32,
     /// The states that had passed when it was done.
     time: u32,
-    /// As [`events::possible_producers`].
+    /// As in [`Events`].
     producers: u32,
+    minded_by: u32,
 }
 
 struct Pipeline<'a> {
     program: &'a Program<'a>,
     rows: Vec<&'static WaitStates>,
-    /// The bits of all their producers and consumers.
-    producers: u32,
-    consumers: u32,
     /// The latest first.
     recent: [Recent; WaitStates::MOST],
     /// For rows that count only vector instructions.
@@ -77,8 +74,6 @@ impl<'a> Pipeline<'a> {
         let rows: Vec<_> = wait_states().pairs.iter().filter(|row| candidates.is_within(row.on)).collect();
         Pipeline {
             program,
-            producers: rows.iter().fold(0, |bits, row| bits | 1 << row.after as u32),
-            consumers: rows.iter().fold(0, |bits, row| bits | 1 << row.before as u32),
             rows,
             recent: Default::default(),
             last_vector: Recent::default(),
@@ -95,7 +90,7 @@ impl<'a> Pipeline<'a> {
     /// Returns the greatest shortage before this item, and goes on as if it were made up for.
     #[inline]
     fn run(&mut self, index: usize) -> Option<Shortage> {
-        let step = &self.program.steps[index];
+        let step = self.program.steps[index];
         let states = match step.kind {
             Kind::Nothing => return None,
             Kind::Nop => self
@@ -111,22 +106,25 @@ impl<'a> Pipeline<'a> {
             self.drain();
             return None;
         };
-        let uses = self.program.uses(step);
         if step.kind == Kind::Mfma {
             self.time = self.matrices.issue_time(self.program, index, self.time);
         }
-        let mut worst = self.matrices.shortage(self.program, index, self.time);
-        let consumers = events::consumers(step) & self.consumers;
+        let mut worst = None;
+        if self.matrices.are_running() {
+            self.matrices.look_back(self.program, index, self.time, &mut worst);
+        }
+        let minded_by = self.recent.iter().fold(self.last_vector.minded_by, |all, it| all | it.minded_by);
+        let consumers = step.events.consumers & minded_by;
         if consumers != 0 {
             self.look_back(index, consumers, &mut worst);
         }
-        let missing = worst.filter(|it| it.counts_all()).map_or(0, |it| it.missing());
+        let missing = worst.as_ref().filter(|it| it.counts_all()).map_or(0, |it| it.missing());
         self.time = self.time.wrapping_add(states + missing);
         if step.kind == Kind::Mfma {
             self.matrices.start(self.program, index, self.time);
         }
-        let current =
-            Recent { index, time: self.time, producers: events::possible_producers(step, uses) & self.producers };
+        let Events { producers, minded_by, .. } = step.events;
+        let current = Recent { index: index as u32, time: self.time, producers, minded_by };
         self.recent.copy_within(..WaitStates::MOST - 1, 1);
         self.recent[0] = current;
         if events::is_valu(step) {
@@ -135,18 +133,9 @@ impl<'a> Pipeline<'a> {
         worst
     }
 
-    #[inline]
+    #[inline(never)]
     fn look_back(&self, index: usize, consumers: u32, worst: &mut Option<Shortage>) {
-        const ALWAYS: u32 = 1 << Producer::ValuWritesVgpr as u32 | 1 << Producer::ValuWritesAgpr as u32;
-        let step = &self.program.steps[index];
-        // Nearly every instruction follows a write to a VGPR, and few mind.
-        let minds_vgprs =
-            step.is(Flags::DPP) || !matches!(step.kind, Kind::Plain | Kind::Copy | Kind::Add | Kind::Mask);
-        let producers = self.recent.iter().fold(self.last_vector.producers, |bits, it| bits | it.producers);
-        let producers = if minds_vgprs { producers } else { producers & !ALWAYS };
-        if producers == 0 {
-            return;
-        }
+        let producers = self.recent.iter().fold(self.last_vector.producers, |all, it| all | it.producers);
         let is_possible = |row: &&&WaitStates| producers >> row.after as u32 & consumers >> row.before as u32 & 1 != 0;
         for row in self.rows.iter().filter(is_possible) {
             let earlier = if row.vector_only { std::slice::from_ref(&self.last_vector) } else { &self.recent };
@@ -156,10 +145,10 @@ impl<'a> Pipeline<'a> {
                     break;
                 }
                 if earlier.producers >> row.after as u32 & 1 != 0
-                    && let Some(used) = self.link(row, earlier.index, index)
+                    && let Some(used) = self.link(row, earlier.index as usize, index)
                 {
                     let (cause, family) = (HazardCause::Pair(row), row.family);
-                    Shortage { producer: earlier.index, used, cause, family, needed: row.states, present }
+                    Shortage { producer: earlier.index as usize, used, cause, family, needed: row.states, present }
                         .keep_if_worse(worst);
                 }
             }
@@ -168,19 +157,21 @@ impl<'a> Pipeline<'a> {
 
     /// The register through which a row binds two items.
     fn link(&self, row: &WaitStates, producer: usize, consumer: usize) -> Option<Use> {
-        let (earlier, party) = (Party::at(self.program, producer)?, Party::at(self.program, consumer)?);
+        let party =
+            |index| Some(Party { step: self.program.steps[index], instruction: self.program.instruction(index)? });
+        let (earlier, party) = (party(producer)?, party(consumer)?);
         let is_replaced = |produced: &Use| {
             let mut scalar_steps =
                 self.program.steps_in(producer + 1..consumer).filter(|(_, step)| step.is(Flags::SALU));
             let replaces = |used: &Use| used.role == Some(Role::Dst) && used.places.overlaps(produced.places);
             let sets_exec = |used: &Use| used.role.is_none() && used.access.writes() && used.places == produced.places;
             earlier.step.is(Flags::VALU)
-                && scalar_steps.any(|(_, step)| self.program.uses(step).iter().any(|it| replaces(it) || sets_exec(it)))
+                && scalar_steps.any(|(_, step)| step.uses.iter().any(|it| replaces(it) || sets_exec(it)))
         };
         let binds = |used: &&Use| {
             events::produces(row.after, earlier, used) && events::consumes(row.before, party, earlier, used)
         };
-        earlier.uses.iter().filter(binds).find(|used| !is_replaced(used)).copied()
+        earlier.step.uses.iter().filter(binds).find(|used| !is_replaced(used)).copied()
     }
 }
 

@@ -66,8 +66,8 @@ impl Counters {
         if !step.is(VECTOR_MEMORY) {
             return Some(Queue::Scalar).filter(|_| step.is(Flags::SMEM) || returns_a_message(program, index, step));
         }
-        let has_result = || program.uses(step).iter().any(|used| used.access.writes());
-        let is_store = step.is(Flags::STORES) && program.with_role(step, Role::Data).is_some() && !has_result();
+        let has_result = || step.uses.iter().any(|used| used.access.writes());
+        let is_store = step.is(Flags::STORES) && step.with_role(Role::Data).is_some() && !has_result();
         if !step.is(Flags::VM_COUNTER) || (is_store && !self.stores_count_as_loads) {
             return None;
         }

@@ -16,7 +16,7 @@ pub(super) fn add_clashes(graph: &Graph, flight: &mut Flight<'_>, states: &[Opti
     let ways_in = |block: usize| graph.predecessors(block).filter(move |from| rank(*from) < rank(block));
     for &top in &graph.order {
         let end_of_loop = graph.predecessors(top).map(rank).max().flatten();
-        if end_of_loop < rank(top) {
+        if end_of_loop < rank(top) || states[top].as_ref().is_none_or(State::is_empty) {
             continue;
         }
         let arriving =

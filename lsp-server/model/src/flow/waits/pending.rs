@@ -125,6 +125,11 @@ impl State {
         State { pending: Vec::new(), done: vec![0; suspects.len().div_ceil(64)] }
     }
 
+    /// Whether no path into its block brings a load.
+    pub fn is_empty(&self) -> bool {
+        self.pending.is_empty()
+    }
+
     pub fn is_idle(&self) -> bool {
         self.pending.iter().all(|load| load.is_done)
     }
@@ -203,13 +208,11 @@ impl<'a> Flight<'a> {
         &self.pending
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn run(&mut self, index: usize, step: &Step, notes: &mut Vec<Clash>) {
         if !self.pending.is_empty() {
-            for used in self.program().uses(step) {
-                if self.busy.overlaps(used.places) {
-                    self.note_clashes(index, step, Some(used), notes);
-                }
+            if step.footprint.touches(&self.busy) {
+                step.uses.iter().for_each(|used| self.note_clashes(index, step, Some(used), notes));
             }
             match step.kind {
                 Kind::Wait => self.wait(index),
@@ -227,7 +230,7 @@ impl<'a> Flight<'a> {
 
     fn issue(&mut self, index: usize, step: &Step, queue: Queue) {
         self.clocks[queue as usize] += i32::from(queue != Queue::Scalar);
-        let result = self.program().uses(step).iter().find(|used| used.access.writes());
+        let result = step.uses.iter().find(|used| used.access.writes());
         let writes_lds = result.is_none() && accesses_lds(step.flags) && step.is(Flags::STORES);
         if result.is_none() && !writes_lds {
             return;
@@ -336,7 +339,7 @@ fn is_harmless(
         return true;
     }
     // A load of 16 bits leaves the other half alone, and which half an operation of 16 bits takes is not followed.
-    let fills_half = program.uses(&program.steps[load.item]).iter().any(|it| it.access == Access::PartlyWritten);
+    let fills_half = program.steps[load.item].uses.iter().any(|it| it.access == Access::PartlyWritten);
     let name = || program.instruction(index).map_or("", |instruction| instruction.mnemonic().name());
     fills_half && (step.is(Flags::SDWA) || (name().contains("16") && !step.is(Flags::PACKED | Flags::MAI)))
 }
@@ -345,9 +348,9 @@ fn is_harmless(
 fn is_repeated(program: &Program<'_>, earlier: usize, later: usize) -> bool {
     const MOST_BETWEEN: usize = 64;
     let (Some(first), Some(second)) = (program.instruction(earlier), program.instruction(later)) else { return false };
-    let sources = || program.uses(&program.steps[later]).iter().filter(|used| used.access.reads());
+    let sources = || program.steps[later].uses.iter().filter(|used| used.access.reads());
     let keeps_address = |(_, step): (usize, &Step)| {
-        let mut written = program.uses(step).iter().filter(|used| used.access.writes());
+        let mut written = step.uses.iter().filter(|used| used.access.writes());
         step.kind == Kind::Plain && !written.any(|used| sources().any(|source| source.places.overlaps(used.places)))
     };
     (earlier + 1..earlier + MOST_BETWEEN).contains(&later)

@@ -1,38 +1,52 @@
 //! What each producer and consumer of the table of wait states means.
 
-use amdhsa_isa::{Access, Flags, Instruction, Modifier, RegisterFile, Role};
-use amdhsa_schemas::wait_states::{Consumer, Producer};
+use std::sync::LazyLock;
 
-use crate::effects::Kind;
-use crate::flow::program::{MEMORY, Program, Step, Use, VECTOR_MEMORY};
+use amdhsa_isa::{Access, Flags, Instruction, Modifier, RegisterFile, Role};
+use amdhsa_schemas::wait_states::{Consumer, Producer, wait_states};
+
+use super::{Kind, MEMORY, Step, Use, VECTOR_MEMORY};
+
+/// A quick sieve, with a bit for each producer or consumer. [`produces`] and [`consumes`] decide.
+#[derive(Clone, Copy)]
+pub(crate) struct Events {
+    pub producers: u32,
+    pub consumers: u32,
+    /// The consumers that some row puts after one of its producers.
+    pub minded_by: u32,
+}
 
 /// One instruction of a pair.
 #[derive(Clone, Copy)]
-pub(super) struct Party<'a> {
+pub(crate) struct Party<'a> {
     pub step: &'a Step,
     pub instruction: &'a Instruction,
-    pub uses: &'a [Use],
 }
 
-impl<'a> Party<'a> {
-    #[inline]
-    pub fn at(program: &'a Program<'a>, index: usize) -> Option<Party<'a>> {
-        let step = &program.steps[index];
-        Some(Party { step, instruction: program.instruction(index)?, uses: program.uses(step) })
+impl Events {
+    pub const NONE: Events = Events { producers: 0, consumers: 0, minded_by: 0 };
+
+    pub fn of(step: &Step) -> Events {
+        static BY_PRODUCER: LazyLock<[u32; 32]> = LazyLock::new(|| {
+            let mut consumers = [0; 32];
+            wait_states().pairs.iter().for_each(|row| consumers[row.after as usize] |= 1 << row.before as u32);
+            consumers
+        });
+        let producers = possible_producers(step);
+        let possible = BY_PRODUCER.iter().enumerate().filter(|(producer, _)| producers >> producer & 1 != 0);
+        Events { producers, consumers: consumers(step), minded_by: possible.fold(0, |all, (_, some)| all | some) }
     }
 }
 
 #[inline]
-pub(super) fn is_valu(step: &Step) -> bool {
+pub(crate) fn is_valu(step: &Step) -> bool {
     step.is(Flags::VALU) && !step.is(MEMORY) && step.kind != Kind::Mfma
 }
 
-/// A bit for each producer that a step may be. This is a quick sieve, and `produces` decides.
-#[inline]
-pub(super) fn possible_producers(step: &Step, uses: &[Use]) -> u32 {
+fn possible_producers(step: &Step) -> u32 {
     let bit_if = |holds: bool, producer: Producer| u32::from(holds) << producer as u32;
     if is_valu(step) {
-        let writes_scalar = uses.iter().any(|used| used.access.writes() && !used.is_vector());
+        let writes_scalar = step.uses.iter().any(|used| used.access.writes() && !used.is_vector());
         return bit_if(true, Producer::ValuWritesVgpr)
             | bit_if(true, Producer::ValuWritesAgpr)
             | bit_if(writes_scalar, Producer::ValuWritesSgpr)
@@ -42,17 +56,22 @@ pub(super) fn possible_producers(step: &Step, uses: &[Use]) -> u32 {
             | bit_if(step.is(Flags::DOT), Producer::Dot)
             | bit_if(step.kind == Kind::Wmma, Producer::Wmma);
     }
-    bit_if(step.is(Flags::BUFFER | Flags::FLAT) && step.is(Flags::STORES), Producer::WideStore)
-        | bit_if(step.kind == Kind::SetReg, Producer::SetReg)
+    bit_if(
+        step.is(Flags::BUFFER | Flags::FLAT) && step.is(Flags::STORES) && step.uses.iter().any(is_wide_data),
+        Producer::WideStore,
+    ) | bit_if(step.kind == Kind::SetReg, Producer::SetReg)
         | bit_if(
-            step.is(Flags::SALU) && uses.first().is_some_and(|it| it.is_in(RegisterFile::M0)),
+            step.is(Flags::SALU) && step.uses.first().is_some_and(|it| it.is_in(RegisterFile::M0)),
             Producer::SaluWritesM0,
         )
 }
 
-/// A bit for each consumer that a step is, if it has the registers for it.
-#[inline]
-pub(super) fn consumers(step: &Step) -> u32 {
+fn is_wide_data(used: &Use) -> bool {
+    used.role == Some(Role::Data) && used.places.range().len() > 2
+}
+
+/// Those that a step is, if it has the registers for it.
+fn consumers(step: &Step) -> u32 {
     let bit_if = |holds: bool, consumer: Consumer| u32::from(holds) << consumer as u32;
     let by_kind = match step.kind {
         Kind::ReadLane => {
@@ -84,13 +103,13 @@ pub(super) fn consumers(step: &Step) -> u32 {
 }
 
 /// Whether `used` is the register through which a possible producer is one.
-pub(super) fn produces(producer: Producer, party: Party<'_>, used: &Use) -> bool {
+pub(crate) fn produces(producer: Producer, party: Party<'_>, used: &Use) -> bool {
     const WHOLE_REGISTER: i64 = 6;
     const HIGH_RESULT: i64 = 1 << 3;
     let instruction = party.instruction;
     if producer == Producer::WideStore {
         let has_sgpr_offset = party.step.is(Flags::BUFFER) && instruction.integer(Role::Soffset).is_none();
-        return used.role == Some(Role::Data) && used.places.range().len() > 2 && !has_sgpr_offset;
+        return is_wide_data(used) && !has_sgpr_offset;
     }
     used.access.writes()
         && match producer {
@@ -119,10 +138,10 @@ pub(super) fn produces(producer: Producer, party: Party<'_>, used: &Use) -> bool
 }
 
 /// Whether `party` is this consumer of the register that `earlier` has produced.
-pub(super) fn consumes(consumer: Consumer, party: Party<'_>, earlier: Party<'_>, produced: &Use) -> bool {
+pub(crate) fn consumes(consumer: Consumer, party: Party<'_>, earlier: Party<'_>, produced: &Use) -> bool {
     const HARDWARE_REGISTER_BITS: i64 = 0x3f;
     let any = |is_wanted: &dyn Fn(&Use) -> bool| {
-        party.uses.iter().any(|it| it.places.overlaps(produced.places) && is_wanted(it))
+        party.step.uses.iter().any(|it| it.places.overlaps(produced.places) && is_wanted(it))
     };
     let has_role = |role| any(&|used| used.role == Some(role));
     // Every vector instruction reads EXEC, and these read M0, without naming it.
