@@ -68,9 +68,9 @@ impl Program {
     fn new(model: &Model, edits: &[TextEdit]) -> Option<Program> {
         let sources = model.sources();
         let edited = |file: FileId| {
-            let own: Vec<_> = edits.iter().filter(|edit| edit.at.file == file).cloned().collect();
+            let own = edits.iter().filter(|edit| edit.at.file == file);
             let text = sources.slice(Location { file, start: 0, end: sources.len(file) });
-            Some((sources.path(file), Arc::new(TextEdit::apply_all(&own, &text)?)))
+            Some((sources.path(file), Arc::new(TextEdit::apply_all(own, &text)?)))
         };
         let files = Files(sources.files().map(edited).collect::<Option<_>>()?);
         let main = sources.path(FileId::MAIN);

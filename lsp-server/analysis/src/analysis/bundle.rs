@@ -73,18 +73,11 @@ impl Analysis {
             }
         }
         let rule = &limit_exceeded::RULE;
-        let severity = self.options().rules.get(rule.name).copied().unwrap_or(Some(rule.severity));
+        let severity = rule.severity_under(self.options());
         if let Some((offset, severity)) = self.bundle.as_ref().and_then(|bundle| bundle.unread).zip(severity) {
             let message =
                 format!("the bundle passes the limit of {} parts, so the rest is not read", limits::BUNDLE_PARTS);
-            diagnostics.push(Diagnostic {
-                rule,
-                severity,
-                at: point(offset),
-                message,
-                labels: Vec::new(),
-                fixes: Vec::new(),
-            });
+            diagnostics.push(Diagnostic::new(rule, severity, point(offset), message));
         }
         diagnostics
     }

@@ -60,13 +60,10 @@ impl Analysis {
         });
         let mut diagnostics = self.without_repeated_hints(kept.by_ref(), limit);
         diagnostics.sort_by_key(|it| (it.at, it.severity, it.rule.name));
-        diagnostics.extend(kept.next().map(|Placed { at, severity, .. }| Diagnostic {
-            rule: &limit_exceeded::RULE,
-            severity,
-            at,
-            message: format!("the limit of {limit} diagnostics for a file is reached; this and more are not shown"),
-            labels: Vec::new(),
-            fixes: Vec::new(),
+        diagnostics.extend(kept.next().map(|Placed { at, severity, .. }| {
+            let message =
+                format!("the limit of {limit} diagnostics for a file is reached; this and more are not shown");
+            Diagnostic::new(&limit_exceeded::RULE, severity, at, message)
         }));
         diagnostics.extend(self.of_later_parts(Analysis::diagnostics));
         diagnostics

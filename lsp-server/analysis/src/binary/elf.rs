@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::cursor::{Allowance, Cursor, slice};
 use super::fault::Fault;
 use super::sections;
-use super::stored::{Header, Home, Place, StoredNote, StoredObject, StoredSymbol, SymbolContents};
+use super::stored::{ENTRY_OFFSET, Header, Home, Place, StoredNote, StoredObject, StoredSymbol, SymbolContents};
 
 pub(super) const MAGIC: &[u8] = b"\x7fELF";
 const STT_AMDGPU_HSA_KERNEL: u8 = 10;
@@ -209,7 +209,7 @@ impl<'a> File<'a> {
                 }
             } else if name.ends_with(".kd") && symbol.st_type() != elf::STT_FUNC {
                 let bytes = *data.first_chunk().ok_or_else(outside)?;
-                let entry_offset = Cursor::at(data, 16).u64().filter(|_| self.is_linked);
+                let entry_offset = Cursor::at(data, ENTRY_OFFSET).u64().filter(|_| self.is_linked);
                 let entry_alignment = entry_offset.map(|offset| alignment_of(address.wrapping_add(offset)));
                 contents = SymbolContents::Descriptor { bytes, entry_alignment };
             }

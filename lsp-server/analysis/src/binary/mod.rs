@@ -126,7 +126,7 @@ impl Binary {
 impl Problem {
     fn of_fault(place: &str, fault: &Fault, options: &Options) -> Option<Problem> {
         let rule = fault.rule();
-        let severity = options.rules.get(rule.name).copied().unwrap_or(Some(rule.severity))?;
+        let severity = rule.severity_under(options)?;
         Some(Problem { rule, severity, message: fault.within(place).to_string() })
     }
 }

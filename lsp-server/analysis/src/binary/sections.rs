@@ -20,8 +20,7 @@ pub(super) fn read(
     for (index, header) in table.enumerate() {
         let name = String::from_utf8_lossy(allowance.charge(table.section_name(LE, header)?)?).into_owned();
         let (role, flags) = (role(&name, header), header.sh_flags(LE));
-        let is_carried = matches!(role, SectionRole::Code | SectionRole::Data);
-        let bytes = if is_carried { allowance.charge(header.data(LE, file)?)?.to_vec() } else { Vec::new() };
+        let bytes = if role.is_carried() { allowance.charge(header.data(LE, file)?)?.to_vec() } else { Vec::new() };
         let address = if is_linked { header.sh_addr(LE) } else { 0 };
         let size = usize::try_from(header.sh_size(LE)).unwrap_or(usize::MAX);
         if is_linked && flags.contains(elf::SHF_ALLOC) && size > 0 {

@@ -8,6 +8,9 @@ use object::elf;
 use crate::convert::v2::processor_by_isa;
 use crate::model::target::Target;
 
+/// Where a descriptor holds the distance to its code.
+pub(super) const ENTRY_OFFSET: usize = 16;
+
 const OS_HSA: u8 = 64;
 const OS_PAL: u8 = 65;
 const OS_MESA: u8 = 66;
@@ -93,6 +96,13 @@ pub(super) enum SectionRole {
     Generated,
     /// It has no bearing on what runs, as debug information has none.
     Extra,
+}
+
+impl SectionRole {
+    /// Whether a disassembly holds its bytes.
+    pub fn is_carried(self) -> bool {
+        matches!(self, SectionRole::Code | SectionRole::Data)
+    }
 }
 
 #[derive(Debug)]

@@ -25,6 +25,12 @@ pub struct Diagnostic<Place = Location> {
 /// A diagnostic that stays valid while text elsewhere is edited.
 pub type Finding = Diagnostic<Span>;
 
+impl<Place> Diagnostic<Place> {
+    pub(crate) fn new(rule: &'static Rule, severity: Severity, at: Place, message: String) -> Self {
+        Diagnostic { rule, severity, at, message, labels: Vec::new(), fixes: Vec::new() }
+    }
+}
+
 impl Finding {
     pub fn label(&mut self, at: Span, message: impl Into<String>) -> &mut Finding {
         self.labels.push(Label { at, message: message.into() });
@@ -45,8 +51,7 @@ impl Finding {
 
     /// Offers a repair that a person must choose.
     pub fn fix(&mut self, title: impl Into<String>, edits: impl IntoIterator<Item = TextEdit<Span>>) -> &mut Finding {
-        self.fixes.extend(Fix::of(title.into(), false, edits));
-        self
+        self.fix_safe_if(false, title, edits)
     }
 
     /// Offers a repair that builds the file for another GPU.
@@ -65,7 +70,16 @@ impl Finding {
         title: impl Into<String>,
         edits: impl IntoIterator<Item = TextEdit<Span>>,
     ) -> &mut Finding {
-        self.fixes.extend(Fix::of(title.into(), true, edits));
+        self.fix_safe_if(true, title, edits)
+    }
+
+    pub fn fix_safe_if(
+        &mut self,
+        is_safe: bool,
+        title: impl Into<String>,
+        edits: impl IntoIterator<Item = TextEdit<Span>>,
+    ) -> &mut Finding {
+        self.fixes.extend(Fix::of(title.into(), is_safe, edits));
         self
     }
 }
@@ -92,10 +106,9 @@ impl Report {
 
     /// Reports for `rule`, from a walk that serves several.
     pub fn by(&mut self, rule: &'static Rule, at: Span, message: impl Into<String>) -> &mut Finding {
-        let (severity, message) = (rule.severity, message.into());
-        let finding = Finding { rule, severity, at, message, labels: Vec::new(), fixes: Vec::new() };
+        let finding = Finding::new(rule, rule.severity, at, message.into());
         // Counted by severity, so that a flood of hints hides no error, and one past the limit, so that it shows.
-        let count = &mut self.counts[severity as usize];
+        let count = &mut self.counts[rule.severity as usize];
         if *count > limits::DIAGNOSTICS {
             return self.overflow.insert(finding);
         }

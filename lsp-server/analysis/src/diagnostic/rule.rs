@@ -1,7 +1,7 @@
 //! What every rule states about itself.
 
 use super::{Report, Severity};
-use crate::model::{Block, CodeFacts, Descriptor, Kernel, Model};
+use crate::model::{Block, CodeFacts, Descriptor, Kernel, Model, Options};
 
 /// The kernel in which examples are set. It raises nothing.
 pub const SAMPLE: &str = include_str!("../rules/sample.s");
@@ -52,6 +52,11 @@ impl Rule {
     /// Those that are not report only once a setting gives them a level.
     pub fn is_on_by_default(&self) -> bool {
         !matches!(self.name, "missing-target" | "barrier-before-wait")
+    }
+
+    /// `None` if it is off.
+    pub(crate) fn severity_under(&self, options: &Options) -> Option<Severity> {
+        options.rules.get(self.name).copied().unwrap_or(self.is_on_by_default().then_some(self.severity))
     }
 }
 

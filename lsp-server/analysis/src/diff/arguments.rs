@@ -1,11 +1,9 @@
 //! Compares the arguments of two builds of one kernel.
 
-use std::collections::VecDeque;
-
 use rmpv::Value;
-use rustc_hash::FxHashMap;
 
 use super::changes::of_keys;
+use super::pairing::pair_by;
 use super::{Change, Impact};
 use crate::convert::document::field;
 use crate::diagnostic::quoted;
@@ -34,22 +32,6 @@ pub(super) fn changes(old: &[Value], new: &[Value]) -> Vec<Change> {
     let added = added.into_iter().flatten();
     changes.extend(added.map(|new| Change { new: Some(new.in_words()), ..new.change("argument") }));
     changes
-}
-
-fn pair_by<'a, Key: Eq + std::hash::Hash>(
-    pairs: &mut [(Argument<'a>, Option<Argument<'a>>)],
-    unpaired: &mut [Option<Argument<'a>>],
-    key: impl Fn(Argument<'a>) -> Option<Key>,
-) {
-    let mut waiting = FxHashMap::<_, VecDeque<_>>::default();
-    for slot in unpaired {
-        if let Some(key) = slot.and_then(&key) {
-            waiting.entry(key).or_default().push_back(slot);
-        }
-    }
-    for (old, new) in pairs.iter_mut().filter(|(_, new)| new.is_none()) {
-        *new = key(*old).and_then(|key| waiting.get_mut(&key)?.pop_front()?.take());
-    }
 }
 
 fn between(old: Argument<'_>, new: Argument<'_>) -> Vec<Change> {

@@ -1,6 +1,7 @@
 //! Finds each old kernel among the new ones.
 
 use std::collections::VecDeque;
+use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
@@ -23,26 +24,30 @@ const LIKENESSES: [Likeness; 6] = [
 
 /// In the order of the old build, and then the kernels that were added.
 pub(super) fn pairs<'a>(old: &'a Build, new: &'a Build) -> Vec<Pair<'a>> {
-    let mut pairs: Vec<_> = sides(old).map(Pair::Removed).collect();
+    let mut pairs: Vec<_> = sides(old).map(|old| (old, None)).collect();
     let mut unpaired: Vec<_> = sides(new).map(Some).collect();
     for likeness in LIKENESSES {
-        let key = |side: &Side<'a>| (identity(side), likeness(side));
-        let mut waiting = FxHashMap::<_, VecDeque<_>>::default();
-        for slot in &mut unpaired {
-            if let Some(side) = *slot {
-                waiting.entry(key(&side)).or_default().push_back(slot);
-            }
-        }
-        for pair in &mut pairs {
-            if let Pair::Removed(old) = *pair
-                && let Some(new) = waiting.get_mut(&key(&old)).and_then(VecDeque::pop_front).and_then(Option::take)
-            {
-                *pair = Pair::Both(old, new);
-            }
+        pair_by(&mut pairs, &mut unpaired, |side| Some((identity(&side), likeness(&side))));
+    }
+    let pairs = pairs.into_iter().map(|(old, new)| new.map_or(Pair::Removed(old), |new| Pair::Both(old, new)));
+    pairs.chain(unpaired.into_iter().flatten().map(Pair::Added)).collect()
+}
+
+/// Gives each old item that has no partner yet the first of `unpaired` with the same key.
+pub(super) fn pair_by<Item: Copy, Key: Eq + Hash>(
+    pairs: &mut [(Item, Option<Item>)],
+    unpaired: &mut [Option<Item>],
+    key: impl Fn(Item) -> Option<Key>,
+) {
+    let mut waiting = FxHashMap::<_, VecDeque<_>>::default();
+    for slot in unpaired {
+        if let Some(key) = slot.and_then(&key) {
+            waiting.entry(key).or_default().push_back(slot);
         }
     }
-    pairs.extend(unpaired.into_iter().flatten().map(Pair::Added));
-    pairs
+    for (old, new) in pairs.iter_mut().filter(|(_, new)| new.is_none()) {
+        *new = key(*old).and_then(|key| waiting.get_mut(&key)?.pop_front()?.take());
+    }
 }
 
 fn sides(build: &Build) -> impl Iterator<Item = Side<'_>> {

@@ -64,7 +64,7 @@ impl<'a> Editor<'a> {
     }
 
     /// The end of the line that holds a place or, if that has none, of the line above.
-    pub fn line_ending_at(self, at: Location) -> &'a str {
+    fn line_ending_at(self, at: Location) -> &'a str {
         let mut endings = self.model.sources().lines_up(at.file, at.start).take(2).map(|line| line.ending);
         endings.find(|ending| !ending.is_empty()).unwrap_or("\n")
     }

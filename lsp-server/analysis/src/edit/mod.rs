@@ -8,10 +8,12 @@ mod insert;
 mod lines;
 mod register_counts;
 
+use std::fmt::{Display, LowerHex};
+
 pub use crate::yaml::NewValue;
 
 use crate::diagnostic::TextEdit;
-use crate::text::{Span, line_around};
+use crate::text::Span;
 use crate::yaml::{Dialect, Entry, Kind, Node, Style, Tag};
 use crate::{Language, Model};
 
@@ -25,6 +27,16 @@ pub struct Editor<'a> {
 /// The edits of a repair that needs every one of them, or none.
 pub fn all(edits: impl IntoIterator<Item = Option<Edit>>) -> Vec<Edit> {
     edits.into_iter().collect::<Option<_>>().unwrap_or_default()
+}
+
+/// Whether an operand is one number, with no symbol or operator.
+pub fn is_plain_number(text: &str) -> bool {
+    text.starts_with(|first: char| first.is_ascii_digit()) && text.chars().all(char::is_alphanumeric)
+}
+
+/// A number in the radix of the text that it replaces.
+pub fn in_radix_of(old: &str, number: impl Display + LowerHex) -> String {
+    if old.starts_with("0x") { format!("{number:#x}") } else { number.to_string() }
 }
 
 impl<'a> Editor<'a> {
@@ -59,7 +71,7 @@ impl<'a> Editor<'a> {
     fn spell_like(self, value: &NewValue, old: &str) -> String {
         let (spelt, is_json) = (value.flow(self.dialect()), self.dialect() == Dialect::Json);
         match (value, old.chars().next()) {
-            (NewValue::Integer(number @ 0..), _) if old.starts_with("0x") && !is_json => format!("{number:#x}"),
+            (NewValue::Integer(number @ 0..), _) if !is_json => in_radix_of(old, *number),
             (NewValue::Text(text), Some(quote @ ('"' | '\''))) if *text == spelt => format!("{quote}{text}{quote}"),
             (NewValue::Text(text), _) if text == old && spelt.starts_with("!str ") => format!("!str {old}"),
             _ => spelt,
@@ -78,7 +90,7 @@ impl<'a> Editor<'a> {
     /// Removes an entry that has its line to itself. A comment on that line stays.
     pub fn remove(self, entry: Entry<'_>) -> Option<Edit> {
         let key = self.written(entry.key).filter(|key| self.indent_before(*key).is_some())?;
-        let line = line_around(self.around(key), key.range().start);
+        let line = self.line_of(key);
         let end = self.written(entry.value)?.range().end.max(key.range().end);
         let rest = self.around(key).get(end..line.end())?;
         let rest = rest.strip_prefix(',').unwrap_or(rest).trim_start();

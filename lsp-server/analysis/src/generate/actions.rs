@@ -11,7 +11,7 @@ use crate::diagnostic::{TextEdit, quoted};
 use crate::edit::Editor;
 use crate::model::target::Target;
 use crate::model::{Block, Descriptor, Kernel};
-use crate::text::{ExpansionKind, Span, UNKNOWN};
+use crate::text::{ExpansionKind, Span, UNKNOWN, has_unknown};
 use crate::yaml::{Dialect, Kind, NewValue, Style};
 use crate::{FileId, Language, Model};
 
@@ -64,7 +64,7 @@ pub fn entry_for_descriptor(model: &Model, descriptor: &Descriptor) -> Option<Ve
 
 /// Adds an entry that agrees with a descriptor, in a new block if none can take it.
 pub fn entry_insertion(model: &Model, descriptor: &Descriptor) -> Option<TextEdit<Span>> {
-    if !model.language().is_assembly() || descriptor.name.contains(UNKNOWN) || descriptor.condition.is_uncalled() {
+    if !model.language().is_assembly() || has_unknown(&descriptor.name) || descriptor.condition.is_uncalled() {
         return None;
     }
     let entry = descriptor::entry_of(descriptor);

@@ -13,7 +13,7 @@ mod tokens;
 mod types;
 
 pub use actions::{descriptor_for_entry, entry_for_descriptor, host_struct_comment, new_kernel};
-pub use actions::{descriptor_insertion, entry_insertion};
+pub(crate) use actions::{descriptor_insertion, entry_insertion};
 pub use host_struct::host_header;
 pub use kernel::NewKernel;
 pub use signature::{Signature, SignatureError};

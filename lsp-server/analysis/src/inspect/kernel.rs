@@ -27,7 +27,6 @@ pub(crate) struct Facts {
     pub occupancy: Option<Occupancy>,
     /// As it is stored. Empty if there is none, or the processor is not known.
     pub descriptor: Vec<(&'static Directive, Option<u64>)>,
-    pub instructions: Option<u64>,
 }
 
 impl KernelReport {
@@ -70,7 +69,6 @@ impl Facts {
             registers: kernel.registers(),
             occupancy: kernel.occupancy(),
             descriptor: kernel.descriptor.map(|descriptor| descriptor.resolved.stored()).unwrap_or_default(),
-            instructions: None,
         }
     }
 }

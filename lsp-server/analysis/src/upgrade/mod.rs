@@ -135,10 +135,6 @@ impl<'a> Context<'a> {
         Target { processor: flagged.processor.or(processor).or(self.model.target().processor), ..flagged }
     }
 
-    fn has_metadata(&self) -> bool {
-        self.model.has_metadata()
-    }
-
     fn is_include(&self) -> bool {
         self.model.language() == Language::AssemblyFragment
     }

@@ -11,8 +11,7 @@ use super::comments::{Line, weave};
 use super::header::{HEADER_BEGIN, HEADER_END, Header, literal};
 use super::statements::{Item, METADATA_BEGIN, METADATA_END, Uncommented};
 use super::{Context, Remark, Upgrade, descriptor, is_v2_directive};
-use crate::convert::v2::Converter;
-use crate::convert::v2::processor_by_isa;
+use crate::convert::v2::{Converter, processor_by_isa};
 use crate::edit::Editor;
 use crate::model::target::{Target, TargetId};
 use crate::text::line_end;
@@ -48,7 +47,7 @@ impl<'a> Rewriter<'a> {
         for block in &blocks {
             self.replace_metadata(block, &target, &by_name)?;
         }
-        if blocks.is_empty() && !self.context.has_metadata() {
+        if blocks.is_empty() && !self.context.model.has_metadata() {
             self.add_metadata(&headers, &target)?;
         }
         if self.statements.iter().any(|statement| is_v2_directive(statement.word)) {

@@ -5,12 +5,9 @@ use rustc_hash::FxHashMap;
 
 use super::names::is_spellable;
 use crate::binary::cursor::Cursor;
-use crate::binary::stored::{Place, Referent, SectionRole, StoredObject, StoredSymbol, SymbolContents};
+use crate::binary::stored::{ENTRY_OFFSET, Place, Referent, StoredObject, StoredSymbol, SymbolContents};
 use crate::model::descriptor::{Settings, decode};
 use crate::model::target::Target;
-
-/// Where a descriptor holds the distance to its code.
-pub(super) const ENTRY_OFFSET: usize = 16;
 
 type Values = Vec<(&'static Directive, Option<u64>)>;
 
@@ -43,7 +40,7 @@ pub(super) fn all(object: &StoredObject, target: Target) -> Vec<Described<'_>> {
     let places: FxHashMap<&str, Place> = object.placed_symbols().map(|(place, it)| (&*it.name, place)).collect();
     let described = object.placed_symbols().filter_map(|(start, symbol)| {
         let kernel = symbol.described()?;
-        let is_carried = matches!(object.sections[start.section].role, SectionRole::Code | SectionRole::Data);
+        let is_carried = object.sections[start.section].role.is_carried();
         let (values, entry, lanes) = (Vec::new(), None, None);
         let bare = Described { symbol, kernel, start, bytes: &[], values, entry, lanes, is_exact: is_carried };
         let bytes = match &symbol.contents {

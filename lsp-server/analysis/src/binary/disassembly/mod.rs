@@ -33,7 +33,7 @@ use crate::model::target::Target;
 const PARALLEL_BYTES: usize = 64 << 10;
 
 /// How much of a code object is written.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Extent<'a> {
     /// Only these kernels, and what they may use.
     pub kernels: Option<&'a BTreeSet<String>>,

@@ -53,7 +53,7 @@ struct Cut<'a> {
 
 /// In the order of the file. A descriptor that is cut up loses its directives.
 pub(super) fn cut<'a>(object: &'a StoredObject, descriptors: &mut [Described<'a>]) -> Vec<Piece<'a>> {
-    let is_carried = |section: usize| matches!(object.sections[section].role, SectionRole::Code | SectionRole::Data);
+    let is_carried = |section: usize| object.sections[section].role.is_carried();
     let mut cuts = BTreeMap::<Place, Cut<'_>>::new();
     for section in (0..object.sections.len()).filter(|section| is_carried(*section)) {
         cuts.extend([0, object.sections[section].size].map(|offset| (Place { section, offset }, Cut::default())));

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::code::{Code, Sum};
-use super::descriptor::{Described, ENTRY_OFFSET};
+use super::descriptor::Described;
 use super::names::spelt;
 use super::pieces::{Kind, Piece};
-use crate::binary::stored::{Place, Referent, Relocation, StoredObject, StoredSymbol};
+use crate::binary::stored::{ENTRY_OFFSET, Place, Referent, Relocation, StoredObject, StoredSymbol};
 
 /// The bytes of a branch that hold its distance.
 const DISTANCE_BYTES: usize = 2;

@@ -10,9 +10,8 @@ pub use kernel_code::{HeaderFields, processor_by_isa};
 use super::document::{Map, field, get, items, set};
 use crate::diagnostic::quoted;
 use crate::model::kernarg::v2_offset;
+use crate::model::occupancy::MAX_WORKGROUP_SIZE;
 use crate::model::target::Target;
-
-const LARGEST_WORKGROUP: u64 = 1024;
 
 /// Finds the header of the kernel with a given name.
 pub type Headers<'a> = &'a dyn Fn(&[u8]) -> Option<&'a HeaderFields>;
@@ -186,7 +185,7 @@ impl KernelEntry<'_> {
             let vgprs = get(&self.entries, ".vgpr_count").and_then(Value::as_u64);
             let allocation = vgprs.unwrap_or(1).clamp(1, 1024).next_multiple_of(granule.into());
             // Four SIMDs run waves of 64 lanes.
-            let limit = (4 * 64 * (u64::from(total) / allocation)).clamp(256, LARGEST_WORKGROUP);
+            let limit = (4 * 64 * (u64::from(total) / allocation)).clamp(256, MAX_WORKGROUP_SIZE);
             self.remarks.push(format!("`{KEY}` is required but not stated; it is set to {limit}"));
             limit
         });

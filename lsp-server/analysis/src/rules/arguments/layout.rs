@@ -1,7 +1,9 @@
 //! What the rules about layout share: labels and repairs.
 
+use std::ops::Range;
+
 use crate::diagnostic::{Finding, Report};
-use crate::edit::{self, Edit, Editor};
+use crate::edit::{self, Edit, Editor, NewValue};
 use crate::model::kernarg::LayoutFault;
 use crate::model::{Argument, Kernel};
 use crate::text::Span;
@@ -63,8 +65,33 @@ pub(super) fn offer_size(
     Some(())
 }
 
+/// The edits that declare an argument in these bytes, in its place in the list, and make room for it.
+pub(in crate::rules) fn declare(kernel: &Kernel<'_>, bytes: &Range<i128>, kind: &str) -> Option<Vec<Edit>> {
+    if bytes.start < 0 || !kernel.is_layout_known() {
+        return None;
+    }
+    let pairs = vec![
+        (".offset", bytes.start.into()),
+        (".size", (bytes.end - bytes.start).into()),
+        (".value_kind", kind.into()),
+    ];
+    let (editor, items) = (Editor::new(kernel.model), vec![NewValue::map(pairs)]);
+    let slots = kernel.slots_by_offset();
+    let before = slots.partition_point(|slot| slot.start < bytes.start).checked_sub(1);
+    let above = before.and_then(|index| kernel.arguments.get(slots.get(index)?.argument));
+    let added = match kernel.entry(".args") {
+        // The host's order of arguments is the list's, so one that belongs first cannot go last.
+        Some(_) if above.is_none() && !slots.is_empty() => return None,
+        Some(list) => editor.add_items(list, above.map(|argument| argument.node), &items)?,
+        None => editor.add_keys(kernel.node, None, &[(".args", NewValue::List(items))])?,
+    };
+    let mut edits = room_for(kernel, bytes.end)?;
+    edits.push(added);
+    Some(edits)
+}
+
 /// The edits, perhaps none, that make the segment reach `end` in both the metadata and the descriptor.
-pub(in crate::rules) fn room_for(kernel: &Kernel<'_>, end: i128) -> Option<Vec<Edit>> {
+pub(super) fn room_for(kernel: &Kernel<'_>, end: i128) -> Option<Vec<Edit>> {
     let Some(segment) = kernel.integer(".kernarg_segment_size").filter(|segment| segment.value < end) else {
         return Some(Vec::new());
     };

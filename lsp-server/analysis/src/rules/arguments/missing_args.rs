@@ -1,7 +1,7 @@
 //! A kernarg segment with no arguments declared in it.
 
+use super::layout::declare;
 use crate::diagnostic::{Report, Severity};
-use crate::edit::{Editor, NewValue};
 use crate::model::Kernel;
 use crate::rules::metadata::{is_left_out, may_be_cut_short};
 use crate::rules::{Check, Example, Rule};
@@ -47,13 +47,8 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
         finding.label(load.span, "the code loads arguments here");
     }
     if !kernel.is_v2() {
-        let whole = vec![(".offset", 0u64.into()), (".size", segment.value.into()), (".value_kind", "by_value".into())];
-        let (editor, items) = (Editor::new(kernel.model), vec![NewValue::map(whole)]);
-        let edit = match list {
-            Some(list) => editor.add_items(list, None, &items),
-            None => editor.add_keys(kernel.node, None, &[(key, NewValue::List(items))]),
-        };
-        finding.fix(format!("Declare the {} bytes as one argument", segment.value), edit);
+        let edits = declare(kernel, &(0..segment.value), "by_value").unwrap_or_default();
+        finding.fix(format!("Declare the {} bytes as one argument", segment.value), edits);
     }
 }
 

@@ -1,4 +1,4 @@
-//! Rules that only a code object can break.
+//! Rules that are reported while a code object is read. A source can break `misaligned-kernel` too.
 
 pub(crate) mod malformed_binary;
 pub(crate) mod misaligned_kernel;

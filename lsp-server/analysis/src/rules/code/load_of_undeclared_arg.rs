@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::loads::{Coverage, Load, declare, has_time_for_fixes};
+use super::loads::{Coverage, Load, has_time_for_fixes};
 use super::{missing_hidden_arg, shifted};
 use crate::diagnostic::{Report, Severity};
 use crate::model::Kernel;
-use crate::model::kernarg::{bytes, round_up};
+use crate::model::kernarg::{bytes, lowest_bit, round_up};
+use crate::rules::arguments::layout::declare;
 use crate::rules::{Check, Example, Rule};
 
 pub(super) const RULE: Rule = Rule {
@@ -49,9 +50,8 @@ fn is_padding(kernel: &Kernel<'_>, part: &Range<i128>) -> bool {
     let (before, after) = slots.split_at(slots.partition_point(|slot| slot.start < part.start));
     let end = before.last().map_or(0, |slot| slot.end);
     // A vector or a struct may be aligned to its whole size.
-    let alignment = |size: i128| (size & -size).max(8);
     match after.first() {
-        Some(next) => next.start <= round_up(end, alignment(next.end - next.start)),
+        Some(next) => next.start <= round_up(end, lowest_bit(next.end - next.start).max(8)),
         None => part.end <= round_up(end, 8),
     }
 }

@@ -1,10 +1,11 @@
 //! Loads from beyond the kernarg segment.
 
-use super::loads::{self, Coverage, Load, declare, has_time_for_fixes};
+use super::loads::{self, Coverage, Load, has_time_for_fixes};
 use super::{missing_hidden_arg, shifted};
 use crate::diagnostic::{Report, Severity};
 use crate::model::kernarg::{bytes, round_up};
 use crate::model::{Field, Kernel};
+use crate::rules::arguments::layout::declare;
 use crate::rules::{Check, Example, Rule};
 
 pub(super) const RULE: Rule = Rule {

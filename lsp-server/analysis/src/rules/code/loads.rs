@@ -7,11 +7,9 @@ use rustc_hash::FxHashSet;
 
 use super::{load_of_undeclared_arg, load_outside_segment, missing_hidden_arg};
 use crate::diagnostic::Report;
-use crate::edit::{Edit, Editor, NewValue};
 use crate::limits;
 use crate::model::kernarg::LayoutFault;
 use crate::model::{ArgumentSlot, KernargLoad, Kernel};
-use crate::rules::arguments::layout::room_for;
 use crate::rules::arguments::missing_args;
 use crate::rules::metadata::{is_left_out, may_be_cut_short};
 use crate::text::Span;
@@ -126,29 +124,4 @@ impl Coverage {
 pub(super) fn has_time_for_fixes(report: &Report) -> bool {
     const FINDINGS_WITH_FIXES: usize = 32;
     report.count() < FINDINGS_WITH_FIXES
-}
-
-/// The edits that declare an argument in these bytes, in its place in the list, and make room for it.
-pub(super) fn declare(kernel: &Kernel<'_>, bytes: &Range<i128>, kind: &str) -> Option<Vec<Edit>> {
-    if bytes.start < 0 || !kernel.is_layout_known() {
-        return None;
-    }
-    let pairs = vec![
-        (".offset", bytes.start.into()),
-        (".size", (bytes.end - bytes.start).into()),
-        (".value_kind", kind.into()),
-    ];
-    let (editor, items) = (Editor::new(kernel.model), vec![NewValue::map(pairs)]);
-    let slots = kernel.slots_by_offset();
-    let before = slots.partition_point(|slot| slot.start < bytes.start).checked_sub(1);
-    let above = before.and_then(|index| kernel.arguments.get(slots.get(index)?.argument));
-    let added = match kernel.entry(".args") {
-        // The host's order of arguments is the list's, so one that belongs first cannot go last.
-        Some(_) if above.is_none() && !slots.is_empty() => return None,
-        Some(list) => editor.add_items(list, above.map(|argument| argument.node), &items)?,
-        None => editor.add_keys(kernel.node, None, &[(".args", NewValue::List(items))])?,
-    };
-    let mut edits = room_for(kernel, bytes.end)?;
-    edits.push(added);
-    Some(edits)
 }

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use amdhsa_schemas::Value;
 
-use super::loads::{Coverage, Load, declare, has_time_for_fixes};
+use super::loads::{Coverage, Load, has_time_for_fixes};
 use crate::diagnostic::{Finding, Report, Severity, listed};
 use crate::edit::{Edit, Editor};
 use crate::model::kernarg::{HiddenBlock, bytes};
 use crate::model::{Argument, Kernel};
+use crate::rules::arguments::layout::declare;
 use crate::rules::{Check, Example, Rule};
 
 pub(super) const RULE: Rule = Rule {

@@ -3,11 +3,9 @@
 use amdhsa_schemas::Feature;
 
 use crate::Model;
-use crate::diagnostic::rounding;
-use crate::diagnostic::{Report, Severity};
+use crate::diagnostic::{Report, Severity, rounding};
 use crate::edit::Editor;
-use crate::model::Descriptor;
-use crate::model::{RegisterFile, RegisterUse};
+use crate::model::{Descriptor, RegisterFile, RegisterUse};
 use crate::rules::{Check, Example, Rule};
 
 pub(super) const RULE: Rule = Rule {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::diagnostic::Finding;
-use crate::edit::Edit;
+use crate::edit::{Edit, in_radix_of, is_plain_number};
 use crate::model::{Argument, KernargLoad, Kernel};
 
 /// The likelier first.
@@ -35,9 +35,8 @@ pub(super) fn offer(
     let text = kernel.model.sources().text(at);
     let unit = kernel.target().processor.map_or(1, |processor| processor.hardware.scalar_offset_unit);
     let offset = i128::from(load.written_offset) + shift / i128::from(unit);
-    if offset >= 0 && text.starts_with(|first: char| first.is_ascii_digit()) && text.chars().all(char::is_alphanumeric)
-    {
-        let spelt = if text.starts_with("0x") { format!("{offset:#x}") } else { offset.to_string() };
+    if offset >= 0 && is_plain_number(text) {
+        let spelt = in_radix_of(text, offset);
         finding.fix(format!("Load from {spelt}, where {} starts", argument.description()), [Edit::replace(at, spelt)]);
     }
     Some(())

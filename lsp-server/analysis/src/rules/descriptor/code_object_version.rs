@@ -6,7 +6,7 @@ use crate::diagnostic::{Report, Severity, TextEdit, quoted};
 use crate::edit::Editor;
 use crate::model::TopLevelStatement;
 use crate::rules::{Check, Example, Rule};
-use crate::text::UNKNOWN;
+use crate::text::has_unknown;
 
 pub(super) const RULE: Rule = Rule {
     name: "code-object-version",
@@ -47,7 +47,7 @@ fn report_too_new(model: &Model, statement: &TopLevelStatement, report: &mut Rep
 fn is_readable(model: &Model, statement: &TopLevelStatement, report: &mut Report) -> bool {
     let operands = &*statement.operands;
     let is_word = |c: char| c.is_ascii_alphanumeric() || "_.$".contains(c);
-    let message = if operands.contains(UNKNOWN) {
+    let message = if has_unknown(operands) {
         return false;
     } else if !operands.starts_with(is_word) {
         format!("`{DIRECTIVE}` needs a value that starts with a number or a symbol")

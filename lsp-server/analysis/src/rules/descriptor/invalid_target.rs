@@ -2,11 +2,12 @@
 
 use amdhsa_schemas::{Format, Os, processors};
 
+use super::needs_hsa;
 use crate::diagnostic::{Report, Severity, TextEdit, quoted};
 use crate::model::TopLevelStatement;
 use crate::model::target::{Target, TargetId};
 use crate::rules::{Check, Example, Rule};
-use crate::text::UNKNOWN;
+use crate::text::has_unknown;
 use crate::{Model, spelling};
 
 pub(super) const RULE: Rule = Rule {
@@ -43,7 +44,7 @@ fn check(model: &Model, report: &mut Report) {
     let names = if model.os() == Os::Amdhsa { &DIRECTIVES[..1] } else { &DIRECTIVES };
     let statements = model.assembly().directives.iter().filter(|it| names.contains(&it.directive.name.as_str()));
     let mut first: Option<&TopLevelStatement> = None;
-    for statement in statements.filter(|it| !it.operands.contains(UNKNOWN)) {
+    for statement in statements.filter(|it| !has_unknown(&it.operands)) {
         let at = if statement.operands.is_empty() { statement.name_span } else { statement.operands_span };
         let earlier = first.filter(|it| it.condition.coexists_with(&statement.condition));
         let (fault, earlier) = match (fault_of(model, statement), earlier) {
@@ -141,10 +142,6 @@ fn fault_of(model: &Model, statement: &TopLevelStatement) -> Option<Fault> {
         }
     };
     Some(Fault { message, meant: Some(expected) })
-}
-
-fn needs_hsa(model: &Model) -> bool {
-    !model.descriptors().is_empty() || model.blocks().iter().any(|block| block.format != Format::Pal)
 }
 
 fn what_gives_the_target(options: &crate::Options, only_features_differ: bool) -> String {

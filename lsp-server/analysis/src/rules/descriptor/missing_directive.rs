@@ -5,8 +5,7 @@ use amdhsa_schemas::Directive;
 use crate::Model;
 use crate::diagnostic::{Report, Severity, listed};
 use crate::edit::Editor;
-use crate::model::Descriptor;
-use crate::model::RegisterFile;
+use crate::model::{Descriptor, RegisterFile};
 use crate::rules::{Check, Example, Rule};
 
 pub(super) const RULE: Rule = Rule {

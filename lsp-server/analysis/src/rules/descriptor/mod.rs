@@ -33,7 +33,7 @@ mod wgp_mode_mismatch;
 mod workgroup_does_not_fit;
 mod wrong_triple;
 
-use amdhsa_schemas::{Processor, processors};
+use amdhsa_schemas::{Format, Processor, processors};
 
 use super::Rule;
 use crate::Model;
@@ -81,6 +81,11 @@ fn processors_of(kernel: &Kernel<'_>) -> impl Iterator<Item = &'static Processor
     let others = described.is_none().then_some(others.iter().rev());
     let has_facts = kernel.target().later.is_none();
     described.into_iter().flatten().chain(others.into_iter().flatten()).filter(move |_| has_facts)
+}
+
+/// Whether the file has a descriptor or a block that only HSA takes.
+fn needs_hsa(model: &Model) -> bool {
+    !model.descriptors().is_empty() || model.blocks().iter().any(|block| block.format != Format::Pal)
 }
 
 /// Points at the place from which the processor is known, unless that is a flag.

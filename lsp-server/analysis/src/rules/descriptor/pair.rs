@@ -18,11 +18,7 @@ pub(super) struct Pair<'a> {
 impl<'a> Pair<'a> {
     /// `None` if either side is unknown.
     pub fn of(kernel: &'a Kernel<'a>, key: &str, directive: &'static str) -> Option<Pair<'a>> {
-        Pair::with(kernel, kernel.integer(key)?, directive)
-    }
-
-    pub fn with(kernel: &'a Kernel<'a>, declared: Field<'a, i128>, directive: &'static str) -> Option<Pair<'a>> {
-        let descriptor = kernel.descriptor?;
+        let (declared, descriptor) = (kernel.integer(key)?, kernel.descriptor?);
         Some(Pair { kernel, descriptor, directive, declared, described: descriptor.resolved.value(directive)? })
     }
 

@@ -2,8 +2,7 @@
 
 use super::pair::Pair;
 use crate::diagnostic::{Report, Severity};
-use crate::model::Kernel;
-use crate::model::RegisterFile;
+use crate::model::{Kernel, RegisterFile};
 use crate::rules::{Check, Example, Rule};
 
 pub(super) const RULE: Rule = Rule {

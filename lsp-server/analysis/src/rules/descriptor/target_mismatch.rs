@@ -51,11 +51,7 @@ fn check(model: &Model, block: &Block, report: &mut Report) {
     let meant = built.and_then(|built| built.id()).or_else(|| Target::named_in(text).id());
     if let Some(meant) = meant {
         let (title, edit) = (format!("Change to `{meant}`"), Editor::new(model).replace(entry.value, &*meant));
-        if directive.is_some() {
-            finding.safe_fix(title, edit)
-        } else {
-            finding.fix(title, edit)
-        };
+        finding.fix_safe_if(directive.is_some(), title, edit);
     }
 }
 

@@ -58,11 +58,7 @@ fn report_misspelt(model: &Model, descriptor: &Descriptor, setting: &Setting, re
     };
     let finding = report.at(setting.name_span, format!("{unknown}; did you mean `{meant}`?"));
     let (title, edit) = (format!("Change to `{meant}`"), [TextEdit::replace(setting.name_span, meant)]);
-    if meant.eq_ignore_ascii_case(&setting.name) {
-        finding.safe_fix(title, edit);
-    } else {
-        finding.fix(title, edit);
-    }
+    finding.fix_safe_if(meant.eq_ignore_ascii_case(&setting.name), title, edit);
 }
 
 /// The directive, of those not yet written, that is spelt most alike or else has all the same words.

@@ -1,10 +1,8 @@
 //! A `.vgpr_count` that the descriptor contradicts.
 
 use super::pair::{Pair, fix_field, label_directive};
-use crate::diagnostic::rounding;
-use crate::diagnostic::{Report, Severity};
-use crate::model::Kernel;
-use crate::model::RegisterFile;
+use crate::diagnostic::{Report, Severity, rounding};
+use crate::model::{Kernel, RegisterFile};
 use crate::rules::{Check, Example, Rule};
 
 pub(super) const RULE: Rule = Rule {

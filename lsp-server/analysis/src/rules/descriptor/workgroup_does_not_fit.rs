@@ -4,9 +4,8 @@ use amdhsa_schemas::{Feature, Processor};
 
 use super::pair::{fix_directive, label_directive};
 use crate::diagnostic::{Finding, Report, Severity};
-use crate::model::Kernel;
-use crate::model::RegisterFile;
 use crate::model::occupancy::MAX_WORKGROUP_SIZE;
+use crate::model::{Kernel, RegisterFile};
 use crate::rules::{Check, Example, Rule};
 use crate::text::Span;
 

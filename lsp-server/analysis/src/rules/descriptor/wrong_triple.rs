@@ -18,10 +18,8 @@ pub(super) const RULE: Rule = Rule {
 
 fn check(model: &Model, report: &mut Report) {
     let (os, is_flagged) = (model.os(), model.options().triple.is_some());
-    let has_hsa_blocks =
-        !model.descriptors().is_empty() || model.blocks().iter().any(|it| it.format != amdhsa_schemas::Format::Pal);
     // Where the file's own target is at odds with its kernels, `invalid-target` blames the target.
-    if !model.language().is_assembly() || (os != Os::Amdhsa && !is_flagged && has_hsa_blocks) {
+    if !model.language().is_assembly() || (os != Os::Amdhsa && !is_flagged && super::needs_hsa(model)) {
         return;
     }
     let kernel_directive = amdhsa_schemas::top_level_directive(".amdhsa_kernel");

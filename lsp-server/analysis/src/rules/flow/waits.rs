@@ -5,7 +5,7 @@ use amdhsa_schemas::operands::Counter;
 use super::place;
 use crate::Model;
 use crate::diagnostic::Finding;
-use crate::edit::Edit;
+use crate::edit::{Edit, in_radix_of, is_plain_number};
 use crate::model::code_facts::{MissingWait, ShortWait};
 
 /// One for each place and counter.
@@ -57,17 +57,14 @@ fn tightening(model: &Model, short: &ShortWait, name: &str) -> Option<Edit> {
         return None;
     }
     let text = model.sources().text(at);
-    let is_number =
-        |text: &str| text.starts_with(|first: char| first.is_ascii_digit()) && text.chars().all(char::is_alphanumeric);
-    if is_number(text) {
-        let is_hexadecimal = text.starts_with("0x");
-        return Some(Edit::replace(at, if is_hexadecimal { format!("{immediate:#x}") } else { immediate.to_string() }));
+    if is_plain_number(text) {
+        return Some(Edit::replace(at, in_radix_of(text, immediate)));
     }
     let Some((before, rest)) = text.split_once(&format!("{name}(")) else {
         let has_other_counters = text.contains("cnt(") && !text.contains(name);
         return has_other_counters.then(|| Edit::replace(at.end_point(), format!(" {name}({})", short.needed)));
     };
-    let count = rest.split_once(')').map(|(count, _)| count).filter(|count| is_number(count.trim()))?;
+    let count = rest.split_once(')').map(|(count, _)| count).filter(|count| is_plain_number(count.trim()))?;
     let start = at.range().start + before.len() + name.len() + 1;
     Some(Edit::replace(at.with_range(start..start + count.len()), short.needed.to_string()))
 }

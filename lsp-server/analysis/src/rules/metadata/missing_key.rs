@@ -46,11 +46,7 @@ pub(super) fn report(
     let title = if missing.len() > 2 { "Add the missing keys".to_owned() } else { format!("Add {names}") };
     // Only a kernel's names are beyond doubt, and then only where a descriptor bears them out.
     let is_confirmed = verifier.kernel.is_some_and(|kernel| kernel.descriptor.is_some()) && !at.is_expanded();
-    if is_confirmed && matches!(pairs.as_slice(), [(".name" | ".symbol", _)]) {
-        finding.safe_fix(title, edit);
-    } else {
-        finding.fix(title, edit);
-    }
+    finding.fix_safe_if(is_confirmed && matches!(pairs.as_slice(), [(".name" | ".symbol", _)]), title, edit);
 }
 
 /// Reports a required key at the text that was meant to be it.

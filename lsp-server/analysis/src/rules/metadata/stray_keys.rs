@@ -187,11 +187,7 @@ impl<'a> Stray<'a> {
         let is_sound = meant.required
             || (self.cause == Cause::Spelling
                 && verifier.accepts(Value { key: meant, entry: self.entry, node: self.entry.value, is_item: false }));
-        if is_sure && is_harmless && is_sound {
-            finding.safe_fix(title, edit)
-        } else {
-            finding.fix(title, edit)
-        };
+        finding.fix_safe_if(is_sure && is_harmless && is_sound, title, edit);
     }
 }
 

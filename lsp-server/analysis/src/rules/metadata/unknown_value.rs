@@ -48,11 +48,7 @@ pub(super) fn describe(verifier: Verifier<'_>, Value { key, node, .. }: Value<'_
     let change = |name: &str| (format!("Change to `{name}`"), verifier.editor().replace(node, name));
     if let Some(Guess { meant, is_sure }) = guess {
         let (title, edit) = change(&meant.name);
-        if is_sure {
-            finding.safe_fix(title, edit)
-        } else {
-            finding.fix(title, edit)
-        };
+        finding.fix_safe_if(is_sure, title, edit);
     } else {
         for (title, edit) in ordinary().map(change) {
             finding.fix(title, edit);

@@ -3,6 +3,7 @@
 use crate::diagnostic::{Report, Severity};
 use crate::edit::Editor;
 use crate::model::Kernel;
+use crate::model::occupancy::MAX_WORKGROUP_SIZE;
 use crate::rules::{Check, Example, Rule};
 
 pub(super) const RULE: Rule = Rule {
@@ -18,7 +19,7 @@ pub(super) const RULE: Rule = Rule {
     },
 };
 
-pub(super) const LARGEST_WORKGROUP: i128 = 1024;
+pub(super) const LARGEST_WORKGROUP: i128 = MAX_WORKGROUP_SIZE as i128;
 
 fn check(kernel: &Kernel<'_>, report: &mut Report) {
     let Some(size) = kernel.integer(".max_flat_workgroup_size") else { return };

@@ -68,11 +68,7 @@ pub(super) fn describe(verifier: Verifier<'_>, value: Value<'_>, finding: &mut F
     if let Some(meant) = diagnosis.meant {
         let edit = verifier.editor().replace(node, meant);
         let title = format!("Change to {}", quoted(edit.as_ref().map_or("", |edit| edit.text.trim())));
-        if diagnosis.is_respelling {
-            finding.safe_fix(title, edit)
-        } else {
-            finding.fix(title, edit)
-        };
+        finding.fix_safe_if(diagnosis.is_respelling, title, edit);
     } else if key.list && key.ty == Type::Map && !is_item {
         finding.fix("Start a list item with `-`", add_dash(verifier, node));
     }

@@ -4,7 +4,7 @@ use crate::Model;
 use crate::diagnostic::{Report, Severity, quoted};
 use crate::model::Descriptor;
 use crate::rules::{Check, Example, Rule};
-use crate::text::UNKNOWN;
+use crate::text::has_unknown;
 
 pub(super) const RULE: Rule = Rule {
     name: "missing-kernel-label",
@@ -17,7 +17,7 @@ pub(super) const RULE: Rule = Rule {
 
 fn check(model: &Model, descriptor: &Descriptor, report: &mut Report) {
     let name = &*descriptor.name;
-    let is_in_sight = model.language().is_assembly() && model.knows_all_symbols() && !name.contains(UNKNOWN);
+    let is_in_sight = model.language().is_assembly() && model.knows_all_symbols() && !has_unknown(name);
     if !is_in_sight || descriptor.is_damaged || descriptor.condition.is_uncalled() {
         return;
     }

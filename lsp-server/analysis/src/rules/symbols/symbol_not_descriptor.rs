@@ -24,20 +24,13 @@ fn check(kernel: &Kernel<'_>, report: &mut Report) {
     let meant = format!("{kernel_name}.kd");
     let message = format!("{} names no kernel descriptor; did you mean {}?", quoted(symbol.value), quoted(&meant));
     let finding = report.at(symbol.span(), message);
-    let (title, edit) = (
-        format!("Change to {}", quoted(&meant)),
-        Editor::new(kernel.model).replace(symbol.entry.value, meant.as_str()),
-    );
+    let edit = Editor::new(kernel.model).replace(symbol.entry.value, meant.as_str());
     if let Some(descriptor) = kernel.descriptor {
         finding.label(descriptor.name_span, "the descriptor");
     }
     let is_borne_out =
         kernel.descriptor.is_some() || (kernel.name() == Some(stem) && !kernel.model.knows_all_symbols());
-    if is_borne_out && kernel_name == stem {
-        finding.safe_fix(title, edit)
-    } else {
-        finding.fix(title, edit)
-    };
+    finding.fix_safe_if(is_borne_out && kernel_name == stem, format!("Change to {}", quoted(&meant)), edit);
 }
 
 /// The value of a key of a V3+ kernel, if it is a string.
