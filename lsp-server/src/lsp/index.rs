@@ -49,7 +49,8 @@ impl SymbolIndex {
         let mut seen = HashSet::new();
         let found = live.iter().chain(closed).filter(|(file, symbol)| {
             let start = symbol.location.range.start;
-            matches(&symbol.name, query) && seen.insert((file, start.line, start.character, &symbol.name))
+            features::matches_typed(&symbol.name, query)
+                && seen.insert((file, start.line, start.character, &symbol.name))
         });
         found.take(MOST_MATCHES).map(|(_, symbol)| symbol.clone()).collect()
     }
@@ -89,10 +90,4 @@ fn symbols_of(snapshot: &Snapshot, analysed: &Analysed) -> Vec<Symbol> {
         (analysed.file(item.name_at.file).identity.clone(), symbol)
     };
     features::workspace_symbols(view.analysis).iter().map(symbol).collect()
-}
-
-/// Whether the name holds the query's characters in order, case apart.
-fn matches(name: &str, query: &str) -> bool {
-    let mut rest = name.chars();
-    query.chars().all(|wanted| rest.any(|found| found.eq_ignore_ascii_case(&wanted)))
 }

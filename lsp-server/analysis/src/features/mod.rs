@@ -27,7 +27,7 @@ mod words;
 
 pub use actions::actions;
 pub use colours::colours;
-pub use completion::{TRIGGER_CHARACTERS, completions};
+pub use completion::{TRIGGER_CHARACTERS, completions, matches_typed};
 pub use data::*;
 pub use folding::folds;
 pub use hover::hover;

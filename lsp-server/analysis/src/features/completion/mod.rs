@@ -10,6 +10,7 @@ mod starters;
 mod templates;
 mod values;
 
+pub use names::matches_typed;
 use snippet::Snippet;
 
 use super::context::{Excerpt, Place, Spot, Subject};

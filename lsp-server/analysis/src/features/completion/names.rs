@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::asm::{Construct, Nesting, Role, Token};
-use crate::features::context::{Spot, scope_before};
+use crate::asm::{Role, Token};
+use crate::features::context::{Spot, declares_parameter, scope_before};
 use crate::features::{Completion, CompletionKind, markdown};
 use crate::model::expand::{Symbol, SymbolKind};
-use crate::text::UNKNOWN;
+use crate::text::has_unknown;
 
 /// The editor asks again as the word grows.
 const MOST_NAMES: usize = 200;
@@ -33,7 +33,8 @@ fn defines(spot: &Spot<'_>) -> Vec<Completion> {
 
 pub(super) fn symbols(spot: &Spot<'_>, wanted: Wanted) -> Vec<Completion> {
     let model = spot.model;
-    let parameters = parameters(spot).into_iter().map(|parameter| format!("\\{}", parameter.text));
+    let parameters = spot.open_bodies().into_iter().flat_map(|opening| opening.tokens).filter(declares_parameter);
+    let parameters = parameters.map(|parameter| format!("\\{}", parameter.text));
     let mut offers: Vec<_> =
         parameters.map(|it| Completion::word(spot, &it, CompletionKind::Symbol).detailed("parameter")).collect();
     if spot.typed().starts_with('\\') {
@@ -71,31 +72,15 @@ fn indexes_of_same_file<'a>(spot: &Spot<'a>) -> Vec<Token<'a>> {
 }
 
 /// Whether a name holds the typed characters in order, case apart, as an editor's own filter asks.
-pub(super) fn matches_typed(name: &str, typed: &str) -> bool {
-    let mut rest = name.bytes();
-    typed.bytes().all(|wanted| rest.any(|found| found.eq_ignore_ascii_case(&wanted)))
+pub fn matches_typed(name: &str, typed: &str) -> bool {
+    let mut rest = name.chars();
+    typed.chars().all(|wanted| rest.any(|found| found.eq_ignore_ascii_case(&wanted)))
 }
 
 fn narrowed<'a>(spot: &Spot<'_>, names: impl Iterator<Item = &'a str>) -> impl Iterator<Item = &'a str> {
     let (typed, mut seen) = (spot.typed().to_owned(), FxHashSet::default());
     let is_plain = |name: &str| {
-        name.bytes().all(crate::asm::is_word_byte) && !name.contains(UNKNOWN) && !name.starts_with(char::is_numeric)
+        name.bytes().all(crate::asm::is_word_byte) && !has_unknown(name) && !name.starts_with(char::is_numeric)
     };
     names.filter(move |name| matches_typed(name, &typed) && is_plain(name) && seen.insert(*name)).take(MOST_NAMES)
-}
-
-/// Those of the macros and repetitions around the cursor.
-fn parameters<'a>(spot: &Spot<'a>) -> Vec<Token<'a>> {
-    let mut open = Vec::new();
-    for statement in spot.excerpt.statements().directives().take_while(|it| it.start < spot.statement.start) {
-        match statement.nesting() {
-            Some(Nesting::Opens(Construct::Macro | Construct::Repetition)) => open.push(statement),
-            Some(Nesting::Closes(Construct::Macro | Construct::Repetition)) => drop(open.pop()),
-            _ => {}
-        }
-    }
-    open.iter()
-        .flat_map(|statement| statement.with_role(Role::Parameter))
-        .filter(|it| !it.text.starts_with('\\'))
-        .collect()
 }

@@ -3,7 +3,7 @@
 use amdhsa_schemas::{Format, Key, Map, Type};
 
 use super::snippet::Snippet;
-use super::values::descriptor_figure;
+use super::values::{descriptor_figure, v3_spelling};
 use crate::Model;
 use crate::features::context::v3_name;
 use crate::model::Descriptor;
@@ -153,6 +153,6 @@ impl Template {
 
 /// The value of `key` that V3 spells `name`.
 fn spelling(key: &Key, name: &str) -> Option<Fill> {
-    let value = key.values.iter().find(|value| value.v3.as_ref().unwrap_or(&value.name) == name)?;
+    let value = key.values.iter().find(|value| v3_spelling(value) == name)?;
     Some(Fill::Fixed(value.name.clone()))
 }

@@ -79,7 +79,7 @@ fn v3_text(map: Fields<'_>, name: &str) -> Option<&'static str> {
     key.value(map.text(name)?).map(v3_spelling)
 }
 
-fn v3_spelling(value: &Value) -> &str {
+pub(super) fn v3_spelling(value: &Value) -> &str {
     value.v3.as_ref().unwrap_or(&value.name)
 }
 

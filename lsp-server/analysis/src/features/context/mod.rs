@@ -1,6 +1,7 @@
 //! What stands at a cursor, read from the nearby text. So it holds for half-typed lines, macro bodies, skipped
 //! arms and a model that is out of date, and costs the same in any file.
 
+mod bodies;
 mod code;
 mod defines;
 mod descriptor;
@@ -11,6 +12,7 @@ mod place;
 
 use std::ops::Range;
 
+pub(super) use bodies::declares_parameter;
 pub(super) use code::{
     MOST_ENCOUNTERS, instruction_named, is_in_macro, register_named, register_operands, registers_at, scope_before,
     starts_register,
@@ -25,6 +27,8 @@ use crate::{FileId, Location, Model};
 
 /// JSON may be one line of many megabytes, which must not be read for a keystroke.
 pub(super) const LONGEST_USUAL_LINE: usize = 512;
+/// The bytes on each side of the cursor that are searched when the whole file need not be.
+pub(super) const NEARBY_BYTES: usize = 128 << 10;
 
 /// `position`, moved into its file and onto a character's start, and from inside a CRLF to before it.
 pub(super) fn clamp(model: &Model, position: Position) -> Position {

@@ -10,7 +10,7 @@ use crate::model::descriptor::Settings;
 use crate::model::listing::stores_words;
 use crate::model::target::TargetId;
 use crate::model::{Descriptor, Kernel};
-use crate::text::UNKNOWN;
+use crate::text::has_unknown;
 
 const RULE: &str = "\n\n---\n\n";
 
@@ -76,6 +76,7 @@ fn by_role(spot: &Spot<'_>, word: Token<'_>) -> Option<String> {
         Role::Directive | Role::Mnemonic | Role::MacroName => symbols::of_macro(spot, word)
             .or_else(|| instructions::of_word(spot, word))
             .or_else(|| of_generic(spot, word)),
+        Role::Parameter => symbols::of_parameter(spot, word),
         Role::Keyword | Role::Function => instructions::of_word(spot, word),
         Role::String => TargetId::parse(word.name())?.target().processor.map(markdown::processor),
         Role::Label | Role::Assigned | Role::Symbol => {
@@ -102,7 +103,7 @@ fn of_descriptor(model: &Model, descriptor: &Descriptor) -> String {
 }
 
 fn entry_state(name: Option<&str>, settings: &Settings, kernel: Option<&Kernel<'_>>) -> String {
-    let heading = match name.filter(|name| !name.contains(UNKNOWN)) {
+    let heading = match name.filter(|name| !has_unknown(name)) {
         Some(name) => format!("**{}** · kernel", code(crate::demangle(name).as_deref().unwrap_or(name))),
         None => "**Kernel**".to_owned(),
     };

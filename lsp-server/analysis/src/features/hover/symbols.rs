@@ -1,8 +1,8 @@
-//! Explains a symbol by its value where it stands, and a macro by what it expands to.
+//! Explains a symbol by its value where it stands, a macro by what it expands to, and a macro's parameter.
 
 use crate::asm::expression::Scope;
 use crate::asm::{Construct, Nesting, Role, Statements, Token};
-use crate::features::context::{Excerpt, MOST_ENCOUNTERS, Spot, is_in_macro};
+use crate::features::context::{Excerpt, MOST_ENCOUNTERS, NEARBY_BYTES, Spot, around, declares_parameter, is_in_macro};
 use crate::features::kernels;
 use crate::features::markdown::{code, code_block, number, page};
 use crate::features::symbols::range_of;
@@ -96,13 +96,7 @@ fn values_met(spot: &Spot<'_>, word: Token<'_>, symbol: &Symbol) -> Vec<Option<i
 }
 
 fn is_in_repetition(spot: &Spot<'_>) -> bool {
-    let above = spot.excerpt.statements().directives().take_while(|statement| statement.start < spot.statement.start);
-    let depth = above.fold(0usize, |depth, statement| match statement.nesting() {
-        Some(Nesting::Opens(Construct::Repetition)) => depth + 1,
-        Some(Nesting::Closes(Construct::Repetition)) => depth.saturating_sub(1),
-        _ => depth,
-    });
-    depth > 0
+    spot.open_bodies().iter().any(|opening| opening.nesting() == Some(Nesting::Opens(Construct::Repetition)))
 }
 
 fn describe(symbol: &Symbol) -> &'static str {
@@ -122,6 +116,26 @@ pub(super) fn of_macro(spot: &Spot<'_>, word: Token<'_>) -> Option<String> {
     let expansion = if word.role == Role::MacroName { None } else { expansion(spot) };
     let parts: Vec<_> = comment_above(&excerpt, definition.start).into_iter().chain(expansion).collect();
     Some(page(&heading, &parts.join("\n\n"), []))
+}
+
+pub(super) fn of_parameter(spot: &Spot<'_>, word: Token<'_>) -> Option<String> {
+    let excerpt = Excerpt::covering(spot.model, around(spot.model, spot.position, NEARBY_BYTES));
+    let (opening, name) = excerpt.spot(spot.position).declaration_of(word)?;
+    let owner = match opening.with_role(Role::MacroName).next() {
+        Some(owner) => format!("the macro {}", code(owner.text)),
+        None => code(opening.slice(opening.head()?.start..opening.operand_range().end)),
+    };
+    let rest = opening.operands().filter(|it| it.start > name.start && opening.is(".macro"));
+    let rest: Vec<_> = rest.take_while(|it| !declares_parameter(it)).collect();
+    let qualifier = match rest.get(1).filter(|_| rest.first().is_some_and(|it| it.text == ":")).map(|it| it.text) {
+        Some("req") => Some("Required".to_owned()),
+        Some("vararg") => Some("Takes all the remaining arguments".to_owned()),
+        _ => None,
+    };
+    let value: Vec<_> = rest.iter().skip_while(|it| it.text != "=").skip(1).filter(|it| it.text != ",").collect();
+    let default = value.first().zip(value.last()).map(|(first, last)| opening.slice(first.start..last.end()));
+    let default = default.map(|default| format!("Default: {}", code(default)));
+    Some(page(&format!("**{}** · parameter of {owner}", code(name.text)), "", [qualifier, default]))
 }
 
 fn comment_above(excerpt: &Excerpt<'_>, start: usize) -> Option<String> {

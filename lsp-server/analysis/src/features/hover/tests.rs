@@ -156,6 +156,18 @@ fn a_macro_shows_the_comment_above_it() {
 }
 
 #[test]
+fn a_parameter_names_its_macro() {
+    let text = |lines: &str| format!(".amdhsa_code_object_version 5\n.macro m a:req, b=-1 + 2, c d:vararg\n{lines}\n");
+    check_hover(&text("s_nop \\$0a"), "a", &["**`a`** · parameter of the macro `m`", "- Required"]);
+    check_hover(&text("s_nop 1 + \\b$0"), "b", &["- Default: `-1 + 2`"]);
+    check_hover(&text(".endm").replace("d:", "$0d:"), "d", &["macro `m`", "remaining arguments"]);
+    check_hover(&text(".irp n, 2, 3\ns_nop \\$0n"), "n", &["parameter of `.irp n, 2, 3`"]);
+    let far = text(&format!("{}s_nop \\$0c", "s_nop 0\n".repeat(4_000)));
+    assert_eq!(shown(&Fixture::new(&far)).unwrap().1, "**`c`** · parameter of the macro `m`");
+    assert_eq!(shown(&Fixture::new(&text(".endm\n.macro other\ns_nop \\$0a\n.endm"))), None);
+}
+
+#[test]
 fn the_operands_are_those_of_the_written_form() {
     let on = |mcpu: &str, line: &str| format!(".amdgcn_target \"amdgcn-amd-amdhsa--{mcpu}\"\n{line}\n");
     let load = "buffer_load_dword v0, v[2:3], s[0:3], 0 idxen offen";

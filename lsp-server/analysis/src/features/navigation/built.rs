@@ -34,8 +34,11 @@ pub(super) fn unseen_builder(program: &Program, name: &str) -> Option<Location> 
             calls.any(|call| !is_met(in_file(excerpt.at.file, call.start..call.end())))
         })
     };
-    let is_unseen = |builder: &&Builder<'_>| !is_met(builder.at) || builder.within.is_some_and(has_skipped_call);
-    builders.iter().find(is_unseen).map(|builder| builder.at)
+    let mut searched = BTreeSet::new();
+    let unseen = builders.iter().find(|builder| {
+        !is_met(builder.at) || builder.within.is_some_and(|name| searched.insert(name) && has_skipped_call(name))
+    });
+    unseen.map(|builder| builder.at)
 }
 
 /// A statement with a word that may come to the name.

@@ -10,16 +10,13 @@ mod unchanged;
 use name::{Name, NameKind};
 pub use rename::{prepare_rename, rename};
 
-use super::context::{Excerpt, Spot, around, in_file, whole_files};
+use super::context::{Excerpt, NEARBY_BYTES, Spot, around, in_file, whole_files};
 use super::symbols::{in_force, spelling_of};
 use super::{Reference, flow, kernels};
 use crate::asm::{Role, Token};
 use crate::model::expand::{Definition, SymbolKind};
 use crate::text::Position;
 use crate::{Location, Model};
-
-/// The bytes on each side of the cursor that are searched when the whole file need not be.
-const NEARBY_BYTES: usize = 128 << 10;
 
 pub fn definitions(model: &Model, cursor: Position) -> Vec<Location> {
     let excerpt = Excerpt::covering(model, around(model, cursor, NEARBY_BYTES));
@@ -29,8 +26,9 @@ pub fn definitions(model: &Model, cursor: Position) -> Vec<Location> {
     }
     let local = || {
         let word = spot.word().filter(|_| model.is_relevant())?;
-        let found = if word.role == Role::Parameter { parameter(&spot, word) } else { numbered_label(&spot, word) };
-        Some(spot.locate(found?.range()))
+        let found =
+            if word.role == Role::Parameter { spot.declaration_of(word)?.1 } else { numbered_label(&spot, word)? };
+        Some(spot.locate(found.range()))
     };
     included_file(&spot).or_else(local).map(|at| vec![at]).or_else(|| flow::writes_reaching(&spot)).unwrap_or_default()
 }
@@ -86,15 +84,6 @@ fn included_file(spot: &Spot<'_>) -> Option<Location> {
     let is_here = |at: Location| at.file == spot.position.file && written.contains(&at.start);
     let include = model.assembly().includes.iter().find(|include| is_here(model.locate(include.span)))?;
     include.file.filter(|_| written.contains(&spot.offset())).map(|file| in_file(file, 0..0))
-}
-
-/// Where the macro or repetition around `word` declares it.
-fn parameter<'a>(spot: &Spot<'a>, word: Token<'_>) -> Option<Token<'a>> {
-    let above = spot.excerpt.statements_holding(word.name()).take_while(|statement| statement.start <= word.start);
-    above
-        .flat_map(|statement| statement.tokens)
-        .filter(|it| it.role == Role::Parameter && it.text == word.name())
-        .last()
 }
 
 /// The label that `1f` or `1b` means.

@@ -166,7 +166,8 @@ pub(super) fn is_symbol(statement: &Statement<'_>, word: Token<'_>) -> bool {
 
 /// Whether an instruction takes the word for its own, as it does `off`, and `glc` after the operands.
 fn is_flag(statement: &Statement<'_>, word: Token<'_>) -> bool {
-    let previous = statement.operands().take_while(|token| token.start < word.start).last();
+    let before = statement.tokens.iter().take(statement.tokens.partition_point(|token| token.start < word.start));
+    let previous = before.rev().find(|it| !it.is_trivia()).filter(|it| it.start >= statement.operand_range().start);
     let follows_operand = previous.is_some_and(|it| it.role != Role::Punctuation || matches!(it.text, "]" | ")"));
     let starts_operand = previous.is_none_or(|it| it.text == ",");
     let is_own = if word.text == "off" {

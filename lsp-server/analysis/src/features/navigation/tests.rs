@@ -54,6 +54,8 @@ fn labels_symbols_and_macros_have_definitions() {
         ".macro alloc name\n.set \\name\\()_lo, 1\n.endm\n«alloc» a\ns_nop $0a_lo\n",
         "n = 1\n«$0n» = 2\n",
         ".macro m a, «b»=1\ns_nop \\b$0\n.endm\n",
+        ".macro m «n»\n.irp n, 1\n.endr\ns_nop \\$0n\n.endm\n",
+        ".macro m «n»\n.irp n, 1\ns_nop \\$0n\n.endr\n.endm\n",
         "1:\ns_branch 1$0f\n«1»:\n1:\n",
         ".if 0\n«skipped»:\ns_branch $0skipped\n.endif\n",
     ] {
@@ -122,6 +124,12 @@ fn a_register_is_found_under_every_name_in_its_kernel() {
     let writes: Vec<_> = highlights(&fixture.analysis, fixture.position()).iter().map(|it| it.is_write).collect();
     assert_eq!(writes, [true, false, false, true]);
     check_references(&format!("{TARGET}v_cmp_eq_u32 «vcc», v0, v1\n«s_cbranch_vccz» 0\ns_mov_b32 s0, «vcc_$0lo»\n"));
+}
+
+#[test]
+fn every_use_on_one_long_line_is_found() {
+    let fixture = Fixture::new(&format!("{TARGET}.set $0n, 1\n.data\n.long n{}\n", ", n".repeat(50_000)));
+    assert_eq!(references(&fixture.analysis, fixture.position()).len(), 50_002);
 }
 
 #[test]
