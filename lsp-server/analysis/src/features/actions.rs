@@ -3,7 +3,7 @@
 use super::context::{Excerpt, clamp, in_file, line_ending};
 use super::{Action, ActionKind, kernels, layout, respelling};
 use crate::edit::Editor;
-use crate::text::{Position, Span};
+use crate::text::Position;
 use crate::{Diagnostic, FileId, Language, Location, Model, Severity, TextEdit, generate, upgrade};
 
 /// `diagnostics` are those that touch `selection`.
@@ -23,12 +23,11 @@ pub fn actions(model: &Model, selection: Location, diagnostics: &[Diagnostic]) -
     let host_struct = model.kernel_at(cursor).and_then(|kernel| generate::host_struct_comment(model, &kernel));
     let counted =
         kernel.as_ref().filter(|_| model.descriptor_at(cursor).is_some() || model.kernel_at(cursor).is_some());
-    let counts = counted.and_then(|kernel| Editor::new(model).set_register_counts(kernel)).filter(|it| !it.is_empty());
+    let editor = Editor::new(model);
+    let counts = counted.and_then(|kernel| editor.set_register_counts(kernel)).filter(|it| !it.is_empty());
+    let counts = counts.map(|all| all.into_iter().map(|it| editor.located(it)).collect());
     let generated = [
-        (
-            "Set the register counts from the code",
-            counts.map(|all| all.into_iter().map(|it| located(model, it)).collect()),
-        ),
+        ("Set the register counts from the code", counts),
         ("Write a metadata entry for this descriptor", entry),
         ("Write a descriptor for this entry", descriptor),
         ("Write a C struct of the arguments for the host, in a comment", host_struct),
@@ -50,10 +49,6 @@ impl Action {
     pub(super) fn rewrite(title: &str, edits: Vec<TextEdit>) -> Action {
         Action { title: title.to_owned(), kind: ActionKind::Rewrite, edits, notice: None }
     }
-}
-
-pub(super) fn located(model: &Model, edit: TextEdit<Span>) -> TextEdit {
-    TextEdit { at: model.locate(edit.at), text: edit.text }
 }
 
 /// Offered on what V2 has of its own, which spares each move among the instructions a pass over the file.

@@ -1,6 +1,5 @@
 //! The edit that names a file's processor.
 
-use super::actions::located;
 use super::context::{Excerpt, in_main, line_ending, whole_file};
 use crate::diagnostic::quoted;
 use crate::edit::Editor;
@@ -30,7 +29,7 @@ pub fn set_processor(model: &Model, cursor: Position, mcpu: &str) -> Result<Vec<
         None if is_assembly || !own.is_some_and(|own| std::ptr::eq(own, block)) => None,
         None => editor.add_keys(block.root()?, Some("amdhsa.version"), &[("amdhsa.target", id.as_str().into())]),
     });
-    let mut edits: Vec<_> = keys.map(|edit| located(model, edit)).collect();
+    let mut edits: Vec<_> = keys.map(|edit| editor.located(edit)).collect();
     if is_assembly {
         edits.extend(directives(model, &id)?);
     }

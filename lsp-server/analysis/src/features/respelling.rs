@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::actions::located;
 use super::{Action, ActionKind};
+use crate::edit::Editor;
 use crate::{Diagnostic, FileId, Location, Model, TextEdit};
 
 /// `diagnostics` are those at the cursor. Beside one that it mends, the action is a quick fix.
 pub(super) fn respell(model: &Model, file: FileId, diagnostics: &[Diagnostic]) -> Option<Action> {
+    let editor = Editor::new(model);
     let fixes = model.faults().filter_map(|fault| fault.fixes.iter().find(|fix| fix.respells));
-    let fixes = fixes.map(|fix| fix.edits.iter().map(|edit| located(model, edit.clone())).collect::<Vec<_>>());
+    let fixes = fixes.map(|fix| fix.edits.iter().map(|edit| editor.located(edit.clone())).collect::<Vec<_>>());
     let (mut here, elsewhere): (Vec<_>, Vec<_>) =
         fixes.partition(|edits| edits.iter().all(|edit| edit.at.file == file));
     // A line in a macro has its fix once for each call.

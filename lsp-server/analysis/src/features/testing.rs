@@ -55,10 +55,7 @@ impl Fixture {
         edits.sort_by_key(|edit| edit.at);
         assert!(edits.iter().all(|edit| edit.at.file == crate::FileId::MAIN), "{edits:?}");
         assert!(edits.windows(2).all(|pair| pair[0].at.end <= pair[1].at.start), "{edits:?}");
-        crate::rules::testing::apply(
-            &self.text,
-            &crate::Fix { title: String::new(), safe: false, respells: false, retargets: false, edits },
-        )
+        TextEdit::apply_all(&edits, &self.text).expect("the edits overlap")
     }
 }
 

@@ -82,7 +82,7 @@ fn each_reading(
 /// The symbols as the statement that starts at `start` sees them. In a macro, only constants are sure.
 pub fn scope_before<'a>(model: &'a Model, start: Position) -> Box<dyn Scope + 'a> {
     if is_in_macro(model, start) {
-        Box::new(Constants(Some(model)))
+        Box::new(Constants(model))
     } else {
         Box::new(model.scope_at(Position { offset: start.offset.saturating_sub(1), ..start }))
     }
@@ -127,19 +127,19 @@ impl Spot<'_> {
 }
 
 /// The symbols that have one value throughout.
-struct Constants<'a>(Option<&'a Model>);
+struct Constants<'a>(&'a Model);
 
 impl Scope for Constants<'_> {
     fn value(&self, name: &str) -> Term {
-        let model = self.0.filter(|model| model.symbols().get(name).is_some_and(|symbol| symbol.is_constant()));
-        model.map_or(Term::Unknown, |model| model.assembly().final_scope().value(name))
+        let is_constant = self.0.symbols().get(name).is_some_and(|symbol| symbol.is_constant());
+        if is_constant { self.0.assembly().final_scope().value(name) } else { Term::Unknown }
     }
 
     fn processor(&self) -> Option<&'static Processor> {
-        self.0?.target().processor
+        self.0.target().processor
     }
 
     fn llvm(&self) -> u8 {
-        self.0.map_or(amdhsa_schemas::NEWEST_LLVM, |model| model.options().llvm_version())
+        self.0.options().llvm_version()
     }
 }

@@ -25,8 +25,8 @@ pub struct Document {
 impl Document {
     /// The document that holds the start of `wanted`, with every entry that `wanted` touches.
     pub fn covering(excerpt: &Excerpt<'_>, format: Format, wanted: Location) -> Document {
-        let model = excerpt.model;
-        let block = model.block_at(wanted.start_position()).or(model.blocks().first().filter(|_| !is_assembly(model)));
+        let (model, has_statements) = (excerpt.model, excerpt.model.language().has_statements());
+        let block = model.block_at(wanted.start_position()).or(model.blocks().first().filter(|_| !has_statements));
         let whole = extent(excerpt, block, wanted);
         let mut parts = vec![whole.clone()];
         for far in
@@ -39,7 +39,7 @@ impl Document {
             }
         }
         let text: String = parts.iter().map(|part| model.sources().slice(in_file(wanted.file, part.clone()))).collect();
-        let text = if is_assembly(model) { without_comments(model, &text) } else { text };
+        let text = if has_statements { without_comments(model, &text) } else { text };
         let llvm = if format == Format::V2 { LAST_JUDGE_OF_V2 } else { NEWEST_LLVM };
         Document { text, llvm, file: wanted.file, parts }
     }
@@ -61,15 +61,11 @@ impl Document {
     }
 }
 
-fn is_assembly(model: &Model) -> bool {
-    model.language().has_statements()
-}
-
 /// By the directives in sight, and otherwise by the model.
 fn extent(excerpt: &Excerpt<'_>, block: Option<&Block>, wanted: Location) -> Range<usize> {
     let (model, line_at) = (excerpt.model, |offset| excerpt.model.sources().line_at(wanted.file, offset));
     let modelled = block.map_or(excerpt.at, |block| model.locate(block.span));
-    if !is_assembly(model) {
+    if !model.language().has_statements() {
         let is_inside = modelled.start <= wanted.start && wanted.end < modelled.end;
         let end = if is_inside { modelled.end } else { modelled.end.max(line_at(wanted.start).end()) };
         return modelled.start.min(wanted.start)..end;
@@ -111,9 +107,7 @@ fn far_entries(model: &Model, block: &Block, wanted: Location) -> [Range<usize>;
 fn without_comments(model: &Model, text: &str) -> String {
     let statements = Statements::new(text).preprocessed(model.language() == Language::PreprocessedAssembly);
     let mut kept = String::with_capacity(text.len());
-    for token in
-        statements.inside(Some(BlockKind::Metadata(amdhsa_schemas::Format::V3))).flat_map(|statement| statement.tokens)
-    {
+    for token in statements.inside(Some(BlockKind::Metadata(Format::V3))).flat_map(|statement| statement.tokens) {
         if matches!(token.role, Role::Metadata | Role::Space | Role::LineEnd) {
             kept.push_str(token.text);
         } else {

@@ -5,7 +5,8 @@
 //! like an offset keeps its value, and is named.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
+
+use amdhsa_syntax::cpp::integer;
 
 use super::history::has_name;
 use super::notes::{CONSTANT, Note};
@@ -13,13 +14,12 @@ use super::plan::Plan;
 use super::sums::{base_of, hexadecimal, terms, tokens};
 use crate::asm::Role;
 use crate::diagnostic::quoted;
-use crate::features::context::{Excerpt, whole_files};
+use crate::features::context::{Excerpt, in_file, whole_files};
 use crate::features::kernels;
 use crate::model::Kernel;
 use crate::model::expand::SymbolKind;
 use crate::text::Span;
 use crate::{FileId, Location, Model, Position, TextEdit, limits};
-use amdhsa_syntax::cpp::integer;
 
 /// An expression that holds an offset into the kernarg segment.
 pub(super) struct Operand {
@@ -86,7 +86,7 @@ pub(super) fn rewrite(
     own.sort();
     let is_symbolic = operands.iter().any(|operand| base_of(text_of(operand)).is_some());
     let files = whole_files(model).filter(|_| is_symbolic);
-    let excerpts: Vec<_> = files.map(|file| (file, Excerpt::covering(model, file))).collect();
+    let excerpts: Vec<_> = files.map(|file| Excerpt::covering(model, file)).collect();
     let variables = variables(model, &excerpts);
     let mut constants =
         Constants { model, kernel, plan, variables, own, new_values: BTreeMap::new(), held: BTreeMap::new() };
@@ -282,20 +282,20 @@ impl<'a> Constants<'a> {
     }
 }
 
-fn variables<'a>(model: &Model, files: &'a [(Location, Excerpt<'a>)]) -> BTreeMap<&'a str, Variable<'a>> {
+fn variables<'a>(model: &Model, excerpts: &'a [Excerpt<'a>]) -> BTreeMap<&'a str, Variable<'a>> {
     let mut variables = BTreeMap::<&str, Variable<'_>>::new();
-    for (file, excerpt) in files {
+    for excerpt in excerpts {
+        let file = excerpt.at.file;
         for statement in excerpt.statements() {
-            let place = |range: Range<usize>| Location { start: range.start, end: range.end, ..*file };
-            let defined = statement.code().find(|word| word.role == Role::Assigned).map(|word| word.text);
+            let defined = statement.with_role(Role::Assigned).next().map(|word| word.text);
             let is_variable = |name| model.symbols().get(name).is_some_and(|it| it.kind == SymbolKind::Variable);
             for word in statement.code().filter(|word| is_variable(word.text)) {
-                let (variable, expression) = (variables.entry(word.text).or_default(), statement.value_after(word));
-                match word.role {
-                    Role::Assigned => {
-                        variable.definitions.push((place(expression.clone()), statement.slice(expression)))
-                    }
-                    _ => variable.uses.push((place(word.range()), defined)),
+                let variable = variables.entry(word.text).or_default();
+                if word.role == Role::Assigned {
+                    let expression = statement.value_after(word);
+                    variable.definitions.push((in_file(file, expression.clone()), statement.slice(expression)));
+                } else {
+                    variable.uses.push((in_file(file, word.range()), defined));
                 }
             }
         }

@@ -47,10 +47,8 @@ pub(super) fn lay_out(kernel: &Kernel<'_>, diagnostics: &[Diagnostic]) -> Vec<Ac
 
 /// Whether it is a fault of the arguments' places, or an error in an argument that has no place yet.
 fn is_about_layout(kernel: &Kernel<'_>, diagnostic: &Diagnostic) -> bool {
-    let is_in = |argument: &Argument<'_>| {
-        let at = kernel.model.locate(argument.node.written_span());
-        at.file == diagnostic.at.file && (at.start..=at.end).contains(&diagnostic.at.start)
-    };
+    let position = diagnostic.at.start_position();
+    let is_in = |argument: &Argument<'_>| kernel.model.locate(argument.node.written_span()).holds(position);
     let is_about_place = [".offset", ".size"].iter().any(|key| diagnostic.message.contains(key));
     rules::is_about_layout(diagnostic.rule)
         || (is_about_place && kernel.arguments.iter().any(|argument| argument.slot().is_none() && is_in(argument)))
@@ -146,10 +144,10 @@ fn segment_edits(kernel: &Kernel<'_>, plan: &Plan, notes: &mut Vec<Note>) -> Vec
     let wanted =
         [(".kernarg_segment_size", Some(plan.segment_size)), (".kernarg_segment_align", plan.segment_alignment)];
     let is_changed = |(key, value): &(&str, i128)| kernel.integer(key).is_none_or(|old| old.value != *value);
-    let mut edits = Vec::new();
+    let (editor, mut edits) = (Editor::new(kernel.model), Vec::new());
     for (key, value) in wanted.into_iter().filter_map(|(key, value)| Some((key, value?))).filter(is_changed) {
-        match Editor::new(kernel.model).set(kernel.node, key, value) {
-            Some(edit) => edits.push(Editor::new(kernel.model).located(edit)),
+        match editor.set(kernel.node, key, value) {
+            Some(edit) => edits.push(editor.located(edit)),
             None => {
                 let at = kernel.node.get(key).unwrap_or(kernel.node).first_line_span();
                 notes.push(Note::on(kernel.model, at, format!("`{key}` needs the value {value}")));
