@@ -49,7 +49,7 @@ export interface Registers {
   vgprs: RegisterUse;
   /** With the reserved ones. */
   sgprs: RegisterUse;
-  /** Empty for a code object. */
+  /** Empty in the answer to `amdhsa/codeObject`. */
   live: LivePoint[];
 }
 

@@ -29,8 +29,6 @@ pub fn read<T: Send>(
     }
     let (absence, path) = (absence(&input), input.path.clone());
     let analysis = input.analyse();
-    let mut errors = analysis.diagnostics();
-    errors.retain(|diagnostic| diagnostic.severity == Severity::Error);
     let wanted = Target::resolve(mcpu.filter(|_| analysis.is_bundle()), &[], None);
     let parts: Vec<_> = analysis.parts().filter(|part| fits(part.target(), wanted)).collect();
     let absence = if parts.is_empty() {
@@ -40,7 +38,7 @@ pub fn read<T: Send>(
     } else {
         None
     };
-    Contents { items: parts.into_iter().map(of_source).collect(), errors: report::problems(&analysis, errors), absence }
+    Contents { items: parts.into_iter().map(of_source).collect(), errors: report::errors(&analysis), absence }
 }
 
 impl<T> Contents<T> {

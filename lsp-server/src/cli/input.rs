@@ -9,7 +9,6 @@ use amdhsa_analysis::{Analysis, Options};
 use anyhow::{Context, anyhow, bail};
 use same_file::Handle;
 
-use super::target::TargetFlags;
 use crate::config::{Configs, Settings};
 use crate::disk::Disk;
 use crate::files;
@@ -81,10 +80,6 @@ impl Reader {
 }
 
 impl Input {
-    pub fn read(path: &Path, target: &TargetFlags) -> anyhow::Result<Input> {
-        Reader::new(target.settings(), None).read(path)
-    }
-
     /// For a file in which nothing is found: the reason, if that lies in its bytes.
     pub fn why_not_text(&self) -> Option<&'static str> {
         let head = self.bytes.get(..64).unwrap_or(&self.bytes);

@@ -9,7 +9,7 @@ use amdhsa_analysis::upgrade::{self, Remark};
 use amdhsa_analysis::{Analysis, Options, binary};
 use anyhow::{Context, bail};
 
-use super::input::{Input, STANDARD_INPUT};
+use super::input::{Input, Reader, STANDARD_INPUT};
 use super::target::TargetFlags;
 use super::{Status, contents, report};
 use crate::files;
@@ -29,7 +29,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     if arguments.write && arguments.file == Path::new(STANDARD_INPUT) {
         bail!("`--write` needs a file, not standard input");
     }
-    let input = Input::read(&arguments.file, &arguments.target)?;
+    let input = Reader::new(arguments.target.settings(), None).read(&arguments.file)?;
     let Some(upgraded) = upgraded(&input)? else {
         report::complain("nothing is upgraded");
         return Ok(Status::Faults);
@@ -56,7 +56,10 @@ fn upgraded(input: &Input) -> anyhow::Result<Option<Vec<u8>>> {
     let is_v2 = upgrade::is_v2(&analysis) || (analysis.language().is_assembly() && upgrade::is_written_for_v2(&text));
     if !is_v2 && !analysis.is_relevant() {
         bail!(contents::absence(input));
-    } else if report::print_errors(&analysis)? {
+    }
+    let errors = report::errors(&analysis);
+    report::print_problems(&errors)?;
+    if !errors.is_empty() {
         return Ok(None);
     } else if !is_v2 {
         report::note(&format!("{} is not code object V2, so there is nothing to upgrade", path.display()));

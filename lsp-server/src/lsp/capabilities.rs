@@ -1,8 +1,9 @@
 //! What the client can do, and what we tell it that we can.
 
 use amdhsa_analysis::features;
+use serde::Serialize;
 use serde_json::{Value, json};
-use tower_lsp::lsp_types::{CompletionItemKind, ServerCapabilities, SymbolKind};
+use tower_lsp::lsp_types::ServerCapabilities;
 
 use super::positions::Encoding;
 use super::{actions, colours, commands};
@@ -44,11 +45,7 @@ pub struct Abilities {
 pub struct Kinds(Vec<Value>);
 
 impl Kinds {
-    pub fn symbol(&self, kind: SymbolKind, fallback: SymbolKind) -> SymbolKind {
-        if self.0.contains(&json!(kind)) { kind } else { fallback }
-    }
-
-    pub fn completion(&self, kind: CompletionItemKind, fallback: CompletionItemKind) -> CompletionItemKind {
+    pub fn listed_or<Kind: Serialize>(&self, kind: Kind, fallback: Kind) -> Kind {
         if self.0.contains(&json!(kind)) { kind } else { fallback }
     }
 }

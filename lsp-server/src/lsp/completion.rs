@@ -53,7 +53,7 @@ fn item(view: &View<'_>, rank: usize, completion: Completion) -> lsp::Completion
         label: completion.label,
         kind: Some(match completion.kind {
             CompletionKind::Key => Kind::PROPERTY,
-            CompletionKind::Value => abilities.completion_kinds.completion(Kind::ENUM_MEMBER, Kind::VALUE),
+            CompletionKind::Value => abilities.completion_kinds.listed_or(Kind::ENUM_MEMBER, Kind::VALUE),
             CompletionKind::Directive => Kind::KEYWORD,
             CompletionKind::Symbol => Kind::REFERENCE,
             CompletionKind::Instruction => Kind::FUNCTION,

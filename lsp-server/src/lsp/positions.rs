@@ -43,11 +43,10 @@ impl Encoding {
         let offset = offset.min(text.len_bytes());
         let line = text.byte_to_line(offset);
         let column = match self {
-            _ if text.len_bytes() == text.len_chars() => offset - text.line_to_byte(line),
-            Encoding::Utf8 => offset - text.line_to_byte(line),
-            Encoding::Utf16 => {
+            Encoding::Utf16 if text.len_bytes() != text.len_chars() => {
                 text.char_to_utf16_cu(text.byte_to_char(offset)) - text.char_to_utf16_cu(text.line_to_char(line))
             }
+            _ => offset - text.line_to_byte(line),
         };
         lsp::Position::new(narrow(line), narrow(column))
     }

@@ -88,6 +88,5 @@ pub fn lenses(view: &View<'_>, _: IgnoredAny) -> Result<Vec<lsp::CodeLens>> {
             data: None,
         }
     };
-    let lenses = view.analysis.parts().flat_map(|part| features::lenses(part, view.file));
-    Ok(lenses.filter(|lens| lens.at.file == view.file).map(lens).collect())
+    Ok(view.analysis.parts().flat_map(|part| features::lenses(part, view.file)).map(lens).collect())
 }

@@ -5,7 +5,6 @@ use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types as lsp;
 
 use super::markup::markup;
-use super::positions::Encoding;
 use super::requests::At;
 use super::to_proto::View;
 
@@ -22,10 +21,7 @@ fn signature(view: &View<'_>, signature: &Signature) -> lsp::SignatureInformatio
     let documented = |text: &Option<String>| {
         text.clone().map(|text| lsp::Documentation::MarkupContent(markup(text, abilities.markdown_signature)))
     };
-    let units = |offset: usize| match abilities.encoding {
-        Encoding::Utf8 => offset as u32,
-        Encoding::Utf16 => label.get(..offset).unwrap_or_default().encode_utf16().count() as u32,
-    };
+    let units = |offset: usize| abilities.encoding.length(label.get(..offset).unwrap_or_default());
     let parameter = |Parameter { range, documentation }: &Parameter| lsp::ParameterInformation {
         label: match abilities.parameter_offsets {
             true => lsp::ParameterLabel::LabelOffsets([units(range.start), units(range.end)]),

@@ -60,12 +60,12 @@ pub fn flat(
 fn kind(kind: OutlineKind, known: &Kinds) -> SymbolKind {
     match kind {
         OutlineKind::Code => SymbolKind::FUNCTION,
-        OutlineKind::Descriptor => known.symbol(SymbolKind::STRUCT, SymbolKind::CLASS),
-        OutlineKind::Kernel => known.symbol(SymbolKind::OBJECT, SymbolKind::MODULE),
+        OutlineKind::Descriptor => known.listed_or(SymbolKind::STRUCT, SymbolKind::CLASS),
+        OutlineKind::Kernel => known.listed_or(SymbolKind::OBJECT, SymbolKind::MODULE),
         OutlineKind::Argument => SymbolKind::FIELD,
-        OutlineKind::Label => known.symbol(SymbolKind::KEY, SymbolKind::PROPERTY),
+        OutlineKind::Label => known.listed_or(SymbolKind::KEY, SymbolKind::PROPERTY),
         OutlineKind::Variable => SymbolKind::CONSTANT,
         OutlineKind::Global => SymbolKind::VARIABLE,
-        OutlineKind::Macro => known.symbol(SymbolKind::OPERATOR, SymbolKind::METHOD),
+        OutlineKind::Macro => known.listed_or(SymbolKind::OPERATOR, SymbolKind::METHOD),
     }
 }

@@ -117,7 +117,7 @@ pub fn diagnostic(abilities: &Abilities, analysed: &Analysed, diagnostic: &Diagn
         Severity::Warning => lsp::DiagnosticSeverity::WARNING,
         Severity::Hint => lsp::DiagnosticSeverity::HINT,
     };
-    let range = location(abilities, analysed, diagnostic.at).range;
+    let range = analysed.range(diagnostic.at, abilities.encoding);
     lsp::Diagnostic {
         severity: Some(severity),
         related_information: (abilities.related_places && !diagnostic.labels.is_empty()).then(|| related.collect()),

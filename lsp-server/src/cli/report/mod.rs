@@ -59,6 +59,23 @@ pub struct Problem {
 }
 
 impl Problem {
+    pub fn in_binary(file: &Path, binary::Problem { rule, severity, message }: binary::Problem) -> Problem {
+        Problem {
+            rule,
+            severity,
+            message,
+            file: files::without_dots(file),
+            identity: files::identity(file).into(),
+            file_id: FileId::MAIN,
+            offset: 0,
+            at: None,
+            labels: Vec::new(),
+            fixes: Vec::new(),
+            fixable: false,
+            fingerprint: String::new(),
+        }
+    }
+
     pub fn line_and_column(&self) -> Option<(usize, usize)> {
         self.at.as_ref().map(|at| (at.start.line, at.start.column))
     }
@@ -106,17 +123,16 @@ pub fn print(format: Format, with_statistics: bool, summary: &Summary<'_>) -> io
     }
 }
 
-/// For a command that refuses input with errors: prints them on standard error, and says whether there were any.
-pub fn print_errors(analysis: &Analysis) -> io::Result<bool> {
-    let mut errors = analysis.diagnostics();
-    errors.retain(|diagnostic| diagnostic.severity == Severity::Error);
-    let errors = problems(analysis, errors);
-    print_problems(&errors).map(|()| !errors.is_empty())
-}
-
 /// Prints on standard error.
 pub fn print_problems(problems: &[Problem]) -> io::Result<()> {
     human::write(&mut anstream::stderr(), problems)
+}
+
+/// For a command that refuses input with errors.
+pub fn errors(analysis: &Analysis) -> Vec<Problem> {
+    let mut errors = analysis.diagnostics();
+    errors.retain(|diagnostic| diagnostic.severity == Severity::Error);
+    problems(analysis, errors)
 }
 
 pub fn problems(analysis: &Analysis, diagnostics: Vec<Diagnostic>) -> Vec<Problem> {
@@ -153,25 +169,6 @@ pub fn problems(analysis: &Analysis, diagnostics: Vec<Diagnostic>) -> Vec<Proble
         }
     };
     diagnostics.into_iter().map(problem).collect()
-}
-
-impl Problem {
-    pub fn in_binary(file: &Path, binary::Problem { rule, severity, message }: binary::Problem) -> Problem {
-        Problem {
-            rule,
-            severity,
-            message,
-            file: files::without_dots(file),
-            identity: files::identity(file).into(),
-            file_id: FileId::MAIN,
-            offset: 0,
-            at: None,
-            labels: Vec::new(),
-            fixes: Vec::new(),
-            fixable: false,
-            fingerprint: String::new(),
-        }
-    }
 }
 
 /// Keeps the first report of each fault, by whatever path its file was reached.

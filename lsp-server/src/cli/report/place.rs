@@ -6,8 +6,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use amdhsa_analysis::text::Sources;
-use amdhsa_analysis::text::{self, LineColumn, LineCounter};
+use amdhsa_analysis::text::{self, LineColumn, LineCounter, Sources};
 use amdhsa_analysis::{FileId, Location};
 
 use crate::files::{self, from_current_folder};
