@@ -131,6 +131,13 @@ mod tests {
     }
 
     #[test]
+    fn all_diagnostics_are_given_for_a_later_part_too() {
+        let count = limits::DIAGNOSTICS + 10;
+        let faulty = SAMPLE.replace("  s_endpgm", &("  v_mov_b23 v1, 0\n".repeat(count) + "  s_endpgm"));
+        assert_eq!(analyse(&bundle(&[SAMPLE, &faulty])).all_diagnostics().len(), count);
+    }
+
+    #[test]
     fn parts_beyond_the_limit_are_reported() {
         let found = analyse(&bundle(&[".amdgpu_lds a, 4"; limits::BUNDLE_PARTS + 1])).diagnostics();
         assert_eq!(found.iter().map(|it| it.rule.name).collect::<Vec<_>>(), ["limit-exceeded"]);

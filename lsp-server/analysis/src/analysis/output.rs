@@ -65,7 +65,7 @@ impl Analysis {
                 format!("the limit of {limit} diagnostics for a file is reached; this and more are not shown");
             Diagnostic::new(&limit_exceeded::RULE, severity, at, message)
         }));
-        diagnostics.extend(self.of_later_parts(Analysis::diagnostics));
+        diagnostics.extend(self.of_later_parts(|part| part.diagnostics_up_to(limit)));
         diagnostics
     }
 
