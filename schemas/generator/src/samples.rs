@@ -27,7 +27,7 @@ pub const KINDS: [(&str, &str); 85] = [
     ("f32_bits", "0xbf800000"), ("f32_bits_signed", "-0x40800000"), ("f64_bits", "0x3ff0000000000000"),
     ("float_inline", "1.0"), ("float_inline_32", "1.00000001"), ("float_inline_16", "1.0001"),
     ("float_inline_bf16", "1.002"), ("float_16", "1.5"), ("float_32", "1e10"), ("float_64", "1e100"),
-    // Modifiers and symbolic operands, which `KEYWORDS` probes.
+    // Modifiers and symbolic operands, which `keywords` lists.
     ("setting", "]"),
 ];
 

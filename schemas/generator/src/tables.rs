@@ -80,8 +80,8 @@ impl Table<'_> {
     }
 
     fn accepts_the_same_as(&self, other: &Table<'_>) -> bool {
-        let rows = |candidate| &Candidate::rows(candidate)[..];
-        self.features == other.features && self.candidates.iter().map(rows).eq(other.candidates.iter().map(rows))
+        let own_rows = self.candidates.iter().map(|it| &it.rows);
+        self.features == other.features && own_rows.eq(other.candidates.iter().map(|it| &it.rows))
     }
 
     pub fn name(&self) -> &str {
@@ -90,10 +90,6 @@ impl Table<'_> {
 }
 
 impl Candidate<'_> {
-    fn rows(&self) -> &Vec<Row> {
-        &self.rows
-    }
-
     pub fn is_wave32(&self) -> bool {
         self.assembler.wave_size == 32
     }

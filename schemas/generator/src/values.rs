@@ -32,7 +32,7 @@ pub struct Subject {
 
 pub fn samples(class: &Class, subject: Subject) -> Vec<Sample> {
     let Some(keyword) = class.keyword else { return operands(class, subject) };
-    let (role, powers) = (keyword.role, |bits: u32| [0].into_iter().chain((0..bits).map(|bit| 1u64 << bit)));
+    let role = keyword.role;
     let spelt = |bits, text: &dyn Fn(u64) -> String| powers(bits).map(|value| (text(value), value)).collect::<Vec<_>>();
     let listed = |prefix: &str, names: &[(&str, u64)]| {
         names.iter().map(|(name, value)| (format!("{prefix}{name}"), *value)).collect()
@@ -83,12 +83,16 @@ pub fn samples(class: &Class, subject: Subject) -> Vec<Sample> {
     }
 }
 
+/// Zero, and each of so many bits alone.
+fn powers(bits: u32) -> impl Iterator<Item = u64> {
+    [0].into_iter().chain((0..bits).map(|bit| 1 << bit))
+}
+
 fn operands(class: &Class, subject: Subject) -> Vec<Sample> {
     let kinds = class.kinds[usize::from(subject.is_wave32)];
     let names = kind_names(kinds);
     let has = |name: &str| names.contains(&name);
     let (m0, null) = if subject.version[0] >= 11 { (125, 124) } else { (124, 125) };
-    let numbers = |bits: u32| [0].into_iter().chain((0..bits).map(|bit| 1u64 << bit));
     let half = if has("half") { ".l" } else { "" };
     let mut samples: Vec<Sample> = Vec::new();
     // An operand that takes AGPRs and no VGPRs has no bit for that, and its constants must not seem to clear one.
@@ -99,7 +103,7 @@ fn operands(class: &Class, subject: Subject) -> Vec<Sample> {
         };
         always |= if samples.is_empty() { flags & AGPR } else { 0 };
         let half = if file == 'v' { half } else { "" };
-        samples.extend(numbers(bits).map(|first| (register_text(file, first as usize, width) + half, first | flags)));
+        samples.extend(powers(bits).map(|first| (register_text(file, first as usize, width) + half, first | flags)));
     }
     let Some((base, code)) = samples.first().cloned() else {
         return match names[0] {
@@ -107,12 +111,12 @@ fn operands(class: &Class, subject: Subject) -> Vec<Sample> {
             "m0" => vec![("m0".to_owned(), m0)],
             name @ ("vcc" | "vcc_lo") => vec![(name.to_owned(), VCC)],
             // The number of a barrier is an inline constant.
-            "null" => numbers(7).map(|value| (value.to_string(), ZERO + value)).collect(),
-            _ => numbers(32).map(|value| (value.to_string(), value)).collect(),
+            "null" => powers(7).map(|value| (value.to_string(), ZERO + value)).collect(),
+            _ => powers(32).map(|value| (value.to_string(), value)).collect(),
         };
     };
     if kinds & kind("small") != 0 {
-        samples.extend(numbers(7).map(|value| (value.to_string(), (ZERO + value) | always)));
+        samples.extend(powers(7).map(|value| (value.to_string(), (ZERO + value) | always)));
     }
     let vcc = if subject.is_wave32 { "vcc_lo" } else { "vcc" };
     let others = [
