@@ -121,8 +121,7 @@ fn compile_forms<'a>(lines: &'a [Line], classes: &Index<'_>, code: &mut String) 
             all_slots.len() - slot_count
         });
         let traits = distinct_traits.place(format!(
-            "Traits {{ encoding: Encoding::{}, unit: Unit::{}, size: {}, flags: {}, suffixes: {}, reads: {}, writes: {} }}",
-            variant(line.word(1)?),
+            "Traits {{ unit: Unit::{}, size: {}, flags: {}, suffixes: {}, reads: {}, writes: {} }}",
             variant(line.word(2)?),
             line.word(3)?,
             line.flags("flags", "Flags"),

@@ -157,11 +157,6 @@ impl Counter {
             Counter::Tensorcnt => "tensorcnt",
         }
     }
-
-    /// The greatest count that a wait can name, which waits for nothing. `None` if no wait names this counter.
-    pub fn maximum(self, candidate: Candidate) -> Option<u32> {
-        Wait::all(candidate).find_map(|wait| wait.field(self)).map(CounterField::maximum)
-    }
 }
 
 impl Wait {

@@ -1,8 +1,9 @@
 //! The registers that an instruction reads and writes.
 
-use amdhsa_schemas::instructions::{Access, Flags, Implicit, Modifier, Role};
+use amdhsa_schemas::instructions::{Access, Flags, Implicit, Modifier};
 
 use crate::instruction::{Instruction, Value};
+use crate::named::policy::bits;
 use crate::register::{Register, RegisterFile};
 use crate::register_set::RegisterSet;
 
@@ -66,7 +67,7 @@ impl Instruction {
         const KEEP_THE_REST: i64 = 2;
         let value_or = |modifier, default| self.modifier(modifier).map_or(Some(default), |it| it.value.integer());
         let is_partial = if self.is(Flags::ATOMIC) {
-            let returns = self.modifier_value(Modifier::CachePolicy).is_none_or(|policy| policy & 1 != 0);
+            let returns = self.modifier_value(Modifier::CachePolicy).is_none_or(|policy| policy & bits::GLC != 0);
             return if access == Access::ReadWritten && !returns { Access::Read } else { access };
         } else if self.is(Flags::SDWA) {
             value_or(Modifier::DstSel, WHOLE_REGISTER) != Some(WHOLE_REGISTER)
@@ -80,7 +81,7 @@ impl Instruction {
             let is_whole = is_unmasked && (is_permutation || self.has(Modifier::BoundCtrl));
             return if is_whole && !is_half && !self.has(Modifier::OpSel) { Access::Written } else { access };
         } else {
-            let sources = self.operands().filter(|it| matches!(it.role, Role::Src0 | Role::Src1 | Role::Src2)).count();
+            let sources = self.operands().filter(|it| it.role.is_source()).count();
             !self.is(Flags::VOP3P)
                 && self.modifier_value(Modifier::OpSel).is_none_or(|halves| halves >> sources & 1 != 0)
         };

@@ -96,19 +96,23 @@ impl Fault {
 impl Fix {
     /// What the fix makes of the part `within` of `text`.
     pub fn applied_to(&self, text: &str, within: Range<usize>) -> String {
-        let mut edits: Vec<_> = self.edits.iter().collect();
-        edits.sort_by_key(|(range, _)| (range.start, range.end));
-        let (mut result, mut copied) = (String::new(), within.start);
-        for (range, new) in edits {
-            result.extend([text.get(copied..range.start).unwrap_or_default(), new]);
-            copied = range.end;
-        }
-        result + text.get(copied..within.end).unwrap_or_default()
+        apply_edits(&self.edits, text, within)
     }
 
     pub fn replace(title: impl Into<String>, range: Range<usize>, text: impl Into<String>) -> Fix {
         Fix { title: title.into(), edits: vec![(range, text.into())], retargets: false }
     }
+}
+
+pub(crate) fn apply_edits(edits: &[(Range<usize>, String)], text: &str, within: Range<usize>) -> String {
+    let mut edits: Vec<_> = edits.iter().collect();
+    edits.sort_by_key(|(range, _)| (range.start, range.end));
+    let (mut result, mut copied) = (String::new(), within.start);
+    for (range, new) in edits {
+        result.extend([text.get(copied..range.start).unwrap_or_default(), new]);
+        copied = range.end;
+    }
+    result + text.get(copied..within.end).unwrap_or_default()
 }
 
 /// The candidates that still accept a line, while it is checked.

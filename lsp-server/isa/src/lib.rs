@@ -26,8 +26,8 @@ mod trial;
 mod wording;
 
 pub use amdhsa_schemas::instructions::{
-    Access, Candidate, Candidates, Class, Encoding, Flags, Implicit, Kinds, Mnemonic, Modifier, Name, NumberType,
-    Opcode, PerMnemonic, Role, Slot, SourceSyntax, Suffixes, Unit, features,
+    Access, Candidate, Candidates, Flags, Implicit, Kinds, Mnemonic, Modifier, Name, Opcode, PerMnemonic, Role, Slot,
+    Suffixes, Unit, features,
 };
 pub use constant::Constant;
 pub use decode::{Decoded, LONGEST_INSTRUCTION, Repeats, decode, likely_size};

@@ -115,33 +115,6 @@ impl Suffixes {
     }
 }
 
-/// The family of machine words. DPP and SDWA are [`Flags`] on top of it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Encoding {
-    Sop1,
-    Sop2,
-    Sopc,
-    Sopk,
-    Sopp,
-    Smem,
-    Vop1,
-    Vop2,
-    Vopc,
-    Vop3,
-    Vop3p,
-    Vopd,
-    Interpolation,
-    LdsDirect,
-    Ds,
-    Mubuf,
-    Mtbuf,
-    Image,
-    Flat,
-    Global,
-    Scratch,
-    Export,
-}
-
 /// The part of the processor that runs an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unit {

@@ -16,7 +16,7 @@ mod tables;
 
 pub use candidates::{Candidate, Candidates, features};
 pub use class::{Class, Kinds, NumberType, SourceSyntax};
-pub use flags::{Encoding, Flags, Implicit, Suffixes, Unit};
+pub use flags::{Flags, Implicit, Suffixes, Unit};
 pub use name::{Name, PerMnemonic};
 pub use opcode::{Access, Mnemonic, Opcode, Slot};
 pub use pattern::{Field, Pattern, code};

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::candidates::Candidates;
 use super::class::Class;
-use super::flags::{Encoding, Flags, Implicit, Suffixes, Unit};
+use super::flags::{Flags, Implicit, Suffixes, Unit};
 use super::role::Role;
 pub use super::tables::{Access, Slot};
 use super::tables::{CLASSES, MNEMONICS, MnemonicRecord, OPCODES, OpcodeRecord, SLOTS, TRAITS, Traits};
@@ -109,11 +109,6 @@ impl Opcode {
     #[inline]
     pub fn is(self, flags: Flags) -> bool {
         self.flags().intersects(flags)
-    }
-
-    #[inline]
-    pub fn encoding(self) -> Encoding {
-        self.traits().encoding
     }
 
     #[inline]

@@ -23,7 +23,6 @@ pub mod code {
 /// How one opcode is encoded on some candidates.
 #[derive(Clone, Debug)]
 pub struct Pattern {
-    pub candidates: Candidates,
     pub opcode: Opcode,
     /// The words with each field at its base value.
     pub bits: u128,
@@ -52,12 +51,12 @@ impl Pattern {
 
     fn of(record: &[u8; 28]) -> Pattern {
         let mut own = Fields(record);
-        let (candidates, bits, opcode) = (Candidates(own.bits()), own.words(), Opcode(own.number()));
+        let (_candidates, bits, opcode) = (own.bits(), own.words(), Opcode(own.number()));
         let mut layout = Fields(&LAYOUTS[usize::from(own.number())]);
         let (used, ignored, fields) = (layout.words(), layout.words(), layout.run());
         let (suffix, is_hexadecimal) = (PRINTED_SUFFIXES[usize::from(layout.number())], layout.number() != 0);
         let mask = (u128::MAX >> (128 - 8 * opcode.size())) & !used & !ignored;
-        Pattern { candidates, opcode, bits, mask, ignored, suffix, is_hexadecimal, fields }
+        Pattern { opcode, bits, mask, ignored, suffix, is_hexadecimal, fields }
     }
 
     /// One for each slot of the opcode.

@@ -48,6 +48,8 @@ pub enum Role {
 }
 
 impl Role {
+    pub const SOURCES: [Role; 3] = [Role::Src0, Role::Src1, Role::Src2];
+
     /// The name in a signature.
     pub fn name(self) -> &'static str {
         match self {
@@ -82,6 +84,12 @@ impl Role {
             Role::InterpAttr => "attr",
             Role::Modifier(modifier) => modifier.name(),
         }
+    }
+
+    /// Whether it is one of [`Role::SOURCES`].
+    #[inline]
+    pub fn is_source(self) -> bool {
+        matches!(self, Role::Src0 | Role::Src1 | Role::Src2)
     }
 
     #[inline]

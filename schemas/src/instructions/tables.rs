@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::candidates::Candidates;
 use super::class::{Class, Kinds, NumberType, SourceSyntax};
-use super::flags::{Encoding, Flags, Implicit, Suffixes, Unit};
+use super::flags::{Flags, Implicit, Suffixes, Unit};
 use super::role::{Modifier, Role};
 
 /// The records of `$bytes` bytes each in a file of `build.rs`'s.
@@ -127,7 +127,6 @@ pub struct Syntax {
 /// What an opcode is, apart from its operands.
 pub struct Traits {
     pub flags: Flags,
-    pub encoding: Encoding,
     pub unit: Unit,
     pub size: u8,
     pub suffixes: Suffixes,

@@ -111,6 +111,10 @@ fn address(subject: &Subject<'_>) -> Option<Vec<(Operand, Register)>> {
     parts.map(|operand| Some((operand, operand.value.register()?))).collect()
 }
 
+fn total_size(parts: &[(Operand, Register)]) -> u32 {
+    parts.iter().map(|(_, register)| u32::from(register.count)).sum()
+}
+
 /// As LLVM's `getAddrSizeMIMGOp`, with what that takes from the opcode read from its name.
 fn address_size(subject: &Subject<'_>, dimension: &Dimension) -> u32 {
     let count = |words: &[&str]| subject.name().split('_').filter(|word| words.contains(word)).count() as u32;
@@ -131,7 +135,7 @@ pub(super) const ADDRESS_SIZE: Check = Check {
     run: |subject| {
         let (Some(dimension), Some(parts)) = (dimension(subject), address(subject)) else { return Ok(()) };
         let needed = address_size(subject, dimension);
-        let total: u32 = parts.iter().map(|(_, register)| u32::from(register.count)).sum();
+        let total = total_size(&parts);
         let most_parts = if subject.instruction.is(Flags::VSAMPLE) { 4 } else { 5 };
         let fits = match parts.len() {
             // Older code rounds 5 to 7 registers up to 8, and there are no tuples of 13 to 15.
@@ -155,7 +159,7 @@ pub(super) const RAY_SIZE: Check = Check {
         let Some(parts) = address(subject) else { return Ok(()) };
         let is_a16 = subject.instruction.has(Modifier::A16);
         let needed = if is_a16 { 8 } else { 11 } + u32::from(subject.name().contains("64"));
-        if parts.iter().map(|(_, register)| u32::from(register.count)).sum::<u32>() == needed {
+        if total_size(&parts) == needed {
             return Ok(());
         }
         wrong_address(subject, &parts, needed, if is_a16 { " with `a16`" } else { " without `a16`" })
@@ -163,7 +167,7 @@ pub(super) const RAY_SIZE: Check = Check {
 };
 
 fn wrong_address(subject: &Subject<'_>, parts: &[(Operand, Register)], needed: u32, because: &str) -> Outcome {
-    let total: u32 = parts.iter().map(|(_, register)| u32::from(register.count)).sum();
+    let total = total_size(parts);
     let message = || format!("the address of `{}` takes {}{because}, not {total}", subject.name(), registers(needed));
     match parts {
         [(operand, register)] => {

@@ -50,13 +50,8 @@ fn offset_bounds(subject: &Subject<'_>) -> (RangeInclusive<i64>, &'static str) {
     } else if instruction.is(Flags::SMEM) {
         let is_buffer = reads_scalar_buffer(subject);
         let bounds = match () {
-            () if subject.is_on(GFX12) => {
-                if is_buffer {
-                    unsigned(23)
-                } else {
-                    signed(24)
-                }
-            }
+            () if subject.is_on(GFX12) && is_buffer => unsigned(23),
+            () if subject.is_on(GFX12) => signed(24),
             // There, each width of offset has an opcode of its own.
             () if subject.is_on(const { Candidates::before(8, 0) }) => i64::MIN..=i64::MAX,
             () if is_buffer || subject.is_on(const { Candidates::major(8) }) => unsigned(20),

@@ -3,7 +3,7 @@
 use amdhsa_schemas::instructions::{Candidates, Flags, Implicit, NumberType, Opcode, Role, Slot, features};
 use smallvec::SmallVec;
 
-use super::subject::{Check, Needs, SOURCES, Subject, is_named};
+use super::subject::{Check, Needs, Subject, is_named};
 use crate::constant::{Constant, is_own_literal};
 use crate::fault::FaultKind;
 use crate::instruction::{Operand, SourceModifiers, Value};
@@ -106,7 +106,7 @@ pub(super) const ONE_LITERAL: Check = Check {
     applies: |opcode| opcode.slots().iter().filter(|slot| slot.number_type != NumberType::None).count() > 1,
     needs: Needs::TwoLiterals,
     run: |subject| {
-        let counted = subject.instruction.operands().filter(|it| SOURCES.contains(&it.role) || is_own_literal(it.slot));
+        let counted = subject.instruction.operands().filter(|it| it.role.is_source() || is_own_literal(it.slot));
         let mut literals = counted.filter(|it| is_relocation(it) || literal(subject, it).is_some());
         let Some(first) = literals.next() else { return Ok(()) };
         let is_same = |other: &Operand| {
@@ -180,7 +180,7 @@ fn constant_bus(subject: &Subject<'_>) -> Outcome {
         let is_forced = operand.modifiers.intersects(SourceModifiers::LIT | SourceModifiers::LIT64);
         let value = match operand.value {
             _ if is_own_literal(operand.slot) => BusValue::Literal { is_wide: false },
-            _ if !SOURCES.contains(&operand.role) => continue,
+            _ if !operand.role.is_source() => continue,
             // This is the implied one, in either wave size.
             _ if operand.role == Role::Src2 && !opcode.is(Flags::VOP3 | Flags::VOPD3) => continue,
             Value::Register(register) if is_scalar(register) && register != Register::NULL => {

@@ -3,7 +3,7 @@
 use amdhsa_schemas::instructions::{Candidates, Flags, Kinds, Modifier, Opcode, Role, features};
 
 use super::scalars::is_scalar;
-use super::subject::{Check, Needs, SOURCES, is_named, takes};
+use super::subject::{Check, Needs, is_named, takes};
 use crate::fault::FaultKind;
 use crate::instruction::SourceModifiers;
 use crate::matrix::Matrix;
@@ -21,7 +21,8 @@ pub(super) const HALVES: Check = Check {
         let Some((op_sel, bits)) = subject.setting(Modifier::OpSel).filter(|(_, bits)| *bits != 0) else {
             return Ok(());
         };
-        let operands = SOURCES.into_iter().chain([Role::Dst]).filter_map(|role| subject.instruction.operand(role));
+        let operands =
+            Role::SOURCES.into_iter().chain([Role::Dst]).filter_map(|role| subject.instruction.operand(role));
         for (index, operand) in operands.enumerate() {
             let Some(half) = operand.value.register().and_then(|register| register.half) else { continue };
             if (half == Half::High) != (bits >> index & 1 == 1) {

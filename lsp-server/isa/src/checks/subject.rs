@@ -42,8 +42,6 @@ pub(super) struct Subject<'a> {
     pub kind: FaultKind,
 }
 
-pub(super) const SOURCES: [Role; 3] = [Role::Src0, Role::Src1, Role::Src2];
-
 pub(super) fn takes(opcode: Opcode, modifier: Modifier) -> bool {
     opcode.slot(Role::Modifier(modifier)).is_some()
 }
@@ -69,7 +67,7 @@ impl Subject<'_> {
     /// The sources of both halves of a dual instruction, or of an ordinary one.
     #[inline]
     pub fn sources(&self) -> impl Iterator<Item = Operand> + Clone {
-        self.instruction.operands().filter(|operand| matches!(operand.role, Role::Src0 | Role::Src1 | Role::Src2))
+        self.instruction.operands().filter(|operand| operand.role.is_source())
     }
 
     /// A modifier that is written and whose value is known, with that value.

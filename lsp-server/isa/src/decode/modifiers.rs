@@ -55,8 +55,7 @@ fn with_kind_of_hint(policy: i64, opcode: Opcode) -> i64 {
 /// How many elements LLVM prints in `op_sel:[…]` and its like.
 pub fn list_length(opcode: Opcode, modifier: Modifier) -> usize {
     let name = opcode.mnemonic().name();
-    let sources =
-        opcode.slots().iter().filter(|slot| matches!(slot.role, Role::Src0 | Role::Src1 | Role::Src2)).count();
+    let sources = opcode.slots().iter().filter(|slot| slot.role.is_source()).count();
     // An accumulator is a third source that is not written.
     let accumulates = opcode.slots().first().is_some_and(|slot| slot.role == Role::Dst && slot.access.reads());
     let sources = if accumulates && sources == 2 { 3 } else { sources };

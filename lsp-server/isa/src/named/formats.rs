@@ -99,11 +99,7 @@ fn read_named_pair(reader: &mut Reader<'_>) -> Outcome<i64> {
         if index > 0 && !reader.eat(b',') {
             break;
         }
-        let word = reader.peek();
-        if word.text.is_empty() {
-            return Err(reader.expected(&"the name of a format"));
-        }
-        reader.word();
+        let word = reader.required_word("the name of a format")?;
         let as_data =
             word.text.strip_prefix(DATA_PREFIX).and_then(|it| each(&names.data_formats).position(|n| n == it));
         let as_number = word.text.strip_prefix(NUMBER_PREFIX).and_then(|it| {

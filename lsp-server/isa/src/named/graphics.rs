@@ -9,11 +9,7 @@ use super::reader::{Reader, Word};
 use crate::trial::Outcome;
 
 pub(super) fn read_export_target(reader: &mut Reader<'_>) -> Outcome<i64> {
-    let word = reader.peek();
-    if word.text.is_empty() {
-        return Err(reader.expected(&"an export target such as `mrt0`"));
-    }
-    reader.word();
+    let word = reader.required_word("an export target such as `mrt0`")?;
     let value_in = |row: &NumberedName| match word.text.strip_prefix(row.name.as_str())? {
         "" if row.numbers.is_none() => Some(row.value),
         digits if digits == "0" || !digits.starts_with('0') => value_with(row, digits.parse().ok()?),
@@ -38,11 +34,7 @@ const CHANNELS: [&str; 4] = ["x", "y", "z", "w"];
 const LAST_ATTRIBUTE: i64 = 32;
 
 pub(super) fn read_attribute(reader: &mut Reader<'_>) -> Outcome<i64> {
-    let word = reader.peek();
-    if word.text.is_empty() {
-        return Err(reader.expected(&"an attribute such as `attr0.x`"));
-    }
-    reader.word();
+    let word = reader.required_word("an attribute such as `attr0.x`")?;
     match attribute(word.text) {
         Some(value) => Ok(value),
         None if !word.text.is_ascii() => reader.unlisted(&word, ["attr0.x"].into_iter()),

@@ -7,7 +7,7 @@ use amdhsa_schemas::operands::Name;
 use amdhsa_syntax::asm::expression::{self, ExpressionError, Scope};
 use amdhsa_syntax::asm::{Cursor, Term};
 use amdhsa_syntax::spelling::nearest;
-use amdhsa_syntax::text::UNKNOWN;
+use amdhsa_syntax::text::has_unknown;
 use amdhsa_syntax::words::{listed, quoted};
 
 use crate::fault::{Fault, FaultKind};
@@ -30,7 +30,6 @@ pub(super) struct Number {
     pub range: Range<usize>,
 }
 
-#[derive(Clone)]
 pub(super) struct Word<'a> {
     pub text: &'a str,
     pub range: Range<usize>,
@@ -51,6 +50,11 @@ impl<'a> Reader<'a> {
         let word = self.peek();
         self.cursor.at = word.range.end;
         word
+    }
+
+    /// Takes a word, which must be next.
+    pub fn required_word(&mut self, what: &str) -> Outcome<Word<'a>> {
+        if self.peek().text.is_empty() { Err(self.expected(&what)) } else { Ok(self.word()) }
     }
 
     /// Takes a name and the mark after it, if both are next.
@@ -218,7 +222,7 @@ impl<'a> Reader<'a> {
 
     /// The outcome for a word that is none of these names: a fault, unless its text is not known.
     pub fn unlisted<'n>(&mut self, word: &Word<'_>, names: impl Iterator<Item = &'n str> + Clone) -> Outcome<i64> {
-        if !word.text.contains(UNKNOWN) {
+        if !has_unknown(word.text) {
             return Err(self.unknown_name(word, names));
         }
         self.met_unknown = true;

@@ -200,12 +200,11 @@ impl Explainer<'_, '_> {
             Difference::ForeignModifier(at) => self.foreign(at),
             Difference::MissingModifier(slot) => self.missing(slot),
             Difference::Repeated(at) => {
-                let message = format!("`{}` repeats a modifier that this line already has", self.keyword(at));
                 let message = match line.shapes[at].role {
                     Some(Role::Modifier(Modifier::CachePolicy)) => {
                         "the words of a cache policy must stand together, each once".to_owned()
                     }
-                    _ => message,
+                    _ => format!("`{}` repeats a modifier that this line already has", self.keyword(at)),
                 };
                 let fault = Fault::new(FaultKind::Modifier, line.range_of(at), message);
                 fault.with_fix(self.reordering().unwrap_or_else(|| self.removal(at)))

@@ -28,18 +28,11 @@ impl Parser<'_> {
             if syntax == Syntax::Bits || word == "neg" { self.bits()? } else { self.integer()? }
         };
         // `bound_ctrl:0` is the old spelling of `bound_ctrl:1`.
-        let value = if modifier == Modifier::BoundCtrl && value == Some(0) && self.bound_ctrl_is_old() {
-            Some(1)
-        } else {
-            value
-        };
+        let is_old = modifier == Modifier::BoundCtrl && self.verdict.candidates().preferred().major() < 11;
+        let value = if is_old && value == Some(0) { Some(1) } else { value };
         let value = value.map_or(Value::UnknownNumber, Value::Integer);
         line.push(value, SourceModifiers::empty(), start..self.cursor.at, Kinds::SETTING, Some(role));
         Some(())
-    }
-
-    fn bound_ctrl_is_old(&self) -> bool {
-        self.verdict.candidates().preferred().major() < 11
     }
 
     /// Reads an operand or modifier that has a syntax of its own.
@@ -52,7 +45,7 @@ impl Parser<'_> {
         let kinds = match value {
             _ if role != Role::Modifier(Modifier::CachePolicy) => Kinds::SETTING,
             None => Kinds::SETTING | Kinds::RETURNING_POLICY,
-            Some(policy) if policy & 1 != 0 => Kinds::RETURNING_POLICY,
+            Some(policy) if policy & named::policy::bits::GLC != 0 => Kinds::RETURNING_POLICY,
             Some(_) => Kinds::SETTING,
         };
         line.encoded_for.get_or_insert(self.verdict.candidates().preferred());

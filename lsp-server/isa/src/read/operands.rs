@@ -2,7 +2,7 @@
 
 use amdhsa_schemas::instructions::{Candidates, Flags, Kinds, Mnemonic, Modifier, Role, SourceSyntax, features};
 use amdhsa_syntax::asm::{Cursor, Term};
-use amdhsa_syntax::text::UNKNOWN;
+use amdhsa_syntax::text::has_unknown;
 use amdhsa_syntax::words::quoted;
 
 use super::line::{Line, Parser, UnsetSymbols, token_at};
@@ -18,6 +18,7 @@ const MOST_OPERANDS: usize = 32;
 /// The place of a buffer's scalar offset, before which old sources write its format.
 const SCALAR_OFFSET: usize = 3;
 const GFX10_AND_LATER: Candidates = Candidates::since(10, 0);
+const NO_LIT64: &str = "`lit64` needs gfx1250 or later";
 
 /// Stops at the end of the statement, or where the line is rejected or needs to be split.
 #[inline]
@@ -85,8 +86,8 @@ fn parse_one(parser: &mut Parser<'_>, line: &mut Line<'_>, format_first: &mut bo
 /// `scc` is a register as well as a cache policy.
 #[cold]
 fn takes_scc(line: &Line<'_>) -> bool {
-    let slots = line.name.opcodes(Candidates::ALL).filter_map(|(opcode, _)| opcode.slots().get(line.shapes.len()));
-    slots.into_iter().any(|slot| slot.class().kinds().contains(Kinds::SCC))
+    let mut slots = line.name.opcodes(Candidates::ALL).filter_map(|(opcode, _)| opcode.slots().get(line.shapes.len()));
+    slots.any(|slot| slot.class().kinds().contains(Kinds::SCC))
 }
 
 /// `v_interp_p2_f32` has an attribute before gfx11, and from then on a register in its place.
@@ -157,7 +158,7 @@ fn check_float_source(parser: &mut Parser<'_>, line: &Line<'_>, word: &str) {
     let (range, lacking, message) = if ahead.eat(b'-') && ahead.eat(b'-') {
         (start..ahead.at, Candidates::ALL, "a source cannot start with two minus signs; write `neg(-x)`")
     } else if word == "lit64" {
-        (start..start + word.len(), Candidates::ALL - features::LITERALS_64_BIT, "`lit64` needs gfx1250 or later")
+        (start..start + word.len(), Candidates::ALL - features::LITERALS_64_BIT, NO_LIT64)
     } else {
         return;
     };
@@ -205,7 +206,7 @@ fn source(parser: &mut Parser<'_>, modifiers: &mut SourceModifiers) -> Option<Va
     parser.cursor.skip_blanks();
     if !modifiers.is_empty() && parser.cursor.rest().starts_with(b"lit64(") {
         let range = token_at(parser.cursor);
-        let fault = |_| Fault::new(FaultKind::Operand, range, "`lit64` needs gfx1250 or later");
+        let fault = |_| Fault::new(FaultKind::Operand, range, NO_LIT64);
         parser.verdict.require(features::LITERALS_64_BIT, fault);
     }
     let is_forced = opens(parser, "lit", SourceModifiers::LIT, modifiers)
@@ -275,7 +276,7 @@ fn number(parser: &mut Parser<'_>, must_be_known: bool) -> Option<Value> {
     let text = parser.cursor.slice(&range);
     Some(match term {
         Term::Known(integer) => Value::Integer(integer),
-        Term::Unknown if text.contains(UNKNOWN) => Value::Unknown,
+        Term::Unknown if has_unknown(text) => Value::Unknown,
         Term::Unknown if text.contains('@') => Value::Symbol,
         Term::Unknown => Value::UnknownNumber,
         _ if (must_be_known || parser.unset == UnsetSymbols::AreNumbers) && !suspicions::is_reserved(text) => {
@@ -305,7 +306,7 @@ fn target(parser: &mut Parser<'_>, line: &mut Line<'_>) -> Option<()> {
         let is_name = name.len() + 2 * usize::from(name.start > start) == text.len();
         match term {
             Term::Known(words) => Value::Integer(words),
-            _ if text.contains(UNKNOWN) => Value::Unknown,
+            _ if has_unknown(text) => Value::Unknown,
             _ if is_name => Value::Symbol,
             Term::Unknown | Term::Missing(_) => Value::UnknownNumber,
             Term::Pending(_) => {

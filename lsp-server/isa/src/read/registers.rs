@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use amdhsa_schemas::instructions::Candidates;
-use amdhsa_syntax::asm::expression::Scope;
+use amdhsa_syntax::asm::expression::{NoSymbols, Scope};
 use amdhsa_syntax::asm::{Cursor, is_word_byte};
 use amdhsa_syntax::words::quoted;
 
@@ -58,9 +58,7 @@ fn special(word: &str) -> Option<Register> {
 /// The register that a single word names, such as `v7` or `vcc`.
 pub fn register_named(word: &str) -> Option<Register> {
     let mut cursor = Cursor::new(word, 0);
-    read_register(&mut cursor, &amdhsa_syntax::asm::expression::NoSymbols)?
-        .register()
-        .filter(|_| cursor.byte().is_none())
+    read_register(&mut cursor, &NoSymbols)?.register().filter(|_| cursor.byte().is_none())
 }
 
 /// Whether the assembler takes what is at the cursor for a register, well formed or not.

@@ -6,7 +6,7 @@ use amdhsa_schemas::instructions::{Candidate, Candidates};
 use amdhsa_syntax::asm::Cursor;
 use amdhsa_syntax::asm::expression::Scope;
 
-use crate::fault::FaultKind;
+use crate::fault::{FaultKind, apply_edits};
 use crate::instruction::{Instruction, Operand};
 use crate::read::read;
 use crate::register::Register;
@@ -62,15 +62,7 @@ impl<'a> Job<'a> {
 
     /// The text of the instruction after the edits.
     pub fn applied(&self, rewrite: &Rewrite) -> String {
-        let (range, mut edits) = (self.instruction.range(), rewrite.edits.iter().collect::<Vec<_>>());
-        edits.sort_by_key(|(range, _)| (range.start, range.end));
-        let (mut text, mut at) = (String::new(), range.start);
-        for (range, new) in edits {
-            text += self.text.get(at..range.start).unwrap_or_default();
-            text += new;
-            at = range.end;
-        }
-        text + self.text.get(at..range.end).unwrap_or_default()
+        apply_edits(&rewrite.edits, self.text, self.instruction.range())
     }
 
     /// Some registers of an operand, counted from its first. They keep the symbols with which it is written.

@@ -109,10 +109,9 @@ fn fill(job: &Job<'_>, template: &str, operands: &[Operand]) -> Option<Step> {
             let operand = operands.get(place.parse::<usize>().ok()?)?;
             let (text, register) = select(job, operand, selector)?;
             step.line += &text;
-            register
-                .filter(|_| operand.role != Role::Dst)
-                .into_iter()
-                .for_each(|register| step.inputs.insert(register));
+            if let Some(register) = register.filter(|_| operand.role != Role::Dst) {
+                step.inputs.insert(register);
+            }
         }
         step.line += rest;
     }
@@ -172,7 +171,7 @@ fn packed_half(
     selector: Modifier,
     negator: Modifier,
 ) -> Option<(String, Option<Register>)> {
-    let source = [Role::Src0, Role::Src1, Role::Src2].iter().position(|role| *role == operand.role)?;
+    let source = Role::SOURCES.iter().position(|role| *role == operand.role)?;
     let bit = |modifier: Modifier| match job.instruction.modifier(modifier) {
         Some(bits) => Some(bits.value.integer()? >> source & 1 == 1),
         None => Some(modifier == Modifier::OpSelHi),
