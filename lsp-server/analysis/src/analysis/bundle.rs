@@ -73,18 +73,11 @@ impl Analysis {
             }
         }
         let rule = &limit_exceeded::RULE;
-        let severity = self.options().rules.get(rule.name).copied().unwrap_or(Some(rule.severity));
+        let severity = rule.severity_under(self.options());
         if let Some((offset, severity)) = self.bundle.as_ref().and_then(|bundle| bundle.unread).zip(severity) {
             let message =
                 format!("the bundle passes the limit of {} parts, so the rest is not read", limits::BUNDLE_PARTS);
-            diagnostics.push(Diagnostic {
-                rule,
-                severity,
-                at: point(offset),
-                message,
-                labels: Vec::new(),
-                fixes: Vec::new(),
-            });
+            diagnostics.push(Diagnostic::new(rule, severity, point(offset), message));
         }
         diagnostics
     }
@@ -135,6 +128,13 @@ mod tests {
         assert_eq!(&text[found.at.range()], "by_valeu");
         let in_first = text.find("s6").unwrap();
         assert!(!analysis.apply(FileId::MAIN, in_first..in_first + 2, "s10"));
+    }
+
+    #[test]
+    fn all_diagnostics_are_given_for_a_later_part_too() {
+        let count = limits::DIAGNOSTICS + 10;
+        let faulty = SAMPLE.replace("  s_endpgm", &("  v_mov_b23 v1, 0\n".repeat(count) + "  s_endpgm"));
+        assert_eq!(analyse(&bundle(&[SAMPLE, &faulty])).all_diagnostics().len(), count);
     }
 
     #[test]
