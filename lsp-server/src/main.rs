@@ -6,12 +6,9 @@ mod disk;
 mod files;
 mod fixes;
 mod lsp;
+mod memory;
 
 use std::process::ExitCode;
-
-/// It takes memory in huge pages, which spares a cold check most of its page faults.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// For threads that analyse: what a main thread has on Linux, whatever the platform's default.
 const STACK_BYTES: usize = 8 << 20;

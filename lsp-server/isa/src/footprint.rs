@@ -40,6 +40,11 @@ impl Footprint {
     }
 
     #[inline]
+    pub fn changes(&self, set: &RegisterSet) -> bool {
+        self.0.iter().any(|word| set.0[word.index] & word.writes != 0)
+    }
+
+    #[inline]
     pub fn add_writes_to(&self, set: &mut RegisterSet) {
         self.0.iter().for_each(|word| set.0[word.index] |= word.writes);
     }

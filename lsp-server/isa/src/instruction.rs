@@ -147,11 +147,6 @@ impl Instruction {
         Some(stored.unpack(slots, self.start as usize))
     }
 
-    /// The operand with this role in the second half of a dual instruction.
-    pub fn second_operand(&self, role: Role) -> Option<Operand> {
-        self.operands().find(|operand| operand.role == role && operand.slot.is_second)
-    }
-
     #[inline]
     pub fn register(&self, role: Role) -> Option<Register> {
         self.operand(role)?.value.register()

@@ -51,8 +51,9 @@ impl Model {
     /// Code may fill a whole number of blocks on purpose.
     fn ends_unaligned(&self, routine: usize) -> bool {
         let Some(listing) = self.routines.listing(routine, &self.assembly) else { return false };
-        let last =
-            listing.items.iter().rev().find_map(|item| Some(item.address + u32::from(item.instruction()?.size()?)));
+        let last = (0..listing.items.len())
+            .rev()
+            .find_map(|index| Some(listing.items[index].address + u32::from(listing.instruction(index)?.size()?)));
         last.is_none_or(|end| end % ENTRY_ALIGNMENT != 0)
     }
 }

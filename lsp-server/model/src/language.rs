@@ -30,6 +30,7 @@ impl Language {
             "json" => Language::Json,
             _ if has_amdgpu_directive(text) => Language::Assembly,
             _ if text.trim_start().starts_with('{') => Language::Json,
+            _ if extension.is_empty() && has_amdgpu_instruction(text, false) => Language::Assembly,
             _ => Language::Yaml,
         }
     }

@@ -188,7 +188,7 @@ impl Routines {
         let descriptors = routine.descriptors.iter().map(|descriptor| &assembly.descriptors[*descriptor]).collect();
         let condition = routine.label.as_ref().map(|(_, condition)| condition.clone()).unwrap_or_default();
         let setting = Setting { assembly, descriptors, condition, reads };
-        self.memories.lend(|memory| listing::lower(self.runs(index, assembly), assembly, &setting, memory))
+        listing::lower(self.runs(index, assembly), assembly, &setting, self.memories.lend())
     }
 
     fn starting_in(&self, passage: usize) -> Range<usize> {

@@ -48,6 +48,7 @@ impl Reader {
             false => (path, files::read(path)),
         };
         let bytes = bytes.map_err(|error| unreadable(path, &error))?;
+        crate::memory::suit_input(bytes.len());
         Ok(Input { path: path.to_owned(), bytes, options: self.options(path)?, disk: self.disk.clone() })
     }
 

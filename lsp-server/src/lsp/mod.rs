@@ -58,7 +58,7 @@ const LAST_REPLIES: Duration = Duration::from_millis(50);
 
 /// Returns whether the client ended the session in good order, with `shutdown`.
 pub fn serve() -> anyhow::Result<bool> {
-    keep_memory_tight();
+    crate::memory::keep_tight();
     let mut builder = tokio::runtime::Builder::new_current_thread();
     builder.max_blocking_threads(WORKERS).thread_keep_alive(WORKER_IDLE).thread_stack_size(crate::STACK_BYTES);
     let runtime = builder.enable_all().build()?;
@@ -66,13 +66,6 @@ pub fn serve() -> anyhow::Result<bool> {
     // A worker may be deep in an analysis, or blocked on standard input.
     runtime.shutdown_background();
     status
-}
-
-/// A server runs for days beside an editor, so memory counts for more than page faults do.
-fn keep_memory_tight() {
-    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
-    #[cfg(target_os = "linux")]
-    let _ = rustix::thread::disable_transparent_huge_pages(true);
 }
 
 async fn serve_stdio() -> anyhow::Result<bool> {

@@ -43,7 +43,7 @@ impl Findings {
         }
         findings.retain(|finding| {
             let count = &mut self.counts[finding.severity as usize];
-            let is_on = options.rules.get(finding.rule.name).map_or(finding.rule.is_on_by_default(), Option::is_some);
+            let is_on = finding.rule.severity_under(options).is_some();
             let is_kept = is_on && *count < limits::FINDINGS;
             self.is_saturated |= is_on && !is_kept;
             *count += usize::from(is_kept);

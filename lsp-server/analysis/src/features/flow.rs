@@ -24,7 +24,7 @@ pub(super) fn explain_wait(model: &Model, position: Position) -> Option<String> 
     let (wait, in_flight) = items.iter().find_map(|(item, _)| Some((*item, flow.at_wait(*item)?)))?;
     let entry = |it: &InFlight| {
         let what = it.destination.map_or("a write to LDS".to_owned(), |register| format!("`{register}`"));
-        let mnemonic = listing.items[it.item].instruction().map_or("", |instruction| instruction.mnemonic().name());
+        let mnemonic = listing.instruction(it.item).map_or("", |instruction| instruction.mnemonic().name());
         let line = kernels::line_name(model, seen_from(model, listing.span(it.item), listing.span(wait)));
         format!("\n- {what} · {} on {line} · `{}`", code(mnemonic), it.counter.name())
     };
@@ -49,7 +49,7 @@ pub(super) fn writes_reaching(spot: &Spot<'_>) -> Option<Vec<Location>> {
     let flow = Flow::of(&listing, model.descriptor_of_code_at(position))?;
     let mut places = Vec::new();
     for (item, offset) in items_at(model, &listing, position) {
-        let mut operands = listing.items[item].instruction().into_iter().flat_map(|it| it.operands());
+        let mut operands = listing.instruction(item).into_iter().flat_map(|it| it.operands());
         let operand = operands.find(|it| (it.range().start..=it.range().end).contains(&offset));
         let Some((operand, register)) = operand.and_then(|it| Some((it, it.value.register()?))) else { continue };
         let here = listing.operand_span(item, &operand);
@@ -59,7 +59,7 @@ pub(super) fn writes_reaching(spot: &Spot<'_>) -> Option<Vec<Location>> {
         }
         let writes = flow.writes_reaching(item, register);
         let written = |&write: &usize| {
-            let mut operands = listing.items[write].instruction().into_iter().flat_map(|it| it.operands());
+            let mut operands = listing.instruction(write).into_iter().flat_map(|it| it.operands());
             let named =
                 operands.find(|it| it.access.writes() && it.value.register().is_some_and(|it| it.overlaps(register)));
             named.map_or_else(|| listing.span(write), |operand| listing.operand_span(write, &operand))

@@ -124,10 +124,7 @@ pub(crate) fn produces(producer: Producer, party: Party<'_>, used: &Use) -> bool
                     && instruction.integer(Role::Modifier(Modifier::DstSel)).is_some_and(|it| it != WHOLE_REGISTER)
             }
             Producer::PartialWrite => {
-                let sources = [Role::Src0, Role::Src1, Role::Src2]
-                    .iter()
-                    .filter(|it| instruction.operand(**it).is_some())
-                    .count();
+                let sources = Role::SOURCES.iter().filter(|it| instruction.operand(**it).is_some()).count();
                 used.is_vector()
                     && instruction
                         .modifier_value(Modifier::OpSel)

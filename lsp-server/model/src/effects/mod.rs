@@ -148,7 +148,7 @@ fn is_indexed(instruction: &Instruction, operand: &Operand) -> bool {
 
 /// One register of the pair, if both halves of the result take that one.
 fn chosen_of_pair(instruction: &Instruction, role: Role, pair: Register) -> Register {
-    let source = [Role::Src0, Role::Src1, Role::Src2].iter().position(|it| *it == role).unwrap_or(0);
+    let source = Role::SOURCES.iter().position(|it| *it == role).unwrap_or(0);
     let low = instruction.modifier_value(Modifier::OpSel);
     let high = match instruction.mnemonic().name() {
         "v_pk_mov_b32" => low,

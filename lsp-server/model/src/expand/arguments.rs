@@ -241,9 +241,10 @@ impl ArgumentReader<'_, '_> {
         let (cursor, mut depth) = (&mut *self.cursor, 0usize);
         let first = cursor.at;
         // Most are words and simple operators up to a comma or the line's end, and stand as they are written.
-        let (plain, after) = cursor.rest().split_at(scan::length_of_word(cursor.rest(), *b"_.+-*%[]:()"));
+        let end = scan::end_of_word(cursor.text.as_bytes(), first, *b"_.+-*%[]:()");
+        let (plain, after) = cursor.rest().split_at(end - first);
         if matches!(after, [b',' | b'\n', ..]) && plain.iter().copied().fold(0, depth_after) == 0 {
-            cursor.at += plain.len();
+            cursor.at = end;
             return cursor.since(first).to_owned();
         }
         let mut text = String::new();

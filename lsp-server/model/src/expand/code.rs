@@ -150,11 +150,12 @@ impl Reader<'_> {
         self.spent.runs += 1;
     }
 
+    #[inline(never)]
     fn pass_over_instructions(&mut self, statement: &mut OpenStatement<'_>, limit: usize) {
-        let cursor = &mut statement.cursor;
+        let (mut cursor, mut lines) = (statement.cursor, 0);
         loop {
             cursor.next_statement();
-            let mut ahead = *cursor;
+            let mut ahead = cursor;
             ahead.skip_spaces();
             let word = ahead.word();
             ahead.skip_spaces();
@@ -162,10 +163,11 @@ impl Reader<'_> {
                 word.is_empty() || word.starts_with('.') || (self.out.is_incomplete && !is_mnemonic(word));
             let is_plain = !may_be_call && !matches!(ahead.byte(), Some(b':' | b'=' | b'/'));
             if !is_plain || cursor.at >= limit || self.is_macro(word) {
-                return;
+                break;
             }
-            self.spent.steps += usize::from(!self.calls.is_empty());
-            *cursor = ahead;
+            (cursor, lines) = (ahead, lines + 1);
         }
+        statement.cursor = cursor;
+        self.spent.steps += if self.calls.is_empty() { 0 } else { lines };
     }
 }

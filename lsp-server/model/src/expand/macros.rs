@@ -115,6 +115,7 @@ impl Reader<'_> {
     fn set_macros(&mut self, name: Arc<str>, alternatives: Arc<[Arc<Macro>]>) {
         self.reopen_macro(&name);
         let time = self.tick();
+        self.out.macro_sieve |= sieve_bit(&name);
         Arc::make_mut(&mut self.out.macro_table).entry(name).or_default().push(time, alternatives);
     }
 
@@ -130,7 +131,7 @@ impl Reader<'_> {
 
     #[inline(always)]
     fn macros_named(&self, name: &str) -> &[Arc<Macro>] {
-        let table = Some(&self.out.macro_table).filter(|table| !table.is_empty());
+        let table = Some(&self.out.macro_table).filter(|_| self.out.macro_sieve & sieve_bit(name) != 0);
         let found = table.and_then(|table| table.get(name)?.at(self.passage.now));
         found.map_or(&[], |(_, alternatives)| alternatives)
     }
@@ -344,6 +345,12 @@ impl Reader<'_> {
         }
         result
     }
+}
+
+/// Far quicker than a hash, and the first word of every statement is asked about.
+#[inline]
+fn sieve_bit(name: &str) -> u128 {
+    1 << ((7 * name.len() + name.bytes().last().map_or(0, usize::from)) % 128)
 }
 
 /// Finds the directive that closes a body, and moves past its name. Returns where its line starts.

@@ -88,6 +88,8 @@ pub struct Assembly {
     uses: Arc<BTreeMap<usize, Arc<[uses::Use]>>>,
     faults_of_uses: Arc<[Fault]>,
     macro_table: Arc<FxHashMap<Arc<str>, macros::Definitions>>,
+    /// A bit for each name in that table, which other names share.
+    macro_sieve: u128,
     sections: sections::SectionNames,
     optional_arms: Arc<places::OptionalArms>,
     preprocessed: Arc<preprocess::Preprocessed>,
@@ -146,6 +148,7 @@ impl Assembly {
             uses: Arc::default(),
             faults_of_uses: Arc::default(),
             macro_table: Arc::default(),
+            macro_sieve: 0,
             sections: sections::SectionNames::default(),
             optional_arms: Arc::default(),
             preprocessed: Arc::default(),

@@ -40,7 +40,8 @@ impl Substitution<'_> {
         loop {
             let next = match bare_names {
                 true => cursor.rest().iter().position(|byte| *byte == b'\\' || is_word_byte(*byte)),
-                false => Some(scan::length_before(cursor.rest(), [b'\\'])).filter(|next| *next < cursor.rest().len()),
+                false => Some(scan::first_of(cursor.text.as_bytes(), cursor.at, [b'\\']) - cursor.at)
+                    .filter(|next| *next < cursor.rest().len()),
             };
             let Some(start) = next.map(|next| cursor.at + next).filter(|_| work(out, searched) <= room) else {
                 out.copy(source, copied..body.end);

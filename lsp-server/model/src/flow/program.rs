@@ -68,7 +68,7 @@ impl<'a> Program<'a> {
             for item in items {
                 let step = match &item.kind {
                     _ if is_excluded => &NOTHING,
-                    ItemKind::Instruction(known) => naming.step(known, m0_bounds_lds),
+                    ItemKind::Instruction(id) => naming.step(listing.known(*id), m0_bounds_lds),
                     ItemKind::Label(_) => &NOTHING,
                     ItemKind::Padding => &PADDING,
                     ItemKind::Unknown => &OPAQUE,
@@ -90,7 +90,7 @@ impl<'a> Program<'a> {
 
     #[inline]
     pub fn instruction(&self, index: usize) -> Option<&'a Instruction> {
-        self.listing.items[index].instruction()
+        self.listing.instruction(index)
     }
 
     pub fn operand(&self, index: usize, used: &Use) -> Option<Operand> {

@@ -30,7 +30,7 @@ pub(super) struct Code<'a> {
 pub(super) trait Analysis {
     type State: Clone;
     /// Something seen in a block. Only the notes of its last visit are kept, when its state is final.
-    type Note;
+    type Note: Clone;
     const IS_BACKWARD: bool = false;
 
     /// The state at the far end of a block.
@@ -119,7 +119,7 @@ impl<'a> Code<'a> {
             }
             self.budget.set(self.budget.get().checked_sub(steps).filter(|_| held <= MOST_HELD)?);
         }
-        Some(Solution { states, notes: notes.into_iter().flatten().collect() })
+        Some(Solution { states, notes: notes.concat() })
     }
 
     /// By block.

@@ -18,7 +18,7 @@ const MOST_CANDIDATES: usize = 4_096;
 impl Lowering<'_, '_> {
     pub(super) fn resolve_branches(&mut self) {
         for index in std::mem::take(&mut self.branches) {
-            let branch = self.listing.items[index].instruction();
+            let branch = self.listing.instruction(index);
             let Some(operand) = branch.and_then(|branch| branch.operand(Role::Target)) else { continue };
             let target = match operand.value {
                 Value::Integer(words) => self.listing.item_at(index, (i64::from(words as i16) + 1) * WORD),

@@ -1,14 +1,14 @@
 //! Reads the runs of a routine into a listing, and judges each instruction on the way.
 
 use std::ops::Range;
-use std::sync::Arc;
 
-use amdhsa_isa::{Candidates, Flags, Reading};
+use amdhsa_isa::{Candidates, Reading};
 use amdhsa_syntax::asm::Cursor;
 use amdhsa_syntax::fault::Fault;
 use amdhsa_syntax::limits;
 
-use super::memory::{Known, Memory};
+use super::known::Summary;
+use super::memory::Loan;
 use super::verdicts::{Judge, Line};
 use super::words::Word;
 use super::{Item, ItemKind, Listing, candidates};
@@ -35,7 +35,6 @@ pub(super) struct Lowering<'a, 'setting> {
     pub setting: &'setting Setting<'setting>,
     pub listing: Listing<'a>,
     pub judge: Judge<'setting>,
-    pub memory: &'setting mut Memory,
     allowed: Candidates,
     fitting: Candidates,
     section: Option<SectionId>,
@@ -53,7 +52,7 @@ pub(crate) fn lower<'a>(
     runs: impl Iterator<Item = &'a Run>,
     assembly: &'a Assembly,
     setting: &Setting<'_>,
-    memory: &mut Memory,
+    loan: Loan,
 ) -> Lowered<'a> {
     let allowed = candidates::allowed(assembly.symbols.target, &setting.descriptors);
     let likely = candidates::likely(allowed, &setting.descriptors);
@@ -62,12 +61,11 @@ pub(crate) fn lower<'a>(
     let items = Vec::with_capacity((runs.len() + bytes / USUAL_LINE_BYTES).min(limits::ROUTINE_ITEMS));
     let judge = Judge::new(setting, runs.clone());
     let (symbols, labels) = (&assembly.symbols, Default::default());
-    let listing = Listing { items, candidates: likely, is_whole: true, runs, symbols, labels, words: Vec::new() };
+    let listing = Listing { items, candidates: likely, is_whole: true, runs, symbols, loan, labels, words: Vec::new() };
     let mut lowering = Lowering {
         setting,
         listing,
         judge,
-        memory,
         allowed,
         fitting: likely,
         section: None,
@@ -118,22 +116,22 @@ impl Lowering<'_, '_> {
     fn add_instructions(&mut self, index: usize, excerpt: &Excerpt) {
         let run = self.listing.runs[index];
         let scope = self.listing.symbols.at(run.time).noting(self.setting.reads);
-        let is_certain = self.setting.condition.implies(&run.condition);
+        let is_certain = self.is_certain(index);
         // The instructions of a processor that is newer than the tables cannot be judged.
         let is_known = self.listing.symbols.target.later.is_none();
         let mut cursor = excerpt.cursor();
         while let Some(start) = next_statement_with_a_word(&mut cursor).filter(|_| !self.judge.is_full()) {
             let line = || Line { start, excerpt, scope, is_certain: run.condition.is_certain() };
-            let known = match is_known.then(|| self.memory.read(&mut cursor, scope, self.listing.candidates)) {
-                Some(Ok(known)) => Some(known),
-                Some(Err(reading)) => self.judge(&line(), &mut cursor, *reading, is_certain),
-                None => None,
-            };
+            let known =
+                match is_known.then(|| self.listing.loan.memory.read(&mut cursor, scope, self.listing.candidates)) {
+                    Some(Ok(known)) => Some(known),
+                    Some(Err(reading)) => self.judge(&line(), &mut cursor, *reading, is_certain),
+                    None => None,
+                };
             match known {
                 Some(known) => {
                     self.narrow(known.candidates, is_certain);
-                    let (text, size) = (start.at..start.at + known.instruction.range().end, known.size.map(u32::from));
-                    self.push(ItemKind::Instruction(known), index, text, size, is_certain);
+                    self.add_known(known, index, start.at..start.at + usize::from(known.length), is_certain);
                 }
                 None => self.add(ItemKind::Unknown, index, { start }.rest_of_statement(), None),
             }
@@ -143,13 +141,7 @@ impl Lowering<'_, '_> {
 
     /// `narrows` says that the routine is never built without this line.
     #[inline(never)]
-    fn judge(
-        &mut self,
-        line: &Line<'_>,
-        cursor: &mut Cursor<'_>,
-        reading: Reading,
-        narrows: bool,
-    ) -> Option<Arc<Known>> {
+    fn judge(&mut self, line: &Line<'_>, cursor: &mut Cursor<'_>, reading: Reading, narrows: bool) -> Option<Summary> {
         if reading.candidates.is_empty() {
             cursor.at = line.start.at;
             let accepting = self.judge.rejected(line, reading, self.listing.candidates, self.allowed);
@@ -160,7 +152,7 @@ impl Lowering<'_, '_> {
         }
         self.narrow(reading.candidates, narrows);
         self.judge.accepted(line, &reading);
-        Some(Known::new(reading.instruction?, reading.candidates))
+        Some(self.listing.loan.memory.store.add(reading.instruction?, reading.candidates, false))
     }
 
     #[inline]
@@ -172,21 +164,29 @@ impl Lowering<'_, '_> {
 
     /// `size` is in bytes.
     pub fn add(&mut self, kind: ItemKind, run: usize, text: Range<usize>, size: Option<u32>) {
-        self.push(kind, run, text, size, self.setting.condition.implies(&self.listing.runs[run].condition));
+        self.push(kind, run, text, size, self.is_certain(run));
+    }
+
+    pub fn is_certain(&self, run: usize) -> bool {
+        self.setting.condition.implies(&self.listing.runs[run].condition)
     }
 
     /// `is_certain` says that the routine is never built without it.
     #[inline(always)]
-    fn push(&mut self, kind: ItemKind, run: usize, text: Range<usize>, size: Option<u32>, is_certain: bool) {
-        if !self.is_listed {
-            return;
+    pub fn add_known(&mut self, known: Summary, run: usize, text: Range<usize>, is_certain: bool) {
+        if !self.push(ItemKind::Instruction(known.id), run, text, known.size.map(u32::from), is_certain) {
+            self.listing.loan.memory.store.take_back(known.id);
+        } else if known.is_branch {
+            self.branches.push(self.listing.items.len() - 1);
         }
-        if self.listing.items.len() == limits::ROUTINE_ITEMS {
-            self.listing.is_whole = false;
-            return;
-        }
-        if matches!(&kind, ItemKind::Instruction(known) if known.step.is(Flags::BRANCH | Flags::CALL)) {
-            self.branches.push(self.listing.items.len());
+    }
+
+    /// Returns whether the listing has taken it.
+    #[inline(always)]
+    fn push(&mut self, kind: ItemKind, run: usize, text: Range<usize>, size: Option<u32>, is_certain: bool) -> bool {
+        if !self.is_listed || self.listing.items.len() == limits::ROUTINE_ITEMS {
+            self.listing.is_whole &= !self.is_listed;
+            return false;
         }
         let (size, least) = (
             size.filter(|size| is_certain || *size == 0),
@@ -196,6 +196,7 @@ impl Lowering<'_, '_> {
         self.listing.items.push(Item { kind, address, unsized_before, target: None, run: run as u32, text });
         self.address = address.saturating_add(size.unwrap_or(least));
         self.unsized_items += u32::from(size.is_none());
+        true
     }
 
     /// The address of the next item, if that is exact.
@@ -210,20 +211,19 @@ impl Lowering<'_, '_> {
         if self.allowed == preferred.alone() {
             return;
         }
-        for item in &mut listing.items {
-            let (run, Some(instruction)) = (listing.runs[item.run as usize], item.instruction()) else { continue };
-            if let Content::Instructions(excerpt) = &run.content
-                && instruction.candidate() != preferred
-            {
+        for index in 0..listing.items.len() {
+            let is_for_another = listing.instruction(index).is_some_and(|it| it.candidate() != preferred);
+            let run = listing.run(index);
+            if let (true, Content::Instructions(excerpt)) = (is_for_another, &run.content) {
+                let (item, memory) = (&mut listing.items[index], &mut listing.loan.memory);
                 let mut cursor = Cursor { at: item.text().start, ..excerpt.cursor() };
-                let known = self.memory.read(&mut cursor, listing.symbols.at(run.time), preferred.alone());
+                let known = memory.read(&mut cursor, listing.symbols.at(run.time), preferred.alone());
                 let accepted = |reading: Box<Reading>| {
-                    Some(Known::new(
-                        reading.instruction.filter(|_| !reading.candidates.is_empty())?,
-                        reading.candidates,
-                    ))
+                    let instruction = reading.instruction.filter(|_| !reading.candidates.is_empty())?;
+                    Some(memory.store.add(instruction, reading.candidates, false))
                 };
-                item.kind = known.map_or_else(accepted, Some).map_or(ItemKind::Unknown, ItemKind::Instruction);
+                item.kind =
+                    known.map_or_else(accepted, Some).map_or(ItemKind::Unknown, |it| ItemKind::Instruction(it.id));
             }
         }
     }

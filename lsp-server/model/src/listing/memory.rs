@@ -6,9 +6,9 @@ use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::hash::BuildHasher;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use amdhsa_isa::{Candidates, Instruction, Reading, Repeats};
+use amdhsa_isa::{Candidates, Reading, Repeats};
 use amdhsa_schemas::Processor;
 use amdhsa_syntax::asm::expression::Scope;
 use amdhsa_syntax::asm::{Cursor, Term};
@@ -16,58 +16,32 @@ use amdhsa_syntax::text::scan;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use crate::effects::Step;
+use super::known::{Store, Summary};
 use crate::expand::{NameKey, SymbolId, SymbolsAt};
 
-/// With more readings than this, all are forgotten.
-const MOST_READINGS: usize = 1 << 15;
 const LONGEST_LINE: usize = 512;
-
-/// An instruction with all that follows from it alone.
-pub struct Known {
-    pub(crate) instruction: Instruction,
-    pub(crate) step: Step,
-    /// The other results of [`Known::step_if`].
-    unusual_steps: OnceLock<Box<[Step; 3]>>,
-    pub(super) size: Option<u8>,
-    /// Those that accept it.
-    pub(super) candidates: Candidates,
-}
-
-impl Known {
-    pub(super) fn new(instruction: Instruction, candidates: Candidates) -> Arc<Known> {
-        let (step, size) = (Step::of(&instruction, false, false), instruction.size());
-        Arc::new(Known { instruction: instruction.relative(), step, unusual_steps: OnceLock::new(), size, candidates })
-    }
-
-    /// As [`Step::of`].
-    #[inline]
-    pub(crate) fn step_if(&self, hides_vgprs: bool, m0_bounds_lds: bool) -> &Step {
-        let Some(index) = (usize::from(hides_vgprs) + 2 * usize::from(m0_bounds_lds)).checked_sub(1) else {
-            return &self.step;
-        };
-        let cases = [(true, false), (false, true), (true, true)];
-        &self
-            .unusual_steps
-            .get_or_init(|| cases.map(|(hides, bounds)| Step::of(&self.instruction, hides, bounds)).into())[index]
-    }
-}
 
 /// One memory for each thread that reads at a time. Copies of a model share them.
 #[derive(Clone, Default)]
 pub(crate) struct Memories(Arc<Mutex<Vec<Memory>>>);
 
+/// It goes back when this is dropped.
+pub(crate) struct Loan {
+    pub(super) memory: Memory,
+    lender: Memories,
+}
+
 #[derive(Default)]
-pub(crate) struct Memory {
+pub(super) struct Memory {
+    pub store: Store,
     /// In the order in which they were first met, which is mostly the order in which they come again.
     lines: Vec<Line>,
     texts: Vec<u8>,
     /// By the hash of their text.
     places: FxHashMap<u64, u32>,
     latest: u32,
-    readings: usize,
     hints: Hints,
-    pub(super) words: (Option<Candidates>, Repeats<Arc<Known>>),
+    pub words: (Option<Candidates>, Repeats<Summary>),
 }
 
 type Names = SmallVec<[(SymbolId, NameKey); 4]>;
@@ -89,24 +63,33 @@ struct Line {
 }
 
 enum Meaning {
-    Fixed(Arc<Known>),
+    Fixed(Summary),
     Symbolic(Box<Symbolic>),
 }
 
 /// The readings of a line, by the values of its symbols.
 struct Symbolic {
     names: Names,
-    first: (Values, Arc<Known>),
-    others: FxHashMap<Values, Arc<Known>>,
+    first: (Values, Summary),
+    others: FxHashMap<Values, Summary>,
 }
 
 impl Memories {
-    pub fn lend<T>(&self, work: impl FnOnce(&mut Memory) -> T) -> T {
-        let all = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut memory = all().pop().unwrap_or_default();
-        let result = work(&mut memory);
-        all().push(memory);
-        result
+    pub fn lend(&self) -> Loan {
+        Loan { memory: self.all().pop().unwrap_or_default(), lender: self.clone() }
+    }
+
+    fn all(&self) -> MutexGuard<'_, Vec<Memory>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for Loan {
+    fn drop(&mut self) {
+        self.memory.store.end_listing();
+        if !self.memory.store.is_full() {
+            self.lender.all().push(std::mem::take(&mut self.memory));
+        }
     }
 }
 
@@ -119,12 +102,12 @@ impl fmt::Debug for Memories {
 impl Memory {
     /// As [`amdhsa_isa::read`]. The reading itself is only given for a line that needs more thought.
     #[inline(always)]
-    pub(super) fn read(
+    pub fn read(
         &mut self,
         cursor: &mut Cursor<'_>,
         scope: SymbolsAt<'_>,
         asked: Candidates,
-    ) -> Result<Arc<Known>, Box<Reading>> {
+    ) -> Result<Summary, Box<Reading>> {
         let rest = cursor.rest();
         let is_here = |place: &u32| {
             let text = &self.lines[*place as usize].text;
@@ -137,7 +120,7 @@ impl Memory {
             let line = &self.lines[place as usize];
             if let Some(known) = line.meaning.in_scope(scope, &mut self.hints).filter(|_| line.asked == asked) {
                 cursor.at += line.length as usize;
-                return Ok(known.clone());
+                return Ok(*known);
             }
         }
         self.read_anew(place, cursor, scope, asked)
@@ -155,37 +138,35 @@ impl Memory {
         cursor: &mut Cursor<'_>,
         scope: SymbolsAt<'_>,
         asked: Candidates,
-    ) -> Result<Arc<Known>, Box<Reading>> {
+    ) -> Result<Summary, Box<Reading>> {
         let text = through_end(cursor.rest());
         let (start, witness) = (cursor.at, Witness { scope, seen: RefCell::default(), has_doubt: Cell::new(false) });
         let reading = amdhsa_isa::read(cursor, &witness, asked);
         let is_plain = reading.faults.is_empty() && !witness.has_doubt.get();
+        let (length, (names, values)) = (cursor.at - start, witness.seen.into_inner());
+        // A string may have hidden what looked like its end.
+        let text = text.filter(|text| length < text.len());
         let known = match reading {
             Reading { instruction: Some(instruction), candidates, .. } if is_plain => {
-                Known::new(instruction, candidates)
+                self.store.add(instruction, candidates, text.is_some())
             }
             reading => return Err(Box::new(reading)),
         };
-        let (length, (names, values)) = (cursor.at - start, witness.seen.into_inner());
-        // A string may have hidden what looked like its end.
-        let Some(text) = text.filter(|text| length < text.len()) else { return Ok(known) };
-        self.readings += 1;
-        if self.readings > MOST_READINGS {
-            *self = Memory::default();
-        } else if let Some(line) = place.map(|place| &mut self.lines[place as usize]) {
+        let Some(text) = text.filter(|_| known.id.is_kept()) else { return Ok(known) };
+        if let Some(line) = place.map(|place| &mut self.lines[place as usize]) {
             match &mut line.meaning {
                 Meaning::Symbolic(symbolic) if line.asked == asked && symbolic.names == names => {
-                    symbolic.others.insert(values, known.clone());
+                    symbolic.others.insert(values, known);
                 }
                 _ => {
-                    (line.asked, line.length, line.meaning) = (asked, length as u32, Meaning::of(names, values, &known))
+                    (line.asked, line.length, line.meaning) = (asked, length as u32, Meaning::of(names, values, known))
                 }
             }
         } else {
             let (place, start) = (self.lines.len() as u32, self.texts.len() as u32);
             self.places.insert(FxBuildHasher.hash_one(text), place);
             self.texts.extend_from_slice(text);
-            let (text, meaning) = (start..self.texts.len() as u32, Meaning::of(names, values, &known));
+            let (text, meaning) = (start..self.texts.len() as u32, Meaning::of(names, values, known));
             self.lines.push(Line { text, follower: place, length: length as u32, asked, meaning });
             self.go_to(place);
         }
@@ -194,15 +175,15 @@ impl Memory {
 }
 
 impl Meaning {
-    fn of(names: Names, values: Values, known: &Arc<Known>) -> Meaning {
+    fn of(names: Names, values: Values, known: Summary) -> Meaning {
         if names.is_empty() {
-            return Meaning::Fixed(known.clone());
+            return Meaning::Fixed(known);
         }
-        Meaning::Symbolic(Box::new(Symbolic { names, first: (values, known.clone()), others: FxHashMap::default() }))
+        Meaning::Symbolic(Box::new(Symbolic { names, first: (values, known), others: FxHashMap::default() }))
     }
 
     #[inline(always)]
-    fn in_scope(&self, scope: SymbolsAt<'_>, hints: &mut Hints) -> Option<&Arc<Known>> {
+    fn in_scope(&self, scope: SymbolsAt<'_>, hints: &mut Hints) -> Option<&Summary> {
         match self {
             Meaning::Fixed(known) => Some(known),
             Meaning::Symbolic(symbolic) => symbolic.in_scope(scope, hints),
@@ -211,7 +192,7 @@ impl Meaning {
 }
 
 impl Symbolic {
-    fn in_scope(&self, scope: SymbolsAt<'_>, hints: &mut Hints) -> Option<&Arc<Known>> {
+    fn in_scope(&self, scope: SymbolsAt<'_>, hints: &mut Hints) -> Option<&Summary> {
         let mut values = Values::new();
         for &(id, key) in &self.names {
             values.push(scope.number_again(id, key, &mut hints[key.place_among(hints.len())])?);
@@ -223,10 +204,10 @@ impl Symbolic {
 #[inline(always)]
 fn through_end(rest: &[u8]) -> Option<&[u8]> {
     let window = &rest[..rest.len().min(LONGEST_LINE)];
-    let mark = scan::length_before(window, *b"\n;/");
+    let mark = scan::first_of(window, 0, *b"\n;/");
     match window[mark..] {
         [b'/', b'/', ..] => window.get(..mark + 2),
-        [b'/', ..] => window.get(..=scan::length_before(window, *b"\n")),
+        [b'/', ..] => window.get(..=scan::first_of(window, mark, *b"\n")),
         _ => window.get(..=mark),
     }
 }

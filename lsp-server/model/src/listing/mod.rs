@@ -3,18 +3,20 @@
 mod branches;
 mod candidates;
 mod data;
+mod known;
 mod lowering;
 mod memory;
 mod verdicts;
 mod words;
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use amdhsa_isa::{Candidates, Instruction, Operand};
 use amdhsa_syntax::text::Span;
+pub(crate) use known::Known;
+use known::KnownId;
 pub(crate) use lowering::{Lowered, Setting, lower};
-pub use memory::Known;
+use memory::Loan;
 pub(crate) use memory::Memories;
 use rustc_hash::FxHashMap;
 pub use words::stores_words;
@@ -36,6 +38,8 @@ pub struct Listing<'a> {
     pub is_whole: bool,
     runs: Vec<&'a Run>,
     symbols: &'a Symbols,
+    /// It holds the instructions.
+    loan: Loan,
     /// Numbered labels, and those in two arms of a condition, stand several times.
     labels: FxHashMap<SymbolId, Vec<u32>>,
     /// The words of each decoded instruction, beside its item.
@@ -54,9 +58,10 @@ pub struct Item {
     text: Range<u32>,
 }
 
+#[derive(Clone, Copy)]
 pub enum ItemKind {
     /// From a statement, or decoded from words.
-    Instruction(Arc<Known>),
+    Instruction(KnownId),
     Label(SymbolId),
     /// What an alignment adds, which in code is any number of `s_nop`.
     Padding,
@@ -65,12 +70,6 @@ pub enum ItemKind {
 }
 
 impl Item {
-    /// Its ranges count from its mnemonic.
-    #[inline]
-    pub fn instruction(&self) -> Option<&Instruction> {
-        if let ItemKind::Instruction(known) = &self.kind { Some(&known.instruction) } else { None }
-    }
-
     /// The item that a branch goes to, if that is in the listing and certain.
     #[inline]
     pub fn target(&self) -> Option<usize> {
@@ -87,6 +86,17 @@ impl Item {
 }
 
 impl<'a> Listing<'a> {
+    /// Its ranges count from its mnemonic.
+    #[inline]
+    pub fn instruction(&self, index: usize) -> Option<&Instruction> {
+        if let ItemKind::Instruction(id) = self.items[index].kind { Some(&self.known(id).instruction) } else { None }
+    }
+
+    #[inline]
+    pub(crate) fn known(&self, id: KnownId) -> &Known {
+        &self.loan.memory.store[id]
+    }
+
     /// The run that an item is part of. Neighbours mostly share one.
     #[inline]
     pub fn run(&self, index: usize) -> &'a Run {

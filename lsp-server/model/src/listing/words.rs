@@ -1,15 +1,15 @@
 //! Instructions that are written as `.long` words.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use amdhsa_isa::{Decoded, LONGEST_INSTRUCTION, Repeats, decode, likely_size};
 use amdhsa_schemas::generic::{OperandKind, generic_directive};
 use amdhsa_syntax::asm::Cursor;
 use amdhsa_syntax::asm::expression::{self, Scope};
 
+use super::known::Summary;
 use super::lowering::Lowering;
-use super::{ItemKind, Known, Listing};
+use super::{ItemKind, Listing};
 
 const WORD: usize = 4;
 const MOST_WORDS: usize = LONGEST_INSTRUCTION / WORD;
@@ -33,7 +33,7 @@ impl Listing<'_> {
         let own = self.words[first..].iter().take_while(|(item, _)| *item as usize == index);
         let bytes: Vec<u8> = own.flat_map(|(_, word)| word.to_le_bytes()).collect();
         let mut text = String::new();
-        decode(&bytes, self.items[index].instruction()?.candidate())?.print(&mut text);
+        decode(&bytes, self.instruction(index)?.candidate())?.print(&mut text);
         Some(text)
     }
 }
@@ -87,21 +87,28 @@ impl Lowering<'_, '_> {
             self.listing.words.extend(own.iter().filter_map(|word| Some((item, word.value?))));
         }
         self.words.drain(..count);
-        let kind = decoded.map_or(ItemKind::Unknown, |(_, known)| ItemKind::Instruction(known));
-        self.add(kind, run, text, Some((count * WORD) as u32));
+        let size = count * WORD;
+        match decoded {
+            Some((_, known)) => {
+                self.add_known(Summary { size: Some(size as u8), ..known }, run, text, self.is_certain(run))
+            }
+            None => self.add(ItemKind::Unknown, run, text, Some(size as u32)),
+        }
     }
 
-    fn recall_or_decode(&mut self, bytes: &[u8]) -> Option<(usize, Arc<Known>)> {
-        let candidates = self.listing.candidates;
-        if self.memory.words.0 != Some(candidates) {
-            self.memory.words = (Some(candidates), Repeats::default());
+    fn recall_or_decode(&mut self, bytes: &[u8]) -> Option<(usize, Summary)> {
+        let (candidates, repeats) = (self.listing.candidates, &mut self.listing.loan.memory.words);
+        if repeats.0 != Some(candidates) {
+            *repeats = (Some(candidates), Repeats::default());
         }
-        if let Some((size, known)) = self.memory.words.1.find(bytes) {
-            return Some((size, known.clone()));
+        if let Some((size, known)) = repeats.1.find(bytes) {
+            return Some((size, *known));
         }
-        let decoded = self.decode(bytes)?;
-        let known = Known::new(decoded.instruction.clone(), candidates);
-        self.memory.words.1.add(bytes, &decoded, known.clone());
+        let (decoded, memory) = (self.decode(bytes)?, &mut self.listing.loan.memory);
+        let known = memory.store.add(decoded.instruction.clone(), candidates, true);
+        if known.id.is_kept() {
+            memory.words.1.add(bytes, &decoded, known);
+        }
         Some((decoded.size, known))
     }
 

@@ -4,8 +4,6 @@ use std::ops::Range;
 
 use crate::text::{line_end, next_line_start, scan};
 
-const WORD_MARKS: [u8; 3] = *b"_.$";
-
 /// Bytes of a symbol's name. Those beyond ASCII are included so that the mark of unknown text is.
 static IS_WORD_BYTE: [bool; 256] = {
     let mut table = [false; 256];
@@ -91,7 +89,7 @@ impl<'a> Cursor<'a> {
 
     #[inline(always)]
     pub fn skip_word(&mut self) {
-        self.at += scan::length_of_word(self.rest(), WORD_MARKS);
+        self.at = scan::end_of_word(self.text.as_bytes(), self.at, *b"_.$");
     }
 
     /// Takes a word or a string after any blanks, and returns where its text lies.
@@ -168,7 +166,7 @@ impl<'a> Cursor<'a> {
     /// Moves to the next byte that may end the statement or hide its end.
     #[inline(always)]
     pub fn skip_ordinary(&mut self) {
-        self.at += scan::length_before(self.rest(), *b"\n\r;/\"'");
+        self.at = scan::first_of(self.text.as_bytes(), self.at, *b"\n\r;/\"'");
     }
 
     #[inline(always)]
@@ -215,6 +213,7 @@ impl<'a> Cursor<'a> {
     pub fn next_statement(&mut self) {
         if self.byte() != Some(b'\n') {
             self.skip_to_statement_end();
+            self.at = if self.byte() == Some(b'\n') { self.at } else { line_end(self.text, self.at) };
         }
         self.next_line();
     }

@@ -48,11 +48,12 @@ pub fn line_start(text: &str, offset: usize) -> usize {
     memrchr2(b'\n', b'\r', before).map_or(0, |at| at + 1)
 }
 
-#[inline]
+#[inline(always)]
 pub fn line_end(text: &str, offset: usize) -> usize {
-    text.as_bytes().get(offset..).map_or(text.len(), |rest| offset + scan::length_before(rest, *b"\n\r"))
+    scan::first_of(text.as_bytes(), offset.min(text.len()), *b"\n\r")
 }
 
+#[inline(never)]
 pub fn next_line_start(text: &str, offset: usize) -> usize {
     let end = line_end(text, offset);
     match text.as_bytes().get(end..) {

@@ -5,16 +5,16 @@ use wide::u8x16;
 
 const WIDTH: usize = 16;
 
-/// How many bytes come before the first of `stops`, or before the end.
+/// Where the first of `stops` stands from the offset `from`, or else the end.
 #[inline(always)]
-pub fn length_before<const N: usize>(bytes: &[u8], stops: [u8; N]) -> usize {
-    length_until(bytes, |chunk| any_of(chunk, stops).to_bitmask())
+pub fn first_of<const N: usize>(bytes: &[u8], from: usize, stops: [u8; N]) -> usize {
+    search(bytes, from, |chunk| any_of(chunk, stops).to_bitmask())
 }
 
-/// How many bytes at the start are letters, digits, beyond ASCII, or among `others`.
+/// Where the bytes end that are letters, digits, beyond ASCII, or among `others`.
 #[inline(always)]
-pub fn length_of_word<const N: usize>(bytes: &[u8], others: [u8; N]) -> usize {
-    length_until(bytes, |chunk| {
+pub fn end_of_word<const N: usize>(bytes: &[u8], from: usize, others: [u8; N]) -> usize {
+    search(bytes, from, |chunk| {
         let is_letter = within(chunk | u8x16::splat(b'a' - b'A'), b'a', b'z');
         // The mask is made of top bits, which bytes beyond ASCII have already.
         !(is_letter | within(chunk, b'0', b'9') | any_of(chunk, others) | chunk).to_bitmask() & 0xffff
@@ -23,22 +23,23 @@ pub fn length_of_word<const N: usize>(bytes: &[u8], others: [u8; N]) -> usize {
 
 /// `stops` gives a bit for each byte of a chunk that ends the search.
 #[inline(always)]
-fn length_until(bytes: &[u8], stops: impl Fn(u8x16) -> u32) -> usize {
-    let mut rest = bytes;
-    while let Some((chunk, after)) = rest.split_first_chunk() {
+fn search(bytes: &[u8], mut at: usize, stops: impl Fn(u8x16) -> u32) -> usize {
+    while let Some(chunk) = bytes.get(at..at + WIDTH).and_then(<[u8]>::first_chunk) {
         let found = stops(u8x16::from_array(*chunk));
         if found != 0 {
-            return bytes.len() - rest.len() + found.trailing_zeros() as usize;
+            return at + found.trailing_zeros() as usize;
         }
-        rest = after;
+        at += WIDTH;
     }
-    bytes.len() - rest.len() + rest.len().min(stops(padded(rest)).trailing_zeros() as usize)
+    let left = bytes.len().saturating_sub(at);
+    let last = bytes.last_chunk().map_or_else(|| padded_in_front(bytes), |last| u8x16::from_array(*last));
+    at + left.min((stops(last) >> (WIDTH - left)).trailing_zeros() as usize)
 }
 
 #[inline(never)]
-fn padded(few: &[u8]) -> u8x16 {
+fn padded_in_front(few: &[u8]) -> u8x16 {
     let mut chunk = [0; WIDTH];
-    chunk[..few.len()].copy_from_slice(few);
+    chunk[WIDTH - few.len()..].copy_from_slice(few);
     u8x16::from_array(chunk)
 }
 
@@ -62,7 +63,9 @@ mod tests {
         for length in 0..3 * WIDTH {
             let before = "x".repeat(length);
             for after in ["", ";", "\n;", "; and more than one chunk of other text\n"] {
-                assert_eq!(length_before(format!("{before}{after}").as_bytes(), [b'\n', b';', 0]), length);
+                let text = format!(";{before}{after}");
+                assert_eq!(first_of(text.as_bytes(), 1, [b'\n', b';', 0]), 1 + length);
+                assert_eq!(first_of(text.as_bytes(), text.len() + 1, [b';']), text.len() + 1);
             }
         }
     }

@@ -249,10 +249,18 @@ impl Parser<'_> {
     }
 
     fn block_map(&mut self) -> Result<(), SyntaxError> {
-        while starts_entry(self.scanner.peek()?) {
+        loop {
+            while let Some([key, value]) = self.scanner.take_usual_entry() {
+                self.keys.push(self.document.nodes.len() as u32);
+                self.push(Kind::Scalar, Style::Plain, key.range());
+                self.push(Kind::Scalar, Style::Plain, value.range());
+                self.previous = value;
+            }
+            if !starts_entry(self.scanner.peek()?) {
+                return self.close(TokenKind::BlockEnd);
+            }
             self.entry()?;
         }
-        self.close(TokenKind::BlockEnd)
     }
 
     fn flow_map(&mut self) -> Result<(), SyntaxError> {

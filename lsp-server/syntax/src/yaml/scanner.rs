@@ -126,6 +126,34 @@ impl<'a> Scanner<'a> {
         self.taken += 1;
     }
 
+    /// Takes the next line if it is `word: word` in the innermost block, as most are, and returns those two scalars.
+    /// The long way gives the same, with a key and a colon around the first.
+    #[inline]
+    pub fn take_usual_entry(&mut self) -> Option<[Token; 2]> {
+        if !self.queue.is_empty() || !self.candidates.is_empty() || self.flow_level > 0 {
+            return None;
+        }
+        let (bytes, indent) = (self.text.as_bytes(), *self.indents.last()?);
+        let spaces_at = |at: usize| bytes[at..].iter().take_while(|byte| **byte == b' ').count();
+        let indent_after = |end: usize| {
+            let start = end + Some(self.line_break_length(end)).filter(|length| *length > 0)?;
+            Some((start, spaces_at(start)))
+        };
+        let word_at = |start: usize| {
+            let end = scan::end_of_word(bytes, start, *b"._");
+            let is_usual = (1..LONGEST_KEY).contains(&(end - start)) && bytes[start..end].is_ascii();
+            is_usual.then_some(Token { kind: TokenKind::Scalar(Style::Plain), start, end })
+        };
+        let (start, _) = indent_after(self.position).filter(|(_, spaces)| *spaces == indent)?;
+        let key = word_at(start + indent).filter(|key| bytes[key.end..].starts_with(b": "))?;
+        let value = word_at(key.end + 1 + spaces_at(key.end + 1))?;
+        // A line that is indented further, or one after a blank line, may continue the value.
+        indent_after(value.end).filter(|(next, spaces)| *spaces <= indent && !self.is_blank(next + spaces))?;
+        (self.position, self.line, self.column) = (value.end, self.line + 1, value.end - start);
+        (self.key_allowed, self.adjacent_colon_allowed) = (false, false);
+        Some([key, value])
+    }
+
     /// Where the text that the parser has not taken begins.
     pub fn unread_from(&self) -> usize {
         self.queue.front().map_or(self.position, |token| token.start)
@@ -249,30 +277,10 @@ impl<'a> Scanner<'a> {
             }
             b'\'' => self.push_quoted(Style::SingleQuoted, Self::scan_single_quoted)?,
             b'"' => self.push_quoted(Style::DoubleQuoted, Self::scan_double_quoted)?,
-            _ if self.push_usual_key() => {}
             _ if self.starts_plain(byte) => self.push_word(TokenKind::Scalar(Style::Plain), Self::scan_plain)?,
             _ => return Err(SyntaxError::new(Problem::ReservedCharacter, self.position..next)),
         }
         Ok(())
-    }
-
-    /// Most lines start with one word and `: `. That gives these tokens by the long way too.
-    #[inline]
-    fn push_usual_key(&mut self) -> bool {
-        if !self.key_allowed || self.flow_level > 0 || !self.candidates.is_empty() {
-            return false;
-        }
-        let rest = self.text.as_bytes().get(self.position..).unwrap_or_default();
-        let length = scan::length_of_word(rest, *b"._");
-        if !(1..LONGEST_KEY).contains(&length) || !rest[length..].starts_with(b": ") || !rest[..length].is_ascii() {
-            return false;
-        }
-        self.open_block(TokenKind::BlockMapStart, self.column, self.queue.len(), self.position);
-        self.push(TokenKind::Key, 0);
-        self.push(TokenKind::Scalar(Style::Plain), length);
-        self.push(TokenKind::Colon, 1);
-        self.key_allowed = false;
-        true
     }
 
     fn starts_plain(&self, byte: u8) -> bool {

@@ -81,7 +81,11 @@ impl Analysis for Machine<'_> {
         (self.listed, self.is_stored) = (Some(state.registers.clone()), state.is_stored);
         self.lanes.extend_from_slice(&state.lanes);
         for (index, step) in program.steps_in(block.items.clone()) {
-            let mut note = |note| notes.push((index, note));
+            // Only the first access through an address counts, and most follow one another.
+            let mut note = |note| match (note, notes.last()) {
+                (Note::Address { .. }, Some((_, last))) if note == *last => {}
+                _ => notes.push((index, note)),
+            };
             if step.has_unknown_effects() {
                 self.run_unknown(index, step, &mut note);
             } else if (self.is_stored || step.footprint.touches(&self.followed))
@@ -144,7 +148,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The first two registers of an operand.
-    #[inline]
+    #[inline(always)]
     fn pair(&self, current: Current<'_>, role: Role) -> [Value; 2] {
         let places = current.places(role);
         let half = |place: usize| if place < places.end { self.get(place) } else { Value::Other };
@@ -161,7 +165,14 @@ impl<'a> Machine<'a> {
     }
 
     /// Gives everything that the step writes this value.
+    #[inline]
     fn write_all(&mut self, step: &Step, value: Value) {
+        if value != Value::Other || step.footprint.changes(&self.followed) {
+            self.write_each(step, value);
+        }
+    }
+
+    fn write_each(&mut self, step: &Step, value: Value) {
         for used in step.uses.iter().filter(|used| used.access.writes()) {
             // A carry or a mask of lanes makes no address.
             let value = if matches!(used.role, None | Some(Role::Sdst)) { Value::Other } else { value };
