@@ -102,6 +102,7 @@ fn standard_input_is_judged_by_its_content_or_by_the_name_it_is_given() {
     let text = misspelt();
     let yaml = &text[text.find("---").unwrap()..text.find(".end_amdgpu_metadata").unwrap()];
     assert_eq!(check(&text, &[]), json!(["<stdin>", "error", "unknown-value"]));
+    assert_eq!(check("v_mov_b32 v0, 0\nv_mov_b23 v1, 0\n", &[]), json!(["<stdin>", "error", "unknown-instruction"]));
     assert_eq!(check(yaml, &[]), json!(["<stdin>", "error", "unknown-value"]));
     assert_eq!(check(&text, &["--stdin-filename", "old/k.s"])[1], "hint");
 }

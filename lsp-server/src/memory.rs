@@ -9,6 +9,8 @@ const HUGE_PAGE_BYTES: usize = 2 << 20;
 /// A huge page has to be cleared whole, and in a virtual machine perhaps fetched from the host, so it pays only
 /// for an input that fills one.
 pub fn suit_input(bytes: usize) {
+    // A command soon ends. Pages that it gave back meanwhile would only have to be cleared again.
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, -1);
     if bytes < HUGE_PAGE_BYTES {
         use_small_pages();
     }

@@ -59,6 +59,25 @@ fn spelling_is_no_difference() {
 }
 
 #[test]
+fn the_instructions_are_counted() {
+    assert_eq!(changes(&[("s_endpgm", "s_nop 0\n  s_endpgm")]), ["changed - instructions"]);
+}
+
+#[test]
+#[ignore = "needs llvm-mc-22"]
+fn the_instructions_are_counted_beyond_the_first_part_of_a_large_object() {
+    let project = Project::new();
+    let words = amdhsa_analysis::limits::FUNCTION_BYTES / 4;
+    let filler = format!(".text\n.type filler,@function\nfiller:\n.fill {words}, 4, 0xbf800000\n");
+    project.write("old.s", kernel_with(&[(".text", &filler)]));
+    project.write("new.s", kernel_with(&[("s_endpgm", "s_nop 0\n  s_endpgm")]));
+    tool(&project, "llvm-mc-22 -triple=amdgcn-amd-amdhsa -mcpu=gfx942 -filetype=obj old.s -o old.o");
+    let change = &differences(&project, "old.o", "new.s")[0]["changes"][0];
+    assert_eq!(change["what"], "instructions");
+    assert_eq!(change["old"].as_u64().unwrap() + 1, change["new"]);
+}
+
+#[test]
 fn what_callers_see_is_breaking() {
     assert_eq!(changes(&[(".name: value", ".name: filler")]), ["changed value .name"]);
     assert_eq!(changes(&[("by_value", "queue")]), ["breaking value .value_kind"]);

@@ -4,18 +4,17 @@ use rayon::prelude::*;
 
 use crate::Host;
 
-const LARGE_FILE_BYTES: usize = 256 << 10;
-
 #[derive(Clone, Copy)]
 pub struct Workers {
     is_parallel: bool,
 }
 
 impl Workers {
+    pub const LARGE_FILE_BYTES: usize = 256 << 10;
     pub const ONE: Workers = Workers { is_parallel: false };
 
     pub fn new(bytes: usize, host: &dyn Host) -> Workers {
-        Workers { is_parallel: bytes >= LARGE_FILE_BYTES && host.lends_all_cores() }
+        Workers { is_parallel: bytes >= Workers::LARGE_FILE_BYTES && host.lends_all_cores() }
     }
 
     pub fn map<T: Sync, R: Send>(self, items: &[T], work: impl Fn(&T) -> R + Sync + Send) -> Vec<R> {

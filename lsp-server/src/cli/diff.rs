@@ -4,6 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use amdhsa_analysis::diff::{self, Build, Difference};
+use amdhsa_analysis::inspect;
 use anyhow::bail;
 
 use super::Status;
@@ -30,7 +31,8 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
         bail!("only one of the two can be standard input");
     }
     let read = |path: &PathBuf| {
-        let (inspections, status) = inspections::read(std::slice::from_ref(path), &arguments.target)?;
+        let (inspections, status) =
+            inspections::read(std::slice::from_ref(path), &arguments.target, inspect::of_whole_code_object)?;
         anyhow::Ok((Build { root: path.display().to_string(), inspections }, status))
     };
     let ((old, old_status), (new, new_status)) = (read(&arguments.old)?, read(&arguments.new)?);

@@ -37,7 +37,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
-    let (mut inspections, status) = inspections::read(&arguments.paths, &arguments.target)?;
+    let (mut inspections, status) =
+        inspections::read(&arguments.paths, &arguments.target, amdhsa_analysis::inspect::of_code_object)?;
     if inspections.is_empty() && status == Status::Clean {
         let folders: Vec<_> = arguments.paths.iter().map(|path| path.display().to_string()).collect();
         bail!("no AMDGPU metadata is in {}", folders.join(", "));

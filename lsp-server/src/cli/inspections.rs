@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use amdhsa_analysis::Model;
+use amdhsa_analysis::binary::OpenedObject;
 use amdhsa_analysis::convert::Metadata;
 use amdhsa_analysis::inspect::{self, Inspection};
 use rayon::prelude::*;
@@ -25,14 +26,16 @@ pub enum Format {
 /// An inspection, and why some of its values are not known.
 type Item = (Inspection, Option<String>);
 
+type OfObject = fn(&OpenedObject<'_>) -> Inspection;
+
 /// Whatever could be read, in a stable order. Errors and failures are printed, and set the status.
-pub fn read(paths: &[PathBuf], target: &TargetFlags) -> anyhow::Result<(Vec<Inspection>, Status)> {
+pub fn read(paths: &[PathBuf], target: &TargetFlags, of_object: OfObject) -> anyhow::Result<(Vec<Inspection>, Status)> {
     let settings = target.settings();
     let (mcpu, reader) = (settings.mcpu.clone(), Reader::new(settings, None));
     let (candidates, failures) = walk::candidates(paths);
     failures.iter().for_each(|failure| report::complain(failure));
     let mut status = if failures.is_empty() { Status::Clean } else { Status::Failed };
-    let read = |candidate| read_file(candidate, &reader, mcpu.as_deref()).transpose();
+    let read = |candidate| read_file(candidate, &reader, mcpu.as_deref(), of_object).transpose();
     let workers = rayon::ThreadPoolBuilder::new().stack_size(crate::STACK_BYTES).build()?;
     let results: Vec<_> = workers.install(|| candidates.par_iter().with_max_len(1).filter_map(read).collect());
 
@@ -56,7 +59,12 @@ pub fn read(paths: &[PathBuf], target: &TargetFlags) -> anyhow::Result<(Vec<Insp
 }
 
 /// `None` for a file of a folder that holds no kernels of its own.
-fn read_file(candidate: &Candidate, reader: &Reader, mcpu: Option<&str>) -> anyhow::Result<Option<Contents<Item>>> {
+fn read_file(
+    candidate: &Candidate,
+    reader: &Reader,
+    mcpu: Option<&str>,
+    of_object: OfObject,
+) -> anyhow::Result<Option<Contents<Item>>> {
     let is_fragment = files::has_extension(&candidate.path, &["inc"]);
     if !candidate.named && (is_fragment || !candidate.is_worth_reading()) {
         return Ok(None);
@@ -67,6 +75,6 @@ fn read_file(candidate: &Candidate, reader: &Reader, mcpu: Option<&str>) -> anyh
         (inspect::of_source(model, metadata), doubt.map(|doubt| contents::describe_doubt(model, doubt)))
     };
     let input = reader.read(&candidate.path)?;
-    let contents = contents::read(input, mcpu, of_source, |object| (inspect::of_code_object(object), None));
+    let contents = contents::read(input, mcpu, of_source, |object| (of_object(object), None));
     Ok(Some(contents).filter(|contents| candidate.named || contents.absence.is_none()))
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use amdhsa_schemas::Format;
 use amdhsa_syntax::words::printable;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Problem;
 use super::disassembly::{Comments, Disassembly, Extent, Page};
@@ -85,12 +85,10 @@ impl<'a> CodeObject<'a> {
         let mut problems = opened.problems();
         let mut seen: FxHashSet<_> =
             problems.iter().filter(|_| opened.parts > 1).map(|it| it.message.clone()).collect();
-        for part in 1..opened.parts {
+        for (analysis, places) in opened.later_parts(path, options) {
             if problems.len() > limits::DIAGNOSTICS {
                 break;
             }
-            let disassembly = self.part(part, None, &opened.notes, &mut Vec::new());
-            let (analysis, places) = analyse(disassembly.page("", &opened.notes, &[], None), path, options);
             problems.extend(self.problems(&analysis, &places).into_iter().filter(|it| seen.insert(it.message.clone())));
         }
         problems
@@ -173,6 +171,23 @@ fn loaded_arguments(analysis: &Analysis, places: &Places) -> Comments {
 impl OpenedObject<'_> {
     pub fn problems(&self) -> Vec<Problem> {
         self.object.problems(&self.analysis, &self.places)
+    }
+
+    /// The code that is too much for [`OpenedObject::analysis`], a part at a time.
+    fn later_parts(&self, path: &Path, options: &Options) -> impl Iterator<Item = (Analysis, Places)> {
+        (1..self.parts).map(move |part| {
+            let disassembly = self.object.part(part, None, &self.notes, &mut Vec::new());
+            analyse(disassembly.page("", &self.notes, &[], None), path, options)
+        })
+    }
+
+    /// By name, for the kernels whose code lies in those parts.
+    pub(crate) fn later_instruction_counts(&self) -> FxHashMap<String, u32> {
+        let mut counts = FxHashMap::default();
+        for (analysis, _) in self.later_parts(Path::new(""), self.analysis.options()) {
+            counts.extend(analysis.kernels().filter_map(|it| Some((it.name()?.to_owned(), it.code()?.instructions?))));
+        }
+        counts
     }
 
     /// Its notes as values. A V2 note that is not YAML is left out; [`Self::problems`] says why.

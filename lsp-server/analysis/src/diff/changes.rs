@@ -22,6 +22,7 @@ pub(super) fn between(old: Side<'_>, new: Side<'_>) -> Vec<Change> {
     figure("waves_per_simd", &|side| side.kernel.facts.occupancy.as_ref().map(|it| it.waves_per_simd.into()));
     figure("allocated_vgprs", &|side| side.kernel.facts.registers.vgprs.allocated.map(Value::from));
     figure("allocated_sgprs", &|side| side.kernel.facts.registers.sgprs.allocated.map(Value::from));
+    figure("instructions", &|side| side.kernel.facts.instructions.map(Value::from));
     for (directive, _) in &old.kernel.facts.descriptor {
         if !REGISTER_DIRECTIVES.contains(&directive.short_name()) {
             let value = |side: Side<'_>| side.kernel.facts.descriptor.iter().find(|(it, _)| it == directive)?.1;

@@ -27,6 +27,7 @@ pub(crate) struct Facts {
     pub occupancy: Option<Occupancy>,
     /// As it is stored. Empty if there is none, or the processor is not known.
     pub descriptor: Vec<(&'static Directive, Option<u64>)>,
+    pub instructions: Option<u32>,
 }
 
 impl KernelReport {
@@ -69,6 +70,7 @@ impl Facts {
             registers: kernel.registers(),
             occupancy: kernel.occupancy(),
             descriptor: kernel.descriptor.map(|descriptor| descriptor.resolved.stored()).unwrap_or_default(),
+            instructions: kernel.code().and_then(|code| code.instructions),
         }
     }
 }

@@ -41,6 +41,15 @@ pub fn of_code_object(opened: &OpenedObject<'_>) -> Inspection {
     inspect(&opened.analysis, opened.metadata(), opened.object.label())
 }
 
+/// As [`of_code_object`], but it reads all the code of a large one, to count the instructions of every kernel.
+pub fn of_whole_code_object(opened: &OpenedObject<'_>) -> Inspection {
+    let (mut inspection, counts) = (of_code_object(opened), opened.later_instruction_counts());
+    for kernel in &mut inspection.kernels {
+        kernel.facts.instructions = kernel.facts.instructions.or(counts.get(kernel.name()).copied());
+    }
+    inspection
+}
+
 fn inspect(model: &Model, metadata: Metadata, origin: String) -> Inspection {
     let (mut notes, mut kernels) = (Vec::new(), Vec::new());
     let mut facts = FactsByName::of(model);

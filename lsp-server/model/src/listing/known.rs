@@ -36,10 +36,11 @@ pub(super) struct Summary {
 }
 
 #[derive(Default)]
+#[expect(clippy::vec_box, reason = "they are large, and would be copied each time that a list grows")]
 pub(super) struct Store {
-    kept: Vec<Known>,
+    kept: Vec<Box<Known>>,
     /// Those that serve only the present listing.
-    passing: Vec<Known>,
+    passing: Vec<Box<Known>>,
 }
 
 impl Known {
@@ -68,7 +69,7 @@ impl Store {
         let (step, size) = (Step::of(&instruction, false, false), instruction.size());
         let (length, is_branch) = (instruction.range().len() as u16, step.is(Flags::BRANCH | Flags::CALL));
         let id = KnownId { index: all.len() as u32, is_kept };
-        all.push(Known { instruction: instruction.relative(), step, unusual_steps: OnceLock::new() });
+        all.push(Box::new(Known { instruction: instruction.relative(), step, unusual_steps: OnceLock::new() }));
         Summary { id, candidates, length, size, is_branch }
     }
 

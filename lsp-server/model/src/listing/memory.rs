@@ -113,8 +113,14 @@ impl Memory {
             let text = &self.lines[*place as usize].text;
             rest.starts_with(&self.texts[text.start as usize..text.end as usize])
         };
-        let by_text = || self.places.get(&FxBuildHasher.hash_one(through_end(rest)?)).copied().filter(is_here);
-        let place = self.lines.get(self.latest as usize).map(|latest| latest.follower).filter(is_here).or_else(by_text);
+        let follower = self.lines.get(self.latest as usize).map(|latest| latest.follower).filter(is_here);
+        let place = match follower {
+            Some(_) => follower,
+            None => through_end(rest)
+                .and_then(|text| self.places.get(&FxBuildHasher.hash_one(text)))
+                .copied()
+                .filter(is_here),
+        };
         if let Some(place) = place {
             self.go_to(place);
             let line = &self.lines[place as usize];

@@ -30,6 +30,29 @@ fn standard_yaml_has_the_shape_that_a_library_gives_it() {
     }
 }
 
+/// A space at the end of its line sends an entry the long way.
+#[test]
+fn a_usual_entry_is_read_as_by_the_long_way() {
+    let lines =
+        ["b: c", " b: c", "  b:  1", "  .d: e", "   f: g", "  h", "   i", "", "  # j", "  - k: l", "  m:", "..."];
+    let read = |text: &str| {
+        let document = parser::parse(text, 22).ok()?;
+        let node = |it: &tree::RawNode| {
+            let words: Vec<_> = text[it.start as usize..it.end as usize].split_whitespace().collect();
+            (it.kind, it.style, it.flags, it.next, words.join(" "))
+        };
+        Some(document.nodes.iter().map(node).collect::<Vec<_>>())
+    };
+    for ending in ["\n", "\r\n"] {
+        for three in
+            lines.iter().flat_map(|one| lines.iter().flat_map(move |two| lines.map(|three| [*one, two, three])))
+        {
+            let all = [&["a:", "  z: y"], &three[..]].concat();
+            assert_eq!(read(&all.join(ending)), read(&all.join(&format!(" {ending}"))), "{all:?}");
+        }
+    }
+}
+
 #[test]
 fn llvm_takes_more_than_yaml_does() {
     assert_eq!(shape("a: [1]\nstray\nb: 2"), "{a: [1], stray: Empty, b: 2}");
