@@ -36,7 +36,8 @@ pub(super) fn decode(text: &str, style: Style, llvm: u8) -> Result<String, Range
             }
             ('\r', _) if rest.starts_with('\n') => {}
             ('\n' | '\r', _) if llvm >= 18 => {
-                value.truncate(value.trim_end_matches([' ', '\t']).len().max(protected));
+                let written = value.get(protected..).unwrap_or_default();
+                value.truncate(protected + written.trim_end_matches([' ', '\t']).len());
                 let next = rest.trim_start_matches([' ', '\t', '\n', '\r']);
                 let gap = rest.get(..rest.len() - next.len()).unwrap_or_default();
                 match gap.matches('\n').count() {

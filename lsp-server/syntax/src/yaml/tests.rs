@@ -68,3 +68,12 @@ fn a_broken_line_leaves_the_rest_whole() {
     assert_eq!(shape("a: b: c\nd: 2\n"), "{a: Unknown, d: 2}");
     assert_eq!(shape("a:\n    b: 1\n   c: 2\n    d: 3\n"), "{a: {b: 1, d: 3}}");
 }
+
+/// Looking back over the blanks for each line would take many minutes.
+#[test]
+fn a_scalar_may_have_many_blank_lines() {
+    const LINES: usize = 500_000;
+    let value = |text: String| Tree::parse(&text, 22).root().unwrap().get("a").unwrap().text().unwrap().to_owned();
+    assert!(value(format!("a: \"{}b\"\n", "\\  \n ".repeat(LINES))) == "  ".repeat(LINES) + "b");
+    assert!(value(format!("a: >-\n{}  b\n  c\n", "  \t\n".repeat(LINES))) == "\t\n".repeat(LINES) + "b c");
+}

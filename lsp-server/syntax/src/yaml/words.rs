@@ -153,7 +153,7 @@ impl Scanner<'_> {
         }
 
         let exit_column = self.indents.last().copied().unwrap_or(0);
-        let (mut value, mut breaks, mut widest_blank) = (String::new(), 0, 0);
+        let (mut value, mut breaks, mut widest_blank, mut has_text) = (String::new(), 0, 0, false);
         loop {
             while self.byte(self.position) == Some(b' ') && indent.is_none_or(|indent| self.column < indent) {
                 self.skip(1);
@@ -174,7 +174,7 @@ impl Scanner<'_> {
                 let line_start = self.position;
                 self.skip_printable(|_| true);
                 let line = self.text.get(line_start..self.position).unwrap_or_default();
-                if folds && breaks > 0 && !value.trim_start().is_empty() {
+                if folds && breaks > 0 && has_text {
                     if breaks == 1 {
                         value.push(if line.trim().is_empty() { '\n' } else { ' ' });
                     }
@@ -182,6 +182,7 @@ impl Scanner<'_> {
                 }
                 value.extend(std::iter::repeat_n('\n', std::mem::take(&mut breaks)));
                 value.push_str(line);
+                has_text = has_text || !line.trim_start().is_empty();
                 end = self.position;
             }
             widest_blank = widest_blank.max(self.column);

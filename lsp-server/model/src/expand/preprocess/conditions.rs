@@ -139,19 +139,25 @@ impl Preprocessor<'_, '_> {
     fn test_includes<'a>(&mut self, mut tokens: &[Token<'a>], at: Span) -> Result<Vec<Token<'a>>, Stop> {
         let mut out = Vec::new();
         while let Some(token) = tokens.split_off_first() {
-            let mut rest = tokens;
-            let operand = if token.is("__has_include") { parenthesised(&mut rest) } else { None };
+            if !(token.is("__has_include") && tokens.first().is_some_and(|open| open.is("("))) {
+                out.push(token.clone());
+                continue;
+            }
+            // A group is searched once, even if it is unclosed or names no header.
+            let group = tokens;
+            let operand = parenthesised(&mut tokens);
             match operand.and_then(header_name) {
                 Some((name, _)) if self.has_header(&name, at)? => {
                     out.push(Token { kind: Kind::Number, text: "1".into(), ..token.clone() })
                 }
                 Some(_) => out.push(token.clone()),
                 None => {
+                    let (kept, rest) = group.split_at(operand.map_or(group.len(), |inside| inside.len() + 2));
                     out.push(token.clone());
-                    continue;
+                    out.extend_from_slice(kept);
+                    tokens = rest;
                 }
             }
-            tokens = rest;
         }
         Ok(out)
     }

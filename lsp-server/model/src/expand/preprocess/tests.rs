@@ -226,3 +226,13 @@ fn an_argument_is_where_it_is_written_and_a_body_where_it_is_called() {
     let place = |word: &str| text.text.find(word).map(|at| &written[text.span(at..at + word.len()).range()]);
     assert_eq!((place("v0"), place("v1"), place("v_add")), (Some("v0"), Some("v1"), Some("ADD(v0,\n v1)")));
 }
+
+/// Searching on from each one would take many minutes.
+#[test]
+fn a_condition_may_nest_many_tests_for_a_header() {
+    const TESTS: usize = 200_000;
+    for closed in [0, TESTS] {
+        let text = format!("#if {}{}\n#endif\nlast\n", "__has_include(".repeat(TESTS), ")".repeat(closed));
+        assert!(preprocessed(&text).text.text.contains("last"));
+    }
+}

@@ -9,7 +9,7 @@ use amdhsa_schemas::top_level_directive;
 use crate::asm::cursor::{Cursor, is_word_byte};
 use crate::asm::statement::{BlockKind, Statement, bounds_block, plain_directive};
 use crate::asm::token::{Role, Token};
-use crate::text::line_end;
+use crate::text::{line_end, scan};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -98,8 +98,8 @@ impl<'a> Lexer<'a> {
                     Role::Number
                 }
                 [b'<', ..] if self.directive == "#include" => {
-                    ahead.at = line_end(ahead.text, start);
-                    ahead.at = ahead.since(start).find('>').map_or(ahead.at, |length| start + length + 1);
+                    ahead.at = scan::first_of(ahead.text.as_bytes(), start, *b">\n\r");
+                    ahead.at += usize::from(ahead.byte() == Some(b'>'));
                     Role::String
                 }
                 _ if self.name() => continue,

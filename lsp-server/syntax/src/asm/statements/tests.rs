@@ -54,6 +54,11 @@ fn preprocessor_lines_have_tokens() {
 }
 
 #[test]
+fn the_name_of_a_header_ends_at_its_bracket_or_its_line() {
+    check("#include <a><b\nx>", "Preprocessor(#include) String(<a>) String(<b) Mnemonic(x)");
+}
+
+#[test]
 fn blocks_have_their_own_words() {
     check(
         ".amdgpu_metadata\n a: b ; c\n.end_amdgpu_metadata\na:",
