@@ -1,12 +1,12 @@
 # The processors, oldest first. `Processor` and `Hardware` in src/processors.rs explain each field.
 
 register-files:
-  - &gcn { total: 256, granule: 4, block: 4, addressable: 256 }
-  - &cdna { total: 512, granule: 8, block: 8, addressable: 512 }
-  - &rdna-wave32 { total: 1024, granule: 16, block: 8, addressable: 256 }
-  - &rdna-wave64 { total: 512, granule: 8, block: 4, addressable: 256 }
-  - &large-wave32 { total: 1536, granule: 24, block: 8, addressable: 256 }
-  - &large-wave64 { total: 768, granule: 12, block: 4, addressable: 256 }
+  - &gcn { total: 256, granule: 4, block: 4 }
+  - &cdna { total: 512, granule: 8, block: 8 }
+  - &rdna-wave32 { total: 1024, granule: 16, block: 8 }
+  - &rdna-wave64 { total: 512, granule: 8, block: 4 }
+  - &large-wave32 { total: 1536, granule: 24, block: 8 }
+  - &large-wave64 { total: 768, granule: 12, block: 4 }
   - &gfx6-sgprs { granule: 8, with_flat_scratch: 4, steps: [[48, 10], [56, 9], [64, 8], [72, 7], [80, 6]] }
   - &gfx8-sgprs { granule: 16, with_xnack: 4, with_flat_scratch: 6, steps: [[80, 10], [88, 9], [100, 8]] }
 
@@ -22,7 +22,7 @@ hardware:
       features: &cdna3-features [xnack, sramecc, agprs, unified-vgprs, kernarg-preload, packed-workitem-id, architected-flat-scratch] }
   - &cdna4 { architecture: CDNA 4, max_waves: 8, wave64: *cdna, addressable_sgprs: 102, sgpr_file: *gfx8-sgprs, max_user_sgprs: 16, lds_bytes: 163840, lds_granule: 1280, features: *cdna3-features }
   - &rdna1 { architecture: RDNA 1, max_waves: 20, addressable_sgprs: 106, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 512, features: [xnack, wgp-mode],
-      wave32: { total: 1024, granule: 8, block: 8, addressable: 256 }, wave64: { total: 512, granule: 4, block: 4, addressable: 256 } }
+      wave32: { total: 1024, granule: 8, block: 8 }, wave64: { total: 512, granule: 4, block: 4 } }
   - &rdna2 { architecture: RDNA 2, max_waves: 16, wave32: *rdna-wave32, wave64: *rdna-wave64, addressable_sgprs: 106, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 1024, lds_block: 512, features: [wgp-mode] }
   - &rdna3 { architecture: RDNA 3, max_waves: 16, wave32: *rdna-wave32, wave64: *rdna-wave64, addressable_sgprs: 106, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 1024, lds_block: 512,
       features: &rdna3-features [wgp-mode, packed-workitem-id, architected-flat-scratch] }
@@ -32,7 +32,7 @@ hardware:
   - &rdna4 { architecture: RDNA 4, max_waves: 16, wave32: *large-wave32, wave64: *large-wave64, addressable_sgprs: 106, max_user_sgprs: 16, lds_bytes: 65536, lds_granule: 1024, lds_block: 512,
       features: [wgp-mode, packed-workitem-id, architected-flat-scratch, architected-sgprs] }
   - &gfx125 { architecture: GFX 12.5, max_waves: 16, addressable_sgprs: 106, max_user_sgprs: 32, lds_bytes: 327680, lds_granule: 2048,
-      wave32: { total: 1024, granule: 16, block: 16, addressable: 1024 }, wave64: { total: 512, granule: 8, block: 8, addressable: 512 },
+      wave32: { total: 1024, granule: 16, block: 16 }, wave64: { total: 512, granule: 8, block: 8 },
       features: [xnack, sramecc, kernarg-preload, packed-workitem-id, architected-flat-scratch, architected-sgprs, wave32-only, replay-mode] }
 
 processors:

@@ -99,8 +99,6 @@ pub struct VgprFile {
     pub granule: u32,
     /// The descriptor counts registers in blocks of this.
     pub block: u32,
-    /// The most that one wave can use, with its AGPRs where they share the file.
-    pub addressable: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

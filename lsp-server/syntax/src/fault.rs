@@ -162,11 +162,6 @@ impl Faults {
         self.kept.push_mut(fault)
     }
 
-    /// Whether further faults of this kind would be dropped, so that working them out is a waste.
-    pub fn is_full(&self, kind: FaultKind) -> bool {
-        self.counts.get(kind as usize).is_some_and(|count| *count >= limits::FINDINGS)
-    }
-
     pub fn has_dropped_any(&self) -> bool {
         self.dropped.is_some()
     }
