@@ -230,6 +230,11 @@ impl Map {
 }
 
 impl Key {
+    /// Its name from code object V3 on.
+    pub fn v3_name(&self) -> &str {
+        self.v3.as_ref().unwrap_or(&self.name)
+    }
+
     pub fn value(&self, name: &str) -> Option<&Value> {
         self.values.iter().find(|value| value.name == name)
     }
@@ -256,8 +261,13 @@ impl Key {
 }
 
 impl Value {
+    /// Its name from code object V3 on.
+    pub fn v3_name(&self) -> &str {
+        self.v3.as_ref().unwrap_or(&self.name)
+    }
+
     /// Whether this is a kind of argument that the runtime fills in.
     pub fn is_hidden(&self) -> bool {
-        self.v3.as_ref().unwrap_or(&self.name).starts_with("hidden_")
+        self.v3_name().starts_with("hidden_")
     }
 }

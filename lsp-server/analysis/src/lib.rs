@@ -20,7 +20,7 @@ pub mod workspace;
 
 pub use amdhsa_model::{self as model, CodeObjectInput, Host, LLVM_VERSIONS, Language, Model, Options};
 pub use amdhsa_syntax::text::{FileId, Location, Position};
-pub use amdhsa_syntax::{asm, limits, spelling, text, yaml};
+pub use amdhsa_syntax::{asm, limits, spelling, text, words, yaml};
 pub use analysis::Analysis;
 pub use demangle::demangle;
 pub use diagnostic::{Diagnostic, Fix, Label, Severity, TextEdit};

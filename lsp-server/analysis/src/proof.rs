@@ -69,8 +69,7 @@ impl Program {
         let sources = model.sources();
         let edited = |file: FileId| {
             let own = edits.iter().filter(|edit| edit.at.file == file);
-            let text = sources.slice(Location { file, start: 0, end: sources.len(file) });
-            Some((sources.path(file), Arc::new(TextEdit::apply_all(own, &text)?)))
+            Some((sources.path(file), Arc::new(TextEdit::apply_all(own, &sources.whole(file))?)))
         };
         let files = Files(sources.files().map(edited).collect::<Option<_>>()?);
         let main = sources.path(FileId::MAIN);

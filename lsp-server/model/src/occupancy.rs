@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use amdhsa_schemas::{Feature, Processor};
+use amdhsa_syntax::words::counted;
 
 /// The most work-items in a work-group, on every processor.
 pub const MAX_WORKGROUP_SIZE: u64 = 1024;
@@ -177,7 +178,7 @@ impl Usage {
             let unit = if resource == Resource::Lds { " bytes of" } else { "" };
             steps.push(format!("{most}{unit} {}", resource.label()));
         }
-        Some(format!("at most {} for {reached} wave{}", steps.join(" and "), if reached == 1 { "" } else { "s" }))
+        Some(format!("at most {} for {}", steps.join(" and "), counted(reached, "wave")))
     }
 }
 

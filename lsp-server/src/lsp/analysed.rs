@@ -68,8 +68,7 @@ impl Analysed {
 
     pub fn text(&self, file: FileId) -> &Rope {
         let sources = self.analysis.sources();
-        let whole = || Rope::from_str(&sources.slice(Location { file, start: 0, end: sources.len(file) }));
-        self.file(file).text.get_or_init(whole)
+        self.file(file).text.get_or_init(|| Rope::from_str(&sources.whole(file)))
     }
 
     pub fn range(&self, at: Location, encoding: Encoding) -> lsp::Range {

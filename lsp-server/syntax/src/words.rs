@@ -1,5 +1,7 @@
 //! Names and text as they stand in a message.
 
+use std::fmt::Display;
+
 /// A user's text in backticks, on one line and short enough for a message.
 pub fn quoted(text: &str) -> String {
     const LONGEST: usize = 80;
@@ -24,6 +26,11 @@ pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>, conjunction: &str) -
         Some((last, earlier @ [_, ..])) => format!("{} {conjunction} {last}", earlier.join(", ")),
         _ => names.concat(),
     }
+}
+
+/// Such as `1 kernel` or `2 kernels`.
+pub fn counted<Number: Display + PartialEq + From<u8>>(count: Number, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == Number::from(1) { "" } else { "s" })
 }
 
 /// Text from a file, with control characters spelt out so that they cannot drive the terminal.

@@ -1,13 +1,13 @@
 //! Differences as text for people, and as JSON.
 
+use amdhsa_syntax::words::{counted, printable};
 use rmpv::Value;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::{Change, Difference, Impact, Pair, Side};
 use crate::convert::Json;
-use crate::inspect::human::{counted, shown};
+use crate::inspect::human::shown;
 use crate::inspect::table::{self, Align};
-use amdhsa_syntax::words::printable;
 
 /// Empty if there are none.
 pub fn render(differences: &[Difference<'_>]) -> String {

@@ -1,6 +1,6 @@
 //! The tables that `inspect` prints for people.
 
-use amdhsa_syntax::words::printable;
+use amdhsa_syntax::words::{counted, printable};
 use rmpv::Value;
 
 use super::table::{self, Align};
@@ -209,8 +209,4 @@ fn flag(map: &Value, key: &str, word: &str) -> Option<String> {
 
 fn listed<const N: usize>(facts: [Option<String>; N]) -> String {
     facts.into_iter().flatten().collect::<Vec<_>>().join(", ")
-}
-
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -8,15 +8,13 @@ mod rewrite;
 mod statements;
 mod verify;
 
-use std::borrow::Cow;
-
 use amdhsa_schemas::{Format, Processor, top_level_directive};
 use rustc_hash::FxHashMap;
 
 use crate::asm::Statements;
 use crate::edit::Editor;
 use crate::model::target::Target;
-use crate::{FileId, Language, Location, Model, TextEdit};
+use crate::{FileId, Language, Model, TextEdit};
 use rewrite::Rewriter;
 
 #[derive(Debug, Default)]
@@ -44,7 +42,7 @@ pub fn is_v2(model: &Model) -> bool {
 
 /// Fails, with the place and the reason, where no faithful rewrite exists.
 pub fn upgrade(model: &Model) -> Result<Upgrade, Remark> {
-    let text = &*text_of(model, FileId::MAIN);
+    let text = &*model.sources().whole(FileId::MAIN);
     let is_assembly = model.language().is_assembly();
     if model.language() == Language::Json {
         return Err(Remark { offset: 0, message: "use `convert --to json` to give JSON the keys of V5".into() });
@@ -83,10 +81,6 @@ pub fn is_written_for_v2(text: &str) -> bool {
 
 fn is_v2_directive(word: &str) -> bool {
     top_level_directive(word).is_some_and(|directive| directive.v2)
-}
-
-fn text_of(model: &Model, file: FileId) -> Cow<'_, str> {
-    model.sources().slice(Location { file, start: 0, end: model.sources().len(file) })
 }
 
 impl Upgrade {
@@ -150,7 +144,8 @@ impl<'a> Context<'a> {
                 message: format!("the include {name} is still V2; upgrade it too"),
             }
         };
-        model.sources().files().skip(1).filter(|&file| is_written_for_v2(&text_of(model, file))).map(remark).collect()
+        let sources = model.sources();
+        sources.files().skip(1).filter(|&file| is_written_for_v2(&sources.whole(file))).map(remark).collect()
     }
 }
 

@@ -167,8 +167,7 @@ fn names_in_vain(unit: &impl Unit, file: &Path) -> bool {
 }
 
 fn main_text(unit: &impl Unit) -> std::borrow::Cow<'_, str> {
-    let sources = unit.model().sources();
-    sources.slice(Location { file: FileId::MAIN, start: 0, end: sources.len(FileId::MAIN) })
+    unit.model().sources().whole(FileId::MAIN)
 }
 
 fn key(unit: &impl Unit, at: Location) -> (PathBuf, usize) {

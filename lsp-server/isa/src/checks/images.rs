@@ -2,6 +2,7 @@
 
 use amdhsa_schemas::instructions::{Candidates, Flags, Modifier, Role, features};
 use amdhsa_schemas::operands::{Dimension, operand_names};
+use amdhsa_syntax::words::counted;
 
 use super::subject::{Check, Needs, Subject, is_named, takes};
 use crate::fault::FaultKind;
@@ -96,14 +97,10 @@ pub(super) const DATA_SIZE: Check = Check {
             let source = if instruction.is(Flags::GATHER4) { "a gather has" } else { "`dmask` picks" };
             let (packed, status) = (if is_packed { ", which `d16` packs in pairs" } else { "" }, if has_tfe { ", and `tfe` adds a register" } else { "" });
             let (shown, found) = (subject.shown(&data), register.count);
-            format!("the data must take {}, but {shown} is {found}: {source} {components} of the components{packed}{status}", registers(count.into()))
+            format!("the data must take {}, but {shown} is {found}: {source} {components} of the components{packed}{status}", counted(count, "register"))
         })
     },
 };
-
-fn registers(count: u32) -> String {
-    if count == 1 { "1 register".to_owned() } else { format!("{count} registers") }
-}
 
 /// The parts of the address, with the registers in each. There are none if any is unknown.
 fn address(subject: &Subject<'_>) -> Option<Vec<(Operand, Register)>> {
@@ -168,7 +165,8 @@ pub(super) const RAY_SIZE: Check = Check {
 
 fn wrong_address(subject: &Subject<'_>, parts: &[(Operand, Register)], needed: u32, because: &str) -> Outcome {
     let total = total_size(parts);
-    let message = || format!("the address of `{}` takes {}{because}, not {total}", subject.name(), registers(needed));
+    let message =
+        || format!("the address of `{}` takes {}{because}, not {total}", subject.name(), counted(needed, "register"));
     match parts {
         [(operand, register)] => {
             let count = if needed > 12 { 16 } else { needed as u8 };

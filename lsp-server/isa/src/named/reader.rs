@@ -159,9 +159,7 @@ impl<'a> Reader<'a> {
             Err(ExpressionError::TooDeep(at)) => {
                 Err(self.trial.reject(|| Fault::new(FaultKind::Limit, at..at + 1, expression::too_deep())))
             }
-            Err(ExpressionError::FunctionTooNew(name)) => Err(self.invalid(&name, || {
-                format!("functions in expressions need LLVM {} or later", expression::FIRST_LLVM_WITH_FUNCTIONS)
-            })),
+            Err(ExpressionError::FunctionTooNew(name)) => Err(self.invalid(&name, expression::function_too_new)),
         }
     }
 

@@ -92,10 +92,7 @@ impl Parser<'_> {
                 self.has_given_up = true;
                 None
             }
-            ExpressionError::FunctionTooNew(name) => {
-                let llvm = expression::FIRST_LLVM_WITH_FUNCTIONS;
-                self.fail(FaultKind::Syntax, name, format!("functions in expressions need LLVM {llvm} or later"))
-            }
+            ExpressionError::FunctionTooNew(name) => self.fail(FaultKind::Syntax, name, expression::function_too_new()),
         }
     }
 

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use amdhsa_schemas::{Format, TopLevelDirective, top_level_directive, top_level_directives};
-use amdhsa_syntax::asm::expression;
+use amdhsa_schemas::{TopLevelDirective, top_level_directive, top_level_directives};
+use amdhsa_syntax::asm::{BlockKind, expression};
 use amdhsa_syntax::fault::{FaultKind, TextEdit};
 use amdhsa_syntax::words::quoted;
 
@@ -71,12 +71,10 @@ impl Reader<'_> {
             return self.descriptor(statement);
         }
         self.record(directive, statement);
-        match (directive.name.as_str(), &directive.end) {
-            (".amdgpu_metadata", Some(end)) => return self.block(Format::V3, end, statement),
-            (".amd_amdgpu_hsa_metadata", Some(end)) => return self.block(Format::V2, end, statement),
-            (".amdgpu_pal_metadata", Some(end)) => return self.block(Format::Pal, end, statement),
-            (".amd_kernel_code_t", Some(end)) => self.kernel_code(end, statement),
-            (".amdgpu_hsa_kernel", _) => self.describe_v2_kernel(statement),
+        match (BlockKind::opened_by(&directive.name), &directive.end) {
+            (Some(BlockKind::Metadata(format)), Some(end)) => return self.block(format, end, statement),
+            (Some(BlockKind::KernelCode), Some(end)) => self.kernel_code(end, statement),
+            _ if directive.name == ".amdgpu_hsa_kernel" => self.describe_v2_kernel(statement),
             _ => {}
         }
         statement.cursor.next_statement();

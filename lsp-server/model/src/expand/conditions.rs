@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use amdhsa_schemas::generic::{Action, GenericDirective, action_of, generic_directive};
-use amdhsa_syntax::asm::Cursor;
-use amdhsa_syntax::asm::Term;
+use amdhsa_syntax::asm::{Cursor, Term};
 use amdhsa_syntax::fault::FaultKind;
 use amdhsa_syntax::limits;
 use amdhsa_syntax::text::Span;
@@ -200,14 +199,13 @@ impl Reader<'_> {
     }
 
     fn enter_arm(&mut self, truth: Truth, at: Span) {
-        let Some(open) = self.conditions.open.last_mut() else { return };
+        let Conditions { current, open, journal, .. } = &mut self.conditions;
+        let Some(open) = open.last_mut() else { return };
         open.is_reading = !open.is_settled && truth != Truth::Known(false);
         open.is_settled |= truth == Truth::Known(true);
         if !open.is_reading || (truth == Truth::Known(true) && open.undecided.is_none()) {
             return;
         }
-        let Conditions { current, open, journal, .. } = &mut self.conditions;
-        let Some(open) = open.last_mut() else { return };
         let undecided = open.undecided.get_or_insert_with(|| {
             self.out.undecidable_conditions += 1;
             let (id, journal_start) = (self.out.undecidable_conditions, journal.get_or_insert_default().len());

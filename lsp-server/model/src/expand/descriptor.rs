@@ -4,9 +4,7 @@ use std::sync::Arc;
 
 use amdhsa_schemas::generic::{Action, action_of};
 use amdhsa_schemas::top_level_directive;
-use amdhsa_syntax::asm::Cursor;
-use amdhsa_syntax::asm::Term;
-use amdhsa_syntax::asm::expression;
+use amdhsa_syntax::asm::{Cursor, Term, expression};
 use amdhsa_syntax::fault::{Fault, FaultKind, Faults, TextEdit};
 use amdhsa_syntax::limits;
 use amdhsa_syntax::text::{MappedText, Span, UNKNOWN, has_unknown, line_around};

@@ -6,7 +6,7 @@ use amdhsa_schemas::generic::generic_directive;
 use amdhsa_syntax::asm::Cursor;
 use amdhsa_syntax::fault::{FaultKind, Faults, TextEdit};
 use amdhsa_syntax::limits;
-use amdhsa_syntax::text::{MappedText, Sources, Span};
+use amdhsa_syntax::text::{MappedText, Sources, Span, mark_length};
 
 use super::block::CollectedBlock;
 use super::code::Excerpt;
@@ -189,7 +189,7 @@ impl<'a> Reader<'a> {
         if has_passages {
             self.start_passage(source, 0);
         }
-        let mark = source.text.len() - source.text.strip_prefix('\u{feff}').unwrap_or(&source.text).len();
+        let mark = mark_length(&source.text);
         if mark > 0 {
             self.passage.is_fixed = true;
             let span = source.span(0..mark);

@@ -78,8 +78,7 @@ impl<'a> Judge<'a> {
     fn check_spelling(&mut self, line: &Line<'_>, reading: &Reading, name: &str) {
         let scope = self.setting.assembly.final_scope().noting(self.setting.reads);
         let is_branch = reading.instruction.as_ref().is_some_and(|it| it.operand(Role::Target).is_some());
-        let is_named = || scope.find(name).is_some_and(|(_, it)| it.is_defined() || it.exported.is_some());
-        if is_branch || self.setting.assembly.is_incomplete || is_named() {
+        if is_branch || self.setting.assembly.is_incomplete || self.is_named(name) {
             return;
         }
         let statement = { line.start }.rest_of_statement();
@@ -165,10 +164,6 @@ impl<'a> Judge<'a> {
     /// `None` if the rest of the file, or what is out of sight, may make the line right.
     fn kind_of(&self, found: &amdhsa_isa::Fault, text: &str, is_register: bool) -> Option<FaultKind> {
         let assembly = self.setting.assembly;
-        let is_defined = |name: &str| {
-            let symbol = assembly.final_scope().noting(self.setting.reads).find(name);
-            symbol.is_some_and(|(_, symbol)| symbol.is_defined() || symbol.exported.is_some())
-        };
         let is_set_below = |name: &str| {
             assembly.final_scope().noting(self.setting.reads).find(name).is_some_and(|(_, it)| it.is_defined())
         };
@@ -183,12 +178,18 @@ impl<'a> Judge<'a> {
             Found::Limit => FaultKind::Limit,
             Found::Truncated => FaultKind::TruncatedValue,
             Found::Outdated => FaultKind::OutdatedInstruction,
-            Found::SymbolLikeRegister if assembly.is_incomplete || is_defined(text) => return None,
+            Found::SymbolLikeRegister if assembly.is_incomplete || self.is_named(text) => return None,
             Found::SymbolLikeRegister => FaultKind::MisspeltRegister,
             Found::UnsetSymbol if assembly.is_incomplete || assembly.takes_defsyms => return None,
             Found::UnsetSymbol if !is_register && !is_set_below(text) => return None,
             Found::UnsetSymbol => FaultKind::InvalidOperand,
         })
+    }
+
+    /// Whether the file defines the symbol, or gives it a binding.
+    fn is_named(&self, name: &str) -> bool {
+        let symbol = self.setting.assembly.final_scope().noting(self.setting.reads).find(name);
+        symbol.is_some_and(|(_, symbol)| symbol.is_defined() || symbol.exported.is_some())
     }
 
     /// Whether the routine may use image instructions, which need waits of their own.

@@ -7,6 +7,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use amdhsa_analysis::Severity;
+use amdhsa_analysis::words::counted;
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
@@ -144,8 +145,4 @@ pub fn closing_line(summary: &Summary<'_>) -> String {
         (Some(fixed), _) => format!("{line} Fixed {}.", counted(fixed, "problem")),
         (None, fixable) => format!("{line} {fixable} can be fixed with --fix."),
     }
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -48,7 +48,7 @@ impl<'a> Places<'a> {
             offsets.entry(location.file).or_default().extend([location.start, location.end]);
         }
         let file = |(file, offsets): (_, BTreeSet<usize>)| {
-            let text = sources.slice(Location { file, start: 0, end: sources.len(file) });
+            let text = sources.whole(file);
             let path = shown_path(sources.path(file), file).into();
             let mut counter = LineCounter::new(&text);
             let positions = offsets.into_iter().map(|offset| (offset, counter.at(offset))).collect();

@@ -46,7 +46,7 @@ pub enum ExpressionError {
     FunctionTooNew(Range<usize>),
 }
 
-pub const FIRST_LLVM_WITH_FUNCTIONS: u8 = 19;
+const FIRST_LLVM_WITH_FUNCTIONS: u8 = 19;
 
 /// What may follow `@`. Up to this LLVM, those of other processors may too.
 const RELOCATIONS: [&str; 9] =
@@ -64,8 +64,7 @@ impl ExpressionError {
                 format!("expected {what} in this expression"),
             ),
             ExpressionError::FunctionTooNew(name) => {
-                let message = format!("functions in expressions need LLVM {FIRST_LLVM_WITH_FUNCTIONS} or later");
-                report.add(FaultKind::Statement, source.span(name.clone()), message)
+                report.add(FaultKind::Statement, source.span(name.clone()), function_too_new())
             }
         };
     }
@@ -73,6 +72,10 @@ impl ExpressionError {
 
 pub fn too_deep() -> String {
     format!("this expression nests deeper than the limit of {} levels", limits::EXPRESSION_NESTING)
+}
+
+pub fn function_too_new() -> String {
+    format!("functions in expressions need LLVM {FIRST_LLVM_WITH_FUNCTIONS} or later")
 }
 
 /// Reads as much as forms an expression, and leaves the cursor at its end.

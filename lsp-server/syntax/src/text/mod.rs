@@ -18,10 +18,8 @@ use std::sync::Arc;
 
 pub(crate) use encoding::stand_in;
 pub use encoding::{decode, encode, is_exact, readable};
-pub use lines::{Line, line_around, lines_from};
-pub use lines::{line_end, line_start, next_line_start};
-pub use mapped::{MappedText, MappedTextBuilder};
-pub use mapped::{UNKNOWN, has_unknown};
+pub use lines::{Line, line_around, line_end, line_start, lines_from, next_line_start};
+pub use mapped::{MappedText, MappedTextBuilder, UNKNOWN, has_unknown};
 pub use numbering::{LineColumn, LineCounter, mark_length};
 use patches::Patch;
 pub use span::{Expansion, ExpansionId, ExpansionKind, Span};

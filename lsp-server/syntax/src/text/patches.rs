@@ -83,6 +83,11 @@ impl Sources {
         parts.fold(first, |whole, part| Cow::Owned(whole.into_owned() + part))
     }
 
+    /// All of a file's text now.
+    pub fn whole(&self, file: FileId) -> Cow<'_, str> {
+        self.slice(Location { file, start: 0, end: self.len(file) })
+    }
+
     /// A file's current text from the piece that holds `offset` on, as runs of whole lines with their offsets.
     pub fn pieces(&self, file: FileId, offset: usize) -> impl Iterator<Item = (usize, &str)> {
         let length = self.len(file);

@@ -29,6 +29,7 @@ pub use write::{Dialect, string};
 use crate::fault::{FaultKind, Faults};
 use crate::limits;
 use crate::text::{MappedText, Span, line_around, line_start};
+use crate::words::counted;
 use error::{Problem, SyntaxError};
 pub use recovery::has_content;
 use recovery::{Repair, RepairKind};
@@ -94,9 +95,8 @@ pub fn parse(input: &Input, llvm: u8, report: &mut Faults) -> Parsed {
             cause.report(&source, llvm, input.cut_after(cause.at.start), report);
         }
         if repairs.len() == attempts {
-            let errors = if attempts == 1 { "error" } else { "errors" };
-            let message =
-                format!("the limit of {attempts} syntax {errors} is reached, so this metadata is not checked further");
+            let errors = counted(attempts, "syntax error");
+            let message = format!("the limit of {errors} is reached, so this metadata is not checked further");
             report.add(FaultKind::Limit, source.span(cause.at.clone()), message);
             return give_up(source);
         }

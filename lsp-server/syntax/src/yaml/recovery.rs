@@ -207,18 +207,9 @@ pub(super) fn item_start(line: Line<'_>) -> usize {
 }
 
 /// The end of the last line after `line` that `belongs` to it.
-fn end_of_children<'a>(text: &'a str, mut line: Line<'a>, belongs: impl Fn(Line<'_>) -> bool) -> usize {
-    let mut end = line.end();
-    while !line.ending.is_empty() {
-        line = line_around(text, line.next_start());
-        if has_content(line) {
-            if !belongs(line) {
-                break;
-            }
-            end = line.end();
-        }
-    }
-    end
+fn end_of_children(text: &str, line: Line<'_>, belongs: impl Fn(Line<'_>) -> bool) -> usize {
+    let below = lines_from(text, line.start).skip(1).filter(|child| has_content(*child));
+    below.take_while(|child| belongs(*child)).last().map_or(line.end(), |child| child.end())
 }
 
 fn repair_line(text: &str, at: usize) -> Repair {

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::error::{Problem, SyntaxError};
 use super::tree::Style;
-use crate::text::scan;
+use crate::text::{mark_length, scan};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum TokenKind {
@@ -83,7 +83,7 @@ impl<'a> Scanner<'a> {
         Scanner {
             text,
             llvm,
-            position: text.len() - text.strip_prefix('\u{feff}').unwrap_or(text).len(),
+            position: mark_length(text),
             line: 0,
             column: 0,
             flow_level: 0,

@@ -5,7 +5,7 @@ use amdhsa_schemas::{Key, Map, Type};
 use super::snippet::Snippet;
 use super::templates::{self, Style, Template};
 use super::values;
-use crate::features::context::{Fields, LONGEST_USUAL_LINE, Place, line_ending, v3_name};
+use crate::features::context::{Fields, LONGEST_USUAL_LINE, Place, line_ending};
 use crate::features::{Completion, CompletionKind, markdown};
 use crate::yaml::{self, Kind, Node};
 use crate::{Language, Location};
@@ -71,7 +71,7 @@ fn absent_keys(place: &Place<'_>, map: Fields<'_>) -> Vec<&'static Key> {
         _ => &[],
     };
     let mut keys: Vec<_> = map.table.keys.iter().filter(|key| !written.contains(&key.name.as_str())).collect();
-    keys.sort_by_key(|key| (!key.required, !called_for.contains(&v3_name(key)), key.deprecated));
+    keys.sort_by_key(|key| (!key.required, !called_for.contains(&key.v3_name()), key.deprecated));
     keys
 }
 

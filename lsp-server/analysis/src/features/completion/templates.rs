@@ -3,9 +3,8 @@
 use amdhsa_schemas::{Format, Key, Map, Type};
 
 use super::snippet::Snippet;
-use super::values::{descriptor_figure, v3_spelling};
+use super::values::descriptor_figure;
 use crate::Model;
-use crate::features::context::v3_name;
 use crate::model::Descriptor;
 use crate::yaml::{Dialect, NewValue, string};
 
@@ -37,7 +36,7 @@ pub(super) fn arguments(
     offset_for: impl Fn(i128) -> i128,
 ) -> Vec<(&'static str, &'static str, Template)> {
     let argument = |name: &str, size: i128, kind, space| {
-        Template::of(table, |key| match v3_name(key) {
+        Template::of(table, |key| match key.v3_name() {
             ".name" => Some(Fill::Stop(name.to_owned())),
             ".offset" => Some(Fill::Stop(offset_for(size).to_string())),
             ".size" | "Align" if kind == "by_value" => Some(Fill::Stop(size.to_string())),
@@ -79,8 +78,8 @@ fn kernel_part(format: Format, table: &'static Map, descriptor: Option<&Descript
     let descriptor = descriptor.filter(|_| format == Format::V3);
     let has_arguments = descriptor.is_none_or(|descriptor| descriptor.resolved.kernarg_pointer().is_some());
     Template::of(table, |key| {
-        let figure = descriptor.and_then(|descriptor| descriptor_figure(descriptor, v3_name(key)));
-        match (v3_name(key), &key.map) {
+        let figure = descriptor.and_then(|descriptor| descriptor_figure(descriptor, key.v3_name()));
+        match (key.v3_name(), &key.map) {
             (".name", _) if string(name) != name => Some(Fill::Fixed(string(name).into_owned())),
             (".name", _) => Some(Fill::Name(name.to_owned(), "")),
             (".symbol", _) => Some(Fill::Name(name.to_owned(), if format == Format::V2 { "@kd" } else { ".kd" })),
@@ -98,7 +97,7 @@ fn kernel_part(format: Format, table: &'static Map, descriptor: Option<&Descript
 }
 
 pub(super) fn document(model: &Model, format: Format) -> Template {
-    Template::of(amdhsa_schemas::root(format), |key| match (v3_name(key), &key.map) {
+    Template::of(amdhsa_schemas::root(format), |key| match (key.v3_name(), &key.map) {
         ("amdhsa.version", _) if model.code_object_version() == Some(4) => Some(Fill::Fixed("[1, 1]".into())),
         ("amdhsa.version" | "amdpal.version", _) => key.example.clone().map(Fill::Fixed),
         ("amdhsa.target", _) => model.target().id().map(Fill::Fixed),
@@ -153,6 +152,6 @@ impl Template {
 
 /// The value of `key` that V3 spells `name`.
 fn spelling(key: &Key, name: &str) -> Option<Fill> {
-    let value = key.values.iter().find(|value| v3_spelling(value) == name)?;
+    let value = key.values.iter().find(|value| value.v3_name() == name)?;
     Some(Fill::Fixed(value.name.clone()))
 }

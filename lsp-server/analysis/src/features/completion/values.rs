@@ -3,7 +3,7 @@
 use amdhsa_schemas::{Format, Key, Type, Value, processors};
 
 use super::snippet::Snippet;
-use crate::features::context::{Fields, Place, v3_name};
+use crate::features::context::{Fields, Place};
 use crate::features::{Completion, CompletionKind, markdown};
 use crate::model::Descriptor;
 use crate::model::expand::SymbolKind;
@@ -28,11 +28,11 @@ pub(super) fn offers(place: &Place<'_>, key: &'static Key, map: Fields<'_>) -> V
     if key.ty == Type::Boolean {
         return ["true", "false"].map(offer).into();
     }
-    let suggestions = match (map.table.name.as_str(), v3_name(key)) {
+    let suggestions = match (map.table.name.as_str(), key.v3_name()) {
         ("kernel", name @ (".name" | ".symbol")) => return kernel_names(place, key, map, name == ".symbol"),
         ("global", ".name") => return variable_names(place, key),
         ("root", "amdhsa.target") => return targets(place.model, offer),
-        ("argument", _) => argument_numbers(place, v3_name(key), map),
+        ("argument", _) => argument_numbers(place, key.v3_name(), map),
         _ if key.list && map.node.get(&key.name).is_some_and(|value| !place.is_scalar(value)) => Vec::new(),
         _ => kernel_numbers(place, key),
     };
@@ -43,7 +43,7 @@ pub(super) fn offers(place: &Place<'_>, key: &'static Key, map: Fields<'_>) -> V
 
 /// Whether [`offers`] usually has something for `key`.
 pub(super) fn has_offers(key: &Key) -> bool {
-    let is_suggested = [".symbol", ".offset", ".wavefront_size", "amdhsa.target"].contains(&v3_name(key));
+    let is_suggested = [".symbol", ".offset", ".wavefront_size", "amdhsa.target"].contains(&key.v3_name());
     !key.values.is_empty() || key.ty == Type::Boolean || is_suggested
 }
 
@@ -75,23 +75,19 @@ pub(super) fn kind_of(map: Fields<'_>) -> Option<&'static Value> {
 }
 
 fn v3_text(map: Fields<'_>, name: &str) -> Option<&'static str> {
-    let key = map.table.keys.iter().find(|key| v3_name(key) == name)?;
-    key.value(map.text(name)?).map(v3_spelling)
-}
-
-pub(super) fn v3_spelling(value: &Value) -> &str {
-    value.v3.as_ref().unwrap_or(&value.name)
+    let key = map.table.keys.iter().find(|key| key.v3_name() == name)?;
+    key.value(map.text(name)?).map(Value::v3_name)
 }
 
 fn sort_by_suitability(values: &mut [&'static Value], place: &Place<'_>, key: &Key, map: Fields<'_>) {
     let is_const = map.text(".is_const") == Some("true");
-    let favourite = match (v3_name(key), kind_of(map).map(v3_spelling)) {
+    let favourite = match (key.v3_name(), kind_of(map).map(Value::v3_name)) {
         (".value_kind", _) => return sort_kinds(values, place, map),
         (".address_space", Some("dynamic_shared_pointer")) => "local",
         (".actual_access", _) if !is_const => "read_write",
         _ => return,
     };
-    values.sort_by_key(|value| v3_spelling(value) != favourite);
+    values.sort_by_key(|value| value.v3_name() != favourite);
 }
 
 fn sort_kinds(kinds: &mut [&'static Value], place: &Place<'_>, map: Fields<'_>) {
@@ -107,7 +103,7 @@ fn sort_kinds(kinds: &mut [&'static Value], place: &Place<'_>, map: Fields<'_>) 
         None => "by_value",
     };
     kinds.sort_by_cached_key(|kind| {
-        let (name, own_slot) = (v3_spelling(kind), slot(place, kind));
+        let (name, own_slot) = (kind.v3_name(), slot(place, kind));
         let is_taken = own_slot.is_some() && hidden.iter().any(|(.., taken)| taken.name == name);
         let fills_slot = own_slot.is_some() && offset.zip(base).map(|(offset, base)| offset - base) == own_slot;
         let fits = kind.size.zip(size).is_none_or(|(own, size)| i128::from(own) == size);
@@ -172,7 +168,7 @@ fn argument_numbers(place: &Place<'_>, name: &str, map: Fields<'_>) -> Vec<(Stri
 }
 
 fn kernel_numbers(place: &Place<'_>, key: &Key) -> Vec<(String, &'static str)> {
-    let (name, kernel) = (v3_name(key), place.kernel());
+    let (name, kernel) = (key.v3_name(), place.kernel());
     let figure = kernel.and_then(|kernel| descriptor_figure(descriptor_of(place, kernel)?, name));
     let end = kernel.filter(|_| name == ".kernarg_segment_size").and_then(end_of_arguments);
     let runs = |lanes| place.model.target().processor.is_none_or(|it| it.runs_waves_of(lanes));

@@ -4,7 +4,7 @@
 use amdhsa_schemas::{Format, Key, Map, root};
 
 use super::document::Document;
-use super::{Excerpt, Scalar, in_file, v3_name};
+use super::{Excerpt, Scalar, in_file};
 use crate::asm::{BlockKind, Role, Statement};
 use crate::yaml::{Draft, Kind, Node, Tag};
 use crate::{Location, Model};
@@ -43,7 +43,7 @@ pub fn mentions(model: &Model, within: Location, wanted: &str, mut visit: impl F
 
 pub fn names_symbol(table: &Map, key: &Key) -> bool {
     matches!(table.name.as_str(), "kernel" | "attributes" | "global")
-        && matches!(v3_name(key), ".name" | ".symbol" | ".device_enqueue_symbol")
+        && matches!(key.v3_name(), ".name" | ".symbol" | ".device_enqueue_symbol")
 }
 
 fn end_of_block(excerpt: &Excerpt<'_>, inside: &Statement<'_>) -> usize {

@@ -20,7 +20,7 @@ pub(super) use code::{
 pub(super) use descriptor::WrittenDescriptor;
 pub(super) use excerpt::{Excerpt, Spot};
 pub(super) use mentions::{Mention, mentions, names_symbol};
-pub(super) use place::{Fields, Place, Scalar, Subject, v3_name};
+pub(super) use place::{Fields, Place, Scalar, Subject};
 
 use crate::text::{Line, Position};
 use crate::{FileId, Location, Model};

@@ -161,7 +161,7 @@ impl Scalar {
 impl<'a> Fields<'a> {
     /// The value of the key that V3 calls `name`, unless it is yet to be typed.
     pub fn get(&self, name: &str) -> Option<Node<'a>> {
-        let key = self.table.keys.iter().find(|key| v3_name(key) == name)?;
+        let key = self.table.keys.iter().find(|key| key.v3_name() == name)?;
         self.node.get(&key.name).filter(|value| value.text() != Some(PLACEHOLDER.trim_matches('"')))
     }
 
@@ -204,10 +204,6 @@ impl Parsed {
         }
         levels
     }
-}
-
-pub fn v3_name(key: &Key) -> &str {
-    key.v3.as_deref().unwrap_or(&key.name)
 }
 
 /// The scalar at the cursor, if the document as it stands has it for a key with a colon, or for a simple value.

@@ -4,7 +4,7 @@ use amdhsa_schemas::{Format, Key};
 
 use crate::Location;
 use crate::features::Hover;
-use crate::features::context::{Fields, Place, Subject, v3_name};
+use crate::features::context::{Fields, Place, Subject};
 use crate::features::markdown::{self, code};
 use crate::model::PrintfEntry;
 use crate::model::kernarg::bytes;
@@ -34,7 +34,7 @@ pub(super) fn hover(place: &Place<'_>) -> Option<Hover> {
 
 /// What this very value says, beyond what its key does.
 fn reading(place: &Place<'_>, key: &Key, map: Fields<'_>) -> Option<String> {
-    match (map.table.name.as_str(), v3_name(key)) {
+    match (map.table.name.as_str(), key.v3_name()) {
         (_, "amdhsa.printf") => printf(&decoded(place)),
         (_, "amdhsa.target") => TargetId::parse(&place.scalar.text)?.target().processor.map(markdown::processor),
         (_, "amdhsa.version") if place.format == Format::V3 => {

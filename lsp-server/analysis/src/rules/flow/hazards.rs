@@ -1,6 +1,7 @@
 //! The walk over a kernel's missing wait states, which words each and gives it to the rule of its family.
 
 use amdhsa_schemas::wait_states::{Consumer, Family, Producer};
+use amdhsa_syntax::words::counted;
 
 use super::{
     dpp_wait_states, lds_load_wait_states, mfma_wait_states, missing_wait_states, partial_write_wait_states,
@@ -28,9 +29,8 @@ pub(super) fn check(model: &Model, code: &CodeFacts, report: &mut Report) {
             1 => "is 1".to_owned(),
             _ => format!("are {present}"),
         };
-        let plural = if needed == 1 { "" } else { "s" };
         let message =
-            format!("the ISA requires {needed} {unit}{plural} between {earlier} and {later}, but there {there}");
+            format!("the ISA requires {} between {earlier} and {later}, but there {there}", counted(needed, unit));
         let finding = place::report(model, rule_of(hazard.family), [hazard.producer, hazard.span], message, report);
         finding.label(hazard.producer, earlier);
         let missing = needed - present;

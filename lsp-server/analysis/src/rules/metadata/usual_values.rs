@@ -10,7 +10,7 @@ use crate::yaml::Node;
 
 /// `node` is the map that lacks the key.
 pub(super) fn of(verifier: Verifier<'_>, node: Node<'_>, table: &Map, key: &Key) -> Option<NewValue> {
-    let name = key.v3.as_deref().unwrap_or(&key.name);
+    let name = key.v3_name();
     let derived = match (verifier.kernel, table.name.as_str()) {
         (Some(kernel), "argument") => {
             let index = kernel.arguments.binary_search_by_key(&node.index(), |argument| argument.node.index()).ok()?;
@@ -84,11 +84,7 @@ fn of_argument(kernel: &Kernel<'_>, argument: &Argument<'_>, key: &Key, name: &s
         ".size" => Some(size.into()),
         "Align" => Some(natural_alignment(size).into()),
         ".offset" => kernel.next_offset(argument.index, size).map(NewValue::from),
-        _ => key
-            .values
-            .iter()
-            .find(|value| value.v3.as_ref().unwrap_or(&value.name) == kind)
-            .map(|it| it.name.as_str().into()),
+        _ => key.values.iter().find(|value| value.v3_name() == kind).map(|it| it.name.as_str().into()),
     }
 }
 

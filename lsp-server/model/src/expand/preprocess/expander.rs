@@ -6,7 +6,7 @@ use std::ops::Range;
 use amdhsa_syntax::cpp::{Kind, Token};
 use amdhsa_syntax::limits;
 use amdhsa_syntax::text::UNKNOWN;
-use amdhsa_syntax::words::quoted;
+use amdhsa_syntax::words::{counted, quoted};
 
 use super::definitions::{Definition, Definitions, Flaw, Macro};
 use super::place::Place;
@@ -212,8 +212,8 @@ impl<'a, 'place> Expander<'a, 'place> {
             let (given, least) = (call.arguments.len(), wanted - usize::from(called.is_variadic));
             if !(least..=wanted).contains(&given) {
                 let bound = if called.is_variadic { "at least " } else { "" };
-                let noun = if least == 1 { "argument" } else { "arguments" };
-                let message = format!("{} takes {bound}{least} {noun}, and is given {given}", quoted(&name.token.text));
+                let least = counted(least, "argument");
+                let message = format!("{} takes {bound}{least}, and is given {given}", quoted(&name.token.text));
                 return Ok(Some(self.flawed(call.range, message)));
             }
         }

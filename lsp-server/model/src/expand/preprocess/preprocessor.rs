@@ -5,7 +5,7 @@ use std::sync::Arc;
 use amdhsa_syntax::cpp::Token;
 use amdhsa_syntax::fault::FaultKind;
 use amdhsa_syntax::limits;
-use amdhsa_syntax::text::{MappedText, Span};
+use amdhsa_syntax::text::{MappedText, Span, mark_length};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Preprocessed;
@@ -59,7 +59,7 @@ impl Preprocessor<'_, '_> {
         let path = self.reader.sources.path(self.reader.sources.locate(source.span(0..0)).file);
         let name = path.display().to_string().replace('\\', "\\\\");
         let mut lines = Lines::new(source, Place { name, counter, ..Place::default() });
-        lines.at = source.text.len() - source.text.strip_prefix('\u{feff}').unwrap_or(&source.text).len();
+        lines.at = mark_length(&source.text);
         let outer = self.open.len();
         while let Some(line) = {
             let is_reading = self.is_reading();
