@@ -49,9 +49,14 @@ impl Footprint {
         self.0.iter().for_each(|word| set.0[word.index] |= word.writes);
     }
 
+    /// Puts it before other instructions, of which these are the first reads, the writes and the overwrites.
     #[inline]
-    pub fn add_overwrites_to(&self, set: &mut RegisterSet) {
-        self.0.iter().for_each(|word| set.0[word.index] |= word.overwrites);
+    pub fn prepend_to(&self, [reads, writes, overwrites]: [&mut RegisterSet; 3]) {
+        for word in &self.0 {
+            reads.0[word.index] = reads.0[word.index] & !word.overwrites | word.reads;
+            writes.0[word.index] |= word.writes;
+            overwrites.0[word.index] |= word.overwrites;
+        }
     }
 
     /// Turns what is live after the instruction into what is live before it.

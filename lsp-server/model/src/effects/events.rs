@@ -32,9 +32,13 @@ impl Events {
             wait_states().pairs.iter().for_each(|row| consumers[row.after as usize] |= 1 << row.before as u32);
             consumers
         });
-        let producers = possible_producers(step);
-        let possible = BY_PRODUCER.iter().enumerate().filter(|(producer, _)| producers >> producer & 1 != 0);
-        Events { producers, consumers: consumers(step), minded_by: possible.fold(0, |all, (_, some)| all | some) }
+        let (producers, mut minded_by) = (possible_producers(step), 0);
+        let mut left = producers;
+        while left != 0 {
+            minded_by |= BY_PRODUCER[left.trailing_zeros() as usize];
+            left &= left - 1;
+        }
+        Events { producers, consumers: consumers(step), minded_by }
     }
 }
 

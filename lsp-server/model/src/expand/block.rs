@@ -102,7 +102,7 @@ impl Reader<'_> {
         directive: &str,
         hidden: &[Range<usize>],
     ) -> (Range<usize>, Option<usize>) {
-        let (source, text) = (statement.source, statement.source.text.as_str());
+        let (source, text) = (statement.source, &*statement.source.text);
         let column = |line: Line<'_>| {
             let column = line.text.to_ascii_lowercase().find(directive)?;
             (!line.text.get(..column)?.contains([';', '#', '/'])).then_some(column)
@@ -224,8 +224,13 @@ pub(crate) fn collect(
         }
         collector.cursor.next_line();
     }
-    collector.text.copy(source, collector.copied..collector.cursor.at);
-    collector.out.input.source = collector.text.finish();
+    let rest = collector.copied..collector.cursor.at;
+    collector.out.input.source = if rest.start == range.start {
+        source.part(rest)
+    } else {
+        collector.text.copy(source, rest);
+        collector.text.finish()
+    };
     collector.out
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use amdhsa_isa::{Name, Suffixes};
 use amdhsa_syntax::asm::Cursor;
-use amdhsa_syntax::text::{MappedText, Span};
+use amdhsa_syntax::text::{MappedText, Span, scan};
 
 use super::history::Time;
 use super::reader::{OpenStatement, Reader};
@@ -150,19 +150,30 @@ impl Reader<'_> {
         self.spent.runs += 1;
     }
 
+    #[inline(always)]
+    fn may_be_call(&self, word: &str) -> bool {
+        self.is_macro(word) || (self.out.is_incomplete && !is_mnemonic(word))
+    }
+
     #[inline(never)]
     fn pass_over_instructions(&mut self, statement: &mut OpenStatement<'_>, limit: usize) {
         let (mut cursor, mut lines) = (statement.cursor, 0);
+        let has_calls = self.out.is_incomplete || self.out.macro_sieve != 0;
         loop {
             cursor.next_statement();
             let mut ahead = cursor;
             ahead.skip_spaces();
-            let word = ahead.word();
+            if cursor.at >= limit || !ahead.byte().is_some_and(|first| first.is_ascii_alphabetic()) {
+                break;
+            }
+            if has_calls && self.may_be_call({ ahead }.word()) {
+                break;
+            }
+            ahead.at = scan::first_mark_or_blank(ahead.text.as_bytes(), ahead.at);
+            let word_goes_on = matches!(ahead.byte(), Some(b'.' | b'$' | b'?'));
             ahead.skip_spaces();
-            let may_be_call =
-                word.is_empty() || word.starts_with('.') || (self.out.is_incomplete && !is_mnemonic(word));
-            let is_plain = !may_be_call && !matches!(ahead.byte(), Some(b':' | b'=' | b'/'));
-            if !is_plain || cursor.at >= limit || self.is_macro(word) {
+            // It is a label or an assignment, or a comment may hide that it is one.
+            if word_goes_on || matches!(ahead.byte(), Some(b':' | b'=' | b'/')) {
                 break;
             }
             (cursor, lines) = (ahead, lines + 1);

@@ -63,8 +63,8 @@ impl Assembly {
                 return None;
             }
             let is_behind_input = passage.preprocessed_at.is_none()
-                || self.input_of(sources, passage.preprocessed_at, sources.span_of(now))?.text.as_str()
-                    == passage.input.text();
+                || *self.input_of(sources, passage.preprocessed_at, sources.span_of(now))?.text
+                    == *passage.input.text();
             cover = Some(cover.map_or(now.start, |cover| cover.start)..now.end).filter(|_| is_behind_input);
             cover.as_ref()?;
         }

@@ -66,11 +66,9 @@ impl Reader<'_> {
         // Any name that is not known may then be a macro.
         self.out.is_incomplete |= name.is_empty() || has_unknown(&name);
         let (body, end) = self.body(statement, Action::EndMacro)?;
-        let mut builder = MappedTextBuilder::default();
-        builder.copy(statement.source, body);
         let span = statement.source.span(statement.start..end);
         self.passage.macros.push(MacroDefinition { name: name.clone(), name_span, span });
-        let (body, condition) = (builder.finish(), self.conditions.current.clone());
+        let (body, condition) = (statement.source.part(body), self.conditions.current.clone());
         let definition = Macro {
             name: name.clone(),
             name_span,

@@ -89,7 +89,7 @@ impl<'a> Code<'a> {
             Reverse((if A::IS_BACKWARD { graph.order.len() - rank } else { rank }, block))
         };
         let mut states = vec![None; graph.blocks.len()];
-        let mut notes: Vec<Vec<A::Note>> = graph.blocks.iter().map(|_| Vec::new()).collect();
+        let (mut notes, mut new_notes) = (vec![Vec::new(); graph.blocks.len()], Vec::new());
         let (mut due, mut is_due) = (BinaryHeap::new(), vec![false; graph.blocks.len()]);
         for &block in if A::IS_BACKWARD { &graph.order } else { &graph.entries } {
             (states[block], is_due[block]) = (Some(start.clone()), true);
@@ -98,8 +98,9 @@ impl<'a> Code<'a> {
         let mut held = 0;
         while let Some(Reverse((_, block))) = due.pop() {
             is_due[block] = false;
+            let after = analysis.transfer(block, states[block].as_ref()?, &mut new_notes);
             notes[block].clear();
-            let after = analysis.transfer(block, states[block].as_ref()?, &mut notes[block]);
+            notes[block].append(&mut new_notes);
             let mut steps = graph.blocks[block].items.len() + notes[block].len();
             let pass_on = |to: usize| {
                 let before = states[to].as_ref().map_or(0, A::weight);
@@ -136,9 +137,7 @@ impl<'a> Code<'a> {
                 effects.overwrites |= unknown;
                 effects.reads -= unknown;
             }
-            step.footprint.add_writes_to(&mut effects.writes);
-            step.footprint.add_overwrites_to(&mut effects.overwrites);
-            step.footprint.step_back(&mut effects.reads);
+            step.footprint.prepend_to([&mut effects.reads, &mut effects.writes, &mut effects.overwrites]);
         }
         effects
     }

@@ -81,7 +81,7 @@ impl Store {
     }
 
     pub fn end_listing(&mut self) {
-        self.passing = Vec::new();
+        self.passing.clear();
     }
 
     pub fn is_full(&self) -> bool {

@@ -6,6 +6,7 @@ use amdhsa_isa::{Candidates, Reading};
 use amdhsa_syntax::asm::Cursor;
 use amdhsa_syntax::fault::Fault;
 use amdhsa_syntax::limits;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::known::Summary;
 use super::memory::Loan;
@@ -59,8 +60,9 @@ pub(crate) fn lower<'a>(
     let runs: Vec<_> = runs.collect();
     let bytes: usize = runs.iter().filter_map(|run| run.statements()).map(|text| text.range().len()).sum();
     let items = Vec::with_capacity((runs.len() + bytes / USUAL_LINE_BYTES).min(limits::ROUTINE_ITEMS));
+    let label_count = runs.iter().filter(|run| matches!(run.content, Content::Label { .. })).count();
     let judge = Judge::new(setting, runs.clone());
-    let (symbols, labels) = (&assembly.symbols, Default::default());
+    let (symbols, labels) = (&assembly.symbols, FxHashMap::with_capacity_and_hasher(label_count, FxBuildHasher));
     let listing = Listing { items, candidates: likely, is_whole: true, runs, symbols, loan, labels, words: Vec::new() };
     let mut lowering = Lowering {
         setting,
@@ -71,7 +73,7 @@ pub(crate) fn lower<'a>(
         section: None,
         is_listed: false,
         words: Vec::new(),
-        branches: Vec::new(),
+        branches: Vec::with_capacity(label_count),
         address: 0,
         unsized_items: 0,
     };

@@ -19,6 +19,7 @@ pub(crate) use lowering::{Lowered, Setting, lower};
 use memory::Loan;
 pub(crate) use memory::Memories;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 pub use words::stores_words;
 
 use crate::Condition;
@@ -41,7 +42,7 @@ pub struct Listing<'a> {
     /// It holds the instructions.
     loan: Loan,
     /// Numbered labels, and those in two arms of a condition, stand several times.
-    labels: FxHashMap<SymbolId, Vec<u32>>,
+    labels: FxHashMap<SymbolId, SmallVec<[u32; 1]>>,
     /// The words of each decoded instruction, beside its item.
     words: Vec<(u32, u32)>,
 }

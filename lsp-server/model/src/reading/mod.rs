@@ -13,7 +13,7 @@ use std::sync::Arc;
 use amdhsa_schemas::Format;
 use amdhsa_syntax::fault::{FaultKind, Faults};
 use amdhsa_syntax::limits;
-use amdhsa_syntax::text::{FileId, MappedText, MappedTextBuilder, Span};
+use amdhsa_syntax::text::{FileId, MappedText, Span};
 use amdhsa_syntax::yaml::{self, Input, standalone};
 pub use code_object::CodeObjectInput;
 pub use incremental::Changes;
@@ -152,13 +152,7 @@ impl Model {
     }
 
     fn part_of_main(&self, range: Range<usize>) -> MappedText {
-        let whole = self.sources.mapped(FileId::MAIN, Default::default());
-        if range.len() == whole.text.len() {
-            return whole;
-        }
-        let mut part = MappedTextBuilder::default();
-        part.copy(&whole, range);
-        part.finish()
+        self.sources.mapped(FileId::MAIN, Default::default()).part(range)
     }
 
     fn parse(&self, input: &Input, format: Format, span: Span, report: &mut Faults) -> Block {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{ExpansionId, Span};
+use super::{ExpansionId, SharedText, Span};
 
 /// Stands for text that cannot be known, such as the argument of a macro that is never called.
 pub const UNKNOWN: char = '\u{10FFFD}';
@@ -16,7 +16,7 @@ pub fn has_unknown(text: &str) -> bool {
 
 #[derive(Clone, Debug, Default)]
 pub struct MappedText {
-    pub text: Arc<String>,
+    pub text: SharedText,
     /// In order. Each runs to the start of the next.
     segments: Vec<Segment>,
 }
@@ -44,7 +44,16 @@ impl Segment {
 
 impl MappedText {
     pub fn written(text: Arc<String>, span: Span) -> MappedText {
-        MappedText { text, segments: vec![Segment { at: 0, written: span, argument: None }] }
+        MappedText { text: text.into(), segments: vec![Segment { at: 0, written: span, argument: None }] }
+    }
+
+    /// As a text by itself, with no copy of its bytes.
+    pub fn part(&self, range: Range<usize>) -> MappedText {
+        let (text, mut builder) = (self.text.part(range.clone()), MappedTextBuilder::default());
+        if !text.is_empty() {
+            builder.copy_segments(self, range);
+        }
+        MappedText { text, segments: builder.segments }
     }
 
     pub fn weight(&self) -> usize {
@@ -132,11 +141,16 @@ impl MappedTextBuilder {
         let Some(text) = from.text.get(range.clone()).filter(|text| !text.is_empty()) else {
             return;
         };
+        self.copy_segments(from, range);
+        self.text.push_str(text);
+    }
+
+    #[inline]
+    fn copy_segments(&mut self, from: &MappedText, range: Range<usize>) {
         for segment in from.segments_over(&range) {
             let at = self.text.len() + (segment.at as usize).saturating_sub(range.start);
             self.push(Segment { at: at as u32, written: segment.part(range.clone()), ..*segment });
         }
-        self.text.push_str(text);
     }
 
     /// Adds `text` in place of what is written at `written`.
@@ -147,7 +161,7 @@ impl MappedTextBuilder {
     }
 
     pub fn finish(self) -> MappedText {
-        MappedText { text: Arc::new(self.text), segments: self.segments }
+        MappedText { text: Arc::new(self.text).into(), segments: self.segments }
     }
 
     #[inline(always)]

@@ -8,6 +8,7 @@ mod encoding;
 mod lines;
 mod mapped;
 mod numbering;
+mod part;
 mod patches;
 pub mod scan;
 mod span;
@@ -21,6 +22,7 @@ pub use encoding::{decode, encode, is_exact, readable};
 pub use lines::{Line, line_around, line_end, line_start, lines_from, next_line_start};
 pub use mapped::{MappedText, MappedTextBuilder, UNKNOWN, has_unknown};
 pub use numbering::{LineColumn, LineCounter, mark_length};
+pub use part::SharedText;
 use patches::Patch;
 pub use span::{Expansion, ExpansionId, ExpansionKind, Span};
 

@@ -21,6 +21,12 @@ pub fn end_of_word<const N: usize>(bytes: &[u8], from: usize, others: [u8; N]) -
     })
 }
 
+/// Where the first byte stands that is below `@` and no digit. That is the end of a usual mnemonic.
+#[inline(always)]
+pub fn first_mark_or_blank(bytes: &[u8], from: usize) -> usize {
+    search(bytes, from, |chunk| (within(chunk, 0, b'0' - 1) | within(chunk, b'9' + 1, b'@' - 1)).to_bitmask())
+}
+
 /// `stops` gives a bit for each byte of a chunk that ends the search.
 #[inline(always)]
 fn search(bytes: &[u8], mut at: usize, stops: impl Fn(u8x16) -> u32) -> usize {

@@ -92,7 +92,7 @@ mod tests {
     fn brackets_and_commas_are_supplied() {
         let text = "a: [ { b: 1\nc: [ { d: 2 } { e: 3 ]\nf: 4";
         let draft = Draft::parse(text.to_owned(), amdhsa_schemas::NEWEST_LLVM).unwrap();
-        assert_eq!(*draft.tree.source.text, "a: [ { b: 1}]\nc: [ { d: 2 }, { e: 3 }]\nf: 4");
+        assert_eq!(&*draft.tree.source.text, "a: [ { b: 1}]\nc: [ { d: 2 }, { e: 3 }]\nf: 4");
         let last = draft.tree.root().unwrap().get("f").unwrap().range().start;
         assert_eq!((draft.given_offset(last), draft.parsed_offset(text.len() - 1)), (text.len() - 1, last));
         assert_eq!(draft.losses, 0);

@@ -100,7 +100,7 @@ pub fn parse(input: &Input, llvm: u8, report: &mut Faults) -> Parsed {
             report.add(FaultKind::Limit, source.span(cause.at.clone()), message);
             return give_up(source);
         }
-        if cause.problem == Problem::TooDeep || !repair.apply(Arc::make_mut(&mut source.text)) {
+        if cause.problem == Problem::TooDeep || !repair.apply(source.text.to_mut()) {
             return give_up(source);
         }
         // Lost lines also damage what ends just before them.

@@ -6,7 +6,7 @@ use crate::text::line_around;
 
 /// Reports any content from `end` on, where LLVM stops reading, and returns whether there is some.
 pub(super) fn report_ignored(tree: &Tree, end: usize, report: &mut Faults) -> bool {
-    let text = tree.source.text.as_str();
+    let text = &*tree.source.text;
     let (mut at, mut marker) = (end, None);
     while at < text.len() {
         let line = line_around(text, at);

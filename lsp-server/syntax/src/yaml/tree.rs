@@ -154,7 +154,7 @@ impl<'a> Node<'a> {
             return self.tree.decoded.get(&self.index).map(String::as_str);
         }
         let quote = usize::from(self.raw.style != Style::Plain);
-        self.tree.source.text.get(self.raw.start as usize + quote..self.raw.end as usize - quote)
+        self.tree.source.text.slice(self.raw.start as usize + quote..self.raw.end as usize - quote)
     }
 
     /// A scalar with the type that the chosen LLVM gives it.

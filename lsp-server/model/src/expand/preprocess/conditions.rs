@@ -122,7 +122,7 @@ impl Preprocessor<'_, '_> {
         else {
             return false;
         };
-        let (text, mut at) = (lines.source.text.as_str(), lines.at);
+        let (text, mut at) = (&*lines.source.text, lines.at);
         for _ in 0..DEFAULT_REACH {
             let mut lexer = Lexer::new(text, at);
             if lexer.next().is_some_and(|hash| hash.is("#")) {

@@ -66,7 +66,7 @@ impl<'a> Lines<'a> {
 
     /// Moves over plain lines, which are copied if `is_reading`, and takes the line after them.
     pub fn next(&mut self, definitions: &Definitions, out: &mut Output, is_reading: bool) -> Option<Line<'a>> {
-        let text = self.source.text.as_str();
+        let text = &*self.source.text;
         if self.open_call.is_none() {
             let end = end_of_plain_lines(text, self.at, definitions, out.offset(), out.is_in_block);
             if is_reading {
@@ -133,7 +133,7 @@ impl<'a> Lines<'a> {
         if tokens.len() > limits::LINE_TOKENS {
             return Err(Halt::TooLong);
         }
-        let text = self.source.text.as_str();
+        let text = &*self.source.text;
         let ends_before_call = purpose == Purpose::Line
             && !tokens.is_empty()
             && Lexer::new(text, self.at).next_in_text().map_or(self.has_sequel, |next| next.is("("));

@@ -1,11 +1,9 @@
 //! Goes through a file and its headers. Only this file speaks to the reader of assembly.
 
-use std::sync::Arc;
-
 use amdhsa_syntax::cpp::Token;
 use amdhsa_syntax::fault::FaultKind;
 use amdhsa_syntax::limits;
-use amdhsa_syntax::text::{MappedText, Span, mark_length};
+use amdhsa_syntax::text::{MappedText, SharedText, Span, mark_length};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Preprocessed;
@@ -25,7 +23,7 @@ pub(super) struct Preprocessor<'a, 'reader> {
     pub out: Output,
     pub open: Vec<Open>,
     /// The texts of the headers that say `#pragma once`.
-    pub read_once: FxHashSet<Arc<String>>,
+    pub read_once: FxHashSet<SharedText>,
     /// What `#pragma push_macro` has saved.
     pub pushed: FxHashMap<String, Vec<Definition>>,
     boundaries: Vec<usize>,

@@ -191,10 +191,10 @@ fn lines_done_again_equal_the_whole() {
         let (definitions, lines) = sample(&mut Rng::with_seed(seed));
         let (open, close) = if seed % 2 == 0 { ("", "") } else { BLOCK };
         let whole = preprocessed(&format!("{definitions}{open}from\n{lines}to\n{close}#define A later\n"));
-        let text = whole.text.text.as_str();
+        let text = &*whole.text.text;
         let (start, end) = (text.find("from\n").unwrap() + "from\n".len(), text.rfind("to\n").unwrap());
         if let Some(again) = whole.again(start, &written(&lines)) {
-            assert_eq!(again.text.as_str(), &text[start..end], "{definitions}{lines}");
+            assert_eq!(&*again.text, &text[start..end], "{definitions}{lines}");
             answered += 1;
         }
     }
@@ -205,7 +205,7 @@ fn lines_done_again_equal_the_whole() {
 fn lines_that_reach_further_are_not_done_again() {
     let whole = preprocessed("#define F(x) x\n");
     let again = |lines: &str| whole.again(0, &written(lines));
-    assert_eq!(again("F(\n1) 2\n").unwrap().text.as_str(), "1 2\n");
+    assert_eq!(&*again("F(\n1) 2\n").unwrap().text, "1 2\n");
     for lines in ["#undef F\n", "a /*\n", "a \\\n", "F(1\n", "F\n", "(1)\n", "F(1, 2)\n", "__LINE__\n"] {
         assert!(again(lines).is_none(), "{lines:?}");
     }

@@ -172,6 +172,7 @@ impl<'a> Machine<'a> {
         }
     }
 
+    #[inline(never)]
     fn write_each(&mut self, step: &Step, value: Value) {
         for used in step.uses.iter().filter(|used| used.access.writes()) {
             // A carry or a mask of lanes makes no address.

@@ -5,7 +5,7 @@ mod value;
 
 use amdhsa_isa::{Flags, Modifier, RegisterFile, Role};
 use amdhsa_syntax::limits;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::graph::Exit;
 use super::solver::Code;
@@ -19,7 +19,10 @@ pub(super) fn follow(code: &Code<'_>, descriptor: &Descriptor, facts: &mut CodeF
     let (program, graph) = (&code.program, &code.graph);
     let unit = descriptor.resolved.target.processor.map_or(1, |it| it.hardware.scalar_offset_unit);
     let notes = code.solve(&mut Machine::new(code, unit.into()), State::at_entry(descriptor))?.notes;
-    let (mut loads, mut items, mut addresses) = (Vec::new(), Vec::new(), FxHashSet::default());
+    let load_count = notes.iter().filter(|(_, note)| matches!(note, Note::Load { .. })).count();
+    let (mut loads, mut items) = (Vec::with_capacity(load_count), Vec::with_capacity(load_count));
+    let mut addresses = FxHashSet::with_capacity_and_hasher(notes.len().min(limits::DIAGNOSTICS), FxBuildHasher);
+    facts.loads.reserve_exact(load_count);
     let (mut ids, mut has_escaped) = (Vec::new(), false);
     for (index, note) in notes {
         let (span, is_certain) = (|| program.listing.span(index), || graph.blocks[graph.block_of(index)].is_certain);

@@ -6,7 +6,7 @@ use amdhsa_isa::{Candidates, Flags, Role};
 use amdhsa_schemas::wait_states::{Family, WaitStates, wait_states};
 use amdhsa_syntax::limits;
 
-use super::program::{Program, Use};
+use super::program::{Program, Step, Use};
 use super::solver::Code;
 use crate::code_facts::{Hazard, HazardCause};
 use crate::effects::Kind;
@@ -39,8 +39,9 @@ struct Recent {
 struct Pipeline<'a> {
     program: &'a Program<'a>,
     rows: Vec<&'static WaitStates>,
-    /// The latest first.
+    /// A ring, in which ever earlier ones follow the `latest`.
     recent: [Recent; WaitStates::MOST],
+    latest: usize,
     /// For rows that count only vector instructions.
     last_vector: Recent,
     matrices: Matrices,
@@ -60,10 +61,12 @@ pub(super) fn check(code: &Code<'_>) -> Vec<Hazard> {
         if boundaries.next_if_eq(&block.items.start).is_some() || is_data {
             pipeline.drain();
         }
-        for index in block.items.clone().filter(|_| !is_data) {
-            if let Some(shortage) = pipeline.run(index).filter(|_| hazards.len() <= limits::DIAGNOSTICS) {
-                hazards.extend(shortage.describe(code, index));
-            }
+        for (index, step) in program.steps_in(block.items.clone()).filter(|_| !is_data) {
+            pipeline.run(index, step, |shortage| {
+                if hazards.len() <= limits::DIAGNOSTICS {
+                    hazards.extend(shortage.describe(code, index));
+                }
+            });
         }
     }
     hazards
@@ -76,6 +79,7 @@ impl<'a> Pipeline<'a> {
             program,
             rows,
             recent: Default::default(),
+            latest: 0,
             last_vector: Recent::default(),
             matrices: Matrices::new(candidates),
             time: 0,
@@ -87,12 +91,11 @@ impl<'a> Pipeline<'a> {
         self.matrices.drain();
     }
 
-    /// Returns the greatest shortage before this item, and goes on as if it were made up for.
-    #[inline]
-    fn run(&mut self, index: usize) -> Option<Shortage> {
-        let step = self.program.steps[index];
+    /// Reports the greatest shortage before this item, and goes on as if it were made up for.
+    #[inline(always)]
+    fn run(&mut self, index: usize, step: &Step, report: impl FnOnce(Shortage)) {
         let states = match step.kind {
-            Kind::Nothing => return None,
+            Kind::Nothing => return,
             Kind::Nop => self
                 .program
                 .instruction(index)
@@ -102,44 +105,50 @@ impl<'a> Pipeline<'a> {
             Kind::Relative => Some(1),
             _ => Some(1).filter(|_| !step.is_blurred),
         };
-        let Some(states) = states else {
-            self.drain();
-            return None;
-        };
+        let Some(mut states) = states else { return self.drain() };
         if step.kind == Kind::Mfma {
             self.time = self.matrices.issue_time(self.program, index, self.time);
         }
-        let mut worst = None;
-        if self.matrices.are_running() {
-            self.matrices.look_back(self.program, index, self.time, &mut worst);
-        }
         let minded_by = self.recent.iter().fold(self.last_vector.minded_by, |all, it| all | it.minded_by);
         let consumers = step.events.consumers & minded_by;
-        if consumers != 0 {
-            self.look_back(index, consumers, &mut worst);
+        if (consumers != 0 || self.matrices.are_running())
+            && let Some(worst) = self.worst_shortage(index, consumers)
+        {
+            states += if worst.counts_all() { worst.missing() } else { 0 };
+            report(worst);
         }
-        let missing = worst.as_ref().filter(|it| it.counts_all()).map_or(0, |it| it.missing());
-        self.time = self.time.wrapping_add(states + missing);
+        self.time = self.time.wrapping_add(states);
         if step.kind == Kind::Mfma {
             self.matrices.start(self.program, index, self.time);
         }
         let Events { producers, minded_by, .. } = step.events;
         let current = Recent { index: index as u32, time: self.time, producers, minded_by };
-        self.recent.copy_within(..WaitStates::MOST - 1, 1);
-        self.recent[0] = current;
+        self.latest = self.latest.checked_sub(1).unwrap_or(WaitStates::MOST - 1);
+        self.recent[self.latest] = current;
         if events::is_valu(step) {
             self.last_vector = current;
+        }
+    }
+
+    #[inline(never)]
+    fn worst_shortage(&mut self, index: usize, consumers: u32) -> Option<Shortage> {
+        let mut worst = None;
+        self.matrices.look_back(self.program, index, self.time, &mut worst);
+        if consumers != 0 {
+            self.look_back(index, consumers, &mut worst);
         }
         worst
     }
 
-    #[inline(never)]
     fn look_back(&self, index: usize, consumers: u32, worst: &mut Option<Shortage>) {
         let producers = self.recent.iter().fold(self.last_vector.producers, |all, it| all | it.producers);
         let is_possible = |row: &&&WaitStates| producers >> row.after as u32 & consumers >> row.before as u32 & 1 != 0;
         for row in self.rows.iter().filter(is_possible) {
-            let earlier = if row.vector_only { std::slice::from_ref(&self.last_vector) } else { &self.recent };
-            for earlier in earlier {
+            let (wrapped, newest) = match row.vector_only {
+                true => (&[][..], std::slice::from_ref(&self.last_vector)),
+                false => self.recent.split_at(self.latest),
+            };
+            for earlier in newest.iter().chain(wrapped) {
                 let present = if row.vector_only { 0 } else { self.time.wrapping_sub(earlier.time) };
                 if present >= row.states {
                     break;
