@@ -5,9 +5,10 @@ use std::ops::Range;
 use amdhsa_schemas::Format;
 use amdhsa_syntax::asm::Cursor;
 use amdhsa_syntax::fault::{FaultKind, TextEdit};
-use amdhsa_syntax::text::{Line, MappedText, MappedTextBuilder, Span, line_end, lines_from};
+use amdhsa_syntax::text::{Line, MappedText, MappedTextBuilder, Span, line_end, lines_from, scan};
 use amdhsa_syntax::words::quoted;
 use amdhsa_syntax::yaml::{Cut, Input};
+use memchr::memmem;
 
 use super::descriptor::starts_other_part;
 use super::preprocess::{Marker, marker_at};
@@ -192,8 +193,17 @@ pub(crate) fn collect(
         text: MappedTextBuilder::default(),
         out: Collected::default(),
     };
-    let mut undecided = 0usize;
+    let (mut undecided, mut possible_end) = (0usize, None);
     while collector.cursor.byte().is_some() {
+        if undecided == 0 {
+            let Cursor { text, at } = collector.cursor;
+            let find_end =
+                || memmem::find(&text.as_bytes()[at..], end_directive.as_bytes()).map_or(text.len(), |it| at + it);
+            let end = *possible_end.insert(possible_end.filter(|end| *end >= at).unwrap_or_else(find_end));
+            // The lines above the next comment or quote are kept as they are.
+            let mark = scan::first_of(&text.as_bytes()[..end], at, *b";/#\"'");
+            collector.cursor.at = amdhsa_syntax::text::line_start(text, mark).max(at);
+        }
         let line_start = collector.cursor.at;
         let dropped_comment = collector.leading_blanks();
         let mut ahead = collector.cursor;

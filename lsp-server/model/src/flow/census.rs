@@ -21,8 +21,11 @@ pub(super) fn take(code: &Code<'_>, facts: &mut CodeFacts) {
             if step.kind == Kind::Padding {
                 padding = padding.zip(program.listing.size(index)).map(|(words, bytes)| words + bytes / 4);
             } else if !step.flags.is_empty() {
-                is_known &= padding.is_some();
-                instructions += 1 + padding.replace(0).unwrap_or(0);
+                instructions += 1;
+                if padding != Some(0) {
+                    is_known &= padding.is_some();
+                    instructions += padding.replace(0).unwrap_or(0);
+                }
             }
             if step.has_unknown_effects() {
                 is_known &= !step.flags.is_empty();

@@ -3,7 +3,7 @@
 use std::ops::Index;
 use std::sync::OnceLock;
 
-use amdhsa_isa::{Candidates, Flags, Instruction};
+use amdhsa_isa::{Candidates, Flags, Instruction, Reading};
 
 use crate::effects::Step;
 
@@ -71,6 +71,11 @@ impl Store {
         let id = KnownId { index: all.len() as u32, is_kept };
         all.push(Box::new(Known { instruction: instruction.relative(), step, unusual_steps: OnceLock::new() }));
         Summary { id, candidates, length, size, is_branch }
+    }
+
+    /// For a line that has needed more thought. `None` if it is rejected.
+    pub fn add_reading(&mut self, Reading { instruction, candidates, .. }: Reading) -> Option<Summary> {
+        Some(self.add(instruction.filter(|_| !candidates.is_empty())?, candidates, false))
     }
 
     /// For the latest, if no item has come of it.

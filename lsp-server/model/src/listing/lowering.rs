@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use amdhsa_isa::{Candidates, Reading};
+use amdhsa_isa::Candidates;
 use amdhsa_syntax::asm::Cursor;
 use amdhsa_syntax::fault::Fault;
 use amdhsa_syntax::limits;
@@ -119,17 +119,17 @@ impl Lowering<'_, '_> {
         let run = self.listing.runs[index];
         let scope = self.listing.symbols.at(run.time).noting(self.setting.reads);
         let is_certain = self.is_certain(index);
-        // The instructions of a processor that is newer than the tables cannot be judged.
-        let is_known = self.listing.symbols.target.later.is_none();
         let mut cursor = excerpt.cursor();
         while let Some(start) = next_statement_with_a_word(&mut cursor).filter(|_| !self.judge.is_full()) {
-            let line = || Line { start, excerpt, scope, is_certain: run.condition.is_certain() };
-            let known =
-                match is_known.then(|| self.listing.loan.memory.read(&mut cursor, scope, self.listing.candidates)) {
-                    Some(Ok(known)) => Some(known),
-                    Some(Err(reading)) => self.judge(&line(), &mut cursor, *reading, is_certain),
-                    None => None,
-                };
+            let recalled = self.listing.loan.memory.recall(start.rest(), scope, self.listing.candidates);
+            let (known, length) = match recalled {
+                Ok((known, length)) => (Some(known), length),
+                Err(place) => self.read_anew(
+                    place,
+                    &Line { start, excerpt, scope, is_certain: run.condition.is_certain() },
+                    is_certain,
+                ),
+            };
             match known {
                 Some(known) => {
                     self.narrow(known.candidates, is_certain);
@@ -137,24 +137,35 @@ impl Lowering<'_, '_> {
                 }
                 None => self.add(ItemKind::Unknown, index, { start }.rest_of_statement(), None),
             }
+            cursor.at += length;
             cursor.next_statement();
         }
     }
 
-    /// `narrows` says that the routine is never built without this line.
+    /// Also returns how much text it has read. `narrows` says that the routine is never built without this line.
     #[inline(never)]
-    fn judge(&mut self, line: &Line<'_>, cursor: &mut Cursor<'_>, reading: Reading, narrows: bool) -> Option<Summary> {
-        if reading.candidates.is_empty() {
-            cursor.at = line.start.at;
-            let accepting = self.judge.rejected(line, reading, self.listing.candidates, self.allowed);
-            if narrows && !accepting.is_empty() {
-                self.fitting = Candidates::NONE;
-            }
-            return None;
+    fn read_anew(&mut self, place: Option<u32>, line: &Line<'_>, narrows: bool) -> (Option<Summary>, usize) {
+        // The instructions of a processor that is newer than the tables cannot be judged.
+        if self.listing.symbols.target.later.is_some() {
+            return (None, 0);
         }
-        self.narrow(reading.candidates, narrows);
-        self.judge.accepted(line, &reading);
-        Some(self.listing.loan.memory.store.add(reading.instruction?, reading.candidates, false))
+        let (mut cursor, candidates) = (line.start, self.listing.candidates);
+        let known = match self.listing.loan.memory.read_anew(place, &mut cursor, line.scope, candidates) {
+            Ok(known) => Some(known),
+            Err(reading) if reading.candidates.is_empty() => {
+                let accepting = self.judge.rejected(line, *reading, candidates, self.allowed);
+                if narrows && !accepting.is_empty() {
+                    self.fitting = Candidates::NONE;
+                }
+                return (None, 0);
+            }
+            Err(reading) => {
+                self.narrow(reading.candidates, narrows);
+                self.judge.accepted(line, &reading);
+                self.listing.loan.memory.store.add_reading(*reading)
+            }
+        };
+        (known, cursor.at - line.start.at)
     }
 
     #[inline]
@@ -219,13 +230,14 @@ impl Lowering<'_, '_> {
             if let (true, Content::Instructions(excerpt)) = (is_for_another, &run.content) {
                 let (item, memory) = (&mut listing.items[index], &mut listing.loan.memory);
                 let mut cursor = Cursor { at: item.text().start, ..excerpt.cursor() };
-                let known = memory.read(&mut cursor, listing.symbols.at(run.time), preferred.alone());
-                let accepted = |reading: Box<Reading>| {
-                    let instruction = reading.instruction.filter(|_| !reading.candidates.is_empty())?;
-                    Some(memory.store.add(instruction, reading.candidates, false))
+                let (scope, asked) = (listing.symbols.at(run.time), preferred.alone());
+                let known = match memory.recall(cursor.rest(), scope, asked) {
+                    Ok((known, _)) => Some(known),
+                    Err(place) => memory
+                        .read_anew(place, &mut cursor, scope, asked)
+                        .map_or_else(|it| memory.store.add_reading(*it), Some),
                 };
-                item.kind =
-                    known.map_or_else(accepted, Some).map_or(ItemKind::Unknown, |it| ItemKind::Instruction(it.id));
+                item.kind = known.map_or(ItemKind::Unknown, |it| ItemKind::Instruction(it.id));
             }
         }
     }

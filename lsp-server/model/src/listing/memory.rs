@@ -100,36 +100,31 @@ impl fmt::Debug for Memories {
 }
 
 impl Memory {
-    /// As [`amdhsa_isa::read`]. The reading itself is only given for a line that needs more thought.
+    /// The instruction with which `rest` starts, and the length of its statement. Otherwise the place of its line, if
+    /// that has been met with other values.
     #[inline(always)]
-    pub fn read(
+    pub fn recall(
         &mut self,
-        cursor: &mut Cursor<'_>,
+        rest: &[u8],
         scope: SymbolsAt<'_>,
         asked: Candidates,
-    ) -> Result<Summary, Box<Reading>> {
-        let rest = cursor.rest();
+    ) -> Result<(Summary, usize), Option<u32>> {
         let is_here = |place: &u32| {
             let text = &self.lines[*place as usize].text;
             rest.starts_with(&self.texts[text.start as usize..text.end as usize])
         };
         let follower = self.lines.get(self.latest as usize).map(|latest| latest.follower).filter(is_here);
         let place = match follower {
-            Some(_) => follower,
-            None => through_end(rest)
-                .and_then(|text| self.places.get(&FxBuildHasher.hash_one(text)))
-                .copied()
-                .filter(is_here),
-        };
-        if let Some(place) = place {
-            self.go_to(place);
-            let line = &self.lines[place as usize];
-            if let Some(known) = line.meaning.in_scope(scope, &mut self.hints).filter(|_| line.asked == asked) {
-                cursor.at += line.length as usize;
-                return Ok(*known);
+            Some(place) => place,
+            None => {
+                let found = through_end(rest).and_then(|text| self.places.get(&FxBuildHasher.hash_one(text)));
+                found.copied().filter(is_here).ok_or(None)?
             }
-        }
-        self.read_anew(place, cursor, scope, asked)
+        };
+        self.go_to(place);
+        let line = &self.lines[place as usize];
+        let known = line.meaning.in_scope(scope, &mut self.hints).filter(|_| line.asked == asked);
+        known.map(|known| (*known, line.length as usize)).ok_or(Some(place))
     }
 
     #[inline]
@@ -137,8 +132,8 @@ impl Memory {
         self.lines[std::mem::replace(&mut self.latest, place) as usize].follower = place;
     }
 
-    #[inline(never)]
-    fn read_anew(
+    /// As [`amdhsa_isa::read`]. The reading itself is only given for a line that needs more thought.
+    pub fn read_anew(
         &mut self,
         place: Option<u32>,
         cursor: &mut Cursor<'_>,

@@ -169,12 +169,12 @@ impl<'a> Cursor<'a> {
         self.at = scan::first_of(self.text.as_bytes(), self.at, *b"\n\r;/\"'");
     }
 
-    #[inline(always)]
-    fn skip_to_statement_end(&mut self) {
+    #[inline(never)]
+    fn statement_end(mut self) -> usize {
         loop {
             self.skip_ordinary();
             if self.at_statement_end() {
-                return;
+                return self.at;
             } else if self.at_hidden() {
                 self.skip_hidden();
             } else {
@@ -187,7 +187,7 @@ impl<'a> Cursor<'a> {
     pub fn rest_of_statement(&mut self) -> Range<usize> {
         self.skip_blanks();
         let start = self.at;
-        self.skip_to_statement_end();
+        self.at = self.statement_end();
         start..start + self.since(start).trim_end().len()
     }
 
@@ -212,8 +212,14 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub fn next_statement(&mut self) {
         if self.byte() != Some(b'\n') {
-            self.skip_to_statement_end();
-            self.at = if self.byte() == Some(b'\n') { self.at } else { line_end(self.text, self.at) };
+            let bytes = self.text.as_bytes();
+            let stop = scan::first_break_quote_or_slash(bytes, self.at);
+            // Before that nothing hides the end of the line, whether or not a comment has begun.
+            self.at = match bytes.get(stop..) {
+                Some([b'\n' | b'\r', ..]) => stop,
+                Some([b'/', b'/', ..]) => line_end(self.text, stop),
+                _ => self.statement_end(),
+            };
         }
         self.next_line();
     }
@@ -237,6 +243,19 @@ impl<'a> Cursor<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_next_statement_starts_on_the_line_after_the_end_of_this_one() {
+        let pieces = ["v_nop", "\t", ";", "/", "/*", "*/", "\"", "'", "\n", "\r", "%", "a word or two of other text"];
+        let pairs = || pieces.iter().flat_map(|first| pieces.map(|second| format!("{first}{second}")));
+        for text in pairs().flat_map(|first| pairs().map(move |second| format!("{first}{second}\n*/\"\nlast"))) {
+            let (mut quick, mut slow) = (Cursor::new(&text, 0), Cursor::new(&text, 0));
+            quick.next_statement();
+            slow.rest_of_statement();
+            slow.next_line();
+            assert_eq!(quick.at, slow.at, "{text:?}");
+        }
+    }
 
     #[test]
     fn a_word_ends_at_the_same_byte_wherever_that_falls() {

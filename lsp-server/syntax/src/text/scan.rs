@@ -27,6 +27,14 @@ pub fn first_mark_or_blank(bytes: &[u8], from: usize) -> usize {
     search(bytes, from, |chunk| (within(chunk, 0, b'0' - 1) | within(chunk, b'9' + 1, b'@' - 1)).to_bitmask())
 }
 
+/// Where the first slash stands, or the first byte up to `'` that is no blank: a line break or a quote, for one.
+#[inline(always)]
+pub fn first_break_quote_or_slash(bytes: &[u8], from: usize) -> usize {
+    search(bytes, from, |chunk| {
+        ((within(chunk, 0, b'\'') ^ any_of(chunk, *b" \t")) | any_of(chunk, *b"/")).to_bitmask()
+    })
+}
+
 /// `stops` gives a bit for each byte of a chunk that ends the search.
 #[inline(always)]
 fn search(bytes: &[u8], mut at: usize, stops: impl Fn(u8x16) -> u32) -> usize {
