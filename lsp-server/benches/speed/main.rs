@@ -75,7 +75,7 @@ fn cold(table: &mut Table, [_, medium, large]: &[PathBuf; 3], macros: &Path, gem
         ("The same with macros", macros, Bound::AtLeast(7.0, 20.0)),
         ("The same, the long kernel", gemm, Bound::AtLeast(10.0, 30.0)),
     ] {
-        table.times(measure, side_by_side(9, || assemble(path, Path::new("-")), || check(path)), bound);
+        table.times(measure, side_by_side(21, || assemble(path, Path::new("-")), || check(path)), bound);
     }
     let times = side_by_side(9, || check(large), || check(medium));
     table.times("`check`, N = 2,000 against 200", times, Bound::AtMost(12.0, 10.0));

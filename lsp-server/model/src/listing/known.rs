@@ -1,5 +1,6 @@
 //! Instructions with all that follows from each alone. Lines that read alike share one.
 
+use std::num::NonZeroU8;
 use std::ops::Index;
 use std::sync::OnceLock;
 
@@ -17,11 +18,9 @@ pub(crate) struct Known {
     unusual_steps: OnceLock<Box<[Step; 3]>>,
 }
 
+/// Those that are kept come first.
 #[derive(Clone, Copy)]
-pub struct KnownId {
-    index: u32,
-    is_kept: bool,
-}
+pub struct KnownId(u32);
 
 /// What it takes to list an instruction, which spares a look at the memory of the rest.
 #[derive(Clone, Copy)]
@@ -31,7 +30,7 @@ pub(super) struct Summary {
     pub candidates: Candidates,
     /// Of its text.
     pub length: u16,
-    pub size: Option<u8>,
+    pub size: Option<NonZeroU8>,
     pub is_branch: bool,
 }
 
@@ -58,7 +57,7 @@ impl Known {
 impl KnownId {
     /// Whether it outlasts the present listing.
     pub(super) fn is_kept(self) -> bool {
-        self.is_kept
+        (self.0 as usize) < MOST_KEPT
     }
 }
 
@@ -66,9 +65,9 @@ impl Store {
     pub fn add(&mut self, instruction: Instruction, candidates: Candidates, may_recur: bool) -> Summary {
         let is_kept = may_recur && !self.is_full();
         let all = if is_kept { &mut self.kept } else { &mut self.passing };
-        let (step, size) = (Step::of(&instruction, false, false), instruction.size());
+        let (step, size) = (Step::of(&instruction, false, false), instruction.size().and_then(NonZeroU8::new));
         let (length, is_branch) = (instruction.range().len() as u16, step.is(Flags::BRANCH | Flags::CALL));
-        let id = KnownId { index: all.len() as u32, is_kept };
+        let id = KnownId((all.len() + if is_kept { 0 } else { MOST_KEPT }) as u32);
         all.push(Box::new(Known { instruction: instruction.relative(), step, unusual_steps: OnceLock::new() }));
         Summary { id, candidates, length, size, is_branch }
     }
@@ -80,8 +79,8 @@ impl Store {
 
     /// For the latest, if no item has come of it.
     pub fn take_back(&mut self, id: KnownId) {
-        if !id.is_kept {
-            self.passing.truncate(id.index as usize);
+        if let Some(index) = (id.0 as usize).checked_sub(MOST_KEPT) {
+            self.passing.truncate(index);
         }
     }
 
@@ -99,6 +98,6 @@ impl Index<KnownId> for Store {
 
     #[inline]
     fn index(&self, id: KnownId) -> &Known {
-        &(if id.is_kept { &self.kept } else { &self.passing })[id.index as usize]
+        self.kept.get(id.0 as usize).unwrap_or_else(|| &self.passing[id.0 as usize - MOST_KEPT])
     }
 }

@@ -187,7 +187,8 @@ impl Lowering<'_, '_> {
     /// `is_certain` says that the routine is never built without it.
     #[inline(always)]
     pub fn add_known(&mut self, known: Summary, run: usize, text: Range<usize>, is_certain: bool) {
-        if !self.push(ItemKind::Instruction(known.id), run, text, known.size.map(u32::from), is_certain) {
+        if !self.push(ItemKind::Instruction(known.id), run, text, known.size.map(|size| size.get().into()), is_certain)
+        {
             self.listing.loan.memory.store.take_back(known.id);
         } else if known.is_branch {
             self.branches.push(self.listing.items.len() - 1);

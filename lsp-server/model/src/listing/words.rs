@@ -1,5 +1,6 @@
 //! Instructions that are written as `.long` words.
 
+use std::num::NonZeroU8;
 use std::ops::Range;
 
 use amdhsa_isa::{Decoded, LONGEST_INSTRUCTION, Repeats, decode, likely_size};
@@ -90,7 +91,7 @@ impl Lowering<'_, '_> {
         let size = count * WORD;
         match decoded {
             Some((_, known)) => {
-                self.add_known(Summary { size: Some(size as u8), ..known }, run, text, self.is_certain(run))
+                self.add_known(Summary { size: NonZeroU8::new(size as u8), ..known }, run, text, self.is_certain(run))
             }
             None => self.add(ItemKind::Unknown, run, text, Some(size as u32)),
         }
