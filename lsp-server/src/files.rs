@@ -1,7 +1,7 @@
 //! Finds and reads files within the limits, replaces them atomically, and tells when two paths are one file.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
 use amdhsa_analysis::{binary, limits};
@@ -16,6 +16,24 @@ pub fn read_regular(path: &Path) -> io::Result<Vec<u8>> {
         return Err(io::Error::other("it is a pipe or a device, not a file"));
     }
     read(path)
+}
+
+/// Whether a file has just these bytes. It is compared piece by piece, with no copy of the whole.
+pub fn holds(path: &Path, bytes: &[u8]) -> io::Result<bool> {
+    const PIECE_BYTES: usize = 64 << 10;
+    if !fs::metadata(path)?.is_file() {
+        return Ok(false);
+    }
+    let (mut file, mut rest) = (BufReader::with_capacity(PIECE_BYTES, File::open(path)?), bytes);
+    loop {
+        let piece = file.fill_buf()?;
+        let (length, Some(after)) = (piece.len(), rest.strip_prefix(piece)) else { return Ok(false) };
+        if length == 0 {
+            return Ok(after.is_empty());
+        }
+        rest = after;
+        file.consume(length);
+    }
 }
 
 /// Reads a file or a pipe.
@@ -177,6 +195,15 @@ mod tests {
         for (path, plain) in [("./a/b.s", "a/b.s"), ("a/../b/./c.s", "b/c.s"), ("../../a.s", "../../a.s")] {
             assert_eq!(without_dots(Path::new(path)), Path::new(plain));
         }
+    }
+
+    #[test]
+    fn a_file_holds_neither_more_nor_less_nor_other_bytes() {
+        let (file, bytes) = (tempfile::NamedTempFile::new().unwrap(), b"s_nop 0\n".repeat(20_000));
+        fs::write(&file, &bytes).unwrap();
+        let (longer, other) = ([&bytes[..], b" "].concat(), [&bytes[..bytes.len() - 1], b" "].concat());
+        let verdicts = [&bytes[..], &bytes[..100_000], &longer, &other].map(|it| holds(file.path(), it).unwrap());
+        assert_eq!(verdicts, [true, false, false, false]);
     }
 
     #[test]

@@ -52,7 +52,7 @@ pub struct KernargLoad {
     pub start: i64,
     pub bytes: u32,
     /// The first SGPR that it loads.
-    pub first_destination: Option<u32>,
+    pub first_destination: Option<u16>,
     /// One bit for each loaded dword that a later instruction reads.
     pub read_dwords: u32,
     /// False under an undecidable condition that the descriptor does not share.
@@ -67,11 +67,12 @@ pub enum Segment {
     Dispatch,
 }
 
-/// A dword that was loaded from a segment.
+/// A dword that was loaded from a segment. It is packed, since each kernel keeps dozens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(C, packed(2))]
 pub struct Word {
-    pub segment: Segment,
     pub offset: i32,
+    pub segment: Segment,
     /// False if something may have been added to it since.
     pub is_exact: bool,
 }

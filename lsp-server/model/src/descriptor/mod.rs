@@ -39,7 +39,8 @@ pub struct Settings {
 enum Slot {
     LeftOut,
     Unknown,
-    Known(u64),
+    /// As bytes, which need no padding: a file can have thousands of descriptors.
+    Known([u8; 8]),
 }
 
 impl Settings {
@@ -49,7 +50,7 @@ impl Settings {
         for (directive, value) in written {
             let slot = &mut slots[directive.index];
             // The assembler rejects a directive that is repeated.
-            *slot = value.filter(|_| *slot == Slot::LeftOut).map_or(Slot::Unknown, Slot::Known);
+            *slot = value.filter(|_| *slot == Slot::LeftOut).map_or(Slot::Unknown, |it| Slot::Known(it.to_ne_bytes()));
         }
         Settings { target, llvm, slots, is_whole: true }
     }
@@ -68,7 +69,7 @@ impl Settings {
         directives().iter().zip(&self.slots).filter_map(|(directive, slot)| match slot {
             Slot::LeftOut => None,
             Slot::Unknown => Some((directive, None)),
-            Slot::Known(value) => Some((directive, Some(*value))),
+            Slot::Known(value) => Some((directive, Some(u64::from_ne_bytes(*value)))),
         })
     }
 
@@ -96,6 +97,7 @@ impl Settings {
             Slot::LeftOut => self.default_of(directive).filter(|_| self.is_whole || !self.has(directive)),
             Slot::Unknown => None,
             Slot::Known(value) => {
+                let value = u64::from_ne_bytes(value);
                 let max = directive.max_on(self.target.processor).unwrap_or(u32::MAX.into());
                 (self.has(directive) && value <= max).then_some(value)
             }

@@ -40,7 +40,7 @@ fn try_rewrite(Task { path, judges, spared }: &Task<'_>, reader: &Reader) -> any
         report::note(&format!("{place}: a fix is not applied, since {reason}"));
     }
     if fixed.count > 0 {
-        if files::read_regular(path)? != *text::encode(&text) {
+        if !files::holds(path, &text::encode(&text))? {
             bail!("it changed while it was being fixed");
         }
         files::replace(path, &text::encode(&fixed.text))?;

@@ -67,7 +67,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     let (candidates, mut failures) = walk::candidates(&arguments.paths);
     start_workers(&candidates)?;
     let with_fingerprints = arguments.baseline.is_some() || matches!(arguments.format, Format::Json | Format::Sarif);
-    let mut run = Run::check(&candidates, &reader, with_fingerprints);
+    let mut run = Run::check(&candidates, &reader, with_fingerprints, arguments.fix);
     if baseline.lacks_fingerprints() {
         report::note("the baseline has no fingerprints, so it goes by places and messages; record it again");
         baseline.recognise(run.problems());

@@ -23,6 +23,8 @@ pub struct Run<'a> {
     reader: &'a Reader,
     /// Whether problems need their fingerprints, which take time.
     with_fingerprints: bool,
+    /// Whether fixes are still to come, which need the memory of the first check.
+    will_fix: bool,
     /// One for each candidate.
     outcomes: Vec<Outcome>,
     /// The users are indexes of candidates.
@@ -45,9 +47,9 @@ pub struct Outcome {
 }
 
 impl<'a> Run<'a> {
-    pub fn check(candidates: &'a [Candidate], reader: &'a Reader, with_fingerprints: bool) -> Run<'a> {
+    pub fn check(candidates: &'a [Candidate], reader: &'a Reader, with_fingerprints: bool, will_fix: bool) -> Run<'a> {
         let outcomes = candidates.iter().map(|_| Outcome::default()).collect();
-        let mut run = Run { candidates, reader, with_fingerprints, outcomes, graph: IncludeGraph::default() };
+        let mut run = Run { candidates, reader, with_fingerprints, will_fix, outcomes, graph: IncludeGraph::default() };
         // An `.inc` file is often a fragment, which makes sense only in the files that include it.
         let is_fragment = |index: &usize| Language::of(run.path(*index), "") == Language::AssemblyFragment;
         let (fragments, wholes): (Vec<_>, Vec<_>) = (0..candidates.len()).partition(is_fragment);
@@ -90,6 +92,7 @@ impl<'a> Run<'a> {
 
         let changed = shared.iter().chain(&others).zip(&counts).filter(|(_, count)| **count > 0);
         let stale: BTreeSet<usize> = changed.flat_map(|(index, _)| self.judges(*index)).collect();
+        self.will_fix = false;
         self.check_some(&Vec::from_iter(stale));
         counts.iter().sum()
     }
@@ -167,7 +170,7 @@ impl<'a> Run<'a> {
             note: (!analysis.is_relevant()).then(|| format!("{} holds no AMDGPU metadata", path.display())),
             ..Outcome::default()
         };
-        if self.candidates.len() == 1 {
+        if self.candidates.len() == 1 && !self.will_fix {
             // The process is about to end, which frees the memory far sooner.
             std::mem::forget(analysis);
         }

@@ -99,7 +99,7 @@ fn load_at(code: &Code<'_>, index: usize, start: i64, bytes: u32, is_certain: bo
         written_offset: offset.and_then(|operand| operand.value.integer()).unwrap_or(0),
         start,
         bytes,
-        first_destination: destination.map(|register| register.first.into()),
+        first_destination: destination.map(|register| register.first),
         read_dwords: 0,
         is_certain,
     })
