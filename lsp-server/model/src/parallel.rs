@@ -18,7 +18,12 @@ impl Workers {
     }
 
     pub fn map<T: Sync, R: Send>(self, items: &[T], work: impl Fn(&T) -> R + Sync + Send) -> Vec<R> {
-        if self.is_parallel { items.par_iter().map(work).collect() } else { items.iter().map(work).collect() }
+        // Left to itself, the library hands out long stretches, and one thread ends up waiting for another.
+        if self.is_parallel {
+            items.par_iter().with_max_len(1).map(work).collect()
+        } else {
+            items.iter().map(work).collect()
+        }
     }
 
     pub fn for_each<T: Send>(self, items: &mut [T], work: impl Fn(&mut T) + Sync + Send) {

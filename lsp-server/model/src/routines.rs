@@ -93,7 +93,8 @@ impl Routines {
                 routines.give_up_at(next, assembly);
             }
         }
-        if longest < SLOW_TO_READ_BYTES {
+        // Only a program that lives long gains by freeing them now.
+        if longest < SLOW_TO_READ_BYTES && !host.lends_all_cores() {
             routines.memories = Memories::default();
         }
         routines

@@ -97,7 +97,7 @@ impl<'a> Disassembly<'a> {
             _ => Code::default(),
         };
         let mut code: Vec<Code> = match bytes >= PARALLEL_BYTES && pieces.len() > 1 {
-            true => pieces.par_iter().map(decode).collect(),
+            true => pieces.par_iter().with_max_len(1).map(decode).collect(),
             false => pieces.iter().map(decode).collect(),
         };
         let references = References::find(object, &pieces, &code, &descriptors);
