@@ -14,17 +14,5 @@ use std::process::ExitCode;
 const STACK_BYTES: usize = 8 << 20;
 
 fn main() -> ExitCode {
-    std::thread::spawn(read_tables);
     cli::run().into()
-}
-
-/// The tables can be read while the first file is.
-fn read_tables() {
-    amdhsa_schemas::top_level_directives();
-    amdhsa_schemas::generic::generic_directives();
-    amdhsa_schemas::directives();
-    amdhsa_schemas::processors();
-    amdhsa_schemas::root(amdhsa_schemas::Format::V3);
-    amdhsa_schemas::operands::operand_names();
-    amdhsa_schemas::wait_states::wait_states();
 }

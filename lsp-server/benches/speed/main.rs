@@ -96,7 +96,7 @@ fn fixing(table: &mut Table, folder: &Path) {
         std::fs::write(&path, text).unwrap();
         time(Command::new(SERVER).args(["check", "--fix", "--deny-warnings"]).arg(&path))
     };
-    let times = side_by_side(3, || fix(&texts[0]), || fix(&texts[1]));
+    let times = side_by_side(9, || fix(&texts[0]), || fix(&texts[1]));
     table.times("`check --fix` with a fault in each kernel, N = 2,000 against 200", times, Bound::AtMost(12.0, 10.0));
 }
 

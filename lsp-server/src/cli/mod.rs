@@ -14,6 +14,7 @@ mod new;
 mod report;
 mod schema;
 mod target;
+mod threads;
 mod upgrade;
 mod walk;
 
@@ -86,6 +87,9 @@ pub fn run() -> Status {
 }
 
 fn dispatch(arguments: Arguments) -> anyhow::Result<Status> {
+    if !matches!(arguments.command, Some(Command::Check(_))) {
+        threads::read_tables_meanwhile();
+    }
     match arguments.command {
         Some(Command::Check(arguments)) => check::run(arguments),
         Some(Command::Inspect(arguments)) => inspect::run(arguments),

@@ -13,16 +13,17 @@ use smallvec::SmallVec;
 pub(crate) const VECTOR_MEMORY: Flags = Flags::BUFFER.union(Flags::FLAT).union(Flags::IMAGE);
 pub(crate) const MEMORY: Flags = VECTOR_MEMORY.union(Flags::DS).union(Flags::SMEM).union(Flags::EXPORT);
 
-/// It is worked out once for all lines that read alike.
+/// It is worked out once for all lines that read alike. What every analysis reads comes first, in one cache line.
+#[repr(C, align(64))]
 pub(crate) struct Step {
     pub flags: Flags,
     pub kind: Kind,
-    pub uses: SmallVec<[Use; 5]>,
     /// Whether it names or indexes registers whose numbers are not known. Those have no [`Use`].
     pub is_blurred: bool,
+    pub events: Events,
     /// The sum of its uses.
     pub footprint: Footprint,
-    pub events: Events,
+    pub uses: SmallVec<[Use; 5]>,
 }
 
 /// Registers that an instruction reads or writes. Its implicit reading of EXEC is left out.

@@ -8,14 +8,13 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use amdhsa_analysis::Severity;
-use amdhsa_analysis::model::Workers;
 use anyhow::bail;
 
 use super::Status;
 use super::input::{Reader, STANDARD_INPUT};
 use super::report::{self, Format, Summary};
 use super::target::TargetFlags;
-use super::walk::{self, Candidate};
+use super::walk;
 use crate::config::{Settings, values};
 use baseline::Baseline;
 use run::Run;
@@ -65,7 +64,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
         Settings { strict: arguments.strict.then_some(true), rules: arguments.rules, ..arguments.target.settings() };
     let reader = Reader::new(flags, arguments.stdin_filename);
     let (candidates, mut failures) = walk::candidates(&arguments.paths);
-    start_workers(&candidates)?;
+    super::threads::start(&candidates)?;
     let with_fingerprints = arguments.baseline.is_some() || matches!(arguments.format, Format::Json | Format::Sarif);
     let mut run = Run::check(&candidates, &reader, with_fingerprints, arguments.fix);
     if baseline.lacks_fingerprints() {
@@ -94,18 +93,6 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     match report::print(arguments.format, arguments.statistics, &summary).map_err(anyhow::Error::from) {
         Err(error) if !super::is_closed_pipe(&error) => Err(error),
         _ => Ok(status(&summary, arguments.deny_warnings)),
-    }
-}
-
-fn start_workers(candidates: &[Candidate]) -> Result<(), rayon::ThreadPoolBuildError> {
-    let workers = rayon::ThreadPoolBuilder::new().stack_size(crate::STACK_BYTES);
-    match candidates {
-        // They start while it is read, and this thread is one of them.
-        [only] if only.path.metadata().is_ok_and(|file| file.len() >= Workers::LARGE_FILE_BYTES as u64) => {
-            workers.use_current_thread().build_global()
-        }
-        [] | [_] => Ok(()),
-        _ => workers.build_global(),
     }
 }
 
