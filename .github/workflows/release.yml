@@ -56,14 +56,14 @@ jobs:
         run: |
           name=amdhsa-lsp-$PLATFORM
           mkdir packages "$name"
-          cp "$SERVER" README.md LICENSE-MIT LICENSE-APACHE "$name"
+          (cd vscode-extension && npm ci --ignore-scripts)
+          node vscode-extension/package.mjs "$SERVER" "packages/$name.vsix" "$PLATFORM"
+          cp "$SERVER" README.md LICENSE-MIT LICENSE-APACHE vscode-extension/dist/NOTICES.txt "$name"
           if [ "$RUNNER_OS" = Windows ]; then
             7z a "packages/$name.zip" "$name"
           else
             tar -czf "packages/$name.tar.gz" "$name"
           fi
-          (cd vscode-extension && npm ci --ignore-scripts)
-          node vscode-extension/package.mjs "$SERVER" "packages/$name.vsix" "$PLATFORM"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.platform }}
