@@ -213,7 +213,7 @@ fn operands_have_roles_ranges_and_sizes() {
     let lines = ["v_mov_b32 v0, 1.0", "v_mov_b32 v0, 65", "v_fmaak_f32 v0, 65, v1, 65", "s_mov_b32 s0, unknown"];
     assert_eq!(lines.map(size), [Some(4), Some(8), Some(8), None]);
     assert_eq!(instruction("gfx942", "s_branch .Lloop").operand(Role::Target).unwrap().value, Value::Symbol);
-    assert_eq!(std::mem::size_of::<Instruction>(), 128);
+    assert_eq!(std::mem::size_of::<Instruction>(), 120);
 }
 
 #[test]
