@@ -56,7 +56,11 @@ impl Decoded {
         let addresses =
             if opcode.is(Flags::IMAGE) { opcode.slots().iter().filter(|it| it.role == Role::Vaddr).count() } else { 0 };
         let (mut is_exact, mut previous) = (self.is_canonical, None::<Operand>);
+        // The assembler takes no `neg` or `abs` around some, such as the literal of a double.
+        let mut has_signed_integer = false;
         for (place, operand) in instruction.all_operands().enumerate() {
+            has_signed_integer |= operand.modifiers.intersects(SourceModifiers::NEG | SourceModifiers::ABS)
+                && operand.value.integer().is_some();
             match (previous, opcode.second()) {
                 (Some(previous), Some(second)) if operand.slot.is_second && !previous.slot.is_second => {
                     text.extend([" :: ", second.name(), " "]);
@@ -71,10 +75,11 @@ impl Decoded {
             text.extend(Some(']').filter(|_| addresses > 1 && place == addresses));
             previous = Some(operand);
         }
-        let read_back = || read(&mut Cursor::new(text, start), &NoSymbols, instruction.candidate.alone()).instruction;
-        is_exact
-            && passes_checks(instruction)
-            && (!self.may_be_shortened() || read_back().is_some_and(|it| it.opcode == opcode))
+        let reads_back = || {
+            let reading = read(&mut Cursor::new(text, start), &NoSymbols, instruction.candidate.alone());
+            !reading.candidates.is_empty() && reading.instruction.is_some_and(|it| it.opcode == opcode)
+        };
+        is_exact && passes_checks(instruction) && (!(self.may_be_shortened() || has_signed_integer) || reads_back())
     }
 
     /// The text of some long encodings does not tell them from short ones, which the assembler prefers.

@@ -19,6 +19,13 @@ fn printed(decoded: &Decoded) -> (String, bool) {
 }
 
 #[test]
+fn a_negated_literal_is_exact_only_where_the_assembler_takes_it() {
+    let exact = |words: [u32; 3]| printed(&decode(&bytes_of(&words), candidate("gfx1150")).unwrap());
+    assert_eq!(exact([0xd727_0000, 0x2002_00ff, 0x8609]), ("v_add_f64 v[0:1], neg(0x8609), v[0:1]".into(), false));
+    assert_eq!(exact([0xd503_0000, 0x2002_00ff, 0x8609]), ("v_add_f32_e64 v0, neg(0x8609), v0".into(), true));
+}
+
+#[test]
 fn words_give_the_instruction_that_their_text_gives() {
     let cases: [(&str, &[u32], &str); 8] = [
         ("gfx1201", &[0xf400_0041, 0x0800_0000], "s_load_b32 s1, s[2:3], s4 offset:0x0"),
