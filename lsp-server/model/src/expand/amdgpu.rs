@@ -18,8 +18,7 @@ impl Reader<'_> {
     /// Returns false if the statement is no such directive, nor a slip for one.
     pub(super) fn amdgpu_directive(&mut self, statement: &mut OpenStatement<'_>) -> Result<bool, Stop> {
         let name = statement.word.to_ascii_lowercase();
-        let is_slip = (name.contains("amd") || name.starts_with(".hsa_")) && !self.out.is_incomplete;
-        if let Some(directive) = top_level_directive(&name).or_else(|| is_slip.then(|| nearest(&name))?) {
+        if let Some(directive) = self.meant_directive(&name) {
             if directive.name == LDS {
                 return Ok(false);
             }
@@ -36,6 +35,16 @@ impl Reader<'_> {
             return Ok(false);
         }
         Ok(true)
+    }
+
+    /// The directive that a word in lower case is, or is a slip for.
+    fn meant_directive(&self, name: &str) -> Option<&'static TopLevelDirective> {
+        let may_be_slip = || (name.contains("amd") || name.starts_with(".hsa_")) && !self.out.is_incomplete;
+        top_level_directive(name).or_else(|| may_be_slip().then(|| nearest(name))?)
+    }
+
+    pub(super) fn opens_block(&self, word: &str) -> bool {
+        self.meant_directive(&word.to_ascii_lowercase()).is_some_and(|directive| directive.end.is_some())
     }
 
     /// `name` is the statement's first word in lower case.

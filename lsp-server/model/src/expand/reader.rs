@@ -200,7 +200,7 @@ impl<'a> Reader<'a> {
         }
         let last = self.statements(source, Cursor::new(&source.text, mark))?;
         // A block has its own words for what hides its end.
-        let is_block = Cursor::new(&source.text, last).first_word().contains("amd");
+        let is_block = self.opens_block(Cursor::new(&source.text, last).first_word());
         if let Some(at) = Cursor::new(&source.text, last).unclosed_mark().filter(|_| !is_block) {
             let message = "this is never closed, so it hides the rest of the file";
             self.report.add(FaultKind::Statement, source.span(at..at + 1), message);

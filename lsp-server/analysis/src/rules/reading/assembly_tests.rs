@@ -247,6 +247,7 @@ fn unclosed_conditions_and_macros() {
 fn an_open_comment_or_string_hides_nothing_in_silence() {
     check(&format!("{TARGET}s_nop 0\ns_nop 0 /* note\n#       ^ error: never closed\n.amdgpu_metadata\n"));
     check(&format!("{TARGET}.ascii \"text\n#      ^ error: never closed\n"));
+    check(&format!("{TARGET}amd_rounds = 1 /* note\n#              ^ error: never closed\n"));
     check(&format!("{TARGET}s_nop 0 ; it's 2\" wide\n# and /* so\n"));
 }
 
