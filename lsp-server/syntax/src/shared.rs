@@ -40,7 +40,12 @@ impl<T: Clone> SharedVec<T> {
     pub fn push(&mut self, item: T) {
         match self.chunks.last_mut().filter(|last| last.len() < CHUNK) {
             Some(last) => Arc::make_mut(last).push(item),
-            None => self.chunks.push(Arc::new(vec![item])),
+            None => {
+                // Most vectors are short, but one that has filled a chunk will likely fill the next.
+                let mut chunk = Vec::with_capacity(self.len.min(CHUNK));
+                chunk.push(item);
+                self.chunks.push(Arc::new(chunk));
+            }
         }
         self.len += 1;
     }

@@ -1,16 +1,27 @@
 //! The assembler's lexical rules: words, strings, comments and the end of a statement.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 
 use crate::text::{line_end, next_line_start, scan};
+
+/// What a symbol's name may hold besides letters and digits.
+const WORD_MARKS: [u8; 3] = *b"_.$";
 
 /// Bytes of a symbol's name. Those beyond ASCII are included so that the mark of unknown text is.
 static IS_WORD_BYTE: [bool; 256] = {
     let mut table = [false; 256];
     let mut byte = 0;
     while byte < 256 {
-        table[byte] = matches!(byte as u8, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'.' | b'$' | 0x80..);
+        table[byte] = (byte as u8).is_ascii_alphanumeric() || byte >= 0x80;
         byte += 1;
+    }
+    let mut mark = 0;
+    while mark < WORD_MARKS.len() {
+        table[WORD_MARKS[mark] as usize] = true;
+        mark += 1;
     }
     table
 };
@@ -89,7 +100,7 @@ impl<'a> Cursor<'a> {
 
     #[inline(always)]
     pub fn skip_word(&mut self) {
-        self.at = scan::end_of_word(self.text.as_bytes(), self.at, *b"_.$");
+        self.at = scan::end_of_word(self.text.as_bytes(), self.at, WORD_MARKS);
     }
 
     /// Takes a word or a string after any blanks, and returns where its text lies.
@@ -140,8 +151,9 @@ impl<'a> Cursor<'a> {
     /// Moves over one of the three things that hide comments and line ends: a string, a `/* */`
     /// comment, or an apostrophe and the two bytes after it. Returns whether it was closed.
     pub fn skip_hidden(&mut self) -> bool {
+        static COMMENT_END: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("*/"));
         let length = match self.rest() {
-            [b'/', b'*', body @ ..] => memchr::memmem::find(body, b"*/").map(|length| length + 4),
+            [b'/', b'*', body @ ..] => COMMENT_END.find(body).map(|length| length + 4),
             [b'\'', b'\\', ..] => Some(4),
             [b'\'', ..] => Some(3),
             [_, body @ ..] => {
@@ -211,7 +223,7 @@ impl<'a> Cursor<'a> {
     /// Moves to the start of the next statement.
     #[inline(always)]
     pub fn next_statement(&mut self) {
-        if self.byte() != Some(b'\n') {
+        if !matches!(self.byte(), Some(b'\n' | b'\r')) {
             let bytes = self.text.as_bytes();
             let stop = scan::first_break_quote_or_slash(bytes, self.at);
             // Before that nothing hides the end of the line, whether or not a comment has begun.
@@ -226,7 +238,11 @@ impl<'a> Cursor<'a> {
 
     #[inline(always)]
     pub fn next_line(&mut self) {
-        self.at = if self.byte() == Some(b'\n') { self.at + 1 } else { next_line_start(self.text, self.at) };
+        self.at = match self.rest() {
+            [b'\n', ..] => self.at + 1,
+            [b'\r', b'\n', ..] => self.at + 2,
+            _ => next_line_start(self.text, self.at),
+        };
     }
 
     /// Takes the first word of a statement. A `#` comment gives none, and leaves the cursor at its end.

@@ -14,7 +14,7 @@ pub fn has_unknown(text: &str) -> bool {
     !text.is_ascii() && text.contains(UNKNOWN)
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct MappedText {
     pub text: SharedText,
     /// In order. Each runs to the start of the next.
@@ -22,7 +22,7 @@ pub struct MappedText {
 }
 
 /// Either a copy of `written` or, if that is marked substituted, text that replaced it.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Segment {
     at: u32,
     written: Span,
@@ -61,7 +61,15 @@ impl MappedText {
     }
 
     /// Where `range` is written.
+    #[inline]
     pub fn span(&self, range: Range<usize>) -> Span {
+        match self.segments.as_slice() {
+            [only] => only.part(range),
+            _ => self.span_among_segments(range),
+        }
+    }
+
+    fn span_among_segments(&self, range: Range<usize>) -> Span {
         match self.segments_over(&range) {
             [] => Span::default(),
             [only] => only.part(range),
@@ -170,7 +178,6 @@ impl MappedTextBuilder {
         *next = next.within(self.expansion.unwrap_or(next.expansion()));
         if let Some(Segment { written: last, .. }) = self.segments.last_mut()
             && !next.substituted
-            && !last.substituted
             && last.end_point() == next.start_point()
         {
             *last = last.to(*next);

@@ -38,7 +38,7 @@ use recovery::{Repair, RepairKind};
 const REPARSE_BUDGET: usize = limits::BLOCK_BYTES;
 
 /// The text of one document, as it reaches the YAML parser.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Input {
     pub source: MappedText,
     /// In order.
@@ -48,7 +48,7 @@ pub struct Input {
 }
 
 /// An assembler comment that was removed at offset `at`.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Cut {
     pub at: usize,
     pub text: String,
@@ -111,7 +111,10 @@ pub fn parse(input: &Input, llvm: u8, report: &mut Faults) -> Parsed {
     };
 
     let parser::Document { mut nodes, decoded, faults, end } = document;
-    nodes.shrink_to_fit();
+    // It copies them all, which a little room is not worth.
+    if nodes.capacity() > nodes.len() + nodes.len() / 2 {
+        nodes.shrink_to_fit();
+    }
     let gaps =
         input.gaps.iter().take(limits::DIAGNOSTICS).map(|at| Repair { range: *at..*at, kind: RepairKind::Lines });
     for repair in repairs.iter().cloned().chain(gaps) {

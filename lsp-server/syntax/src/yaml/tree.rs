@@ -110,6 +110,7 @@ pub struct Entry<'a> {
 
 impl<'a> Entry<'a> {
     /// The key's text, which is empty if it is unknown.
+    #[inline]
     pub fn name(&self) -> &'a str {
         self.key.text().unwrap_or_default()
     }
@@ -145,8 +146,12 @@ impl<'a> Node<'a> {
     }
 
     /// A scalar's text after unquoting, whatever its type.
-    #[inline]
+    #[inline(always)]
     pub fn text(self) -> Option<&'a str> {
+        if self.is_plain() { self.tree.source.text.slice(self.range()) } else { self.unusual_text() }
+    }
+
+    fn unusual_text(self) -> Option<&'a str> {
         if self.raw.kind != Kind::Scalar {
             return None;
         }
@@ -182,30 +187,20 @@ impl<'a> Node<'a> {
 
     /// A list's items. Any other node has none.
     pub fn items(self) -> impl Iterator<Item = Node<'a>> {
-        self.children(Kind::List).filter_map(move |index| self.tree.node(index))
+        let end = if self.raw.kind == Kind::List { self.raw.next } else { 0 };
+        let after = move |index: &u32| Some(self.tree.nodes.get(*index as usize)?.next);
+        let indexes = std::iter::successors(Some(self.index + 1), after).take_while(move |index| *index < end);
+        indexes.filter_map(move |index| self.tree.node(index))
     }
 
     /// A map's entries, without those that a repeated key overrides. Any other node has none.
+    #[inline]
     pub fn entries(self) -> impl Iterator<Item = Entry<'a>> {
-        let mut children = self.children(Kind::Map).filter_map(move |index| self.tree.node(index));
-        std::iter::from_fn(move || Some(Entry { key: children.next()?, value: children.next()? }))
-            .filter(|entry| entry.key.raw.flags & SHADOWED == 0)
+        self.keys().filter_map(Node::with_value)
     }
 
     pub fn entry(self, key: &str) -> Option<Entry<'a>> {
-        let mut children = self.children(Kind::Map);
-        while let (Some(name), Some(value)) = (children.next(), children.next()) {
-            // Most keys are ruled out by their length.
-            let raw = &self.tree.nodes[name as usize];
-            if raw.style == Style::Plain && raw.flags == 0 && (raw.end - raw.start) as usize != key.len() {
-                continue;
-            }
-            let name = Node { tree: self.tree, raw, index: name };
-            if raw.flags & SHADOWED == 0 && name.text() == Some(key) {
-                return Some(Entry { key: name, value: self.tree.node(value)? });
-            }
-        }
-        None
+        self.keys().find(|name| name.has_text(key))?.with_value()
     }
 
     pub fn get(self, key: &str) -> Option<Node<'a>> {
@@ -245,13 +240,34 @@ impl<'a> Node<'a> {
         self.index
     }
 
-    fn children(self, kind: Kind) -> impl Iterator<Item = u32> {
-        let end = if self.raw.kind == kind { self.raw.next } else { 0 };
-        let mut next = self.index + 1;
-        std::iter::from_fn(move || {
-            let child = self.tree.nodes.get(next as usize).filter(|_| next < end)?;
-            Some(std::mem::replace(&mut next, child.next))
-        })
+    #[inline]
+    fn keys(self) -> impl Iterator<Item = Node<'a>> {
+        let (tree, mut next) = (self.tree, self.index + 1);
+        let end = if self.raw.kind == Kind::Map { self.raw.next } else { 0 };
+        let keys = std::iter::from_fn(move || {
+            let key = Node { tree, raw: tree.nodes.get(next as usize).filter(|_| next < end)?, index: next };
+            next = tree.nodes.get(key.raw.next as usize).filter(|_| key.raw.next < end)?.next;
+            Some(key)
+        });
+        keys.filter(|key| key.raw.flags & SHADOWED == 0)
+    }
+
+    /// For a key.
+    #[inline]
+    fn with_value(self) -> Option<Entry<'a>> {
+        Some(Entry { key: self, value: self.tree.node(self.raw.next)? })
+    }
+
+    /// Most texts are ruled out by their length.
+    #[inline]
+    fn has_text(self, text: &str) -> bool {
+        (self.range().len() == text.len() || !self.is_plain()) && self.text() == Some(text)
+    }
+
+    /// Whether it is a scalar that means just what is written.
+    #[inline(always)]
+    fn is_plain(self) -> bool {
+        matches!(self.raw, RawNode { kind: Kind::Scalar, style: Style::Plain, flags: 0, .. })
     }
 }
 

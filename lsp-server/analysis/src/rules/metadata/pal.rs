@@ -19,7 +19,7 @@ pub(super) fn check(model: &Model, report: &mut Report) {
             wrong_type::report_root(verifier, root, report);
             continue;
         }
-        verifier.map(root, amdhsa_schemas::root(Format::Pal), root.first_line_span(), report);
+        verifier.map(root, amdhsa_schemas::root(Format::Pal), &|| root.first_line_span(), report);
         // The assembler looks at the first pipeline alone (`AMDGPUPALMetadata::setFromString`).
         let first = root.get("amdpal.pipelines").and_then(|pipelines| pipelines.items().next());
         if let Some(registers) = first.and_then(|pipeline| pipeline.get(".registers")) {

@@ -40,7 +40,7 @@ pub(super) fn check_block(model: &Model, block: &Block, report: &mut Report) {
     let verifier = Verifier { model, block, kernel: None };
     match block.root() {
         Some(root) if root.kind() == Kind::Map => {
-            verifier.map(root, amdhsa_schemas::root(verifier.format()), root.first_line_span(), report);
+            verifier.map(root, amdhsa_schemas::root(verifier.format()), &|| root.first_line_span(), report);
         }
         Some(root) if root.kind() == Kind::Unknown => {}
         Some(root) => wrong_type::report_root(verifier, root, report),
@@ -52,7 +52,7 @@ pub(super) fn check_block(model: &Model, block: &Block, report: &mut Report) {
 pub(super) fn check_kernel(kernel: &Kernel<'_>, report: &mut Report) {
     let verifier = Verifier { model: kernel.model, block: kernel.block, kernel: Some(kernel) };
     if let Some(table) = amdhsa_schemas::map_at(verifier.format(), kernel.block.kernels_key()) {
-        verifier.map(kernel.node, table, kernel.node.first_line_span(), report);
+        verifier.map(kernel.node, table, &|| kernel.node.first_line_span(), report);
     }
 }
 
@@ -74,7 +74,7 @@ impl<'a> Verifier<'a> {
         Editor::new(self.model)
     }
 
-    pub fn map(self, node: Node<'_>, table: &'static Map, at: Span, report: &mut Report) {
+    pub fn map(self, node: Node<'_>, table: &'static Map, at: &dyn Fn() -> Span, report: &mut Report) {
         let (mut given, mut has_strays) = (KeySet::default(), false);
         for entry in node.entries().filter(|entry| entry.key.kind() == Kind::Scalar) {
             let name = entry.name();
@@ -94,7 +94,7 @@ impl<'a> Verifier<'a> {
         }
         let mut missing = given.absent_from(table).filter(|key| key.required).peekable();
         if missing.peek().is_some() && !node.is_damaged() {
-            missing_key::report(self, node, table, &missing.collect::<Vec<_>>(), at, report);
+            missing_key::report(self, node, table, &missing.collect::<Vec<_>>(), at(), report);
         }
     }
 
@@ -135,9 +135,9 @@ impl<'a> Verifier<'a> {
         } else if let Some(table) = &key.map {
             let is_entry = self.kernel.is_none() && self.block.kernels_key() == Some(&key.name);
             if !value.is_item || node.kind() == Kind::Empty {
-                self.map(node, table, value.span(), report);
+                self.map(node, table, &|| value.span(), report);
             } else if !is_entry {
-                self.map(node, table, node.first_line_span(), report);
+                self.map(node, table, &|| node.first_line_span(), report);
             }
         } else if key.ty == Type::String && self.format() != Format::Pal {
             boolean_name::check(self, value, report);
