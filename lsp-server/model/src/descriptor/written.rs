@@ -1,6 +1,7 @@
 //! A descriptor as it is written.
 
-use std::sync::Arc;
+use std::borrow::Cow;
+use std::sync::{Arc, LazyLock};
 
 use amdhsa_schemas::{Directive, NEWEST_LLVM};
 use amdhsa_syntax::text::Span;
@@ -29,10 +30,11 @@ pub struct Descriptor {
     pub code: Arc<CodeFacts>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Setting {
     /// As written, which may be no directive at all.
-    pub name: Box<str>,
+    pub name: Cow<'static, str>,
+    directive: Option<&'static Directive>,
     pub name_span: Span,
     /// `None` if it is unknown or malformed.
     pub value: Option<i64>,
@@ -45,6 +47,9 @@ pub struct Setting {
 
 impl Descriptor {
     pub fn new(name: &str, name_span: Span, span: Span, settings: Vec<Setting>) -> Descriptor {
+        static UNRESOLVED: LazyLock<(Arc<Settings>, Arc<CodeFacts>)> =
+            LazyLock::new(|| (Settings::new(Target::default(), NEWEST_LLVM, []).into(), Arc::default()));
+        let (resolved, code) = UNRESOLVED.clone();
         Descriptor {
             name: name.into(),
             name_span,
@@ -53,8 +58,8 @@ impl Descriptor {
             settings: settings.into(),
             condition: Condition::default(),
             is_damaged: false,
-            resolved: Settings::new(Target::default(), NEWEST_LLVM, []).into(),
-            code: Arc::default(),
+            resolved,
+            code,
         }
     }
 
@@ -82,7 +87,13 @@ impl Descriptor {
 }
 
 impl Setting {
+    pub fn new(name: &str, name_span: Span, value: Option<i64>, value_span: Span) -> Setting {
+        let directive = amdhsa_schemas::directive(name);
+        let name = directive.map_or_else(|| name.to_owned().into(), |directive| directive.name.as_str().into());
+        Setting { name, directive, name_span, value, value_span, deferred: false, undefined: None }
+    }
+
     pub fn directive(&self) -> Option<&'static Directive> {
-        amdhsa_schemas::directive(&self.name)
+        self.directive
     }
 }

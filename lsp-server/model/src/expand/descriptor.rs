@@ -135,13 +135,7 @@ impl Reader<'_> {
             } else if cursor.eat(b'=') {
                 cursor.skip_blanks();
                 let (start, value) = (cursor.at, expression::known(&mut cursor, &self.scope()));
-                settings.push(Setting {
-                    name: word.into(),
-                    name_span,
-                    value,
-                    value_span: source.blame(start..cursor.at),
-                    ..Setting::default()
-                });
+                settings.push(Setting::new(word, name_span, value, source.blame(start..cursor.at)));
             }
         };
         let (name, name_span) = self.last_label().unwrap_or_else(|| (UNKNOWN.to_string().into(), statement.span()));
@@ -309,12 +303,7 @@ impl<'a> BodyReader<'a> {
         } else {
             Some(expression::parse(&mut self.cursor, &self.outer.scope()))
         };
-        let mut setting = Setting {
-            name: name.into(),
-            name_span,
-            value_span: self.source.blame(value_start..self.cursor.at),
-            ..Setting::default()
-        };
+        let mut setting = Setting::new(name, name_span, None, self.source.blame(value_start..self.cursor.at));
         match &parsed {
             Some(Ok(term)) if is_certain && term.is_deferred() => {
                 self.body.deferred.push((self.body.settings.len(), term.clone()))

@@ -41,8 +41,7 @@ impl Writer<'_> {
             self.push(" ");
             let value_span = Span::in_main(self.push(&value.map_or("?".to_owned(), |value| value.to_string())));
             self.line("", how_stored(directive, self.from.target));
-            let (name, value) = (directive.name.as_str().into(), value.map(u64::cast_signed));
-            settings.push(Setting { name, name_span, value, value_span, ..Setting::default() });
+            settings.push(Setting::new(&directive.name, name_span, value.map(u64::cast_signed), value_span));
         }
         let span = begin.to(self.line(lead, ".end_amdhsa_kernel"));
         if self.has_all_notes {
