@@ -45,6 +45,30 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     read_stream(File::open(path)?, metadata.len())
 }
 
+/// As [`read`]. Most of the time for a large file goes into fresh pages, which the cores can share.
+#[cfg(unix)]
+pub fn read_on_all_cores(path: &Path) -> io::Result<Vec<u8>> {
+    use std::os::unix::fs::FileExt;
+
+    use rayon::prelude::*;
+    const PIECE_BYTES: usize = 256 << 10;
+    if !path.is_file() {
+        return read(path);
+    }
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    if !(2 * PIECE_BYTES as u64..=limits::FILE_BYTES as u64).contains(&size) {
+        return read_stream(file, size);
+    }
+    let mut bytes = vec![0; size as usize];
+    let pieces = bytes.par_chunks_mut(PIECE_BYTES).with_max_len(1).enumerate();
+    pieces.try_for_each(|(index, piece)| file.read_exact_at(piece, (index * PIECE_BYTES) as u64))?;
+    Ok(bytes)
+}
+
+#[cfg(not(unix))]
+pub use read as read_on_all_cores;
+
 /// Reads to the end, or to the limit for what the first bytes show it to be.
 pub fn read_stream(mut stream: impl Read, expected_size: u64) -> io::Result<Vec<u8>> {
     let mut bytes = head(&mut stream)?;
@@ -204,6 +228,14 @@ mod tests {
         let (longer, other) = ([&bytes[..], b" "].concat(), [&bytes[..bytes.len() - 1], b" "].concat());
         let verdicts = [&bytes[..], &bytes[..100_000], &longer, &other].map(|it| holds(file.path(), it).unwrap());
         assert_eq!(verdicts, [true, false, false, false]);
+    }
+
+    #[test]
+    fn the_pieces_of_a_large_file_come_together_in_order() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let bytes: Vec<u8> = (0..300_001u32).flat_map(u32::to_le_bytes).collect();
+        fs::write(&file, &bytes).unwrap();
+        assert!(read_on_all_cores(file.path()).unwrap() == bytes);
     }
 
     #[test]

@@ -9,7 +9,6 @@ mod decode;
 pub mod describe;
 mod effects;
 mod fault;
-mod footprint;
 mod instruction;
 mod keywords;
 pub mod kinds;
@@ -33,7 +32,6 @@ pub use amdhsa_schemas::instructions::{
 pub use constant::Constant;
 pub use decode::{Decoded, LONGEST_INSTRUCTION, Repeats, decode, likely_size};
 pub use fault::{Fault, FaultKind, Fix, Verdict};
-pub use footprint::Footprint;
 pub use instruction::{Instruction, Operand, SourceModifiers, Value};
 pub use keywords::modifier_of;
 pub use matrix::Matrix;

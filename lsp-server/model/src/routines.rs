@@ -64,7 +64,13 @@ struct Checked {
 
 impl Routines {
     /// Also gives each descriptor the facts of its code.
-    pub fn new(assembly: &mut Assembly, text_bytes: usize, workers: Workers, host: &dyn Host) -> Routines {
+    pub fn new(
+        assembly: &mut Assembly,
+        text_bytes: usize,
+        memories: Memories,
+        workers: Workers,
+        host: &dyn Host,
+    ) -> Routines {
         let labelled = (0..assembly.passages.len()).flat_map(|passage| functions_in(assembly, passage));
         let mut all: Vec<_> = [Routine::default()].into_iter().chain(labelled).collect();
         let entries = entries_of(&assembly.descriptors, &all, assembly);
@@ -75,18 +81,27 @@ impl Routines {
         all.iter_mut().zip(descriptors).for_each(|(routine, descriptors)| routine.descriptors = descriptors.into());
 
         let budget = ((SHARED_BUDGET + text_bytes / 4) / all.len()).clamp(KERNEL_BUDGET.0, KERNEL_BUDGET.1);
-        let mut routines = Routines { all: all.into_iter().collect(), entries, budget, ..Routines::default() };
+        let mut routines =
+            Routines { all: all.into_iter().collect(), entries, budget, memories, ..Routines::default() };
         let (mut next, mut longest) = (0, 0);
         while next < routines.all.len() && !host.is_cancelled() && !routines.is_cut_short {
-            let mut bytes = 0;
+            let (mut bytes, mut most) = (0, 0);
             let has_room = |index: &usize| {
-                let before = bytes;
-                bytes += routines.runs(*index, assembly).map(weight).sum::<usize>();
-                longest = longest.max(bytes - before);
-                before < BATCH_BYTES
+                bytes < BATCH_BYTES && {
+                    let own = routines.weight(*index, assembly);
+                    (bytes, most) = (bytes + own, most.max(own));
+                    true
+                }
             };
             let batch: Vec<_> = (next..routines.all.len()).take_while(has_room).collect();
-            let checked = workers.map(&batch, |index| routines.check(*index, assembly));
+            longest = longest.max(most);
+            // The cores share either the routines or, if one is nearly all of the batch, the work on that.
+            let checked = if most > bytes / 4 * 3 {
+                let workers = |index| Workers::new(routines.weight(index, assembly), host);
+                batch.iter().map(|index| routines.check(*index, assembly, workers(*index))).collect()
+            } else {
+                workers.map(&batch, |index| routines.check(*index, assembly, Workers::ONE))
+            };
             batch.iter().zip(checked).for_each(|(index, checked)| routines.store(*index, checked, assembly));
             next += batch.len();
             if next < routines.all.len() && routines.faults().count() >= limits::INSTRUCTION_FAULTS {
@@ -153,7 +168,7 @@ impl Routines {
             }
         }
         for &index in &due {
-            self.store(index, self.check(index, assembly), assembly);
+            self.store(index, self.check(index, assembly, Workers::ONE), assembly);
         }
         if self.faults().count() >= limits::INSTRUCTION_FAULTS {
             return None;
@@ -181,15 +196,19 @@ impl Routines {
     }
 
     pub fn listing<'a>(&self, index: usize, assembly: &'a Assembly) -> Option<Listing<'a>> {
-        (index < self.all.len()).then(|| self.lower(index, assembly, &Reads::default()).listing)
+        (index < self.all.len()).then(|| self.lower(index, assembly, &Reads::default(), Workers::ONE).listing)
     }
 
-    fn lower<'a>(&self, index: usize, assembly: &'a Assembly, reads: &Reads) -> Lowered<'a> {
+    fn lower<'a>(&self, index: usize, assembly: &'a Assembly, reads: &Reads, workers: Workers) -> Lowered<'a> {
         let routine = &self.all[index];
         let descriptors = routine.descriptors.iter().map(|descriptor| &assembly.descriptors[*descriptor]).collect();
         let condition = routine.label.as_ref().map(|(_, condition)| condition.clone()).unwrap_or_default();
         let setting = Setting { assembly, descriptors, condition, reads };
-        listing::lower(self.runs(index, assembly), assembly, &setting, self.memories.lend())
+        listing::lower(self.runs(index, assembly), assembly, &setting, &self.memories, workers)
+    }
+
+    fn weight(&self, index: usize, assembly: &Assembly) -> usize {
+        self.runs(index, assembly).map(weight).sum()
     }
 
     fn starting_in(&self, passage: usize) -> Range<usize> {
@@ -207,21 +226,22 @@ impl Routines {
         assembly.runs(start_of(index), start_of(index + 1))
     }
 
-    fn check(&self, index: usize, assembly: &Assembly) -> Checked {
+    fn check(&self, index: usize, assembly: &Assembly, workers: Workers) -> Checked {
         let reads = Reads::default();
-        let Lowered { listing, mut faults, fitting } = self.lower(index, assembly, &reads);
+        let Lowered { listing, mut faults, fitting } = self.lower(index, assembly, &reads, workers);
         let routine = &self.all[index];
         let descriptors = routine.descriptors.iter().map(|descriptor| Some(&assembly.descriptors[*descriptor]));
         let is_function =
             routine.descriptors.is_empty() && routine.label.as_ref().is_some_and(|(_, it)| !it.is_uncalled());
-        let follow = |descriptor| match listing.is_whole.then(|| flow::facts(&listing, descriptor, self.budget)) {
-            Some(Ok(facts)) => facts,
-            Some(Err(limit)) => {
-                faults.push(not_followed(listing.span(0), limit));
-                CodeFacts { is_given_up: true, ..CodeFacts::default() }
-            }
-            None => CodeFacts::default(),
-        };
+        let follow =
+            |descriptor| match listing.is_whole.then(|| flow::facts(&listing, descriptor, self.budget, workers)) {
+                Some(Ok(facts)) => facts,
+                Some(Err(limit)) => {
+                    faults.push(not_followed(listing.span(0), limit));
+                    CodeFacts { is_given_up: true, ..CodeFacts::default() }
+                }
+                None => CodeFacts::default(),
+            };
         let facts = descriptors.chain(is_function.then_some(None)).map(follow).collect();
         if !listing.is_whole {
             faults.push(match listing.items.len() {

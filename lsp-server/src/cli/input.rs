@@ -45,10 +45,9 @@ impl Reader {
         self.named.lock().unwrap_or_else(PoisonError::into_inner).push(path.to_owned());
         let (path, bytes) = match path == Path::new(STANDARD_INPUT) {
             true => (self.stdin_name.as_path(), files::read_stream(io::stdin().lock(), 0)),
-            false => (path, files::read(path)),
+            false => (path, files::read_on_all_cores(path)),
         };
         let bytes = bytes.map_err(|error| unreadable(path, &error))?;
-        crate::memory::suit_input(bytes.len());
         Ok(Input { path: path.to_owned(), bytes, options: self.options(path)?, disk: self.disk.clone() })
     }
 

@@ -87,6 +87,7 @@ pub fn run() -> Status {
 }
 
 fn dispatch(arguments: Arguments) -> anyhow::Result<Status> {
+    crate::memory::keep_pages();
     if !matches!(arguments.command, Some(Command::Check(_))) {
         threads::read_tables_meanwhile();
     }

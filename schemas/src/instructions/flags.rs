@@ -4,7 +4,7 @@ use bitflags::bitflags;
 
 bitflags! {
     /// Traits of an opcode, from LLVM's `TSFlags` and `MCInstrDesc`.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Flags: u64 {
         const SALU = 1 << 0;
         const VALU = 1 << 1;

@@ -1,5 +1,6 @@
 //! Properties that hold for any input.
 
+mod cores;
 mod incremental;
 mod limits;
 mod mutation;

@@ -4,7 +4,7 @@ pub(crate) mod events;
 mod kind;
 
 use amdhsa_isa::{
-    Access, Flags, Footprint, Implicit, Instruction, Modifier, Operand, Places, Register, RegisterFile, Role, Value,
+    Access, Flags, Implicit, Instruction, Modifier, Operand, Places, Register, RegisterFile, RegisterSet, Role, Value,
 };
 use events::Events;
 pub(crate) use kind::Kind;
@@ -13,16 +13,13 @@ use smallvec::SmallVec;
 pub(crate) const VECTOR_MEMORY: Flags = Flags::BUFFER.union(Flags::FLAT).union(Flags::IMAGE);
 pub(crate) const MEMORY: Flags = VECTOR_MEMORY.union(Flags::DS).union(Flags::SMEM).union(Flags::EXPORT);
 
-/// It is worked out once for all lines that read alike. What every analysis reads comes first, in one cache line.
-#[repr(C, align(64))]
+/// It is worked out once for all lines that read alike. It is small, since every analysis reads it.
 pub(crate) struct Step {
     pub flags: Flags,
     pub kind: Kind,
     /// Whether it names or indexes registers whose numbers are not known. Those have no [`Use`].
     pub is_blurred: bool,
     pub events: Events,
-    /// The sum of its uses.
-    pub footprint: Footprint,
     pub uses: SmallVec<[Use; 5]>,
 }
 
@@ -40,9 +37,7 @@ pub(crate) struct Use {
 impl Step {
     /// For an item that is no instruction.
     pub const fn bare(kind: Kind) -> Step {
-        let uses = SmallVec::new_const();
-        let footprint = Footprint::empty();
-        Step { flags: Flags::empty(), kind, uses, is_blurred: false, footprint, events: Events::NONE }
+        Step { flags: Flags::empty(), kind, uses: SmallVec::new_const(), is_blurred: false, events: Events::NONE }
     }
 
     /// With `hides_vgprs`, an earlier instruction has changed what the name of a VGPR means.
@@ -76,7 +71,6 @@ impl Step {
         {
             step.add_implicit(instruction, m0_bounds_lds);
         }
-        step.uses.iter().for_each(|used| step.footprint.add(used.places, used.access));
         step.events = Events::of(&step);
         step
     }
@@ -94,6 +88,29 @@ impl Step {
     #[inline]
     pub fn with_role(&self, role: Role) -> Option<&Use> {
         self.uses.iter().find(|used| used.role == Some(role))
+    }
+
+    /// Whether it reads or writes any of these.
+    #[inline]
+    pub fn touches(&self, set: &RegisterSet) -> bool {
+        self.uses.iter().any(|used| set.overlaps(used.places))
+    }
+
+    #[inline]
+    pub fn add_reads_to(&self, set: &mut RegisterSet) {
+        self.uses.iter().filter(|used| used.access.reads()).for_each(|used| set.insert(used.places));
+    }
+
+    #[inline]
+    pub fn add_writes_to(&self, set: &mut RegisterSet) {
+        self.uses.iter().filter(|used| used.access.writes()).for_each(|used| set.insert(used.places));
+    }
+
+    /// Turns what is live after the instruction into what is live before it.
+    #[inline]
+    pub fn step_back(&self, live: &mut RegisterSet) {
+        self.uses.iter().filter(|used| used.access.overwrites()).for_each(|used| live.remove(used.places));
+        self.add_reads_to(live);
     }
 
     fn add_implicit(&mut self, instruction: &Instruction, m0_bounds_lds: bool) {

@@ -85,16 +85,17 @@ impl Excerpt {
 #[inline(always)]
 pub(crate) fn next_statement_with_a_word<'a>(cursor: &mut Cursor<'a>) -> Option<Cursor<'a>> {
     loop {
-        cursor.skip_blanks();
         match cursor.byte()? {
             byte if amdhsa_syntax::asm::is_word_byte(byte) => return Some(*cursor),
+            b' ' | b'\t' => cursor.at += 1,
+            b'/' if cursor.at_hidden() => drop(cursor.skip_hidden()),
             b'#' => cursor.next_line(),
             _ => cursor.next_statement(),
         }
     }
 }
 
-fn is_mnemonic(word: &str) -> bool {
+pub(crate) fn is_mnemonic(word: &str) -> bool {
     Name::find(Suffixes::split(word).0).is_some()
 }
 
@@ -166,6 +167,8 @@ impl Reader<'_> {
             if cursor.at >= limit || !ahead.byte().is_some_and(|first| first.is_ascii_alphabetic()) {
                 break;
             }
+            // The search for the next line starts here, and so need not wait for the look at this word.
+            let word = ahead;
             if has_calls && self.may_be_call({ ahead }.word()) {
                 break;
             }
@@ -176,7 +179,7 @@ impl Reader<'_> {
             if word_goes_on || matches!(ahead.byte(), Some(b':' | b'=' | b'/')) {
                 break;
             }
-            (cursor, lines) = (ahead, lines + 1);
+            (cursor, lines) = (word, lines + 1);
         }
         statement.cursor = cursor;
         self.spent.steps += if self.calls.is_empty() { 0 } else { lines };

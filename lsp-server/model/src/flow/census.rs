@@ -9,41 +9,21 @@ use crate::code_facts::{CodeFacts, RegisterCounts, RegisterUse};
 use crate::effects::Kind;
 
 const COUNTED_FILES: [RegisterFile; 3] = [RegisterFile::Vgpr, RegisterFile::Agpr, RegisterFile::Sgpr];
+/// An access to LDS or scratch has one of these.
+const LOCAL_MEMORY: Flags = Flags::DS.union(Flags::SCRATCH).union(Flags::LGKM_COUNTER);
 
 pub(super) fn take(code: &Code<'_>, facts: &mut CodeFacts) {
-    let program = &code.program;
-    let (mut instructions, mut is_known, mut has_unknown_registers) = (0, true, false);
-    // The `s_nop`s of an alignment count as they do in a code object: only before another instruction.
-    let mut padding = Some(0);
-    for block in &code.graph.blocks {
-        is_known &= block.is_certain;
-        for (index, step) in program.steps_in(block.items.clone()) {
-            if step.kind == Kind::Padding {
-                padding = padding.zip(program.listing.size(index)).map(|(words, bytes)| words + bytes / 4);
-            } else if !step.flags.is_empty() {
-                instructions += 1;
-                if padding != Some(0) {
-                    is_known &= padding.is_some();
-                    instructions += padding.replace(0).unwrap_or(0);
-                }
-            }
-            if step.has_unknown_effects() {
-                is_known &= !step.flags.is_empty();
-                has_unknown_registers = true;
-            }
-            if step.is(Flags::DS | Flags::SCRATCH | Flags::LGKM_COUNTER) && is_surely_run(block) {
-                note_memory(code, index, step, facts);
-            }
-        }
-    }
-    facts.instructions = Some(instructions).filter(|_| is_known);
-
+    facts.instructions = count_instructions(code);
+    let has_unknown_registers = code.effects().iter().any(|effects| effects.has_unknown_effects);
     let mut named = RegisterSet::EMPTY;
     let mut surely_named = RegisterSet::EMPTY;
     for (block, effects) in code.graph.blocks.iter().zip(code.effects()) {
         let own = if has_unknown_registers { named_in(code, block) } else { effects.reads | effects.writes };
         named |= own;
         surely_named |= if is_surely_run(block) { own } else { RegisterSet::EMPTY };
+        if is_surely_run(block) && effects.flags.intersects(LOCAL_MEMORY) {
+            code.program.steps_in(block.items.clone()).for_each(|(index, step)| note_memory(code, index, step, facts));
+        }
     }
     let last = |set: &RegisterSet, file| (*set & RegisterSet::of_file(file)).last();
     facts.highest = COUNTED_FILES.map(|file| first_mention(code, file, last(&surely_named, file)?));
@@ -52,6 +32,30 @@ pub(super) fn take(code: &Code<'_>, facts: &mut CodeFacts) {
         let [vgprs, agprs, sgprs] = COUNTED_FILES.map(count);
         facts.used = Some(RegisterCounts { vgprs, agprs, sgprs });
     }
+}
+
+/// The `s_nop`s of an alignment count as they do in a code object: only before another instruction.
+fn count_instructions(code: &Code<'_>) -> Option<u32> {
+    let (program, mut count, mut padding) = (&code.program, 0, Some(0));
+    for (block, effects) in code.graph.blocks.iter().zip(code.effects()) {
+        count += block.is_certain.then_some(effects.instructions)?;
+        // Most blocks have nothing but instructions, after a label at their start.
+        let mut others = block.items.len() - effects.instructions as usize;
+        for (index, step) in program.steps_in(block.items.clone()) {
+            if others == 0 && padding == Some(0) {
+                break;
+            }
+            others -= usize::from(step.flags.is_empty());
+            if step.kind == Kind::Padding {
+                padding = padding.zip(program.listing.size(index)).map(|(words, bytes)| words + bytes / 4);
+            } else if !step.flags.is_empty() {
+                count += padding.replace(0)?;
+            } else if step.has_unknown_effects() {
+                return None;
+            }
+        }
+    }
+    Some(count)
 }
 
 fn is_surely_run(block: &Block) -> bool {
@@ -76,6 +80,9 @@ fn first_mention(code: &Code<'_>, file: RegisterFile, place: usize) -> Option<Re
 }
 
 fn note_memory(code: &Code<'_>, index: usize, step: &Step, facts: &mut CodeFacts) {
+    if !step.is(LOCAL_MEMORY) {
+        return;
+    }
     let span = || Some(code.program.listing.span(index));
     if step.is(Flags::SCRATCH) && facts.scratch_access.is_none() {
         facts.scratch_access = span();

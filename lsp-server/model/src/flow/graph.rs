@@ -15,6 +15,7 @@ pub(super) struct Graph {
     pub order: Vec<usize>,
     /// The predecessors of all blocks, sorted by block.
     predecessors: Vec<u32>,
+    has_arms: bool,
 }
 
 #[derive(Clone, Default)]
@@ -94,8 +95,13 @@ impl Graph {
         let end = builder.add(program.steps.len()..program.steps.len(), false);
         builder.blocks[end].exit = Exit::PastTheEnd;
 
-        let mut graph =
-            Graph { blocks: builder.blocks, entries: Vec::new(), order: Vec::new(), predecessors: Vec::new() };
+        let mut graph = Graph {
+            blocks: builder.blocks,
+            entries: Vec::new(),
+            order: Vec::new(),
+            predecessors: Vec::new(),
+            has_arms: !program.conditions.is_empty(),
+        };
         for (&index, target) in program.transfers.iter().zip(targets) {
             let (block, jump) = (graph.block_of(index), target.map(|target| graph.block_of(target)));
             graph.blocks[block].jump = jump;
@@ -114,6 +120,12 @@ impl Graph {
 
     pub fn block_of(&self, item: usize) -> usize {
         self.blocks.partition_point(|block| block.items.start <= item).saturating_sub(1)
+    }
+
+    /// Whether the kernel is never built without this item.
+    #[inline]
+    pub fn is_certain(&self, item: usize) -> bool {
+        !self.has_arms || self.blocks[self.block_of(item)].is_certain
     }
 
     /// Those that are reached.

@@ -45,7 +45,7 @@ pub(super) fn after_each(code: &Code<'_>, items: &[usize], mut visit: impl FnMut
             if step.has_unknown_effects() {
                 live -= code.program.unknown_writes(index);
             }
-            step.footprint.step_back(&mut live);
+            step.step_back(&mut live);
         }
     }
     Some(())

@@ -22,7 +22,7 @@ mod waits;
 pub use view::{Flow, InFlight, LiveVgprs, Writes};
 
 use crate::listing::Listing;
-use crate::{CodeFacts, Descriptor};
+use crate::{CodeFacts, Descriptor, Workers};
 use solver::Code;
 
 /// The limit at which following some code was given up.
@@ -34,15 +34,20 @@ pub(crate) enum Limit {
 
 /// Without a descriptor the registers at entry are not known, so only waits and wait states are checked.
 /// It gives up after `budget` steps more than the code's length accounts for.
-pub(crate) fn facts(listing: &Listing<'_>, descriptor: Option<&Descriptor>, budget: usize) -> Result<CodeFacts, Limit> {
+pub(crate) fn facts(
+    listing: &Listing<'_>,
+    descriptor: Option<&Descriptor>,
+    budget: usize,
+    workers: Workers,
+) -> Result<CodeFacts, Limit> {
     let code = Code::of(listing, descriptor, budget).ok_or(Limit::Branches)?;
-    analyse(&code, descriptor).ok_or(Limit::Steps)
+    let (facts, hazards) = workers.join(|| analyse(&code, descriptor), || wait_states::check(&code));
+    Ok(CodeFacts { hazards, ..facts.ok_or(Limit::Steps)? })
 }
 
 fn analyse(code: &Code<'_>, descriptor: Option<&Descriptor>) -> Option<CodeFacts> {
     let mut facts = CodeFacts::default();
     waits::check(code, &mut facts)?;
-    facts.hazards = wait_states::check(code);
     if let Some(descriptor) = descriptor {
         census::take(code, &mut facts);
         values::follow(code, descriptor, &mut facts)?;

@@ -8,7 +8,7 @@ use amdhsa_syntax::text::Span;
 use crate::Condition;
 use crate::effects::Kind;
 pub(super) use crate::effects::{MEMORY, Step, Use, VECTOR_MEMORY, accesses_lds};
-use crate::listing::{ItemKind, Known, Listing};
+use crate::listing::{Item, ItemKind, Known, Listing};
 
 pub(super) struct Program<'a> {
     pub listing: &'a Listing<'a>,
@@ -22,11 +22,12 @@ pub(super) struct Program<'a> {
     pub transfers: Vec<usize>,
 }
 
-/// What earlier instructions have done to the meaning of a VGPR's name.
-#[derive(Clone, Copy, Default)]
+/// What the processor and earlier instructions do to the registers that an instruction touches.
+#[derive(Clone, Copy, Default, PartialEq)]
 struct Naming {
     is_indexed: bool,
     is_banked: bool,
+    m0_bounds_lds: bool,
 }
 
 const LDS_BOUNDED_BY_M0: Candidates = Candidates::before(9, 0);
@@ -37,16 +38,17 @@ static OPAQUE: Step = Step::bare(Kind::Opaque);
 
 impl Naming {
     #[inline]
-    fn step<'a>(&mut self, known: &'a Known, m0_bounds_lds: bool) -> &'a Step {
+    fn step<'a>(&mut self, known: &'a Known) -> &'a Step {
         match known.step.kind {
             Kind::IndexingOn => self.is_indexed = true,
             Kind::IndexingOff => self.is_indexed = false,
             // A branch can lead from under one bank to text below another, so this holds to the end.
             Kind::VgprBank => self.is_banked = true,
+            _ if *self == Naming::default() => return &known.step,
             _ => {}
         }
         let hides_vgprs = self.is_banked || (self.is_indexed && known.step.is(Flags::VALU));
-        known.step_if(hides_vgprs, m0_bounds_lds && known.step.is(Flags::DS))
+        known.step_if(hides_vgprs, self.m0_bounds_lds && known.step.is(Flags::DS))
     }
 }
 
@@ -54,8 +56,8 @@ impl<'a> Program<'a> {
     pub fn of(listing: &'a Listing<'a>, condition: &Condition) -> Program<'a> {
         let (mut steps, mut conditions, mut transfers) =
             (Vec::with_capacity(listing.items.len()), Vec::new(), Vec::new());
-        let (mut naming, mut current, mut is_excluded) = (Naming::default(), condition, false);
-        let m0_bounds_lds = listing.candidates.is_within(LDS_BOUNDED_BY_M0);
+        let mut naming = Naming { m0_bounds_lds: listing.candidates.is_within(LDS_BOUNDED_BY_M0), ..Naming::default() };
+        let (mut current, mut is_excluded) = (condition, false);
         for (run, items) in listing.by_run() {
             if run.condition != *current {
                 current = &run.condition;
@@ -65,19 +67,20 @@ impl<'a> Program<'a> {
                     conditions.push((steps.len(), Some(&run.condition).filter(|_| !is_certain)));
                 }
             }
-            for item in items {
+            let step_of = |(index, item): (usize, &Item)| {
                 let step = match &item.kind {
                     _ if is_excluded => &NOTHING,
-                    ItemKind::Instruction(id) => naming.step(listing.known(*id), m0_bounds_lds),
+                    ItemKind::Instruction(id) => naming.step(listing.known(index, *id)),
                     ItemKind::Label(_) => &NOTHING,
                     ItemKind::Padding => &PADDING,
                     ItemKind::Unknown => &OPAQUE,
                 };
                 if step.kind.ends_block() {
-                    transfers.push(steps.len());
+                    transfers.push(index);
                 }
-                steps.push(step);
-            }
+                step
+            };
+            steps.extend((steps.len()..steps.len() + items.len()).zip(items).map(step_of));
         }
         Program { listing, condition: condition.clone(), steps, conditions, transfers }
     }

@@ -1,10 +1,11 @@
 //! Runs an analysis over the graph until nothing changes.
 
-use std::cell::{Cell, OnceCell};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use amdhsa_isa::RegisterSet;
+use amdhsa_isa::{Flags, RegisterSet};
 use amdhsa_syntax::limits;
 
 use super::graph::Graph;
@@ -22,9 +23,10 @@ const MOST_HELD: usize = 1_000_000;
 pub(super) struct Code<'a> {
     pub program: Program<'a>,
     pub graph: Graph,
-    pub has_fixed_distances: OnceCell<bool>,
-    effects: OnceCell<Vec<Effects>>,
-    budget: Cell<usize>,
+    pub has_fixed_distances: OnceLock<bool>,
+    effects: OnceLock<Vec<Effects>>,
+    /// Only one thread at a time may solve, or chance would decide which analysis meets the limit.
+    budget: AtomicUsize,
 }
 
 pub(super) trait Analysis {
@@ -52,7 +54,7 @@ pub(super) struct Solution<A: Analysis> {
     pub notes: Vec<A::Note>,
 }
 
-/// What a whole block does to registers.
+/// What a whole block does, above all to registers.
 #[derive(Clone, Default)]
 pub(super) struct Effects {
     /// Those that it surely reads before it overwrites them.
@@ -61,6 +63,11 @@ pub(super) struct Effects {
     pub writes: RegisterSet,
     /// Those that it may leave nothing of.
     pub overwrites: RegisterSet,
+    /// Those of all its instructions.
+    pub flags: Flags,
+    /// How many of its items are instructions.
+    pub instructions: u32,
+    pub has_unknown_effects: bool,
 }
 
 impl<'a> Code<'a> {
@@ -77,8 +84,8 @@ impl<'a> Code<'a> {
             entries.extend(listing.item_at(0, PRELOAD_HEADER_BYTES));
         }
         let graph = Graph::of(&program, &entries);
-        let budget = Cell::new(budget + limits::FLOW_STEPS_FOR_AN_ITEM * listing.items.len());
-        Some(Code { program, graph, has_fixed_distances: OnceCell::new(), effects: OnceCell::new(), budget })
+        let budget = AtomicUsize::new(budget + limits::FLOW_STEPS_FOR_AN_ITEM * listing.items.len());
+        Some(Code { program, graph, has_fixed_distances: OnceLock::new(), effects: OnceLock::new(), budget })
     }
 
     /// `start` holds at the entries or, for a backward analysis, at the end of every block. `None` past the budget.
@@ -118,7 +125,8 @@ impl<'a> Code<'a> {
                 true => graph.predecessors(block).for_each(pass_on),
                 false => graph.blocks[block].successors().for_each(pass_on),
             }
-            self.budget.set(self.budget.get().checked_sub(steps).filter(|_| held <= MOST_HELD)?);
+            let left = self.budget.load(Ordering::Relaxed).checked_sub(steps).filter(|_| held <= MOST_HELD)?;
+            self.budget.store(left, Ordering::Relaxed);
         }
         Some(Solution { states, notes: notes.concat() })
     }
@@ -136,8 +144,18 @@ impl<'a> Code<'a> {
                 effects.writes |= unknown;
                 effects.overwrites |= unknown;
                 effects.reads -= unknown;
+                effects.has_unknown_effects = true;
             }
-            step.footprint.prepend_to([&mut effects.reads, &mut effects.writes, &mut effects.overwrites]);
+            effects.flags |= step.flags;
+            effects.instructions += u32::from(!step.flags.is_empty());
+            for used in step.uses.iter().filter(|used| used.access.writes()) {
+                effects.writes.insert(used.places);
+                if used.access.overwrites() {
+                    effects.overwrites.insert(used.places);
+                    effects.reads.remove(used.places);
+                }
+            }
+            step.add_reads_to(&mut effects.reads);
         }
         effects
     }

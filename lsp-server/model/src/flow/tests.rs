@@ -133,7 +133,7 @@ fn the_steps_grow_no_faster_than_the_code() {
         loops,
     ] {
         let model = model(&code.join(" | "));
-        let facts = super::facts(&model.listing_of(0).unwrap(), model.descriptors().first(), 0);
+        let facts = super::facts(&model.listing_of(0).unwrap(), model.descriptors().first(), 0, crate::Workers::ONE);
         assert!(facts.is_ok() && model.faults().next().is_none(), "{}", code[0]);
     }
 }

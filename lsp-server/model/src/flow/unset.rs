@@ -51,7 +51,7 @@ impl Analysis for Needed<'_> {
                 |used: &Use| used.access.writes() && (used.is_in(RegisterFile::Exec) || needed.overlaps(used.places));
             let is_compare = step.is(Flags::SOPC | Flags::SOPK) && step.with_role(Role::Dst).is_none();
             if step.is(MEMORY | Flags::BRANCH) || is_compare || uses.iter().any(is_needed) {
-                step.footprint.step_back(&mut needed);
+                step.step_back(&mut needed);
                 notes.extend(self.items.binary_search(&index).map(|_| index));
             }
         }
@@ -109,7 +109,7 @@ fn suspects(code: &Code<'_>, at_entry: RegisterSet) -> Option<Vec<(usize, Use)>>
             let uses = &step.uses;
             let unset = uses.iter().filter(|used| used.access.reads() && !written.overlaps(used.places));
             suspects.extend(unset.filter(|_| !may_ignore_a_source(code, index, step)).map(|used| (index, *used)));
-            step.footprint.add_writes_to(&mut written);
+            step.add_writes_to(&mut written);
             if step.has_unknown_effects() {
                 written |= program.unknown_writes(index);
             }

@@ -122,14 +122,14 @@ impl<'a> Flow<'a> {
             let mut around = Vec::new();
             for (_, step) in steps().rev() {
                 let after = live;
-                step.footprint.step_back(&mut live);
+                step.step_back(&mut live);
                 around.push((live, after));
             }
             for ((item, step), (before, mut after)) in steps().zip(around.into_iter().rev()) {
                 // A register that is only ever written in part would otherwise be live from the entry.
                 let before = before & written;
-                step.footprint.add_writes_to(&mut written);
-                step.footprint.add_writes_to(&mut after);
+                step.add_writes_to(&mut written);
+                step.add_writes_to(&mut after);
                 let count = |file: RegisterSet| (before & file).len().max((after & written & file).len()) as u16;
                 all.push(LiveVgprs { item, vgprs: count(vgprs), agprs: count(agprs) });
             }
@@ -151,7 +151,7 @@ impl Analysis for Live<'_> {
         program
             .steps_in(self.0.graph.blocks[block].items.clone())
             .rev()
-            .for_each(|(_, step)| step.footprint.step_back(&mut live));
+            .for_each(|(_, step)| step.step_back(&mut live));
         live
     }
 

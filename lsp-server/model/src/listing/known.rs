@@ -35,11 +35,10 @@ pub(super) struct Summary {
 }
 
 #[derive(Default)]
-#[expect(clippy::vec_box, reason = "they are large, and would be copied each time that a list grows")]
 pub(super) struct Store {
-    kept: Vec<Box<Known>>,
+    kept: Vec<Known>,
     /// Those that serve only the present listing.
-    passing: Vec<Box<Known>>,
+    passing: Vec<Known>,
 }
 
 impl Known {
@@ -62,13 +61,17 @@ impl KnownId {
 }
 
 impl Store {
+    pub fn with_capacity(kept: usize) -> Store {
+        Store { kept: Vec::with_capacity(kept), passing: Vec::new() }
+    }
+
     pub fn add(&mut self, instruction: Instruction, candidates: Candidates, may_recur: bool) -> Summary {
         let is_kept = may_recur && !self.is_full();
         let all = if is_kept { &mut self.kept } else { &mut self.passing };
         let (step, size) = (Step::of(&instruction, false, false), instruction.size().and_then(NonZeroU8::new));
         let (length, is_branch) = (instruction.range().len() as u16, step.is(Flags::BRANCH | Flags::CALL));
         let id = KnownId((all.len() + if is_kept { 0 } else { MOST_KEPT }) as u32);
-        all.push(Box::new(Known { instruction: instruction.relative(), step, unusual_steps: OnceLock::new() }));
+        all.push(Known { instruction: instruction.relative(), step, unusual_steps: OnceLock::new() });
         Summary { id, candidates, length, size, is_branch }
     }
 

@@ -9,12 +9,12 @@ use amdhsa_syntax::limits;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::known::Summary;
-use super::memory::Loan;
+use super::memory::Memories;
 use super::verdicts::{Judge, Line};
 use super::words::Word;
 use super::{Item, ItemKind, Listing, candidates};
 use crate::expand::{Assembly, Content, Excerpt, Reads, Run, SectionId, next_statement_with_a_word};
-use crate::{Condition, Descriptor};
+use crate::{Condition, Descriptor, Workers};
 
 /// What is known of a routine before its code is read.
 pub(crate) struct Setting<'a> {
@@ -53,17 +53,28 @@ pub(crate) fn lower<'a>(
     runs: impl Iterator<Item = &'a Run>,
     assembly: &'a Assembly,
     setting: &Setting<'_>,
-    loan: Loan,
+    memories: &Memories,
+    workers: Workers,
 ) -> Lowered<'a> {
     let allowed = candidates::allowed(assembly.symbols.target, &setting.descriptors);
     let likely = candidates::likely(allowed, &setting.descriptors);
     let runs: Vec<_> = runs.collect();
-    let bytes: usize = runs.iter().filter_map(|run| run.statements()).map(|text| text.range().len()).sum();
+    let bytes: usize = runs.iter().map(|run| text_length(run)).sum();
     let items = Vec::with_capacity((runs.len() + bytes / USUAL_LINE_BYTES).min(limits::ROUTINE_ITEMS));
     let label_count = runs.iter().filter(|run| matches!(run.content, Content::Label { .. })).count();
     let judge = Judge::new(setting, runs.clone());
     let (symbols, labels) = (&assembly.symbols, FxHashMap::with_capacity_and_hasher(label_count, FxBuildHasher));
-    let listing = Listing { items, candidates: likely, is_whole: true, runs, symbols, loan, labels, words: Vec::new() };
+    let listing = Listing {
+        items,
+        candidates: likely,
+        is_whole: true,
+        runs,
+        symbols,
+        loan: memories.lend(),
+        earlier_loan: None,
+        labels,
+        words: Vec::new(),
+    };
     let mut lowering = Lowering {
         setting,
         listing,
@@ -77,13 +88,17 @@ pub(crate) fn lower<'a>(
         address: 0,
         unsized_items: 0,
     };
-    for index in 0..lowering.listing.runs.len() {
-        if lowering.judge.is_full() {
-            lowering.listing.is_whole = false;
-            break;
-        }
-        lowering.add_run(index);
+    // Another core can only tell how the later lines read if no earlier one can narrow the candidates.
+    let workers = if allowed == allowed.preferred().alone() { workers } else { Workers::ONE };
+    let (count, half) = (lowering.listing.runs.len(), middle(&lowering.listing.runs, bytes));
+    let later = lowering.listing.runs[half..].to_vec();
+    let ((), ahead) = workers
+        .meanwhile(|| lowering.add_runs(0..half), |deadline| memories.of_runs(&later, symbols, allowed, deadline));
+    if let Some(ahead) = ahead {
+        let listing = &mut lowering.listing;
+        listing.earlier_loan = Some((listing.items.len(), std::mem::replace(&mut listing.loan, ahead)));
     }
+    lowering.add_runs(half..count);
     lowering.decode_words();
     lowering.settle_on_one_candidate();
     lowering.resolve_branches();
@@ -92,7 +107,31 @@ pub(crate) fn lower<'a>(
 
 const USUAL_LINE_BYTES: usize = 32;
 
+/// How many runs lie in the first half of their bytes.
+fn middle(runs: &[&Run], bytes: usize) -> usize {
+    let mut before = 0;
+    let ends_in_first_half = |run: &&&Run| {
+        before += text_length(run);
+        before <= bytes / 2
+    };
+    runs.iter().take_while(ends_in_first_half).count()
+}
+
+fn text_length(run: &Run) -> usize {
+    run.statements().map_or(0, |text| text.range().len())
+}
+
 impl Lowering<'_, '_> {
+    fn add_runs(&mut self, indexes: Range<usize>) {
+        for index in indexes {
+            if self.judge.is_full() {
+                self.listing.is_whole = false;
+                break;
+            }
+            self.add_run(index);
+        }
+    }
+
     fn add_run(&mut self, index: usize) {
         let run = self.listing.runs[index];
         if let Some(earlier) = self.words.last().map(|word| self.listing.runs[word.run])
@@ -230,14 +269,9 @@ impl Lowering<'_, '_> {
             let run = listing.run(index);
             if let (true, Content::Instructions(excerpt)) = (is_for_another, &run.content) {
                 let (item, memory) = (&mut listing.items[index], &mut listing.loan.memory);
-                let mut cursor = Cursor { at: item.text().start, ..excerpt.cursor() };
-                let (scope, asked) = (listing.symbols.at(run.time), preferred.alone());
-                let known = match memory.recall(cursor.rest(), scope, asked) {
-                    Ok((known, _)) => Some(known),
-                    Err(place) => memory
-                        .read_anew(place, &mut cursor, scope, asked)
-                        .map_or_else(|it| memory.store.add_reading(*it), Some),
-                };
+                let cursor = Cursor { at: item.text().start, ..excerpt.cursor() };
+                let known = memory.read(cursor, listing.symbols.at(run.time), preferred.alone());
+                let known = known.map_or_else(|reading| memory.store.add_reading(*reading), Some);
                 item.kind = known.map_or(ItemKind::Unknown, |it| ItemKind::Instruction(it.id));
             }
         }

@@ -13,6 +13,7 @@ use amdhsa_schemas::Processor;
 use amdhsa_syntax::asm::expression::Scope;
 use amdhsa_syntax::asm::{Cursor, Term};
 use amdhsa_syntax::text::scan;
+use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
@@ -38,7 +39,7 @@ pub(super) struct Memory {
     lines: Vec<Line>,
     texts: Vec<u8>,
     /// By the hash of their text.
-    places: FxHashMap<u64, u32>,
+    places: HashTable<u32>,
     latest: u32,
     hints: Hints,
     pub words: (Option<Candidates>, Repeats<Summary>),
@@ -76,7 +77,7 @@ struct Symbolic {
 
 impl Memories {
     pub fn lend(&self) -> Loan {
-        Loan { memory: self.all().pop().unwrap_or_default(), lender: self.clone() }
+        Loan { memory: self.all().pop().unwrap_or_else(Memory::roomy), lender: self.clone() }
     }
 
     fn all(&self) -> MutexGuard<'_, Vec<Memory>> {
@@ -100,6 +101,30 @@ impl fmt::Debug for Memories {
 }
 
 impl Memory {
+    /// Room costs nothing until it is used, while growing copies all into fresh pages.
+    fn roomy() -> Memory {
+        const LINES: usize = 8 << 10;
+        Memory {
+            store: Store::with_capacity(LINES),
+            lines: Vec::with_capacity(LINES),
+            texts: Vec::with_capacity(LINES * 64),
+            ..Memory::default()
+        }
+    }
+
+    /// [`Memory::recall`] or else [`Memory::read_anew`], for those who do not need the statement's length.
+    pub fn read(
+        &mut self,
+        mut cursor: Cursor<'_>,
+        scope: SymbolsAt<'_>,
+        asked: Candidates,
+    ) -> Result<Summary, Box<Reading>> {
+        match self.recall(cursor.rest(), scope, asked) {
+            Ok((known, _)) => Ok(known),
+            Err(place) => self.read_anew(place, &mut cursor, scope, asked),
+        }
+    }
+
     /// The instruction with which `rest` starts, and the length of its statement. Otherwise the place of its line, if
     /// that has been met with other values.
     #[inline(always)]
@@ -109,17 +134,12 @@ impl Memory {
         scope: SymbolsAt<'_>,
         asked: Candidates,
     ) -> Result<(Summary, usize), Option<u32>> {
-        let is_here = |place: &u32| {
-            let text = &self.lines[*place as usize].text;
-            rest.starts_with(&self.texts[text.start as usize..text.end as usize])
-        };
-        let follower = self.lines.get(self.latest as usize).map(|latest| latest.follower).filter(is_here);
-        let place = match follower {
-            Some(place) => place,
-            None => {
-                let found = through_end(rest).and_then(|text| self.places.get(&FxBuildHasher.hash_one(text)));
-                found.copied().filter(is_here).ok_or(None)?
-            }
+        let is_here = |place: &u32| rest.starts_with(self.lines[*place as usize].text_in(&self.texts));
+        let place = match self.lines.get(self.latest as usize) {
+            Some(Line { follower, .. }) if is_here(follower) => *follower,
+            _ => *through_end(rest)
+                .and_then(|text| self.places.find(FxBuildHasher.hash_one(text), is_here))
+                .ok_or(None)?,
         };
         self.go_to(place);
         let line = &self.lines[place as usize];
@@ -165,13 +185,21 @@ impl Memory {
             }
         } else {
             let (place, start) = (self.lines.len() as u32, self.texts.len() as u32);
-            self.places.insert(FxBuildHasher.hash_one(text), place);
+            let hash_at = |place: &u32| FxBuildHasher.hash_one(self.lines[*place as usize].text_in(&self.texts));
+            self.places.insert_unique(FxBuildHasher.hash_one(text), place, hash_at);
             self.texts.extend_from_slice(text);
             let (text, meaning) = (start..self.texts.len() as u32, Meaning::of(names, values, known));
             self.lines.push(Line { text, follower: place, length: length as u32, asked, meaning });
             self.go_to(place);
         }
         Ok(known)
+    }
+}
+
+impl Line {
+    #[inline(always)]
+    fn text_in<'a>(&self, texts: &'a [u8]) -> &'a [u8] {
+        &texts[self.text.start as usize..self.text.end as usize]
     }
 }
 

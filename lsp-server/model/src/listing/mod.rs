@@ -4,6 +4,7 @@ mod branches;
 mod candidates;
 mod data;
 mod known;
+mod lookahead;
 mod lowering;
 mod memory;
 mod verdicts;
@@ -41,6 +42,8 @@ pub struct Listing<'a> {
     symbols: &'a Symbols,
     /// It holds the instructions.
     loan: Loan,
+    /// In a long routine, the one that holds those of this many items at the start.
+    earlier_loan: Option<(usize, Loan)>,
     /// Numbered labels, and those in two arms of a condition, stand several times.
     labels: FxHashMap<SymbolId, SmallVec<[u32; 1]>>,
     /// The words of each decoded instruction, beside its item.
@@ -90,12 +93,18 @@ impl<'a> Listing<'a> {
     /// Its ranges count from its mnemonic.
     #[inline]
     pub fn instruction(&self, index: usize) -> Option<&Instruction> {
-        if let ItemKind::Instruction(id) = self.items[index].kind { Some(&self.known(id).instruction) } else { None }
+        if let ItemKind::Instruction(id) = self.items[index].kind {
+            Some(&self.known(index, id).instruction)
+        } else {
+            None
+        }
     }
 
+    /// `id` is that of the item at `index`.
     #[inline]
-    pub(crate) fn known(&self, id: KnownId) -> &Known {
-        &self.loan.memory.store[id]
+    pub(crate) fn known(&self, index: usize, id: KnownId) -> &Known {
+        let earlier = self.earlier_loan.as_ref().filter(|(items, _)| index < *items);
+        &earlier.map_or(&self.loan, |(_, loan)| loan).memory.store[id]
     }
 
     /// The run that an item is part of. Neighbours mostly share one.

@@ -51,7 +51,7 @@ impl Model {
         model.assembly.is_incomplete = input.symbols.is_none();
         input.symbols.into_iter().flatten().for_each(|symbol| model.assembly.symbols.add_stored(symbol));
         let workers = model.workers(&[]);
-        model.routines = check_code(&mut model.assembly, bytes, workers, &[]);
+        model.routines = check_code(&mut model.assembly, bytes, Default::default(), workers, &[]);
         model.finish(report)
     }
 }

@@ -2,6 +2,7 @@
 
 mod code_object;
 mod entries;
+mod foresight;
 mod incremental;
 mod linking;
 mod target;
@@ -16,11 +17,13 @@ use amdhsa_syntax::limits;
 use amdhsa_syntax::text::{FileId, MappedText, Span};
 use amdhsa_syntax::yaml::{self, Input, standalone};
 pub use code_object::CodeObjectInput;
+use foresight::{ForeseenBlock, Foresight};
 pub use incremental::Changes;
 
 use crate::expand::block::CollectedBlock;
 use crate::expand::{self, Assembly, Traced};
 use crate::language::{has_amdgpu_directive, has_amdgpu_instruction};
+use crate::listing::Memories;
 use crate::routines::Routines;
 use crate::{Block, Condition, Host, LAST_JUDGE_OF_V2, Language, Model, Options, Workers};
 
@@ -94,21 +97,32 @@ impl Model {
     fn read_statements(&mut self, main: MappedText, host: &dyn Host, report: &mut Faults) {
         let (mut assembly, bytes) = (Assembly::new(self.target, self.options.llvm_version()), main.text.len());
         assembly.trace = self.assembly.trace.as_ref().map(|_| Vec::new());
-        let collected = expand::read(&mut self.sources, &mut assembly, main, self.language, &self.options, host);
-        let (workers, count) = (self.workers(host), collected.len());
+        let workers = self.workers(host);
+        let (collected, Foresight { block, lines }) = workers.meanwhile(
+            || expand::read(&mut self.sources, &mut assembly, main.clone(), self.language, &self.options, host),
+            |deadline| Foresight::of(&main, &self.options, deadline),
+        );
+        let count = collected.len();
         // Unless the processor has to come from the metadata, the code can be checked meanwhile.
         let early_target = Some(assembly.symbols.target).filter(|target| target.processor.is_some());
-        let check_early = || early_target.map(|_| check_code(&mut assembly, bytes, workers, host));
-        let (blocks, routines) = workers.join(|| self.parse_blocks(collected, report), check_early);
+        let check_early =
+            || early_target.map(|target| check_code(&mut assembly, bytes, lines.on(target), workers, host));
+        let (blocks, routines) = workers.join(|| self.parse_blocks(collected, block, report), check_early);
         assembly.is_incomplete |= blocks.len() < count;
         (self.assembly, self.blocks) = (assembly, Arc::new(blocks));
         self.target = self.find_target();
         self.assembly.symbols.target = self.target;
         let routines = routines.filter(|_| early_target == Some(self.target));
-        self.routines = routines.unwrap_or_else(|| check_code(&mut self.assembly, bytes, workers, host));
+        self.routines =
+            routines.unwrap_or_else(|| check_code(&mut self.assembly, bytes, lines.on(self.target), workers, host));
     }
 
-    fn parse_blocks(&self, collected: Vec<CollectedBlock>, report: &mut Faults) -> Vec<Block> {
+    fn parse_blocks(
+        &self,
+        collected: Vec<CollectedBlock>,
+        mut foreseen: Option<ForeseenBlock>,
+        report: &mut Faults,
+    ) -> Vec<Block> {
         let (mut blocks, mut bytes) = (Vec::new(), 0);
         for CollectedBlock { format, input, span, begin, end, condition, unread } in collected {
             bytes += input.source.text.len();
@@ -116,7 +130,7 @@ impl Model {
                 report.add(FaultKind::Limit, begin, yaml::too_large());
                 break;
             }
-            let mut block = self.parse(&input, format, span, report);
+            let mut block = self.parse(&input, format, span, &mut foreseen, report);
             block.unread.extend(unread);
             blocks.push(Block { begin: Some(begin), end, condition, ..block });
         }
@@ -148,21 +162,28 @@ impl Model {
 
     fn parse_document(&self, range: Range<usize>, format: Format, report: &mut Faults) -> Block {
         let input = Input { source: self.part_of_main(range.clone()), ..Input::default() };
-        self.parse(&input, format, Span::in_main(range), report)
+        self.parse(&input, format, Span::in_main(range), &mut None, report)
     }
 
     fn part_of_main(&self, range: Range<usize>) -> MappedText {
         self.sources.mapped(FileId::MAIN, Default::default()).part(range)
     }
 
-    fn parse(&self, input: &Input, format: Format, span: Span, report: &mut Faults) -> Block {
+    fn parse(
+        &self,
+        input: &Input,
+        format: Format,
+        span: Span,
+        foreseen: &mut Option<ForeseenBlock>,
+        report: &mut Faults,
+    ) -> Block {
         let llvm = match (format, self.options.llvm_version()) {
             (Format::V2, llvm) => llvm.min(LAST_JUDGE_OF_V2),
             // A note has been through an assembler already, and its types are as stored.
             _ if self.language == Language::CodeObject => amdhsa_schemas::NEWEST_LLVM,
             (_, llvm) => llvm,
         };
-        let yaml::Parsed { tree, unread } = yaml::parse(input, llvm, report);
+        let yaml::Parsed { tree, unread } = ForeseenBlock::parse(foreseen, input, llvm, report);
         let gaps = input.gaps.iter().map(|gap| *gap..*gap);
         let unread = unread.into_iter().chain(gaps).map(|range| tree.source.span(range)).collect();
         Block { format, tree, llvm, span, begin: None, end: None, condition: Condition::default(), unread }
@@ -170,10 +191,16 @@ impl Model {
 }
 
 /// Works out the settings of the descriptors on the target, and checks the code.
-fn check_code(assembly: &mut Assembly, text_bytes: usize, workers: Workers, host: &dyn Host) -> Routines {
+fn check_code(
+    assembly: &mut Assembly,
+    text_bytes: usize,
+    memories: Memories,
+    workers: Workers,
+    host: &dyn Host,
+) -> Routines {
     let (target, llvm) = (assembly.symbols.target, assembly.symbols.llvm);
     workers.for_each(Arc::make_mut(&mut assembly.descriptors).as_mut_slice(), |descriptor| {
         descriptor.resolve(target, llvm)
     });
-    Routines::new(assembly, text_bytes, workers, host)
+    Routines::new(assembly, text_bytes, memories, workers, host)
 }

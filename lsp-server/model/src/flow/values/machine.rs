@@ -88,7 +88,7 @@ impl Analysis for Machine<'_> {
             };
             if step.has_unknown_effects() {
                 self.run_unknown(index, step, &mut note);
-            } else if (self.is_stored || step.footprint.touches(&self.followed))
+            } else if (self.is_stored || step.touches(&self.followed))
                 && let Some(instruction) = program.instruction(index)
             {
                 self.run(Current { index, step, instruction, block_start: block.items.start }, &mut note);
@@ -167,13 +167,6 @@ impl<'a> Machine<'a> {
     /// Gives everything that the step writes this value.
     #[inline]
     fn write_all(&mut self, step: &Step, value: Value) {
-        if value != Value::Other || step.footprint.changes(&self.followed) {
-            self.write_each(step, value);
-        }
-    }
-
-    #[inline(never)]
-    fn write_each(&mut self, step: &Step, value: Value) {
         for used in step.uses.iter().filter(|used| used.access.writes()) {
             // A carry or a mask of lanes makes no address.
             let value = if matches!(used.role, None | Some(Role::Sdst)) { Value::Other } else { value };

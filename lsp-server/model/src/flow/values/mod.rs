@@ -25,7 +25,7 @@ pub(super) fn follow(code: &Code<'_>, descriptor: &Descriptor, facts: &mut CodeF
     facts.loads.reserve_exact(load_count);
     let (mut ids, mut has_escaped) = (Vec::new(), false);
     for (index, note) in notes {
-        let (span, is_certain) = (|| program.listing.span(index), || graph.blocks[graph.block_of(index)].is_certain);
+        let (span, is_certain) = (|| program.listing.span(index), || graph.is_certain(index));
         match note {
             Note::Load { segment: Segment::Dispatch, start, bytes } => {
                 facts.packet_loads.push(load_at(code, index, start, bytes, is_certain())?);
@@ -46,9 +46,7 @@ pub(super) fn follow(code: &Code<'_>, descriptor: &Descriptor, facts: &mut CodeF
             Note::WorkItem(axis) if is_certain() => ids.push((index, axis)),
             Note::Scratch if facts.scratch_access.is_none() && is_certain() => facts.scratch_access = Some(span()),
             Note::Address { low, high, is_store } => {
-                if !addresses.contains(&(low, high, is_store)) && is_certain() && addresses.len() <= limits::DIAGNOSTICS
-                {
-                    addresses.insert((low, high, is_store));
+                if addresses.len() <= limits::DIAGNOSTICS && is_certain() && addresses.insert((low, high, is_store)) {
                     facts.addresses.push(Address { span: span(), low, high, is_store });
                 }
             }

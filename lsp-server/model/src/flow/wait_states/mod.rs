@@ -38,7 +38,8 @@ struct Recent {
 
 struct Pipeline<'a> {
     program: &'a Program<'a>,
-    rows: Vec<&'static WaitStates>,
+    /// Each with its [`pair`].
+    rows: Vec<(u64, &'static WaitStates)>,
     /// A ring, in which ever earlier ones follow the `latest`.
     recent: [Recent; WaitStates::MOST],
     latest: usize,
@@ -74,7 +75,8 @@ pub(super) fn check(code: &Code<'_>) -> Vec<Hazard> {
 
 impl<'a> Pipeline<'a> {
     fn new(program: &'a Program<'a>, candidates: Candidates) -> Pipeline<'a> {
-        let rows: Vec<_> = wait_states().pairs.iter().filter(|row| candidates.is_within(row.on)).collect();
+        let rows = wait_states().pairs.iter().filter(|row| candidates.is_within(row.on));
+        let rows = rows.map(|row| (pair(1 << row.after as u32, 1 << row.before as u32), row)).collect();
         Pipeline {
             program,
             rows,
@@ -142,8 +144,8 @@ impl<'a> Pipeline<'a> {
 
     fn look_back(&self, index: usize, consumers: u32, worst: &mut Option<Shortage>) {
         let producers = self.recent.iter().fold(self.last_vector.producers, |all, it| all | it.producers);
-        let is_possible = |row: &&&WaitStates| producers >> row.after as u32 & consumers >> row.before as u32 & 1 != 0;
-        for row in self.rows.iter().filter(is_possible) {
+        let absent = !pair(producers, consumers);
+        for (_, row) in self.rows.iter().filter(|(needed, _)| needed & absent == 0) {
             let (wrapped, newest) = match row.vector_only {
                 true => (&[][..], std::slice::from_ref(&self.last_vector)),
                 false => self.recent.split_at(self.latest),
@@ -182,6 +184,11 @@ impl<'a> Pipeline<'a> {
         };
         earlier.step.uses.iter().filter(binds).find(|used| !is_replaced(used)).copied()
     }
+}
+
+/// Producers and consumers in one word, so that one test rules out a row.
+fn pair(producers: u32, consumers: u32) -> u64 {
+    u64::from(producers) << u32::BITS | u64::from(consumers)
 }
 
 impl Shortage {

@@ -211,7 +211,7 @@ impl<'a> Flight<'a> {
     #[inline(always)]
     pub fn run(&mut self, index: usize, step: &Step, notes: &mut Vec<Clash>) {
         if !self.pending.is_empty() {
-            if step.footprint.touches(&self.busy) {
+            if step.touches(&self.busy) {
                 step.uses.iter().for_each(|used| self.note_clashes(index, step, Some(used), notes));
             }
             match step.kind {
