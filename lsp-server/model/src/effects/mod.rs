@@ -13,15 +13,18 @@ use smallvec::SmallVec;
 pub(crate) const VECTOR_MEMORY: Flags = Flags::BUFFER.union(Flags::FLAT).union(Flags::IMAGE);
 pub(crate) const MEMORY: Flags = VECTOR_MEMORY.union(Flags::DS).union(Flags::SMEM).union(Flags::EXPORT);
 
-/// It is worked out once for all lines that read alike. It is small, since every analysis reads it.
+/// It is worked out once for all lines that read alike. Every analysis reads it, so it fills just one cache line.
+#[repr(align(64))]
 pub(crate) struct Step {
     pub flags: Flags,
     pub kind: Kind,
     /// Whether it names or indexes registers whose numbers are not known. Those have no [`Use`].
     pub is_blurred: bool,
     pub events: Events,
-    pub uses: SmallVec<[Use; 5]>,
+    pub uses: SmallVec<[Use; 4]>,
 }
+
+const _: () = assert!(size_of::<Step>() == 64);
 
 /// Registers that an instruction reads or writes. Its implicit reading of EXEC is left out.
 #[derive(Clone, Copy)]

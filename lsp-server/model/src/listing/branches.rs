@@ -1,5 +1,7 @@
 //! Finds where each branch goes, and reports those that cannot get there.
 
+use std::num::NonZeroU32;
+
 use amdhsa_isa::{Operand, Role, Value};
 use amdhsa_syntax::asm::{Cursor, expression, is_word_byte};
 use amdhsa_syntax::fault::{FaultKind, TextEdit};
@@ -24,7 +26,7 @@ impl Lowering<'_, '_> {
                 Value::Integer(words) => self.listing.item_at(index, (i64::from(words as i16) + 1) * WORD),
                 _ => self.labelled_target(index, &operand),
             };
-            self.listing.items[index].target = target.map(|target| target as u32);
+            self.listing.items[index].target = target.and_then(|target| NonZeroU32::new(target as u32 + 1));
         }
     }
 

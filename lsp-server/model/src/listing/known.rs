@@ -2,9 +2,9 @@
 
 use std::num::NonZeroU8;
 use std::ops::Index;
-use std::sync::OnceLock;
 
 use amdhsa_isa::{Candidates, Flags, Instruction, Reading};
+use once_cell::race::OnceBox;
 
 use crate::effects::Step;
 
@@ -15,7 +15,7 @@ pub(crate) struct Known {
     pub instruction: Instruction,
     pub step: Step,
     /// The other results of [`Known::step_if`].
-    unusual_steps: OnceLock<Box<[Step; 3]>>,
+    unusual_steps: OnceBox<[Step; 3]>,
 }
 
 /// Those that are kept come first.
@@ -71,7 +71,7 @@ impl Store {
         let (step, size) = (Step::of(&instruction, false, false), instruction.size().and_then(NonZeroU8::new));
         let (length, is_branch) = (instruction.range().len() as u16, step.is(Flags::BRANCH | Flags::CALL));
         let id = KnownId((all.len() + if is_kept { 0 } else { MOST_KEPT }) as u32);
-        all.push(Known { instruction: instruction.relative(), step, unusual_steps: OnceLock::new() });
+        all.push(Known { instruction: instruction.relative(), step, unusual_steps: OnceBox::new() });
         Summary { id, candidates, length, size, is_branch }
     }
 

@@ -117,8 +117,9 @@ fn middle(runs: &[&Run], bytes: usize) -> usize {
     runs.iter().take_while(ends_in_first_half).count()
 }
 
+/// It looks at both ends of the text, and the processor fetches those of many runs at once.
 fn text_length(run: &Run) -> usize {
-    run.statements().map_or(0, |text| text.range().len())
+    run.statements().map_or(0, |excerpt| excerpt.text().len())
 }
 
 impl Lowering<'_, '_> {

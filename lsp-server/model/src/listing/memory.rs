@@ -5,7 +5,6 @@
 use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::hash::BuildHasher;
-use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use amdhsa_isa::{Candidates, Reading, Repeats};
@@ -37,7 +36,6 @@ pub(super) struct Memory {
     pub store: Store,
     /// In the order in which they were first met, which is mostly the order in which they come again.
     lines: Vec<Line>,
-    texts: Vec<u8>,
     /// By the hash of their text.
     places: HashTable<u32>,
     latest: u32,
@@ -50,10 +48,9 @@ type Names = SmallVec<[(SymbolId, NameKey); 4]>;
 type Hints = [u32; 32];
 type Values = SmallVec<[i64; 4]>;
 
-/// It is small, so that those of a long kernel stay in the processor's cache.
+/// It holds its text in place, since a search waits for each piece of memory that it follows.
+#[repr(C, align(64))]
 struct Line {
-    /// Up to and with what ends it: a line break, or the mark of a comment.
-    text: Range<u32>,
     /// The line that last came after it.
     follower: u32,
     /// From its mnemonic to the end of the statement.
@@ -61,7 +58,11 @@ struct Line {
     /// Those that it was read for.
     asked: Candidates,
     meaning: Meaning,
+    /// Up to and with what ends it: a line break, or the mark of a comment.
+    text: SmallVec<[u8; 80]>,
 }
+
+const _: () = assert!(size_of::<Line>() == 128);
 
 enum Meaning {
     Fixed(Summary),
@@ -104,12 +105,7 @@ impl Memory {
     /// Room costs nothing until it is used, while growing copies all into fresh pages.
     fn roomy() -> Memory {
         const LINES: usize = 8 << 10;
-        Memory {
-            store: Store::with_capacity(LINES),
-            lines: Vec::with_capacity(LINES),
-            texts: Vec::with_capacity(LINES * 64),
-            ..Memory::default()
-        }
+        Memory { store: Store::with_capacity(LINES), lines: Vec::with_capacity(LINES), ..Memory::default() }
     }
 
     /// [`Memory::recall`] or else [`Memory::read_anew`], for those who do not need the statement's length.
@@ -134,7 +130,7 @@ impl Memory {
         scope: SymbolsAt<'_>,
         asked: Candidates,
     ) -> Result<(Summary, usize), Option<u32>> {
-        let is_here = |place: &u32| rest.starts_with(self.lines[*place as usize].text_in(&self.texts));
+        let is_here = |place: &u32| rest.starts_with(self.lines[*place as usize].text.as_slice());
         let place = match self.lines.get(self.latest as usize) {
             Some(Line { follower, .. }) if is_here(follower) => *follower,
             _ => *through_end(rest)
@@ -184,22 +180,14 @@ impl Memory {
                 }
             }
         } else {
-            let (place, start) = (self.lines.len() as u32, self.texts.len() as u32);
-            let hash_at = |place: &u32| FxBuildHasher.hash_one(self.lines[*place as usize].text_in(&self.texts));
+            let place = self.lines.len() as u32;
+            let hash_at = |place: &u32| FxBuildHasher.hash_one(self.lines[*place as usize].text.as_slice());
             self.places.insert_unique(FxBuildHasher.hash_one(text), place, hash_at);
-            self.texts.extend_from_slice(text);
-            let (text, meaning) = (start..self.texts.len() as u32, Meaning::of(names, values, known));
+            let (text, meaning) = (SmallVec::from_slice(text), Meaning::of(names, values, known));
             self.lines.push(Line { text, follower: place, length: length as u32, asked, meaning });
             self.go_to(place);
         }
         Ok(known)
-    }
-}
-
-impl Line {
-    #[inline(always)]
-    fn text_in<'a>(&self, texts: &'a [u8]) -> &'a [u8] {
-        &texts[self.text.start as usize..self.text.end as usize]
     }
 }
 

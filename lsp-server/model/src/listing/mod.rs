@@ -10,6 +10,7 @@ mod memory;
 mod verdicts;
 mod words;
 
+use std::num::NonZeroU32;
 use std::ops::Range;
 
 use amdhsa_isa::{Candidates, Instruction, Operand};
@@ -56,7 +57,8 @@ pub struct Item {
     pub address: u32,
     /// How many items before it have an unknown size.
     unsized_before: u32,
-    target: Option<u32>,
+    /// One more than the index, which keeps an item to half a cache line.
+    target: Option<NonZeroU32>,
     run: u32,
     /// Within the text of the run.
     text: Range<u32>,
@@ -77,7 +79,7 @@ impl Item {
     /// The item that a branch goes to, if that is in the listing and certain.
     #[inline]
     pub fn target(&self) -> Option<usize> {
-        self.target.map(|target| target as usize)
+        self.target.map(|target| target.get() as usize - 1)
     }
 
     fn part(&self, range: Range<usize>) -> Range<usize> {
