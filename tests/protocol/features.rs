@@ -215,6 +215,21 @@ fn the_panel_gets_the_kernel_at_the_cursor_and_the_processors() {
 }
 
 #[test]
+fn the_panel_shows_no_sgprs_for_a_stage_that_gives_no_count() {
+    let has_sgprs = |counts: &str| {
+        let pipelines = format!("amdpal.pipelines:\n  - .hardware_stages:\n      .cs: {{ {counts} }}\n");
+        let text = format!(
+            ".amdgcn_target \"amdgcn--amdpal--gfx1100\"\n.amdgpu_pal_metadata\n{pipelines}.end_amdgpu_pal_metadata\n"
+        );
+        let (mut client, uri, _project) = opened(&text, json!({}));
+        let cursor = json!({ "textDocument": { "uri": uri }, "position": position(&text, text.find(".cs").unwrap()) });
+        let view = client.request("amdhsa/kernelView", cursor);
+        view["occupancy"]["resources"].as_array().unwrap().iter().any(|it| it["name"] == "SGPRs")
+    };
+    assert_eq!([".vgpr_count: 40", ".vgpr_count: 40, .sgpr_count: 0"].map(has_sgprs), [false, true]);
+}
+
+#[test]
 #[ignore = "needs llvm-mc-22"]
 fn a_code_object_opens_as_a_read_only_document() {
     let project = Project::new();

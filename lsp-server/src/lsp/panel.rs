@@ -96,22 +96,27 @@ fn kernel(kernel: &KernelView, locate: &dyn Fn(Location) -> lsp::Location) -> Va
 }
 
 fn occupancy(occupancy: &Occupancy, registers: Registers) -> Value {
-    let resources = occupancy.resources.map(|ResourceUse { resource, used, rounded, waves }| {
-        let RegisterCount { declared, allocated } = match resource {
-            Resource::Vgprs => registers.vgprs,
-            Resource::Sgprs => registers.sgprs,
-            _ => RegisterCount { declared: None, allocated: rounded },
-        };
-        let (name, unit, used) = (resource.label(), resource.unit(), declared.unwrap_or(used));
-        json!({ "name": name, "used": used, "allocated": allocated, "unit": unit, "waves": waves })
-    });
+    // Where SGPRs limit nothing, the occupancy is known without their count.
+    let is_known = |it: &&ResourceUse| {
+        it.resource != Resource::Sgprs || it.used > 0 || registers.sgprs != RegisterCount::default()
+    };
+    let resources =
+        occupancy.resources.iter().filter(is_known).map(|&ResourceUse { resource, used, rounded, waves }| {
+            let RegisterCount { declared, allocated } = match resource {
+                Resource::Vgprs => registers.vgprs,
+                Resource::Sgprs => registers.sgprs,
+                _ => RegisterCount { declared: None, allocated: rounded },
+            };
+            let (name, unit, used) = (resource.label(), resource.unit(), declared.unwrap_or(used));
+            json!({ "name": name, "used": used, "allocated": allocated, "unit": unit, "waves": waves })
+        });
     json!({
         "wavesPerSimd": occupancy.waves_per_simd,
         "maxWaves": occupancy.max_waves,
         "limitedBy": occupancy.limited_by.label(),
         "nextStep": occupancy.next_step,
         "caveat": occupancy.caveat(),
-        "resources": resources,
+        "resources": resources.collect::<Value>(),
     })
 }
 
