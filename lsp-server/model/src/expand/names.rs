@@ -20,6 +20,12 @@ impl NameKey {
         self.0 as usize % places
     }
 
+    /// As a hash for a table, which takes bits from both ends.
+    #[inline]
+    pub(super) fn spread(self) -> u64 {
+        u64::from(self.0) << u32::BITS | u64::from(self.0)
+    }
+
     fn bit(self) -> u64 {
         1 << self.place_among(64)
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use amdhsa_syntax::asm::Term;
 use amdhsa_syntax::shared::SharedVec;
 use amdhsa_syntax::text::Span;
-use rustc_hash::FxHashMap;
+use hashbrown::HashTable;
 
 use super::history::{History, Time};
 use super::names::NameKey;
@@ -115,6 +115,11 @@ impl Symbol {
         self.kind == SymbolKind::Variable && self.assignments.entries().len() == 1
     }
 
+    /// Whether it is a label, and nothing else in any arm of a condition.
+    pub(crate) fn is_only_a_label(&self) -> bool {
+        self.kind == SymbolKind::Label && self.assignments.entries().len() == 1
+    }
+
     /// Whether the loader cannot see it.
     pub fn is_local(&self) -> bool {
         !self.exported.unwrap_or(!self.is_defined())
@@ -187,7 +192,8 @@ pub(super) struct Counted {
 #[derive(Clone, Debug)]
 pub struct Symbols {
     symbols: SharedVec<Symbol>,
-    by_name: Arc<FxHashMap<Arc<str>, SymbolId>>,
+    /// It holds no names, which keeps it small and lets it grow without a look at them.
+    by_name: Arc<HashTable<(NameKey, SymbolId)>>,
     /// The statements that may have set anything, such as a call of a macro that is out of sight.
     pub(super) unknown_calls: Arc<History<()>>,
     pub(super) counted: Arc<History<Counted>>,
@@ -225,7 +231,9 @@ impl Symbols {
 
     #[inline]
     pub fn find(&self, name: &str) -> Option<SymbolId> {
-        self.by_name.get(name).copied()
+        let key = NameKey::of(name);
+        let found = self.by_name.find(key.spread(), |(other, id)| *other == key && *self.by_id(*id).name == *name);
+        found.map(|(_, id)| *id)
     }
 
     #[inline]
@@ -259,7 +267,7 @@ impl Symbols {
             return id;
         }
         let (id, symbol) = (SymbolId(self.symbols.len() as u32), Symbol::new(name, SymbolKind::Undefined));
-        Arc::make_mut(&mut self.by_name).insert(symbol.name.clone(), id);
+        Arc::make_mut(&mut self.by_name).insert_unique(symbol.key.spread(), (symbol.key, id), |(key, _)| key.spread());
         self.symbols.push(symbol);
         id
     }

@@ -8,7 +8,7 @@ use amdhsa_syntax::text::Span;
 use crate::Condition;
 use crate::effects::Kind;
 pub(super) use crate::effects::{MEMORY, Step, Use, VECTOR_MEMORY, accesses_lds};
-use crate::listing::{Item, ItemKind, Known, Listing};
+use crate::listing::{Item, ItemKind, Listing};
 
 pub(super) struct Program<'a> {
     pub listing: &'a Listing<'a>,
@@ -22,41 +22,15 @@ pub(super) struct Program<'a> {
     pub transfers: Vec<usize>,
 }
 
-/// What the processor and earlier instructions do to the registers that an instruction touches.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Naming {
-    is_indexed: bool,
-    is_banked: bool,
-    m0_bounds_lds: bool,
-}
-
 const LDS_BOUNDED_BY_M0: Candidates = Candidates::before(9, 0);
 
 static NOTHING: Step = Step::bare(Kind::Nothing);
 static PADDING: Step = Step::bare(Kind::Padding);
 static OPAQUE: Step = Step::bare(Kind::Opaque);
 
-impl Naming {
-    #[inline]
-    fn step<'a>(&mut self, known: &'a Known) -> &'a Step {
-        match known.step.kind {
-            Kind::IndexingOn => self.is_indexed = true,
-            Kind::IndexingOff => self.is_indexed = false,
-            // A branch can lead from under one bank to text below another, so this holds to the end.
-            Kind::VgprBank => self.is_banked = true,
-            _ if *self == Naming::default() => return &known.step,
-            _ => {}
-        }
-        let hides_vgprs = self.is_banked || (self.is_indexed && known.step.is(Flags::VALU));
-        known.step_if(hides_vgprs, self.m0_bounds_lds && known.step.is(Flags::DS))
-    }
-}
-
 impl<'a> Program<'a> {
     pub fn of(listing: &'a Listing<'a>, condition: &Condition) -> Program<'a> {
-        let (mut steps, mut conditions, mut transfers) =
-            (Vec::with_capacity(listing.items.len()), Vec::new(), Vec::new());
-        let mut naming = Naming { m0_bounds_lds: listing.candidates.is_within(LDS_BOUNDED_BY_M0), ..Naming::default() };
+        let (mut steps, mut conditions) = (Vec::with_capacity(listing.items.len()), Vec::new());
         let (mut current, mut is_excluded) = (condition, false);
         for (run, items) in listing.by_run() {
             if run.condition != *current {
@@ -67,20 +41,26 @@ impl<'a> Program<'a> {
                     conditions.push((steps.len(), Some(&run.condition).filter(|_| !is_certain)));
                 }
             }
-            let step_of = |(index, item): (usize, &Item)| {
-                let step = match &item.kind {
-                    _ if is_excluded => &NOTHING,
-                    ItemKind::Instruction(id) => naming.step(listing.known(index, *id)),
-                    ItemKind::Label(_) => &NOTHING,
-                    ItemKind::Padding => &PADDING,
-                    ItemKind::Unknown => &OPAQUE,
-                };
-                if step.kind.ends_block() {
-                    transfers.push(index);
-                }
-                step
+            let step_of = |(index, item): (usize, &Item)| match item.kind {
+                _ if is_excluded => &NOTHING,
+                ItemKind::Instruction(id) => &listing.known(index, id).step,
+                ItemKind::Label(_) => &NOTHING,
+                ItemKind::Padding => &PADDING,
+                ItemKind::Unknown => &OPAQUE,
             };
             steps.extend((steps.len()..steps.len() + items.len()).zip(items).map(step_of));
+        }
+        // This is the first look at each step. In a loop this short, the processor fetches many at once.
+        let (mut transfers, mut renames) = (Vec::new(), false);
+        for (index, step) in steps.iter().enumerate() {
+            if step.kind.ends_block() {
+                transfers.push(index);
+            }
+            renames |= matches!(step.kind, Kind::IndexingOn | Kind::VgprBank);
+        }
+        let m0_bounds_lds = listing.candidates.is_within(LDS_BOUNDED_BY_M0);
+        if renames || m0_bounds_lds {
+            take_unusual_steps(listing, &mut steps, m0_bounds_lds);
         }
         Program { listing, condition: condition.clone(), steps, conditions, transfers }
     }
@@ -130,5 +110,24 @@ impl<'a> Program<'a> {
     pub fn is_built_with(&self, later: usize, earlier: usize) -> bool {
         let (later, earlier) = (self.listing.condition(later), self.listing.condition(earlier));
         self.condition.implies(earlier) || later.implies(earlier)
+    }
+}
+
+/// For code in which earlier instructions change what the name of a VGPR means, or in which M0 bounds LDS.
+fn take_unusual_steps<'a>(listing: &'a Listing<'a>, steps: &mut [&'a Step], m0_bounds_lds: bool) {
+    let (mut is_indexed, mut is_banked) = (false, false);
+    for (index, (step, item)) in steps.iter_mut().zip(&listing.items).enumerate() {
+        match step.kind {
+            Kind::Nothing => continue,
+            Kind::IndexingOn => is_indexed = true,
+            Kind::IndexingOff => is_indexed = false,
+            // A branch can lead from under one bank to text below another, so this holds to the end.
+            Kind::VgprBank => is_banked = true,
+            _ => {}
+        }
+        if let ItemKind::Instruction(id) = item.kind {
+            let hides_vgprs = is_banked || (is_indexed && step.is(Flags::VALU));
+            *step = listing.known(index, id).step_if(hides_vgprs, m0_bounds_lds && step.is(Flags::DS));
+        }
     }
 }

@@ -50,6 +50,8 @@ pub struct Argument<'a> {
     /// The V3+ kind, in every format.
     pub kind: Option<Field<'a, &'static Value>>,
     format: Format,
+    /// The [`key_bit`] of each key that it has. Rules mostly ask for keys that it lacks.
+    keys: u64,
 }
 
 /// The bytes of an argument whose offset and size are known and not negative.
@@ -163,10 +165,12 @@ impl<'a> Kernel<'a> {
 impl<'a> Argument<'a> {
     /// `end` is where the previous argument ends, from which V2 works out an offset.
     fn new(index: usize, node: Node<'a>, format: Format, end: &mut Option<i128>) -> Argument<'a> {
-        let mut argument = Argument { index, node, name: None, offset: None, size: None, kind: None, format };
+        let mut argument = Argument { index, node, name: None, offset: None, size: None, kind: None, format, keys: 0 };
         let mut align = None;
         for entry in node.entries() {
-            match (format, entry.name()) {
+            let name = entry.name();
+            argument.keys |= key_bit(name);
+            match (format, name) {
                 (Format::V3, ".name") | (Format::V2, "Name") => argument.name = entry.value.text(),
                 (Format::V3, ".size") | (Format::V2, "Size") => argument.size = field(Some(entry), Node::integer),
                 (Format::V3, ".offset") => argument.offset = field(Some(entry), Node::integer),
@@ -190,6 +194,7 @@ impl<'a> Argument<'a> {
 
     pub fn entry(&self, key: &str) -> Option<Entry<'a>> {
         match self.format {
+            Format::V3 | Format::Pal if self.keys & key_bit(key) == 0 => None,
             Format::V3 | Format::Pal => self.node.entry(key),
             Format::V2 => find(&v3_entries(self.node, self.format, &V2_ARGUMENT), key),
         }
@@ -239,6 +244,10 @@ impl<'a> Argument<'a> {
 }
 
 const V2_ARGUMENT: [&str; 2] = ["Kernels", "Args"];
+
+fn key_bit(key: &str) -> u64 {
+    1 << ((key.len() + 3 * key.as_bytes().get(2).map_or(0, |byte| usize::from(*byte))) % 64)
+}
 
 fn field<'a, T>(entry: Option<Entry<'a>>, read: impl FnOnce(Node<'a>) -> Option<T>) -> Option<Field<'a, T>> {
     let entry = entry?;

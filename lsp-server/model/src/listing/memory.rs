@@ -16,6 +16,7 @@ use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
+use super::jumps::Jump;
 use super::known::{Store, Summary};
 use crate::expand::{NameKey, SymbolId, SymbolsAt};
 
@@ -39,6 +40,7 @@ pub(super) struct Memory {
     /// By the hash of their text.
     places: HashTable<u32>,
     latest: u32,
+    jumps: FxHashMap<Jump, Summary>,
     hints: Hints,
     pub words: (Option<Candidates>, Repeats<Summary>),
 }
@@ -105,7 +107,12 @@ impl Memory {
     /// Room costs nothing until it is used, while growing copies all into fresh pages.
     fn roomy() -> Memory {
         const LINES: usize = 8 << 10;
-        Memory { store: Store::with_capacity(LINES), lines: Vec::with_capacity(LINES), ..Memory::default() }
+        Memory {
+            store: Store::with_capacity(LINES),
+            lines: Vec::with_capacity(LINES),
+            places: HashTable::with_capacity(LINES / 4),
+            ..Memory::default()
+        }
     }
 
     /// [`Memory::recall`] or else [`Memory::read_anew`], for those who do not need the statement's length.
@@ -156,6 +163,12 @@ impl Memory {
         scope: SymbolsAt<'_>,
         asked: Candidates,
     ) -> Result<Summary, Box<Reading>> {
+        let mut after = *cursor;
+        let jump = Jump::take(&mut after, scope, asked);
+        if let Some(known) = jump.as_ref().and_then(|jump| self.jumps.get(jump)) {
+            *cursor = after;
+            return Ok(*known);
+        }
         let text = through_end(cursor.rest());
         let (start, witness) = (cursor.at, Witness { scope, seen: RefCell::default(), has_doubt: Cell::new(false) });
         let reading = amdhsa_isa::read(cursor, &witness, asked);
@@ -167,7 +180,14 @@ impl Memory {
             Reading { instruction: Some(instruction), candidates, .. } if is_plain => {
                 self.store.add(instruction, candidates, text.is_some())
             }
-            reading => return Err(Box::new(reading)),
+            reading => {
+                if let (Some(jump), Some(instruction), []) = (jump, &reading.instruction, reading.faults.as_slice())
+                    && !self.store.is_full()
+                {
+                    self.jumps.insert(jump, self.store.add(instruction.clone(), reading.candidates, true));
+                }
+                return Err(Box::new(reading));
+            }
         };
         let Some(text) = text.filter(|_| known.id.is_kept()) else { return Ok(known) };
         if let Some(line) = place.map(|place| &mut self.lines[place as usize]) {

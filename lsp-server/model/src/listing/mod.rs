@@ -3,6 +3,7 @@
 mod branches;
 mod candidates;
 mod data;
+mod jumps;
 mod known;
 mod lookahead;
 mod lowering;
@@ -15,8 +16,7 @@ use std::ops::Range;
 
 use amdhsa_isa::{Candidates, Instruction, Operand};
 use amdhsa_syntax::text::Span;
-pub(crate) use known::Known;
-use known::KnownId;
+use known::{Known, KnownId};
 pub(crate) use lowering::{Lowered, Setting, lower};
 use memory::Loan;
 pub(crate) use memory::Memories;
